@@ -1,0 +1,79 @@
+//! Fallible allocation. Whatever grows with the input goes through here, so that full memory is an error, not a trap.
+
+use crate::error::{Code, Error, Result};
+
+/// Room left for the small allocations that cannot fail gracefully: messages, results, bookkeeping.
+const HEADROOM_BYTES: usize = 1 << 20;
+
+#[cold]
+pub fn out_of_memory() -> Error {
+    Error::new(Code::TooLarge, "there is not enough WebAssembly memory for this; remove objects or use a smaller model")
+}
+
+/// Fails when memory is so full that a small allocation could be the next to fail.
+pub fn check_headroom() -> Result<()> {
+    let mut probe = Vec::<u8>::new();
+    let reserved = probe.try_reserve_exact(HEADROOM_BYTES);
+    // Otherwise the optimiser removes the unused allocation and assumes that it succeeded.
+    std::hint::black_box(&mut probe);
+    reserved.map_err(|_| out_of_memory())
+}
+
+pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(capacity).map_err(|_| out_of_memory())?;
+    Ok(values)
+}
+
+pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut values = with_capacity(len)?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+pub fn copied<T: Copy>(source: &[T]) -> Result<Vec<T>> {
+    let mut values = with_capacity(source.len())?;
+    values.extend_from_slice(source);
+    Ok(values)
+}
+
+/// `Vec`'s growing methods, with an error in place of an abort.
+pub trait TryGrow<T> {
+    fn make_room(&mut self, additional: usize) -> Result<()>;
+    fn try_push(&mut self, value: T) -> Result<()>;
+    fn try_extend(&mut self, values: &[T]) -> Result<()>
+    where
+        T: Copy;
+}
+
+impl<T> TryGrow<T> for Vec<T> {
+    #[inline(always)]
+    fn make_room(&mut self, additional: usize) -> Result<()> {
+        if self.capacity() - self.len() >= additional { Ok(()) } else { grow(self, additional) }
+    }
+
+    #[inline(always)]
+    fn try_push(&mut self, value: T) -> Result<()> {
+        self.make_room(1)?;
+        self.push(value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, values: &[T]) -> Result<()>
+    where
+        T: Copy,
+    {
+        self.make_room(values.len())?;
+        self.extend_from_slice(values);
+        Ok(())
+    }
+}
+
+/// Doubles where it can; near the end of memory an eighth more may still fit.
+#[cold]
+#[inline(never)]
+fn grow<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
+    let modest = additional.max(values.len() / 8);
+    values.try_reserve(additional).or_else(|_| values.try_reserve_exact(modest)).map_err(|_| out_of_memory())
+}

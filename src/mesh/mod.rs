@@ -1,0 +1,5 @@
+//! Validated triangle arrays.
+
+mod source;
+
+pub use source::{Coordinates, MeshSource};
