@@ -1,8 +1,34 @@
-//! Picks triangles under a pointer. `docs/architecture.md` tells how the modules fit together.
+//! Picks triangles under a pointer. Each module uses only those above it; `docs/architecture.md` has the tour.
 
 pub mod error;
+
 pub mod memory;
+
+pub mod order;
+
+pub mod geom;
+
+pub mod view;
+
 pub mod mesh;
+
+pub mod bvh;
 
 #[cfg(feature = "readers")]
 pub mod formats;
+
+pub mod scene;
+
+pub mod query;
+
+#[cfg(feature = "widget")]
+pub mod render;
+
+#[cfg(feature = "widget")]
+pub mod dom;
+
+#[cfg(feature = "widget")]
+pub mod widget;
+
+#[cfg(target_arch = "wasm32")]
+mod bindings;

@@ -1,5 +1,11 @@
 //! Validated triangle arrays.
 
+mod adjacency;
 mod source;
+mod triangles;
+mod vertices;
 
+pub use adjacency::Adjacency;
 pub use source::{Coordinates, MeshSource};
+pub use triangles::{MAX_TRIANGLES, Mesh};
+pub use vertices::Vertices;

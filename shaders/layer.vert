@@ -1,0 +1,6 @@
+// A square that covers the viewport.
+layout(location = 0) in vec2 corner;
+
+void main() {
+  gl_Position = vec4(corner, 0.0, 1.0);
+}

@@ -1,0 +1,104 @@
+//! A node: four boxes, laid out for one SIMD test.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec4};
+
+use crate::geom::{Aabb, half_to_the};
+
+/// The most items that a child's encoding can count.
+pub const LEAF_CAPACITY: usize = 8;
+/// The build never goes deeper, so a walk needs only a fixed stack.
+pub const MAX_DEPTH: usize = 64;
+
+/// Boxes are stored this much too large, as a share of their largest coordinate: sixteen f32 roundings. The slab test
+/// (3 roundings of a length up to 3 times that coordinate), the anchor (2), the ends of the span (1), a clamped slope
+/// (1/4) and the padding itself (1) need fewer, so the test is conservative at no cost per ray (after Ize 2013).
+const PADDING: f32 = half_to_the(20) as f32;
+
+/// A node's index, or a leaf: a run of the tree's `order`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Child(u32);
+
+impl Child {
+    /// No node has the root as a child, so it can mark an unused slot.
+    pub const NONE: Self = Self::ROOT;
+    pub const ROOT: Self = Self(0);
+    const LEAF: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub fn node(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline(always)]
+    pub fn leaf(items: Range<usize>) -> Self {
+        debug_assert!((1..=LEAF_CAPACITY).contains(&items.len()) && items.start < 1 << 28);
+        Self(Self::LEAF | (items.start << 3 | (items.end - items.start - 1)) as u32)
+    }
+
+    #[inline(always)]
+    pub fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF != 0
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub fn items(self) -> Range<usize> {
+        let start = (self.0 & !Self::LEAF) as usize >> 3;
+        start..start + (self.0 & 7) as usize + 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Node {
+    /// Min x, y, z, then max x, y, z, with one lane a child.
+    pub(super) planes: [Vec4; 6],
+    pub(super) children: [Child; 4],
+}
+
+const _: () = assert!(size_of::<Node>() == 112);
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn new([a, b, c, d]: &[Aabb; 4], children: [Child; 4]) -> Self {
+        let min = Mat4::from_cols(a.min, b.min, c.min, d.min).transpose();
+        let max = Mat4::from_cols(a.max, b.max, c.max, d.max).transpose();
+        let largest = max.x_axis.max(max.y_axis).max(max.z_axis).max(-min.x_axis.min(min.y_axis).min(min.z_axis));
+        let pad = largest.max(Vec4::ZERO) * PADDING + Vec4::splat(f32::MIN_POSITIVE);
+        let planes = [
+            min.x_axis - pad,
+            min.y_axis - pad,
+            min.z_axis - pad,
+            max.x_axis + pad,
+            max.y_axis + pad,
+            max.z_axis + pad,
+        ];
+        Self { planes, children }
+    }
+
+    /// The children's padded boxes.
+    pub(super) fn boxes(&self) -> [Aabb; 4] {
+        let [min_x, min_y, min_z, max_x, max_y, max_z] = self.planes;
+        let min = Mat4::from_cols(min_x, min_y, min_z, min_z).transpose();
+        let max = Mat4::from_cols(max_x, max_y, max_z, max_z).transpose();
+        [
+            Aabb { min: min.x_axis, max: max.x_axis },
+            Aabb { min: min.y_axis, max: max.y_axis },
+            Aabb { min: min.z_axis, max: max.z_axis },
+            Aabb { min: min.w_axis, max: max.w_axis },
+        ]
+    }
+}
+
+#[inline(always)]
+pub fn union_of([a, b, c, d]: &[Aabb; 4]) -> Aabb {
+    a.union(*b).union(c.union(*d))
+}

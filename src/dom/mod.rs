@@ -1,0 +1,10 @@
+//! Reads the page: where the canvas is, how large it is, and what an event means.
+
+mod content_box;
+mod input;
+mod style;
+mod surface;
+
+pub use content_box::ContentBox;
+pub use input::{EVENT_TYPES, Input, Key, Keys, read_event};
+pub use surface::{Size, Surface};

@@ -1,0 +1,44 @@
+//! An invertible affine map between an object's stored coordinates and the world.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::half_to_the;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub to_world: DAffine3,
+    inverse: DMat3,
+}
+
+impl Frame {
+    /// None where the map is singular, or so nearly that rounding decides its determinant.
+    pub fn new(to_world: DAffine3) -> Option<Self> {
+        let DMat3 { x_axis, y_axis, z_axis } = to_world.matrix3;
+        let (y, z) = (y_axis.abs(), z_axis.abs());
+        let terms = x_axis.abs().dot(DVec3::new(y.y * z.z + y.z * z.y, y.z * z.x + y.x * z.z, y.x * z.y + y.y * z.x));
+        let regular = to_world.matrix3.determinant().abs() > terms * half_to_the(50);
+        let inverse = regular.then(|| to_world.matrix3.inverse())?;
+        (inverse.is_finite() && to_world.translation.is_finite()).then_some(Self { to_world, inverse })
+    }
+
+    /// Subtracts before it multiplies, which keeps far-off coordinates precise.
+    #[inline(always)]
+    pub fn point_to_local(&self, point: DVec3) -> DVec3 {
+        self.inverse * (point - self.to_world.translation)
+    }
+
+    #[inline(always)]
+    pub fn vector_to_local(&self, vector: DVec3) -> DVec3 {
+        self.inverse * vector
+    }
+
+    pub fn point_to_world(&self, point: DVec3) -> DVec3 {
+        self.to_world.transform_point3(point)
+    }
+
+    /// A mirror keeps the front side in front, as in glTF.
+    pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
+        let normal = self.inverse.transpose() * normal;
+        normal.try_normalize().unwrap_or_else(|| (normal / normal.abs().max_element()).normalize_or_zero())
+    }
+}

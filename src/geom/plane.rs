@@ -1,0 +1,127 @@
+//! Half-spaces, and convex polygons cut by them.
+
+use glam::{DAffine3, DVec3, DVec4};
+
+use super::{Bounds, Overlap, half_to_the};
+
+/// Keeps the points whose height is zero or more. The normal may have any length.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Plane {
+    pub normal: DVec3,
+    pub offset: f64,
+}
+
+impl From<DVec4> for Plane {
+    fn from(coefficients: DVec4) -> Self {
+        Self { normal: coefficients.truncate(), offset: coefficients.w }
+    }
+}
+
+impl Plane {
+    #[inline(always)]
+    pub fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) + self.offset
+    }
+
+    /// How far rounding can move `height`. A face that lies in a clip plane is kept, not speckled.
+    #[inline(always)]
+    pub fn rounding(&self, point: DVec3) -> f64 {
+        (self.normal.abs().dot(point.abs()) + self.offset.abs()) * half_to_the(50)
+    }
+
+    pub fn keeps(&self, point: DVec3) -> bool {
+        self.height(point) >= -self.rounding(point)
+    }
+
+    /// Where the plane cuts a line that it keeps one end of.
+    fn crossing(&self, from: DVec3, to: DVec3) -> DVec3 {
+        let (from_height, to_height) = (self.height(from), self.height(to));
+        from + (to - from) * (from_height / (from_height - to_height)).clamp(0.0, 1.0)
+    }
+
+    /// The same half-space in the coordinates that `to_world` starts from.
+    pub fn to_local(&self, to_world: &DAffine3) -> Self {
+        Self { normal: to_world.matrix3.transpose() * self.normal, offset: self.height(to_world.translation) }
+    }
+
+    #[inline(always)]
+    pub fn classify(&self, bounds: &Bounds) -> Overlap {
+        let (height, reach) = (self.height(bounds.centre()), self.normal.abs().dot(bounds.half_size()));
+        if height + reach < 0.0 {
+            Overlap::Outside
+        } else if height - reach >= 0.0 {
+            Overlap::Inside
+        } else {
+            Overlap::Partial
+        }
+    }
+}
+
+/// What the planes keep of a line.
+pub fn clip_line(mut from: DVec3, mut to: DVec3, planes: &[Plane]) -> Option<(DVec3, DVec3)> {
+    for plane in planes {
+        match (plane.keeps(from), plane.keeps(to)) {
+            (true, true) => {}
+            (true, false) => to = plane.crossing(from, to),
+            (false, true) => from = plane.crossing(from, to),
+            (false, false) => return None,
+        }
+    }
+    Some((from, to))
+}
+
+/// A triangle gains at most one corner from each of six frustum planes and twelve clip planes.
+const MAX_CORNERS: usize = 21;
+
+/// What is left of a triangle after clipping.
+#[derive(Clone, Default)]
+pub struct Polygon {
+    corners: [DVec3; MAX_CORNERS],
+    len: usize,
+}
+
+impl Polygon {
+    #[inline(always)]
+    pub fn set_triangle(&mut self, [a, b, c]: [DVec3; 3]) {
+        (self.corners[0], self.corners[1], self.corners[2], self.len) = (a, b, c, 3);
+    }
+
+    #[inline(always)]
+    pub fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn corners_mut(&mut self) -> &mut [DVec3] {
+        &mut self.corners[..self.len]
+    }
+
+    /// Sutherland and Hodgman 1974. Returns whether anything is left.
+    pub fn clip(&mut self, planes: &[Plane]) -> bool {
+        for plane in planes {
+            if self.corners().iter().all(|&corner| plane.height(corner) >= 0.0) {
+                continue;
+            }
+            let whole = std::mem::take(self);
+            let mut from = whole.corners[whole.len - 1];
+            for &to in whole.corners() {
+                if plane.keeps(from) != plane.keeps(to) {
+                    self.push(plane.crossing(from, to));
+                }
+                if plane.keeps(to) {
+                    self.push(to);
+                }
+                from = to;
+            }
+        }
+        self.len > 0
+    }
+
+    /// Rounding can dent a sliver and so add corners; those past the capacity are as good as repeats.
+    fn push(&mut self, corner: DVec3) {
+        if self.len < MAX_CORNERS && corner.is_finite() {
+            self.corners[self.len] = corner;
+            self.len += 1;
+        }
+    }
+}

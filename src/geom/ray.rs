@@ -1,0 +1,77 @@
+//! A ray, and the stretch of it that a query looks at.
+
+use glam::DVec3;
+
+use super::{Plane, half_to_the};
+use crate::error::{Error, Result};
+
+/// The direction has unit length, so the ray's parameter is a distance.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: DVec3,
+    pub direction: DVec3,
+}
+
+impl Ray {
+    #[inline(always)]
+    pub fn new(origin: DVec3, direction: DVec3) -> Option<Self> {
+        let mut direction = direction;
+        let mut squared = direction.length_squared();
+        if !(1e-200..1e200).contains(&squared) {
+            // The square of a very long or very short direction does not fit an f64.
+            direction /= direction.abs().max_element();
+            squared = direction.length_squared();
+        }
+        (origin.is_finite() && squared.is_finite()).then(|| Self { origin, direction: direction / squared.sqrt() })
+    }
+
+    /// As `new`, saying what is wrong.
+    pub fn checked(origin: DVec3, direction: DVec3) -> Result<Self> {
+        Self::new(origin, direction).ok_or_else(|| {
+            Error::invalid(match (origin.is_finite(), direction.is_finite()) {
+                (false, _) => "the ray's origin holds a NaN or an infinity",
+                (_, false) => "the ray's direction holds a NaN or an infinity",
+                _ => "the ray's direction is zero",
+            })
+        })
+    }
+
+    pub fn at(&self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+}
+
+/// Distances closer together than this count as equal: it covers the roundings between a vertex and its distance.
+#[inline(always)]
+pub fn tie_margin(distance: f64) -> f64 {
+    distance.abs() * half_to_the(46)
+}
+
+/// Inclusive distances along a ray.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub near: f64,
+    pub far: f64,
+}
+
+impl Span {
+    pub const AHEAD: Self = Self { near: 0.0, far: f64::INFINITY };
+
+    /// The part that the planes keep, with room for ties at both ends. None if that is nothing.
+    #[inline(always)]
+    pub fn clipped(mut self, ray: &Ray, planes: &[Plane]) -> Option<Self> {
+        for plane in planes {
+            let (height, slope) =
+                (plane.height(ray.origin) + plane.rounding(ray.origin), plane.normal.dot(ray.direction));
+            if slope > 0.0 {
+                self.near = self.near.max(-height / slope);
+            } else if slope < 0.0 {
+                self.far = self.far.min(-height / slope);
+            } else if height < 0.0 {
+                return None;
+            }
+        }
+        let span = Self { near: self.near - tie_margin(self.near), far: self.far + tie_margin(self.far) };
+        (span.near <= span.far).then_some(span)
+    }
+}

@@ -1,0 +1,67 @@
+//! A ray prepared for one tree: the shear that makes it an axis (Woop, Benthin and Wald 2013).
+//!
+//! The f32 stages do not start from the ray's origin but from its anchor, the point where it crosses the coordinate
+//! plane of its main axis. The anchor is at most twice as far from zero as any other point of the ray, so narrowing
+//! it costs a few f32 steps of the hit's own coordinates, however far away the ray began and whatever else the tree
+//! holds. Their parameter, the "reach", is the coordinate along the main axis, signed to grow along the ray.
+
+use glam::{DVec2, DVec3};
+
+use super::half_to_the;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ShearedRay {
+    /// The two minor axes, then the main one, in an order that keeps handedness.
+    pub axes: [usize; 3],
+    /// The origin along `axes`.
+    pub origin: DVec3,
+    /// The direction along `axes`. One unit of it is one unit of world distance.
+    pub direction: DVec3,
+    /// How far the minor coordinates move per unit of the main one: at most 1.
+    pub shear: DVec2,
+    /// The minor coordinates of the anchor.
+    pub anchor: DVec2,
+    /// The largest coordinate of the origin, which scales every f64 rounding.
+    pub magnitude: f64,
+}
+
+impl ShearedRay {
+    #[inline(always)]
+    pub fn new(origin: DVec3, direction: DVec3) -> Self {
+        let size = direction.abs();
+        // Arithmetic, because a branch here is a coin toss for the processor.
+        let y_wins = usize::from(size.y > size.x);
+        let z_wins = usize::from(size.z > size.x) & usize::from(size.z > size.y);
+        let main = (y_wins & !z_wins) | (z_wins << 1);
+        let axes = [(0b00_10_01 >> (2 * main)) & 3, (0b01_00_10 >> (2 * main)) & 3, main];
+        let magnitude = origin.abs().max_element();
+        let (origin, direction) = (permute(origin, axes), permute(direction, axes));
+        let shear = direction.truncate() / direction.z;
+        Self { axes, origin, direction, shear, anchor: origin.truncate() - shear * origin.z, magnitude }
+    }
+
+    /// A point's offset from the ray in x and y, and its main coordinate from the origin in z.
+    #[inline(always)]
+    pub fn shear_point(&self, point: DVec3) -> DVec3 {
+        let offset = permute(point, self.axes) - self.origin;
+        (offset.truncate() - self.shear * offset.z).extend(offset.z)
+    }
+
+    #[inline(always)]
+    pub fn reach_at(&self, distance: f64) -> f32 {
+        ((self.origin.z + self.direction.z * distance) * 1.0f64.copysign(self.direction.z)) as f32
+    }
+
+    /// How far the f64 test may stray from the anchored ray because of where the ray began.
+    #[inline(always)]
+    pub fn slack(&self) -> f64 {
+        self.magnitude * half_to_the(45)
+    }
+}
+
+#[inline(always)]
+fn permute(vector: DVec3, axes: [usize; 3]) -> DVec3 {
+    // A fourth entry lets the mask stand in for a bounds check.
+    let values = [vector.x, vector.y, vector.z, 0.0];
+    DVec3::new(values[axes[0] & 3], values[axes[1] & 3], values[axes[2] & 3])
+}

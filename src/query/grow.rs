@@ -1,0 +1,94 @@
+//! Floods a surface from one triangle, across the edges where it does not bend too much.
+
+use glam::DMat3;
+
+use super::wing::{Wing, least_cosine};
+use crate::error::Result;
+use crate::geom::{Plane, Polygon};
+use crate::memory::{self, TryGrow};
+use crate::mesh::Mesh;
+use crate::scene::{Scene, SetBuilder, TriangleSet};
+
+/// Flags per triangle. Bits 0 to 2 say that the flood has crossed that side.
+const REACHED: u8 = 1 << 3;
+
+pub fn grow(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane]) -> Result<TriangleSet> {
+    scene.check_triangle(object, seed)?;
+    let (placement, shape) = scene.get(object)?;
+    let (mesh, adjacency, to_world) = (shape.mesh(), shape.adjacency()?, placement.to_world(shape));
+    let mut flood = Flood {
+        mesh,
+        to_world: to_world.matrix3,
+        clip: clip.iter().map(|plane| plane.to_local(&to_world)).collect(),
+        polygon: Polygon::default(),
+        flags: memory::filled(0, mesh.triangle_count())?,
+        frontier: Vec::new(),
+        chosen: SetBuilder::default(),
+        object,
+    };
+    let flat = least_cosine(degrees);
+    flood.reach(seed, None)?;
+    // A seed without area has no direction of its own, and takes that of the first proper triangle that it meets.
+    let mut unoriented = true;
+    while let Some((triangle, inherited)) = flood.frontier.pop() {
+        for side in triangle * 3..triangle * 3 + 3 {
+            if flood.cross(side) {
+                continue;
+            }
+            let wing = flood.wing(side).or(inherited);
+            unoriented &= wing.is_none();
+            for other in adjacency.across(side) {
+                match (wing, flood.wing(other)) {
+                    // A sliver lies along the edge, so the comparison is handed on to what lies beyond it.
+                    (_, None) => flood.reach(other / 3, wing)?,
+                    (None, Some(_)) if std::mem::take(&mut unoriented) => flood.reach(other / 3, None)?,
+                    (Some(wing), Some(next)) if wing.bend_cosine(next) >= flat => flood.reach(other / 3, None)?,
+                    // A copy would find just the same neighbours here, and many copies would take quadratic time.
+                    (Some(wing), Some(next)) if wing.bend_cosine(next) < -1.0 + 1e-15 => _ = flood.cross(other),
+                    _ => {}
+                }
+            }
+        }
+    }
+    flood.chosen.finish()
+}
+
+struct Flood<'a> {
+    mesh: &'a Mesh,
+    to_world: DMat3,
+    clip: Vec<Plane>,
+    polygon: Polygon,
+    flags: Vec<u8>,
+    /// Triangles whose sides are yet to be crossed, a sliver with the wing that led to it.
+    frontier: Vec<(u32, Option<Wing>)>,
+    chosen: SetBuilder,
+    object: u32,
+}
+
+impl Flood<'_> {
+    fn wing(&self, side: u32) -> Option<Wing> {
+        Wing::new(&self.mesh.corners(side / 3), side as usize % 3, &self.to_world)
+    }
+
+    /// Marks a side as crossed, and returns whether it already was.
+    fn cross(&mut self, side: u32) -> bool {
+        self.mark(side / 3, 1 << (side % 3))
+    }
+
+    fn mark(&mut self, triangle: u32, flag: u8) -> bool {
+        let flags = &mut self.flags[triangle as usize];
+        std::mem::replace(flags, *flags | flag) & flag != 0
+    }
+
+    fn reach(&mut self, triangle: u32, inherited: Option<Wing>) -> Result<()> {
+        if self.mark(triangle, REACHED) {
+            return Ok(());
+        }
+        self.polygon.set_triangle(self.mesh.corners(triangle));
+        if self.polygon.clip(&self.clip) {
+            self.chosen.push(self.object, triangle)?;
+            self.frontier.try_push((triangle, inherited))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! What a ray or a pick reports.
+
+use glam::DVec3;
+
+use super::crossings::Found;
+use crate::geom::area_vector;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub object: u32,
+    pub triangle: u32,
+    pub polygon: u32,
+    pub vertices: [u32; 3],
+    pub barycentric: DVec3,
+    pub distance: f64,
+    pub point: DVec3,
+    pub normal: DVec3,
+    pub front_facing: bool,
+    pub snap: Option<Snap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Snap {
+    pub object: u32,
+    pub point: DVec3,
+    pub vertex: u32,
+    /// The other end, where the snap is to an edge.
+    pub edge_end: Option<u32>,
+}
+
+impl From<&Found<'_>> for Hit {
+    fn from(&Found { placed, triangle, crossing }: &Found) -> Self {
+        let (mesh, weights) = (placed.shape.mesh(), crossing.weights);
+        let corners = mesh.corners(triangle);
+        let [a, b, c] = corners;
+        // From the first corner, so that a coordinate which all three share comes out exactly.
+        let point = a + (b - a) * weights.y + (c - a) * weights.z;
+        // Adding zero turns -0 into 0, which callers compare against.
+        Self {
+            object: placed.object.id,
+            triangle,
+            polygon: mesh.polygon_of(triangle),
+            vertices: mesh.vertices_of(triangle),
+            barycentric: weights + 0.0,
+            distance: crossing.distance + 0.0,
+            point: placed.frame.point_to_world(point) + 0.0,
+            normal: placed.frame.normal_to_world(area_vector(&corners)) + 0.0,
+            front_facing: crossing.front_facing,
+            snap: None,
+        }
+    }
+}

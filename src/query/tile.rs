@@ -1,0 +1,349 @@
+//! A small f64 rasteriser that knows when it is in doubt. It finds what is nearest at pixel centres and centroids.
+
+use glam::{DVec2, DVec3};
+
+use crate::error::Result;
+use crate::geom::Rect;
+use crate::memory::TryGrow;
+
+/// Projecting a triangle and unprojecting a sample agree to much better than this, in pixels.
+const EDGE_DOUBT: f64 = 1e-4;
+/// The rounding of a window depth, which runs from 0 to 1.
+const DEPTH_DOUBT: f64 = 1e-13;
+/// The centroids in a fuller cell are left to rays, since testing them all against all would be quadratic.
+const CROWDED_CELL: u32 = 48;
+const NO_FACET: u32 = u32::MAX;
+
+/// A triangle, or a piece of a clipped one, in window coordinates.
+pub struct Facet {
+    pub corners: [DVec3; 3],
+    pub object: u32,
+    pub triangle: u32,
+    pub chosen: bool,
+}
+
+impl Facet {
+    #[inline(always)]
+    pub fn is_edge_on(&self) -> bool {
+        let [a, b, c] = self.corners;
+        let (ab, ac) = ((b - a).truncate(), (c - a).truncate());
+        ab.perp_dot(ac).abs() <= (ab.length_squared() + ac.length_squared()) * 1e-10
+    }
+
+    #[inline(always)]
+    fn bounds(&self) -> Rect {
+        let [a, b, c] = self.corners;
+        Rect::spanning(a.truncate(), b.truncate()).including(c.truncate()).grown(EDGE_DOUBT)
+    }
+}
+
+/// A facet's edge functions, each positive inside, and its depth.
+struct Coverage {
+    origin: DVec2,
+    per_x: DVec3,
+    per_y: DVec3,
+    /// The function of the edge opposite `origin` at `origin`: twice the area.
+    area: f64,
+    edge_doubt: DVec3,
+    /// The depth at `origin`, and its steps per unit of the other two edge functions.
+    depth: DVec3,
+    depth_doubt: f64,
+    least_depth: f64,
+}
+
+impl Coverage {
+    #[inline(always)]
+    fn new(facet: &Facet) -> Self {
+        let [a, b, c] = facet.corners;
+        let (ab, ac) = (b - a, c - a);
+        let area = ab.x * ac.y - ab.y * ac.x;
+        let sign = 1.0f64.copysign(area);
+        let per_x = DVec3::new(ab.y - ac.y, ac.y, -ab.y) * sign;
+        let per_y = DVec3::new(ac.x - ab.x, -ac.x, ab.x) * sign;
+        let edge_doubt = (per_x.abs() + per_y.abs()) * EDGE_DOUBT;
+        let steps = DVec2::new(ab.z, ac.z) * area.abs().recip();
+        Self {
+            origin: a.truncate(),
+            per_x,
+            per_y,
+            area: area.abs(),
+            edge_doubt,
+            depth: DVec3::new(a.z, steps.x, steps.y),
+            depth_doubt: DEPTH_DOUBT + steps.x.abs() * edge_doubt.y + steps.y.abs() * edge_doubt.z,
+            least_depth: a.min(b).min(c).z - DEPTH_DOUBT,
+        }
+    }
+
+    #[inline(always)]
+    fn edges_at(&self, point: DVec2) -> DVec3 {
+        let offset = point - self.origin;
+        self.per_x * offset.x + self.per_y * offset.y + DVec3::new(self.area, 0.0, 0.0)
+    }
+
+    /// None if the facet certainly misses the point. Else the least depth that it may have there, and the greatest,
+    /// which is infinite unless it certainly covers the point.
+    #[inline(always)]
+    fn depths_at(&self, point: DVec2) -> Option<(f64, f64)> {
+        let (edges, doubt) = (self.edges_at(point), self.edge_doubt);
+        if (edges.x < -doubt.x) | (edges.y < -doubt.y) | (edges.z < -doubt.z) {
+            return None;
+        }
+        if (edges.x > doubt.x) & (edges.y > doubt.y) & (edges.z > doubt.z) {
+            let depth = self.depth.x + self.depth.y * edges.y + self.depth.z * edges.z;
+            return Some((depth - self.depth_doubt, depth + self.depth_doubt));
+        }
+        Some((self.least_depth, f64::INFINITY))
+    }
+
+    /// Narrows a stretch of x to where the facet may be at heights `low` to `high`. Long slivers need it.
+    fn narrow(&self, low: f64, high: f64, mut from: f64, mut to: f64) -> (f64, f64) {
+        let edges =
+            self.edges_at(DVec2::new(0.0, low)).max(self.edges_at(DVec2::new(0.0, high))) + self.edge_doubt * 2.0;
+        for (edge, slope) in edges.to_array().into_iter().zip(self.per_x.to_array()) {
+            if slope > 0.0 {
+                from = from.max(-edge / slope);
+            } else if slope < 0.0 {
+                to = to.min(-edge / slope);
+            }
+        }
+        (from, to)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pixel {
+    /// Of the facets that certainly cover it, the one whose greatest depth is least.
+    facet: u32,
+    least: f64,
+    greatest: f64,
+    /// The least depth that any other facet may have.
+    rival: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sight {
+    Clear,
+    Doubtful,
+    Hidden,
+}
+
+#[derive(Clone, Copy)]
+struct Centroid {
+    point: DVec3,
+    facet: u32,
+    sight: Sight,
+}
+
+/// Facets wider than this many cells are narrowed row by row.
+const WIDE: usize = 6;
+
+#[derive(Default)]
+pub struct Tile {
+    pub facets: Vec<Facet>,
+    origin: DVec2,
+    size: DVec2,
+    pixels: Vec<Pixel>,
+    centroids: Vec<Centroid>,
+    /// The centroids cell by cell, and where each cell's begin.
+    binned: Vec<Centroid>,
+    cell_starts: Vec<u32>,
+}
+
+impl Tile {
+    pub fn reset(&mut self, pixels: Rect) {
+        (self.origin, self.size) = (pixels.min, pixels.size());
+        self.facets.clear();
+        self.centroids.clear();
+    }
+
+    #[inline(always)]
+    pub fn add_centroid(&mut self, facet: usize, point: DVec3) -> Result<()> {
+        self.centroids.try_push(Centroid { point, facet: facet as u32, sight: Sight::Clear })
+    }
+
+    /// Chooses the nearest facet at each wanted pixel centre, or calls `in_doubt` with the centre.
+    pub fn choose_at_pixels(
+        &mut self,
+        wanted: &dyn Fn(DVec2) -> bool,
+        in_doubt: &mut dyn FnMut(DVec2) -> Result<()>,
+    ) -> Result<()> {
+        let (width, height) = (self.size.x as usize, self.size.y as usize);
+        let blank = Pixel { facet: NO_FACET, least: f64::INFINITY, greatest: f64::INFINITY, rival: f64::INFINITY };
+        refill(&mut self.pixels, blank, width * height)?;
+        let first_centre = self.origin + 0.5;
+        for (number, facet) in self.facets.iter().enumerate() {
+            let bounds = facet.bounds();
+            let columns = centres_between(bounds.min.x - first_centre.x, bounds.max.x - first_centre.x, width);
+            let rows = centres_between(bounds.min.y - first_centre.y, bounds.max.y - first_centre.y, height);
+            if columns.is_empty() || rows.is_empty() {
+                continue;
+            }
+            let coverage = Coverage::new(facet);
+            for row in rows {
+                let (y, mut columns) = (first_centre.y + f64::from(row as i32), columns.clone());
+                if columns.len() > WIDE {
+                    let (from, to) = coverage.narrow(y, y, bounds.min.x, bounds.max.x);
+                    columns = centres_between(from - first_centre.x, to - first_centre.x, width);
+                }
+                for column in columns {
+                    let centre = DVec2::new(first_centre.x + f64::from(column as i32), y);
+                    let Some((mut least, greatest)) = coverage.depths_at(centre) else { continue };
+                    let pixel = &mut self.pixels[row * width + column];
+                    if greatest < pixel.greatest {
+                        (pixel.facet, pixel.greatest) = (number as u32, greatest);
+                        least = std::mem::replace(&mut pixel.least, least);
+                    }
+                    pixel.rival = if least < pixel.rival { least } else { pixel.rival };
+                }
+            }
+        }
+
+        for (row, pixels) in self.pixels.chunks(width).enumerate() {
+            for (column, pixel) in pixels.iter().enumerate() {
+                let centre = first_centre + DVec2::new(f64::from(column as i32), f64::from(row as i32));
+                if pixel.rival > pixel.greatest {
+                    let facet = &mut self.facets[pixel.facet as usize];
+                    facet.chosen = facet.chosen || wanted(centre);
+                } else if pixel.rival < f64::INFINITY {
+                    if wanted(centre) {
+                        in_doubt(centre)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Chooses the facets whose centroid nothing hides. `in_doubt` decides where the raster cannot.
+    pub fn choose_at_centroids(&mut self, in_doubt: &mut dyn FnMut(&Facet) -> Sight) -> Result<()> {
+        let facets = &self.facets;
+        self.centroids.retain(|centroid| !facets[centroid.facet as usize].chosen);
+        if self.centroids.is_empty() {
+            return Ok(());
+        }
+        let grid = Grid::new(&self.centroids);
+        self.bin_centroids(&grid)?;
+
+        for (number, facet) in self.facets.iter().enumerate() {
+            let bounds = facet.bounds();
+            if !bounds.meets(grid.bounds) {
+                continue;
+            }
+            let coverage = Coverage::new(facet);
+            let (columns, rows) = (grid.span(bounds.min.x, bounds.max.x, 0), grid.span(bounds.min.y, bounds.max.y, 1));
+            for row in rows.0..=rows.1 {
+                let (mut first, mut last) = columns;
+                if last - first > WIDE {
+                    let low = grid.bounds.min.y + f64::from(row as i32) / grid.cells_per_pixel;
+                    let (from, to) = coverage.narrow(low, low + 1.0 / grid.cells_per_pixel, bounds.min.x, bounds.max.x);
+                    (first, last) = grid.span(from, to.max(from), 0);
+                }
+                let starts = &self.cell_starts[row * grid.cells[0]..];
+                for centroid in &mut self.binned[starts[first] as usize..starts[last + 1] as usize] {
+                    let depth = centroid.point.z;
+                    if depth < coverage.least_depth
+                        || centroid.sight == Sight::Hidden
+                        || centroid.facet == number as u32
+                    {
+                        continue;
+                    }
+                    match coverage.depths_at(centroid.point.truncate()) {
+                        Some((_, greatest)) if greatest < depth - DEPTH_DOUBT => centroid.sight = Sight::Hidden,
+                        Some((least, _)) if least <= depth => centroid.sight = Sight::Doubtful,
+                        _ => {}
+                    }
+                }
+            }
+        }
+
+        for centroid in self.binned.iter().chain(&self.centroids) {
+            let facet = &mut self.facets[centroid.facet as usize];
+            let sight = if centroid.sight == Sight::Doubtful { in_doubt(facet) } else { centroid.sight };
+            facet.chosen = sight == Sight::Clear;
+        }
+        Ok(())
+    }
+
+    /// Moves the centroids into `binned` by a counting sort. Those of crowded cells stay behind, as doubtful.
+    fn bin_centroids(&mut self, grid: &Grid) -> Result<()> {
+        const CROWDED: u32 = u32::MAX;
+        let cell_count = grid.cells[0] * grid.cells[1];
+        let starts = &mut self.cell_starts;
+        refill(starts, 0, cell_count + 1)?;
+        self.centroids.iter().for_each(|centroid| starts[grid.cell_of(centroid)] += 1);
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            if *start > CROWDED_CELL {
+                *start = CROWDED;
+            } else {
+                total += *start;
+                *start = total;
+            }
+        }
+        refill(&mut self.binned, self.centroids[0], total as usize)?;
+        self.centroids.retain_mut(|centroid| {
+            let start = &mut starts[grid.cell_of(centroid)];
+            if *start == CROWDED {
+                centroid.sight = Sight::Doubtful;
+                return true;
+            }
+            *start -= 1;
+            self.binned[*start as usize] = *centroid;
+            false
+        });
+        for cell in (0..cell_count).rev() {
+            starts[cell] = starts[cell].min(starts[cell + 1]);
+        }
+        Ok(())
+    }
+}
+
+/// Square cells over the centroids, about one to a cell.
+struct Grid {
+    bounds: Rect,
+    cells_per_pixel: f64,
+    cells: [usize; 2],
+}
+
+impl Grid {
+    fn new(centroids: &[Centroid]) -> Self {
+        let bounds = centroids.iter().fold(Rect::EMPTY, |rect, centroid| rect.including(centroid.point.truncate()));
+        let cells_per_pixel = (centroids.len() as f64).sqrt() / bounds.size().max_element().max(EDGE_DOUBT);
+        let cells = bounds.size() * cells_per_pixel;
+        Self { bounds, cells_per_pixel, cells: [cells.x as usize + 1, cells.y as usize + 1] }
+    }
+
+    #[inline(always)]
+    fn cell_along(&self, position: f64, axis: usize) -> usize {
+        whole_part((position - self.bounds.min[axis]) * self.cells_per_pixel, self.cells[axis] - 1)
+    }
+
+    #[inline(always)]
+    fn span(&self, from: f64, to: f64, axis: usize) -> (usize, usize) {
+        (self.cell_along(from, axis), self.cell_along(to, axis))
+    }
+
+    #[inline(always)]
+    fn cell_of(&self, centroid: &Centroid) -> usize {
+        self.cell_along(centroid.point.y, 1) * self.cells[0] + self.cell_along(centroid.point.x, 0)
+    }
+}
+
+/// The whole numbers from `from` to `to` that are below `count`.
+#[inline(always)]
+fn centres_between(from: f64, to: f64, count: usize) -> std::ops::Range<usize> {
+    whole_part(from.ceil(), count)..whole_part(to + 1.0, count)
+}
+
+/// Clamped to 0 and `most`. The signed cast is the fast one.
+#[inline(always)]
+fn whole_part(value: f64, most: usize) -> usize {
+    (value as i32).max(0).min(most as i32) as usize
+}
+
+fn refill<T: Clone>(values: &mut Vec<T>, value: T, len: usize) -> Result<()> {
+    values.clear();
+    values.make_room(len)?;
+    values.resize(len, value);
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! The context, and GL objects that delete themselves.
+//!
+//! A lost context creates nothing and ignores every call, so a missing object is passed on as null and needs no error.
+
+use js_sys::{Object, Reflect};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlCanvasElement, WebGlBuffer, WebGlProgram, WebGlUniformLocation};
+
+use crate::error::{Code, Error, Result};
+
+pub type Gl = web_sys::WebGl2RenderingContext;
+
+/// Returns the canvas's context if it already has one.
+pub fn create_context(canvas: &HtmlCanvasElement) -> Result<Gl> {
+    let attributes = Object::new();
+    // The layers bring their own depth and samples. A kept buffer lets a page read the picture at any time.
+    for (name, value) in [("antialias", false), ("depth", false), ("preserveDrawingBuffer", true)] {
+        Reflect::set(&attributes, &name.into(), &value.into()).ok();
+    }
+    let context = canvas.get_context_with_context_options("webgl2", &attributes).ok().flatten();
+    context.map(JsCast::unchecked_into).ok_or_else(|| {
+        Error::new(
+            Code::NoWebgl2,
+            "the canvas gave no WebGL2 context: use a canvas that has no 2D or other context yet, in a browser with \
+             WebGL2 turned on. A Scene answers queries without one",
+        )
+    })
+}
+
+/// None while the context is lost.
+pub fn limit(gl: &Gl, name: u32) -> Option<f64> {
+    gl.get_parameter(name).ok()?.as_f64()
+}
+
+/// The most pixels that a layer can be wide or high. The viewport's limit is never below the renderbuffer's.
+pub fn largest_side(gl: &Gl) -> Option<f64> {
+    Some(limit(gl, Gl::MAX_TEXTURE_SIZE)?.min(limit(gl, Gl::MAX_RENDERBUFFER_SIZE)?))
+}
+
+pub struct Owned<T> {
+    gl: Gl,
+    raw: Option<T>,
+    delete: fn(&Gl, Option<&T>),
+}
+
+impl<T> Owned<T> {
+    pub fn new(gl: &Gl, create: fn(&Gl) -> Option<T>, delete: fn(&Gl, Option<&T>)) -> Self {
+        Self { gl: gl.clone(), raw: create(gl), delete }
+    }
+
+    pub fn raw(&self) -> Option<&T> {
+        self.raw.as_ref()
+    }
+}
+
+impl<T> Drop for Owned<T> {
+    fn drop(&mut self) {
+        (self.delete)(&self.gl, self.raw());
+    }
+}
+
+pub struct Buffer {
+    buffer: Owned<WebGlBuffer>,
+    target: u32,
+}
+
+impl Buffer {
+    pub fn new(gl: &Gl, target: u32) -> Self {
+        Self { buffer: Owned::new(gl, Gl::create_buffer, Gl::delete_buffer), target }
+    }
+
+    pub fn bind(&self) -> &Gl {
+        self.buffer.gl.bind_buffer(self.target, self.buffer.raw());
+        &self.buffer.gl
+    }
+
+    pub fn allocate(&self, bytes: usize) {
+        self.bind().buffer_data_with_f64(self.target, bytes as f64, Gl::STATIC_DRAW);
+    }
+
+    pub fn write(&self, offset: usize, bytes: &[u8]) {
+        self.bind().buffer_sub_data_with_f64_and_u8_array(self.target, offset as f64, bytes);
+    }
+
+    pub fn replace(&self, floats: &[f32]) {
+        self.bind().buffer_data_with_u8_array(self.target, bytemuck::cast_slice(floats), Gl::DYNAMIC_DRAW);
+    }
+}
+
+/// The attributes from here on advance once an instance, in every program.
+pub const FIRST_INSTANCE_ATTRIBUTE: u32 = 2;
+pub const ATTRIBUTE_COUNT: u32 = 7;
+
+/// Points the instance attributes, of these sizes, at a record of the bound buffer.
+pub fn point_at_instance(gl: &Gl, sizes: &[i32], record: usize) {
+    let stride = sizes.iter().sum::<i32>() * 4;
+    let mut offset = record as f64 * f64::from(stride);
+    for (location, &size) in (FIRST_INSTANCE_ATTRIBUTE..).zip(sizes) {
+        gl.vertex_attrib_pointer_with_f64(location, size, Gl::FLOAT, false, stride, offset);
+        offset += f64::from(size * 4);
+    }
+}
+
+/// Turns on the position and this many instance attributes, and turns off the others.
+pub fn use_attributes(gl: &Gl, instance_attributes: usize) {
+    for location in 0..ATTRIBUTE_COUNT {
+        let place = location.checked_sub(FIRST_INSTANCE_ATTRIBUTE);
+        if location == 0 || place.is_some_and(|place| (place as usize) < instance_attributes) {
+            gl.enable_vertex_attrib_array(location);
+        } else {
+            gl.disable_vertex_attrib_array(location);
+        }
+        gl.vertex_attrib_divisor(location, u32::from(place.is_some()));
+    }
+}
+
+pub struct Program {
+    program: Owned<WebGlProgram>,
+}
+
+impl Program {
+    pub fn new(gl: &Gl, defines: &str, vertex: &str, fragment: &str) -> Result<Self> {
+        let program = Owned::new(gl, Gl::create_program, Gl::delete_program);
+        let Some(raw) = program.raw() else { return Ok(Self { program }) };
+        for (kind, source) in [(Gl::VERTEX_SHADER, vertex), (Gl::FRAGMENT_SHADER, fragment)] {
+            let Some(shader) = gl.create_shader(kind) else { continue };
+            gl.shader_source(&shader, &format!("#version 300 es\n{defines}\nprecision highp float;\n{source}"));
+            gl.compile_shader(&shader);
+            gl.attach_shader(raw, &shader);
+            gl.delete_shader(Some(&shader));
+        }
+        gl.link_program(raw);
+        if gl.get_program_parameter(raw, Gl::LINK_STATUS).is_falsy() && !gl.is_context_lost() {
+            let log = gl.get_program_info_log(raw).unwrap_or_default();
+            return Err(Error::new(Code::NoWebgl2, format!("this browser's WebGL2 refused a shader: {log}")));
+        }
+        Ok(Self { program })
+    }
+
+    pub fn activate(&self) {
+        self.program.gl.use_program(self.program.raw());
+    }
+
+    pub fn uniform(&self, name: &str) -> Option<WebGlUniformLocation> {
+        self.program.gl.get_uniform_location(self.program.raw()?, name)
+    }
+}

@@ -1,0 +1,84 @@
+//! The textures that keep each part of the picture, and the multisampled framebuffer that they are drawn through.
+
+use web_sys::{WebGlFramebuffer, WebGlRenderbuffer, WebGlTexture};
+
+use super::gl::{self, Gl, Owned};
+
+/// Above this many pixels the screen is dense enough to do without samples, which cost 32 bytes a pixel.
+const MOST_PIXELS_TO_SAMPLE: i32 = 5_000_000;
+
+/// From bottom to top.
+#[derive(Clone, Copy)]
+pub enum Layer {
+    Model,
+    Paint,
+    Hover,
+    Edges,
+}
+
+pub struct Layers {
+    gl: Gl,
+    pub size: [i32; 2],
+    canvas: Owned<WebGlFramebuffer>,
+    resolver: Owned<WebGlFramebuffer>,
+    _attachments: [Owned<WebGlRenderbuffer>; 2],
+    /// Each is made when it first has something to show.
+    textures: [Option<Owned<WebGlTexture>>; 4],
+    shown: [bool; 4],
+}
+
+impl Layers {
+    pub fn new(gl: &Gl, size: [i32; 2]) -> Self {
+        let framebuffer = || Owned::new(gl, Gl::create_framebuffer, Gl::delete_framebuffer);
+        let (canvas, resolver) = (framebuffer(), framebuffer());
+        let sampled = size[0] * size[1] <= MOST_PIXELS_TO_SAMPLE;
+        let samples = gl::limit(gl, Gl::MAX_SAMPLES).filter(|_| sampled).map_or(0, |most| (most as i32).min(4));
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, canvas.raw());
+        let attach = |format, attachment| {
+            let buffer = Owned::new(gl, Gl::create_renderbuffer, Gl::delete_renderbuffer);
+            gl.bind_renderbuffer(Gl::RENDERBUFFER, buffer.raw());
+            gl.renderbuffer_storage_multisample(Gl::RENDERBUFFER, samples, format, size[0], size[1]);
+            gl.framebuffer_renderbuffer(Gl::FRAMEBUFFER, attachment, Gl::RENDERBUFFER, buffer.raw());
+            buffer
+        };
+        let _attachments =
+            [attach(Gl::RGBA8, Gl::COLOR_ATTACHMENT0), attach(Gl::DEPTH_COMPONENT24, Gl::DEPTH_ATTACHMENT)];
+        Self { gl: gl.clone(), size, canvas, resolver, _attachments, textures: Default::default(), shown: [false; 4] }
+    }
+
+    /// Replaces a layer with what `draw` draws. The model writes the depth that the other layers are tested against.
+    pub fn redraw(&mut self, layer: Layer, has_content: bool, draw: &mut dyn FnMut()) {
+        self.shown[layer as usize] = has_content;
+        if !has_content {
+            return;
+        }
+        let (gl, [width, height]) = (&self.gl, self.size);
+        let is_model = matches!(layer, Layer::Model);
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, self.canvas.raw());
+        gl.enable(Gl::DEPTH_TEST);
+        gl.depth_mask(is_model);
+        // With LESS the first of coincident triangles wins, as it does in a pick.
+        gl.depth_func(if is_model { Gl::LESS } else { Gl::LEQUAL });
+        gl.clear_color(0.0, 0.0, 0.0, 0.0);
+        gl.clear(if is_model { Gl::COLOR_BUFFER_BIT | Gl::DEPTH_BUFFER_BIT } else { Gl::COLOR_BUFFER_BIT });
+        draw();
+
+        let texture = self.textures[layer as usize].get_or_insert_with(|| {
+            let texture = Owned::new(gl, Gl::create_texture, Gl::delete_texture);
+            gl.bind_texture(Gl::TEXTURE_2D, texture.raw());
+            gl.tex_storage_2d(Gl::TEXTURE_2D, 1, Gl::RGBA8, width, height);
+            texture
+        });
+        gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, self.resolver.raw());
+        gl.framebuffer_texture_2d(Gl::DRAW_FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
+        gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, Gl::COLOR_BUFFER_BIT, Gl::NEAREST);
+    }
+
+    /// The layers that have content, from bottom to top.
+    pub fn shown(&self) -> impl Iterator<Item = Option<&WebGlTexture>> {
+        self.textures
+            .iter()
+            .zip(self.shown)
+            .filter_map(|(texture, shown)| texture.as_ref().filter(|_| shown).map(Owned::raw))
+    }
+}

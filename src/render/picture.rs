@@ -1,0 +1,37 @@
+//! What a frame is to show.
+
+use glam::DVec2;
+
+use crate::geom::Plane;
+use crate::scene::{Scene, TriangleSet};
+use crate::view::{Camera, View};
+
+/// sRGB and straight alpha, from 0 to 1.
+pub type Color = [f32; 4];
+
+/// A line with round ends, in window coordinates. With one point it is a dot, and with an inner radius a ring.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub from: DVec2,
+    pub to: DVec2,
+    pub radius: f64,
+    /// Negative for a solid mark.
+    pub inner_radius: f64,
+    pub color: Color,
+}
+
+pub struct Picture<'a> {
+    pub scene: &'a Scene,
+    pub camera: &'a Camera,
+    pub view: &'a View,
+    pub clip: &'a [Plane],
+    pub edges: bool,
+    pub background: Color,
+    /// Later sets cover earlier ones.
+    pub paint: &'a [(&'a TriangleSet, Color)],
+    /// Changes whenever `paint` does.
+    pub paint_revision: u32,
+    /// An object and its triangle.
+    pub hover: Option<((u32, u32), Color)>,
+    pub marks: &'a [Mark],
+}

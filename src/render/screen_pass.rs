@@ -1,0 +1,73 @@
+//! Stacks the layers on the canvas and draws the marks over them.
+
+use super::Picture;
+use super::gl::{self, Buffer, Gl, Program};
+use super::layers::Layers;
+use crate::error::Result;
+use crate::memory;
+
+/// The ends, the radii and the colour, as in `mark.vert`.
+const MARK_RECORD: [i32; 3] = [4, 2, 4];
+
+pub struct ScreenPass {
+    layer_program: Program,
+    mark_program: Program,
+    square: Buffer,
+    marks: Buffer,
+}
+
+impl ScreenPass {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
+        square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
+        Ok(Self {
+            layer_program: Program::new(
+                gl,
+                "",
+                include_str!("../../shaders/layer.vert"),
+                include_str!("../../shaders/layer.frag"),
+            )?,
+            mark_program: Program::new(
+                gl,
+                "",
+                include_str!("../../shaders/mark.vert"),
+                include_str!("../../shaders/mark.frag"),
+            )?,
+            square,
+            marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
+        })
+    }
+
+    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture) -> Result<()> {
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
+        gl.disable(Gl::DEPTH_TEST);
+        let [red, green, blue, alpha] = picture.background;
+        gl.clear_color(red * alpha, green * alpha, blue * alpha, alpha);
+        gl.clear(Gl::COLOR_BUFFER_BIT);
+
+        gl::use_attributes(gl, 0);
+        self.square.bind().vertex_attrib_pointer_with_f64(0, 2, Gl::FLOAT, false, 0, 0.0);
+        self.layer_program.activate();
+        for texture in layers.shown() {
+            gl.bind_texture(Gl::TEXTURE_2D, texture);
+            gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
+        }
+        if picture.marks.is_empty() {
+            return Ok(());
+        }
+
+        let mut floats = memory::with_capacity(picture.marks.len() * 10)?;
+        for mark in picture.marks {
+            let shape = [mark.from.x, mark.from.y, mark.to.x, mark.to.y, mark.radius, mark.inner_radius];
+            floats.extend_from_slice(&shape.map(|value| value as f32));
+            floats.extend_from_slice(&mark.color);
+        }
+        self.marks.replace(&floats);
+        gl::use_attributes(gl, MARK_RECORD.len());
+        gl::point_at_instance(gl, &MARK_RECORD, 0);
+        self.mark_program.activate();
+        gl.uniform2f(self.mark_program.uniform("viewport").as_ref(), layers.size[0] as f32, layers.size[1] as f32);
+        gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, picture.marks.len() as i32);
+        Ok(())
+    }
+}

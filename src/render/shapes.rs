@@ -1,0 +1,213 @@
+//! Each shape's buffers on the GPU. A large one goes up over several frames, so that the page stays responsive.
+
+use std::ops::Range;
+
+use bytemuck::cast_slice;
+use web_sys::WebGlSync;
+
+use super::gl::{Buffer, Gl, Owned};
+use crate::error::Result;
+use crate::memory::TryGrow;
+use crate::mesh::Mesh;
+use crate::order;
+use crate::scene::{Placed, Scene};
+
+/// About 10 ms of copying.
+const BYTES_PER_FRAME: usize = 20 << 20;
+/// A multiple of 3, so that a slice of an unindexed mesh's vertices holds whole triangles.
+const ITEMS_PER_SLICE: usize = 3 << 15;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Positions,
+    Colors,
+    Indices,
+    Edges,
+}
+
+impl Stream {
+    const ALL: [Self; 4] = [Self::Positions, Self::Colors, Self::Indices, Self::Edges];
+
+    /// The buffer's target, the number of items and the bytes in each. None where the mesh needs no such buffer.
+    fn layout(self, mesh: &Mesh, edges: bool) -> Option<(u32, usize, usize)> {
+        let (vertices, triangles) = (mesh.vertices().count(), mesh.triangle_count());
+        match self {
+            Self::Positions => Some((Gl::ARRAY_BUFFER, vertices, 12)),
+            Self::Colors => mesh.colors().map(|_| (Gl::ARRAY_BUFFER, vertices, 4)),
+            Self::Indices => mesh.indices().map(|_| (Gl::ELEMENT_ARRAY_BUFFER, triangles, 12)),
+            Self::Edges => edges.then_some((Gl::ELEMENT_ARRAY_BUFFER, triangles, 24)),
+        }
+    }
+
+    /// What a GPU makes of a NaN is not defined, so a triangle that is not finite goes up as one without area.
+    fn bytes<'a>(self, mesh: &'a Mesh, items: Range<usize>, staging: &'a mut Vec<u32>) -> Result<&'a [u8]> {
+        let (numbers, all_finite) = (items.start * 3..items.end * 3, mesh.vertices().all_finite);
+        match (self, mesh.indices()) {
+            (Self::Positions, indices) if all_finite || indices.is_some() => {
+                return Ok(cast_slice(&mesh.vertices().offsets()[numbers]));
+            }
+            (Self::Indices, Some(indices)) if all_finite => return Ok(cast_slice(&indices[numbers])),
+            _ => staging.clear(),
+        }
+        staging.make_room(items.len() * 6)?;
+        for item in items {
+            match self {
+                Self::Positions => {
+                    let position = mesh.vertices().lanes(item as u32).truncate().to_array().map(f32::to_bits);
+                    staging.extend_from_slice(&if mesh.is_finite(item as u32 / 3) { position } else { [0; 3] });
+                }
+                // Three-byte attributes are converted on the CPU by the Metal and Direct3D back ends.
+                Self::Colors => {
+                    let [red, green, blue] = mesh.colors().unwrap_or_default().as_chunks::<3>().0[item];
+                    staging.push(u32::from_le_bytes([red, green, blue, 255]));
+                }
+                Self::Indices => staging.extend_from_slice(&drawable_vertices(mesh, item as u32)),
+                Self::Edges => {
+                    let [a, b, c] = drawable_vertices(mesh, item as u32);
+                    staging.extend_from_slice(&[a, b, b, c, c, a]);
+                }
+            }
+        }
+        Ok(cast_slice(staging))
+    }
+}
+
+pub fn drawable_vertices(mesh: &Mesh, triangle: u32) -> [u32; 3] {
+    if mesh.is_finite(triangle) { mesh.vertices_of(triangle) } else { [0; 3] }
+}
+
+struct Upload {
+    buffer: Buffer,
+    done: usize,
+    total: usize,
+}
+
+pub struct GpuShape {
+    serial: u32,
+    revision: u32,
+    all_finite: bool,
+    streams: [Option<Upload>; 4],
+    /// Whether the surface can be drawn.
+    ready: bool,
+}
+
+impl GpuShape {
+    /// None until all of it is on the GPU.
+    pub fn buffer(&self, stream: Stream) -> Option<&Buffer> {
+        self.streams[stream as usize].as_ref().filter(|upload| upload.done == upload.total).map(|upload| &upload.buffer)
+    }
+}
+
+/// What a round of uploading did.
+#[derive(Clone, Copy, Default)]
+pub struct Uploaded {
+    /// Something more can be drawn.
+    pub changed: bool,
+    /// Triangles may have become finite or stopped being so.
+    pub reindexed: bool,
+    pub unfinished: bool,
+}
+
+#[derive(Default)]
+pub struct Shapes {
+    /// Ascending by serial.
+    shapes: Vec<GpuShape>,
+    /// Uploading while the GPU is still busy with the last slices would block the page.
+    fence: Option<Owned<WebGlSync>>,
+}
+
+impl Shapes {
+    pub fn ready(&self, serial: u32) -> Option<&GpuShape> {
+        self.place_of(serial).ok().map(|place| &self.shapes[place]).filter(|shape| shape.ready)
+    }
+
+    pub fn drop_removed(&mut self, scene: &Scene) -> Result<()> {
+        let mut live = Vec::new();
+        scene.shape_serials().try_for_each(|serial| live.try_push(serial))?;
+        order::sort_unique(&mut live)?;
+        self.shapes.retain(|shape| live.binary_search(&shape.serial).is_ok());
+        Ok(())
+    }
+
+    pub fn upload(&mut self, gl: &Gl, wanted: &mut dyn Iterator<Item = Placed>, edges: bool) -> Result<Uploaded> {
+        let is_pending = |fence| gl.get_sync_parameter(fence, Gl::SYNC_STATUS) == Gl::UNSIGNALED;
+        let busy = self.fence.as_ref().and_then(Owned::raw).is_some_and(is_pending);
+        let budget = if busy { 0 } else { BYTES_PER_FRAME };
+        let mut round = Round { gl, budget, staging: Vec::new(), outcome: Uploaded::default() };
+        for placed in wanted {
+            let (serial, revision) = (placed.shape_serial, placed.shape.revision());
+            let place = self.place_of(serial).unwrap_or_else(|place| place);
+            if self.shapes.get(place).is_none_or(|shape| shape.serial != serial) {
+                self.shapes.make_room(1)?;
+                let all_finite = placed.shape.mesh().vertices().all_finite;
+                self.shapes.insert(
+                    place,
+                    GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false },
+                );
+            }
+            round.advance(&mut self.shapes[place], placed, edges)?;
+        }
+        if !busy {
+            let fence = |gl: &Gl| gl.fence_sync(Gl::SYNC_GPU_COMMANDS_COMPLETE, 0);
+            self.fence = round.outcome.unfinished.then(|| Owned::new(gl, fence, Gl::delete_sync));
+            gl.flush();
+        }
+        Ok(round.outcome)
+    }
+
+    fn place_of(&self, serial: u32) -> std::result::Result<usize, usize> {
+        self.shapes.binary_search_by_key(&serial, |shape| shape.serial)
+    }
+}
+
+struct Round<'a> {
+    gl: &'a Gl,
+    budget: usize,
+    staging: Vec<u32>,
+    outcome: Uploaded,
+}
+
+impl Round<'_> {
+    fn advance(&mut self, shape: &mut GpuShape, placed: Placed, edges: bool) -> Result<()> {
+        let mesh = placed.shape.mesh();
+        let moved = std::mem::replace(&mut shape.revision, placed.shape.revision()) != shape.revision;
+        let was_finite = std::mem::replace(&mut shape.all_finite, mesh.vertices().all_finite);
+        let reindexed = moved && !(was_finite && shape.all_finite);
+        self.outcome.reindexed |= reindexed;
+
+        let mut complete = true;
+        for stream in Stream::ALL {
+            let slot = &mut shape.streams[stream as usize];
+            let Some((target, total, item_bytes)) = stream.layout(mesh, edges) else {
+                *slot = None;
+                continue;
+            };
+            // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
+            let mut urgent = false;
+            if let Some(upload) = slot.as_mut().filter(|_| reindexed || (moved && stream == Stream::Positions)) {
+                urgent = std::mem::take(&mut upload.done) == total;
+            }
+            if slot.is_none() && self.budget > 0 {
+                let buffer = Buffer::new(self.gl, target);
+                buffer.allocate(total * item_bytes);
+                *slot = Some(Upload { buffer, done: 0, total });
+                // The GPU process clears a new buffer, and a write would wait for that.
+                self.budget = if total * item_bytes > BYTES_PER_FRAME { 0 } else { self.budget };
+            }
+            while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && (urgent || self.budget > 0)) {
+                let items = upload.done..total.min(upload.done + ITEMS_PER_SLICE);
+                let bytes = stream.bytes(mesh, items.clone(), &mut self.staging)?;
+                upload.buffer.write(items.start * item_bytes, bytes);
+                // Many small buffers cost their calls and not their bytes.
+                self.budget = self.budget.saturating_sub(bytes.len().max(1 << 13));
+                upload.done = items.end;
+                self.outcome.changed |= items.end == total && (stream == Stream::Edges || shape.ready);
+            }
+            let finished = shape.buffer(stream).is_some();
+            self.outcome.unfinished |= !finished;
+            complete &= finished || stream == Stream::Edges;
+        }
+        self.outcome.changed |= std::mem::replace(&mut shape.ready, complete) != complete;
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! A mesh with its tree: what instances share.
+
+use std::cell::OnceCell;
+
+use glam::Vec4;
+
+use crate::bvh::{Items, Tree};
+use crate::error::Result;
+use crate::geom::Aabb;
+use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, Vertices};
+
+#[derive(Debug)]
+pub struct Shape {
+    mesh: Mesh,
+    tree: Tree,
+    adjacency: OnceCell<Adjacency>,
+    /// Counts the times that the vertices have moved.
+    revision: u32,
+}
+
+impl Shape {
+    pub fn new(source: MeshSource) -> Result<Self> {
+        let mesh = Mesh::new(source)?;
+        let tree = Tree::build(&mesh)?;
+        Ok(Self::from_parts(mesh, tree))
+    }
+
+    /// The tree must have been built over this mesh.
+    pub fn from_parts(mesh: Mesh, tree: Tree) -> Self {
+        Self { mesh, tree, adjacency: OnceCell::new(), revision: 0 }
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Built on first use.
+    pub fn adjacency(&self) -> Result<&Adjacency> {
+        if let Some(adjacency) = self.adjacency.get() {
+            return Ok(adjacency);
+        }
+        let adjacency = Adjacency::new(&self.mesh)?;
+        Ok(self.adjacency.get_or_init(|| adjacency))
+    }
+
+    pub fn move_vertices(&mut self, positions: Coordinates) -> Result<()> {
+        self.mesh.replace_vertices(Vertices::new(positions)?)?;
+        // Vertices join by position, so neighbours may have changed.
+        self.adjacency.take();
+        self.revision = self.revision.wrapping_add(1);
+        // Without the memory for a new tree, the refitted one is slow but right.
+        if !self.tree.refit(&self.mesh)
+            && let Ok(tree) = Tree::build(&self.mesh)
+        {
+            self.tree = tree;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn triangle_box(mesh: &Mesh, triangle: u32) -> Aabb {
+    if mesh.is_finite(triangle) { Aabb::of_triangle(mesh.corner_lanes(triangle)) } else { Aabb::EMPTY }
+}
+
+impl Items for Mesh {
+    fn count(&self) -> usize {
+        self.triangle_count()
+    }
+
+    fn rough_bounds(&self) -> Aabb {
+        let vertices = self.vertices();
+        let points = (0..vertices.count() as u32).map(|vertex| vertices.lanes(vertex));
+        let usable = |point: &Vec4| vertices.all_finite || point.truncate().is_finite();
+        points.filter(usable).fold(Aabb::EMPTY, |bounds, point| bounds.union(Aabb::of_point(point)))
+    }
+
+    fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {
+        for (bounds, &triangle) in boxes.iter_mut().zip(triangles) {
+            *bounds = triangle_box(self, triangle);
+        }
+    }
+
+    fn union(&self, triangles: &[u32]) -> Aabb {
+        let mut bounds = Aabb::EMPTY;
+        for &triangle in triangles {
+            bounds = bounds.union(triangle_box(self, triangle));
+        }
+        bounds
+    }
+}

@@ -1,0 +1,9 @@
+//! Between the screen and the world: projection, the camera, and the gestures that steer it.
+
+mod camera;
+mod gestures;
+mod projection;
+
+pub use camera::Camera;
+pub use gestures::{Action, Button, Controls, Device, Gestures, Pointer, Rules};
+pub use projection::View;

@@ -1,0 +1,142 @@
+//! The camera on a canvas of some size, with near and far planes that follow the scene.
+
+use std::cell::Cell;
+use std::f64::consts::PI;
+
+use glam::{DVec2, DVec3};
+
+use crate::dom::Size;
+use crate::error::Result;
+use crate::geom::Bounds;
+use crate::query;
+use crate::scene::Scene;
+use crate::view::{Camera, View};
+
+/// A scene this many camera distances deep is worth a closer look at what is really in view.
+const DEEP: f64 = 256.0;
+/// How far zooming can go, in sizes of the scene.
+const ZOOM_RANGE: [f64; 2] = [1e-9, 1e4];
+
+pub struct Rig {
+    camera: Camera,
+    size: Size,
+    view: View,
+    scene_bounds: Bounds,
+    /// False until the first geometry has been framed, or somebody has placed the camera.
+    placed: bool,
+    stale: bool,
+}
+
+impl Rig {
+    pub fn new(size: Size) -> Result<Self> {
+        let camera = Camera::default();
+        let view = camera.view(size.buffer, [camera.distance(); 2])?;
+        Ok(Self { camera, size, view, scene_bounds: Bounds::EMPTY, placed: false, stale: true })
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// As of the last `refresh`.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        self.stale |= std::mem::replace(&mut self.size, size) != size;
+    }
+
+    pub fn follow_scene(&mut self, scene: &Scene) {
+        (self.scene_bounds, self.stale) = (scene.bounds(), true);
+    }
+
+    /// `places` says that the position or target was given, which keeps the first geometry from being framed.
+    pub fn set_camera(&mut self, mut camera: Camera, places: bool) -> Result<()> {
+        camera = camera.validated()?;
+        if !places && camera.up != self.camera.up && camera.looks_along_up() {
+            // A page that only says which way is up wants to see its model from the front, not from above.
+            camera.position = camera.target - camera.axes().y_axis * camera.distance();
+        }
+        camera.view(self.size.buffer, [camera.distance(); 2])?;
+        (self.camera, self.placed, self.stale) = (camera, self.placed || places, true);
+        Ok(())
+    }
+
+    /// A move that would end in an unusable camera is not made.
+    pub fn steer(&mut self, camera: Camera) {
+        self.set_camera(camera, self.placed || !self.scene_bounds.is_empty()).ok();
+    }
+
+    /// Frames a box, or else the scene.
+    pub fn fit(&mut self, bounds: Option<Bounds>) {
+        let bounds = bounds.unwrap_or(self.scene_bounds);
+        if !bounds.is_empty() {
+            self.steer(self.camera.fitted(&bounds, self.size.buffer.x / self.size.buffer.y));
+        }
+    }
+
+    /// The model turns with the pointer: half a turn for the canvas's shorter side.
+    pub fn orbit(&mut self, drag: DVec2) {
+        self.steer(self.camera.orbited(drag * (-PI / self.size.css.min_element())));
+    }
+
+    pub fn pan(&mut self, drag: DVec2) {
+        self.steer(self.camera.panned(drag * (-2.0 / self.size.css.y)));
+    }
+
+    /// Zooms toward the surface under a position, or else toward that position in the plane of the target.
+    pub fn zoom(&mut self, at: DVec2, surface: Option<DVec3>, factor: f64) {
+        let offset = (at - self.size.css / 2.0) * (2.0 / self.size.css.y);
+        let zoomed = self.camera.zoomed(surface.unwrap_or_else(|| self.camera.panned(offset).target), factor);
+        let extent = if self.scene_bounds.is_empty() { 1.0 } else { self.scene_bounds.half_size().length() };
+        let least = (extent * ZOOM_RANGE[0]).max(zoomed.target.length() * 1e-11);
+        if if factor < 1.0 { zoomed.distance() > least } else { zoomed.distance() < extent * ZOOM_RANGE[1] } {
+            self.steer(zoomed);
+        }
+    }
+
+    pub fn refresh(&mut self, scene: &Scene) {
+        if !self.stale {
+            return;
+        }
+        if !self.placed {
+            self.fit(None);
+            // A hidden canvas has no shape yet, so the framing is done again once it has one.
+            self.placed &= self.size.laid_out;
+        }
+        self.stale = false;
+        let (camera, distance) = (self.camera, self.camera.distance());
+        let depths = if self.scene_bounds.is_empty() { [distance; 2] } else { camera.depth_range(&self.scene_bounds) };
+        self.set_depths(depths);
+        if depths[1] - depths[0] > distance * DEEP {
+            let in_view = Cell::new([distance; 2]);
+            query::boxes_in_view(scene, &self.view, distance * DEEP / 8.0, &|bounds| {
+                let ([near, far], [least, most]) = (in_view.get(), camera.depth_range(bounds));
+                in_view.set([near.min(least), far.max(most)]);
+            });
+            self.set_depths(in_view.get());
+        }
+    }
+
+    fn set_depths(&mut self, depths: [f64; 2]) {
+        let view = |depths| self.camera.view(self.size.buffer, depths);
+        // A scene too deep for f64 is shown around the target.
+        if let Ok(view) = view(depths).or_else(|_| view([self.camera.distance(); 2])) {
+            self.view = view;
+        }
+    }
+
+    /// Drawing-buffer pixels per CSS pixel.
+    pub fn density(&self) -> f64 {
+        self.size.buffer.y / self.size.css.y
+    }
+
+    pub fn to_window(&self, css: DVec2) -> DVec2 {
+        css * self.size.buffer / self.size.css
+    }
+}

@@ -1,0 +1,211 @@
+//! All that a widget remembers, and how it answers input. It touches neither the DOM nor GL.
+
+use glam::{DVec2, DVec3};
+
+use super::paints::Paints;
+use super::rig::Rig;
+use super::tools::{Marker, Stroke};
+use super::{Event, Options, Tool};
+use crate::dom::{Key, Keys, Size};
+use crate::error::Result;
+use crate::query::{self, Filter, Hit, Reach};
+use crate::scene::{Scene, TriangleSet};
+use crate::view::{Action, Camera, Controls, Device, Gestures, View};
+
+/// How near the distance tool snaps, in CSS pixels.
+const SNAP_RADIUS: f64 = 10.0;
+/// A point that a page gives is on a surface if it is within this many pixels of it.
+const OWN_SURFACE: f64 = 0.5;
+/// What one press of a key does: a drag of this share of the canvas, or a zoom by this factor.
+const KEY_DRAG: f64 = 1.0 / 24.0;
+const KEY_ZOOM: f64 = 1.2;
+/// Scrolling this many pixels doubles the camera's distance.
+const WHEEL_DOUBLING: f64 = 500.0;
+
+pub struct State {
+    pub(super) options: Options,
+    pub rig: Rig,
+    pub paints: Paints,
+    pub(super) gestures: Gestures,
+    pub(super) stroke: Option<Stroke>,
+    pub(super) marker: Option<Marker>,
+    /// The ends of a measurement that have been placed.
+    pub(super) ruler: Vec<DVec3>,
+    /// Where a mouse or pen is over the canvas.
+    pub(super) cursor: Option<DVec2>,
+    pub(super) hover: Option<Hit>,
+    pub(super) crosshair: bool,
+    pub(super) events: Vec<Event>,
+    camera_before_drag: Camera,
+    announced: (Camera, View, DVec2),
+    scene_revision: Option<u32>,
+}
+
+impl State {
+    pub fn new(options: Options, size: Size) -> Result<Self> {
+        let rig = Rig::new(size)?;
+        Ok(Self {
+            options,
+            paints: Paints::default(),
+            gestures: Gestures::default(),
+            stroke: None,
+            marker: None,
+            ruler: Vec::new(),
+            cursor: None,
+            hover: None,
+            crosshair: false,
+            events: Vec::new(),
+            camera_before_drag: *rig.camera(),
+            announced: (*rig.camera(), rig.view().clone(), size.css),
+            scene_revision: None,
+            rig,
+        })
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Catches up with whatever has happened to the scene and the camera.
+    pub fn refresh(&mut self, scene: &Scene) {
+        if self.scene_revision.replace(scene.revision()) != Some(scene.revision()) {
+            self.rig.follow_scene(scene);
+            self.paints.drop_removed(scene);
+            if let Some(stroke) = &mut self.stroke {
+                stroke.painted.retain_objects(&|object| scene.contains(object));
+            }
+            if scene.drawn().next().is_none() {
+                self.ruler.clear();
+            }
+        }
+        self.rig.refresh(scene);
+    }
+
+    pub fn configure(&mut self, scene: &Scene, options: Options) -> Result<()> {
+        if options.tool != self.options.tool {
+            self.gestures.abort();
+            self.act(scene, Keys::default())?;
+            self.ruler.clear();
+            self.marker = None;
+        }
+        if options.selection_color != self.options.selection_color {
+            self.paints.touch();
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    pub fn set_selection(&mut self, selection: TriangleSet) {
+        // A listener that stores the selection and sets it again does not take the dot away.
+        if *self.paints.selection() != selection {
+            self.marker = None;
+            self.paints.select(selection);
+        }
+    }
+
+    /// `filter` cut by the widget's own planes as well.
+    pub(super) fn filter(&self, mut filter: Filter) -> Filter {
+        filter.clip.extend_from_slice(&self.options.clip);
+        filter
+    }
+
+    /// How far a click with this device looks, in CSS pixels.
+    pub fn reach(&self, device: Device) -> Reach {
+        let radius = if device == Device::Touch { self.options.touch_radius } else { 0.0 };
+        Reach { radius, snap: if self.options.tool == Tool::Distance { SNAP_RADIUS.max(radius) } else { 0.0 } }
+    }
+
+    /// The position and the reach are in CSS pixels.
+    pub fn pick(&self, scene: &Scene, at: DVec2, reach: Reach, filter: Filter) -> Result<Option<Hit>> {
+        let reach = Reach { radius: reach.radius * self.rig.density(), snap: reach.snap * self.rig.density() };
+        query::pick(scene, self.rig.view(), self.rig.to_window(at), reach, &self.filter(filter))
+    }
+
+    /// CSS pixels from the top left of the content box, and whether the point can be seen there.
+    pub fn locate(&self, scene: &Scene, point: DVec3) -> (DVec2, bool) {
+        let (view, size) = (self.rig.view(), self.rig.size());
+        let css = view.project(point).truncate() * size.css / size.buffer;
+        let filter = self.filter(Filter { all_drawn: true, ..Filter::default() });
+        (DVec2::new(css.x, size.css.y - css.y), query::is_in_sight(scene, view, point, OWN_SURFACE, &filter))
+    }
+
+    /// Carries out what the gestures have come to.
+    pub(super) fn act(&mut self, scene: &Scene, keys: Keys) -> Result<()> {
+        for action in self.gestures.take_actions() {
+            match action {
+                Action::Click(device, at) => self.click(scene, device, at, keys)?,
+                Action::BeginStroke(at) => self.begin_stroke(at, keys),
+                Action::ExtendStroke(at) => self.extend_stroke(at)?,
+                Action::EndStroke(click) => self.end_stroke(scene, click, keys)?,
+                Action::DropStroke => drop(self.take_stroke()),
+                Action::BeginNavigation => self.camera_before_drag = *self.rig.camera(),
+                Action::UndoNavigation => self.rig.steer(self.camera_before_drag),
+                Action::Orbit(drag) => self.rig.orbit(drag),
+                Action::Pan(drag) => self.rig.pan(drag),
+                Action::Zoom(at, factor) => self.zoom(scene, at, factor)?,
+            }
+            self.rig.refresh(scene);
+        }
+        Ok(())
+    }
+
+    fn zoom(&mut self, scene: &Scene, at: DVec2, factor: f64) -> Result<()> {
+        let surface = self.pick(scene, at, Reach::default(), Filter { all_drawn: true, ..Filter::default() })?;
+        self.rig.zoom(at, surface.map(|hit| hit.point), factor);
+        Ok(())
+    }
+
+    /// Returns whether the wheel was the widget's and not the page's.
+    pub(super) fn wheel(&mut self, scene: &Scene, at: DVec2, pixels: f64, keys: Keys) -> Result<bool> {
+        let zooms =
+            self.options.controls == Controls::On || (self.options.controls == Controls::Cooperative && keys.command);
+        if zooms && self.stroke.is_none() {
+            // A pinch on a touchpad comes as small steps of the wheel with Control held.
+            let pixels = if keys.command { (pixels * 7.0).clamp(-120.0, 120.0) } else { pixels };
+            let step = 1.0 + (pixels.abs() / WHEEL_DOUBLING).min(1.0);
+            self.zoom(scene, at, if pixels > 0.0 { step } else { step.recip() })?;
+        }
+        Ok(zooms)
+    }
+
+    /// Returns whether the key was used.
+    pub(super) fn key(&mut self, scene: &Scene, key: Key, keys: Keys) -> Result<bool> {
+        let size = self.rig.size().css;
+        match key {
+            Key::Escape => {
+                let undoes = self.gestures.is_dragging() || self.stroke.is_some() || self.ruler.len() == 1;
+                self.gestures.abort();
+                self.ruler.clear();
+                return self.act(scene, keys).map(|()| undoes);
+            }
+            Key::Enter => self.click(scene, Device::Mouse, size / 2.0, keys)?,
+            _ if self.options.controls == Controls::Off => return Ok(false),
+            Key::Arrow(direction) if keys.shift => self.rig.pan(-direction * size.min_element() * KEY_DRAG / 2.0),
+            Key::Arrow(direction) => self.rig.orbit(-direction * size.min_element() * KEY_DRAG),
+            Key::ZoomIn => self.rig.zoom(size / 2.0, None, KEY_ZOOM.recip()),
+            Key::ZoomOut => self.rig.zoom(size / 2.0, None, KEY_ZOOM),
+            Key::Home => self.rig.fit(None),
+        }
+        self.crosshair = true;
+        Ok(true)
+    }
+
+    /// What is done once a frame, however much input there was.
+    pub(super) fn settle(&mut self, scene: &Scene) -> Result<()> {
+        let now = (*self.rig.camera(), self.rig.view().clone(), self.rig.size().css);
+        if self.announced != now {
+            self.announced = now;
+            self.events.push(Event::Camera);
+        }
+        let cursor = self.cursor.filter(|_| !self.gestures.is_dragging());
+        let hover = match cursor {
+            Some(at) => self.pick(scene, at, self.reach(Device::Mouse), Filter::default())?,
+            None => None,
+        };
+        let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle));
+        if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
+            self.events.push(Event::Hover(hover));
+        }
+        self.paint_stroke(scene)
+    }
+}
