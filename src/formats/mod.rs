@@ -1,1 +1,124 @@
-//! Model files: bytes in, meshes out.
+//! Model files: bytes in, meshes out. `docs/files.md` states what is read and how it is numbered.
+
+mod color;
+mod detect;
+mod gltf;
+mod groups;
+mod limits;
+mod obj;
+mod ply;
+mod polygon;
+mod progress;
+mod scalar;
+mod stl;
+mod text;
+
+use glam::DMat4;
+
+use crate::error::{Code, Error, Result};
+use crate::mesh::MeshSource;
+use detect::Content;
+pub use limits::*;
+use progress::Progress;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Stl,
+    Obj,
+    Ply,
+    Gltf,
+}
+
+/// A named range of triangles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub name: String,
+    pub start: u32,
+    pub count: u32,
+}
+
+/// Geometry with at least one triangle and every index in range.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub source: MeshSource,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub part: usize,
+    /// May be empty.
+    pub name: String,
+    /// Affine and finite.
+    pub transform: DMat4,
+    /// sRGB.
+    pub color: Option<[u8; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    /// Each has at least one placement.
+    pub parts: Vec<Part>,
+    /// The objects, in the order of their ids.
+    pub placements: Vec<Placement>,
+    pub warnings: Vec<String>,
+}
+
+/// What must be fetched before `read` can succeed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    /// The external buffers that hold geometry, as written in the file, each once.
+    pub uris: Vec<String>,
+    pub draco: bool,
+}
+
+/// Looks only at the start of any file but a glTF, whose structure it checks as `read` would.
+pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
+    match detect::content(bytes, hint)? {
+        Content::Text(Format::Gltf) => gltf::needs(&text::decode(bytes)?),
+        Content::Glb => gltf::needs(bytes),
+        _ => Ok(Needs::default()),
+    }
+}
+
+/// `hint` counts only where the content does not tell the format. `files` holds the buffers that `needs` named.
+/// `progress` gets a fraction that never falls and ends at 1.
+pub fn read(
+    bytes: &[u8],
+    hint: Option<Format>,
+    files: &[(String, Vec<u8>)],
+    progress: &mut dyn FnMut(f64),
+) -> Result<Model> {
+    let model = match detect::content(bytes, hint)? {
+        Content::BinaryStl => stl::read_binary(bytes, progress),
+        Content::Glb => gltf::read(bytes, files, progress),
+        Content::Text(format) => {
+            let text = text::decode(bytes)?;
+            match format {
+                Format::Stl => stl::read_text(&text, progress),
+                Format::Obj => obj::read(&text, progress),
+                Format::Ply => ply::read(&text, progress),
+                Format::Gltf => gltf::read(&text, files, progress),
+            }
+        }
+    }?;
+    progress(1.0);
+    Ok(model)
+}
+
+impl Model {
+    fn single(source: MeshSource, groups: Vec<Group>, warnings: Vec<String>) -> Self {
+        let placement = Placement { part: 0, name: String::new(), transform: DMat4::IDENTITY, color: None };
+        Self { parts: vec![Part { source, groups }], placements: vec![placement], warnings }
+    }
+}
+
+#[cold]
+fn bad_file(message: impl Into<String>) -> Error {
+    Error::new(Code::BadFile, message)
+}
+
+#[cold]
+fn no_triangles() -> Error {
+    Error::new(Code::NoTriangles, "the file has no triangles; points, lines and curves are not read")
+}

@@ -1,0 +1,34 @@
+//! Colours as sRGB bytes.
+
+use crate::error::Result;
+use crate::memory;
+
+/// For the vertices that a partly coloured file leaves out.
+const UNCOLORED: u8 = 200;
+
+pub fn from_linear(linear: f32) -> u8 {
+    // x^(1/2.4) is x^(1/3) times x^(1/12), which keeps `powf` out of the download.
+    let cube_root = linear.cbrt();
+    let encoded =
+        if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * cube_root * cube_root.sqrt().sqrt() - 0.055 };
+    (encoded * 255.0 + 0.5) as u8
+}
+
+/// OBJ and PLY do not say what full intensity is, so the brightest channel decides between 1, 255 and 65535.
+/// NaN stands for no colour.
+pub fn from_unknown_range(channels: &[f32], may_be_fractions: bool) -> Result<Vec<u8>> {
+    let brightest = channels.iter().fold(0.0, |most, &channel| if channel > most { channel } else { most });
+    // The margins allow for colours that were computed and overshoot.
+    let scale = match brightest {
+        ..2.0 if may_be_fractions => 255.0,
+        ..512.0 => 1.0,
+        _ => 1.0 / 257.0,
+    };
+    let mut bytes = memory::filled(UNCOLORED, channels.len())?;
+    for (byte, channel) in bytes.iter_mut().zip(channels) {
+        if !channel.is_nan() {
+            *byte = (channel * scale + 0.5) as u8;
+        }
+    }
+    Ok(bytes)
+}

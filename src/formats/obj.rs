@@ -1,0 +1,201 @@
+//! Wavefront OBJ: vertices, faces, objects and groups. Every other statement is passed over.
+
+use super::groups::Groups;
+use super::polygon::Faces;
+use super::text::{Cursor, decimal};
+use super::{MAX_VERTICES, Model, Progress, color, limits, no_triangles};
+use crate::error::{Error, Result};
+use crate::memory::TryGrow;
+use crate::mesh::Coordinates;
+
+struct Reader<'a> {
+    cursor: Cursor<'a>,
+    positions: Vec<f64>,
+    /// Reaches as far as the last coloured vertex.
+    colors: Vec<f32>,
+    faces: Faces,
+    groups: Groups<'a>,
+    object_name: Option<&'a [u8]>,
+    /// A face may come before its vertices, so the highest number is checked at the end.
+    highest_number: u64,
+    highest_number_at: usize,
+}
+
+pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+    let mut progress = Progress::new(report, text.len());
+    let mut reader = Reader {
+        cursor: Cursor::new(text),
+        positions: Vec::new(),
+        colors: Vec::new(),
+        faces: Faces::default(),
+        groups: Groups::default(),
+        object_name: None,
+        highest_number: 0,
+        highest_number_at: 0,
+    };
+    while reader.statement()? {
+        progress.reach(reader.cursor.at);
+    }
+    reader.finish()
+}
+
+impl Reader<'_> {
+    /// False at the end of the file.
+    #[inline(always)]
+    fn statement(&mut self) -> Result<bool> {
+        match self.cursor.word() {
+            [] => return Ok(false),
+            [b'v' | b'V'] => self.vertex()?,
+            [b'f' | b'F'] | b"fo" => self.face()?,
+            [b'o' | b'O'] => self.group(true)?,
+            [b'g' | b'G'] => self.group(false)?,
+            // Files that were joined together have a byte order mark at each seam.
+            word @ [0xef, 0xbb, 0xbf, ..] => self.cursor.at -= word.len() - 3,
+            // A backslash is not followed here, since a comment or a path may end in one. A line that does
+            // continue such a statement starts with a number, and is passed over in its turn.
+            _ => _ = self.cursor.rest_of_line(),
+        }
+        Ok(true)
+    }
+
+    /// Moves to the statement's next value, if there is one.
+    #[inline(always)]
+    fn has_value(&mut self) -> bool {
+        !self.cursor.at_line_end() && (!matches!(self.cursor.peek(), b'#' | b'\\') || self.pass_comment_or_backslash())
+    }
+
+    #[cold]
+    fn pass_comment_or_backslash(&mut self) -> bool {
+        while !self.cursor.at_line_end() {
+            match self.cursor.peek() {
+                b'#' => _ = self.cursor.rest_of_line(),
+                b'\\' => {
+                    self.cursor.at += 1;
+                    if self.cursor.at_line_end() {
+                        self.cursor.skip_space();
+                    }
+                }
+                _ => return true,
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn vertex(&mut self) -> Result<()> {
+        let mut point = [0.0; 3];
+        for coordinate in &mut point {
+            if !self.has_value() {
+                return Err(self.cursor.expected("three coordinates"));
+            }
+            *coordinate = self.cursor.required_number()?;
+        }
+        if self.has_value() {
+            self.vertex_color()?;
+        }
+        self.positions.try_extend(&point)
+    }
+
+    /// One more number is a weight for curves; three are a colour, which an opacity may follow.
+    fn vertex_color(&mut self) -> Result<()> {
+        let mut color = [0.0; 3];
+        for channel in &mut color {
+            if !self.has_value() {
+                return Ok(());
+            }
+            *channel = self.cursor.required_number()? as f32;
+        }
+        self.cursor.rest_of_line();
+        self.pad_colors()?;
+        self.colors.try_extend(&color)
+    }
+
+    fn pad_colors(&mut self) -> Result<()> {
+        while self.colors.len() < self.positions.len() {
+            self.colors.try_push(f32::NAN)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn face(&mut self) -> Result<()> {
+        while self.has_value() {
+            let vertex = self.corner()?;
+            self.faces.add_corner(vertex)?;
+        }
+        if self.cursor.at_end() && self.faces.corners() < 3 {
+            return Err(self.cursor.expected("three corners"));
+        }
+        self.faces.end_polygon()
+    }
+
+    /// The vertex of `v`, `v/vt`, `v//vn` or `v/vt/vn`.
+    #[inline(always)]
+    fn corner(&mut self) -> Result<u32> {
+        let (bytes, start) = (self.cursor.bytes, self.cursor.at);
+        let sign = self.cursor.peek();
+        let digits = start + usize::from(sign == b'-' || sign == b'+');
+        let mut number = 0;
+        let mut end = decimal::append_digits(bytes, digits, &mut number);
+        let is_number = number != 0 && end - digits < 19;
+        if decimal::byte_at(bytes, end) == b'/' {
+            while matches!(decimal::byte_at(bytes, end), b'-' | b'/'..=b'9') {
+                end += 1;
+            }
+        }
+        if !is_number || !matches!(decimal::byte_at(bytes, end), 0..=b' ' | b'#' | b'\\') {
+            return Err(self.cursor.expected("a vertex index, counted from 1"));
+        }
+        if sign == b'-' {
+            let vertices = self.positions.len() / 3;
+            number = (vertices as u64).checked_sub(number).ok_or_else(|| self.out_of_range())? + 1;
+        } else if number > self.highest_number {
+            (self.highest_number, self.highest_number_at) = (number, start);
+        }
+        self.cursor.at = end;
+        Ok((number - 1) as u32)
+    }
+
+    #[cold]
+    fn out_of_range(&self) -> Error {
+        self.cursor.expected(&format!("an index in the range of the {} vertices", self.positions.len() / 3))
+    }
+
+    fn group(&mut self, is_object: bool) -> Result<()> {
+        // A # starts a comment only as a word's first character: "Part#2" is a name.
+        let mut end = self.cursor.at;
+        let has_name = self.has_value();
+        let start = self.cursor.at;
+        while self.has_value() {
+            self.cursor.word();
+            end = self.cursor.at;
+        }
+        let name = has_name.then(|| &self.cursor.bytes[start..end]);
+        if is_object {
+            self.object_name = name;
+        }
+        self.groups.begin(name.or(self.object_name), self.faces.triangles())
+    }
+
+    fn finish(mut self) -> Result<Model> {
+        let vertices = self.positions.len() as u64 / 3;
+        limits::check(vertices, MAX_VERTICES, "vertices")?;
+        if self.highest_number > vertices {
+            self.cursor.at = self.highest_number_at;
+            return Err(self.out_of_range());
+        }
+        if vertices == 0 {
+            return Err(self.cursor.error("the file ends without an OBJ vertex; it is cut off, or is not a model"));
+        }
+        if self.faces.triangles() == 0 {
+            return Err(no_triangles());
+        }
+        let mut colors = None;
+        if !self.colors.is_empty() {
+            self.pad_colors()?;
+            colors = Some(color::from_unknown_range(&self.colors, true)?);
+        }
+        let groups = self.groups.finish(self.faces.triangles())?;
+        self.faces.into_model(Coordinates::Double(self.positions), colors, groups)
+    }
+}

@@ -1,0 +1,121 @@
+//! The text at the start of a PLY file, which lays out the rest.
+
+use crate::error::Result;
+use crate::formats::scalar::Scalar;
+use crate::formats::text::{Cursor, decimal};
+use crate::memory::TryGrow;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Text,
+    LittleEndian,
+    BigEndian,
+}
+
+pub struct Property<'a> {
+    name: &'a [u8],
+    pub scalar: Scalar,
+    /// The type of the length, if this is a list.
+    pub length: Option<Scalar>,
+}
+
+pub struct Element<'a> {
+    pub name: &'a [u8],
+    pub count: u64,
+    pub properties: Vec<Property<'a>>,
+}
+
+impl Element<'_> {
+    pub fn is(&self, name: &str) -> bool {
+        equals(self.name, name)
+    }
+
+    /// The place of the first list, or the first single value, that has one of these names.
+    pub fn find(&self, names: &[&str], is_list: bool) -> Option<usize> {
+        self.properties.iter().position(|property| {
+            property.length.is_some() == is_list && names.iter().any(|name| equals(property.name, name))
+        })
+    }
+}
+
+/// The bytes that these properties take in a binary file, unless one is a list.
+pub fn fixed_size(properties: &[Property]) -> Option<usize> {
+    properties.iter().try_fold(0, |size, property| property.length.is_none().then(|| size + property.scalar.size()))
+}
+
+/// Leaves the cursor on the first byte of the data.
+pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)> {
+    if !equals(cursor.clone().word(), "ply") {
+        return Err(cursor.expected("\"ply\""));
+    }
+    cursor.word();
+    cursor.rest_of_line();
+    let ends_lines_with_cr = cursor.peek() == b'\r' && decimal::byte_at(cursor.bytes, cursor.at + 1) != b'\n';
+    let mut encoding = None;
+    let mut elements = Vec::<Element>::new();
+    loop {
+        // Any other line is a comment: some writers leave out the keyword.
+        let keyword = cursor.word();
+        if keyword.is_empty() {
+            return Err(cursor.expected("\"end_header\""));
+        } else if equals(keyword, "format") {
+            let encodings = [Encoding::Text, Encoding::LittleEndian, Encoding::BigEndian];
+            encoding = Some(encodings[one_of(cursor, "ascii binary_little_endian binary_big_endian", "a PLY format")?]);
+        } else if equals(keyword, "element") {
+            let name = cursor.word_on_line();
+            elements.try_push(Element { name, count: count(cursor)?, properties: Vec::new() })?;
+        } else if equals(keyword, "property") {
+            let element = elements.last_mut().ok_or_else(|| cursor.error("a property comes before any element"))?;
+            element.properties.try_push(property(cursor)?)?;
+        } else if equals(keyword, "end_header") {
+            break;
+        }
+        cursor.rest_of_line();
+    }
+    let encoding = encoding.ok_or_else(|| cursor.error("the PLY header has no \"format\" line"))?;
+    // Exactly one line ending follows, as binary data may begin with bytes that look like another.
+    cursor.rest_of_line();
+    cursor.at += match cursor.bytes[cursor.at..] {
+        [] => 0,
+        [b'\r', b'\n', ..] if !ends_lines_with_cr => 2,
+        _ => 1,
+    };
+    Ok((encoding, elements))
+}
+
+fn count(cursor: &mut Cursor) -> Result<u64> {
+    let digits = cursor.clone().word_on_line();
+    let mut count = 0;
+    if digits.is_empty() || decimal::append_digits(digits, 0, &mut count) < digits.len() {
+        return Err(cursor.expected("the element's count"));
+    }
+    Ok(if digits.iter().skip_while(|&&digit| digit == b'0').count() > 19 { u64::MAX } else { count })
+}
+
+fn property<'a>(cursor: &mut Cursor<'a>) -> Result<Property<'a>> {
+    let mut length = None;
+    if equals(cursor.clone().word_on_line(), "list") {
+        cursor.word();
+        length = Some(scalar(cursor)?);
+    }
+    let scalar = scalar(cursor)?;
+    Ok(Property { name: cursor.word_on_line(), scalar, length })
+}
+
+fn scalar(cursor: &mut Cursor) -> Result<Scalar> {
+    use Scalar::*;
+    let names = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64";
+    Ok([I8, U8, I16, U16, I32, U32, F32, F64][one_of(cursor, names, "a PLY number type")? % 8])
+}
+
+/// The place of the next word among the blank-separated `names`.
+fn one_of(cursor: &mut Cursor, names: &str, what: &str) -> Result<usize> {
+    let before = cursor.clone();
+    let word = cursor.word_on_line();
+    let place = names.as_bytes().split(|&byte| byte == b' ').position(|name| name.eq_ignore_ascii_case(word));
+    place.ok_or_else(|| before.expected(what))
+}
+
+fn equals(word: &[u8], name: &str) -> bool {
+    word.eq_ignore_ascii_case(name.as_bytes())
+}

@@ -1,0 +1,179 @@
+//! Turns polygons into triangles. Users store the resulting numbers, so the output must never change.
+//!
+//! Every polygon is first written as a fan, because its vertices may come later in the file.
+//! Those that a fan does not cover are cut again in place once the positions are known.
+
+mod ears;
+
+use glam::{DVec2, DVec3};
+
+use super::{Group, MAX_CONCAVE_CORNERS, MAX_TRIANGLES, Model, limits};
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::mesh::{Coordinates, MeshSource};
+
+/// Concave polygons of up to this many corners are allowed in any number.
+const FREE_CORNERS: u64 = 256;
+
+#[derive(Default)]
+pub struct Faces {
+    triangles: Vec<[u32; 3]>,
+    /// Each triangle's polygon, from the first polygon on that is not a triangle.
+    polygons: Option<Vec<u32>>,
+    polygon_count: u32,
+    has_short_polygon: bool,
+    /// Of the polygon being read.
+    corners: usize,
+    first: u32,
+    previous: u32,
+}
+
+impl Faces {
+    pub fn triangles(&self) -> usize {
+        self.triangles.len()
+    }
+
+    pub fn corners(&self) -> usize {
+        self.corners
+    }
+
+    pub fn reserve(&mut self, triangles: usize) -> Result<()> {
+        self.triangles.make_room(triangles)
+    }
+
+    #[inline(always)]
+    pub fn add_corner(&mut self, vertex: u32) -> Result<()> {
+        match self.corners {
+            0 => self.first = vertex,
+            1 => {}
+            _ => self.triangles.try_push([self.first, self.previous, vertex])?,
+        }
+        self.previous = vertex;
+        self.corners += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn end_polygon(&mut self) -> Result<()> {
+        if self.corners != 3 || self.polygons.is_some() {
+            self.number_triangles()?;
+        }
+        self.corners = 0;
+        self.polygon_count += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn add_triangle(&mut self, vertices: [u32; 3]) -> Result<()> {
+        self.triangles.try_push(vertices)?;
+        self.corners = 3;
+        self.end_polygon()
+    }
+
+    fn number_triangles(&mut self) -> Result<()> {
+        limits::check(self.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
+        self.has_short_polygon |= self.corners < 3;
+        let polygons = self.polygons.get_or_insert_default();
+        polygons.make_room(self.triangles.len() - polygons.len())?;
+        // Before the first call, every triangle was a polygon of its own.
+        for triangle in polygons.len()..self.triangles.len() {
+            let is_earlier = triangle + self.corners.max(2) - 2 < self.triangles.len();
+            polygons.push(if is_earlier { triangle as u32 } else { self.polygon_count });
+        }
+        Ok(())
+    }
+
+    /// Every vertex index must be in range by now.
+    pub fn into_model(mut self, positions: Coordinates, colors: Option<Vec<u8>>, groups: Vec<Group>) -> Result<Model> {
+        limits::check(self.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
+        if let Some(polygons) = &self.polygons {
+            recut_concave(&mut self.triangles, polygons, &positions)?;
+        }
+        let mut warnings = Vec::new();
+        if self.has_short_polygon {
+            warnings.push("faces with fewer than three corners were passed over".into());
+        }
+        let indices = Some(self.triangles.into_flattened());
+        Ok(Model::single(MeshSource { positions, indices, colors, polygons: self.polygons }, groups, warnings))
+    }
+}
+
+fn recut_concave(triangles: &mut [[u32; 3]], polygons: &[u32], positions: &Coordinates) -> Result<()> {
+    let mut outline = Vec::new();
+    let mut concave = Vec::new();
+    // The quadratic work is added up before any is done, so that a refusal comes at once.
+    let mut work = 0;
+    let mut start = 0;
+    for polygon in polygons.chunk_by(u32::eq) {
+        let range = start..start + polygon.len();
+        start = range.end;
+        if polygon.len() > 1 {
+            flatten(&triangles[range.clone()], positions, &mut outline)?;
+            if !is_covered_by_fan(&outline) {
+                let corners = outline.len() as u64;
+                work += if corners > FREE_CORNERS { corners * corners } else { 0 };
+                concave.try_push(range)?;
+            }
+        }
+    }
+    if work > (MAX_CONCAVE_CORNERS as u64).pow(2) {
+        return Err(limits::exceeded(MAX_CONCAVE_CORNERS, "corners in large concave polygons; export it triangulated"));
+    }
+    for range in concave {
+        let fan = &mut triangles[range];
+        flatten(fan, positions, &mut outline)?;
+        if !ears::crosses_itself(&outline) {
+            let mut vertices = memory::with_capacity(outline.len())?;
+            vertices.extend((0..outline.len()).map(|corner| vertex_of(fan, corner)));
+            ears::clip(&outline, &vertices, fan)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn vertex_of(fan: &[[u32; 3]], corner: usize) -> u32 {
+    if corner < 2 { fan[0][corner] } else { fan[corner - 2][2] }
+}
+
+/// The polygon seen along the axis nearest to its normal, anticlockwise, with its first corner at the origin.
+fn flatten(fan: &[[u32; 3]], positions: &Coordinates, outline: &mut Vec<DVec2>) -> Result<()> {
+    let origin = position(positions, fan[0][0]);
+    let mut normal = DVec3::ZERO;
+    let mut previous = position(positions, fan[0][1]) - origin;
+    for triangle in fan {
+        let next = position(positions, triangle[2]) - origin;
+        normal += previous.cross(next);
+        previous = next;
+    }
+    let size = normal.abs();
+    let axis = if size.z >= size.x && size.z >= size.y { 2 } else { usize::from(size.y >= size.x) };
+    let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+    let (u, v) = if normal[axis] < 0.0 { (v, u) } else { (u, v) };
+    outline.clear();
+    outline.make_room(fan.len() + 2)?;
+    for corner in 0..fan.len() + 2 {
+        let point = (position(positions, vertex_of(fan, corner)) - origin).to_array();
+        outline.push(DVec2::new(point[u], point[v]));
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn position(positions: &Coordinates, vertex: u32) -> DVec3 {
+    match positions {
+        Coordinates::Single(values) => glam::Vec3::from_array(values.as_chunks().0[vertex as usize]).as_dvec3(),
+        Coordinates::Double(values) => DVec3::from_array(values.as_chunks().0[vertex as usize]),
+    }
+}
+
+/// Whether no triangle of the fan faces backwards. A polygon with a corner that is not finite stays a fan too.
+fn is_covered_by_fan(outline: &[DVec2]) -> bool {
+    // Rounding in the file bends a straight side, which must not make a convex polygon concave.
+    const SINE_SQUARED_OF_NOISE: f64 = 1e-10;
+    let faces_backwards = |side: &[DVec2]| {
+        let area = side[0].perp_dot(side[1]);
+        area < 0.0 && area * area > SINE_SQUARED_OF_NOISE * side[0].length_squared() * side[1].length_squared()
+    };
+    !outline[1..].windows(2).any(faces_backwards) || !outline.iter().all(|point| point.is_finite())
+}

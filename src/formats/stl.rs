@@ -1,0 +1,155 @@
+//! STL, binary and text. Normals are passed over: the order of the corners tells the front.
+
+use super::groups::Groups;
+use super::scalar::{point_at, u32_at};
+use super::text::Cursor;
+use super::{MAX_TRIANGLES, Model, Progress, bad_file, limits, no_triangles};
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::mesh::{Coordinates, MeshSource};
+
+/// An 80-byte title and the triangle count.
+const HEADER_BYTES: usize = 84;
+/// A normal, three corners and two spare bytes.
+const RECORD_BYTES: usize = 50;
+
+/// How long the file would be as a binary STL.
+pub fn declared_length(bytes: &[u8]) -> Option<u64> {
+    let count = u32_at(bytes.get(..HEADER_BYTES)?, HEADER_BYTES - 4);
+    Some(HEADER_BYTES as u64 + RECORD_BYTES as u64 * u64::from(count))
+}
+
+pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+    let declared = declared_length(bytes).unwrap_or(HEADER_BYTES as u64);
+    let length = bytes.len();
+    if declared > length as u64 {
+        return Err(bad_file(format!(
+            "byte {length}: the file is cut off, or is not a model; as a binary STL it should have {declared} bytes"
+        )));
+    }
+    let (all, stray) = bytes[HEADER_BYTES..].as_chunks::<RECORD_BYTES>();
+    let mut records = &all[..(declared as usize - HEADER_BYTES) / RECORD_BYTES];
+    let mut warnings = Vec::new();
+    // A writer that streams cannot go back to fill in the count.
+    if records.is_empty() && stray.is_empty() && all.first().is_some_and(|record| *record != [0; RECORD_BYTES]) {
+        records = all;
+        warnings.push("the STL header counts no triangles, so the file's length was used".into());
+    } else if records.len() < all.len() {
+        warnings.push(format!("the data after byte {declared} is not counted in the STL header and was not read"));
+    }
+    if records.is_empty() {
+        return Err(no_triangles());
+    }
+    let mut progress = Progress::new(report, length);
+    let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
+    // Gathering in a block that stays in cache spares a capacity check per corner.
+    let mut block = [[[0.0; 3]; 3]; 256];
+    for records in records.chunks(block.len()) {
+        for (corners, record) in block.iter_mut().zip(records) {
+            *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
+        }
+        positions.extend_from_slice(block[..records.len()].as_flattened().as_flattened());
+        progress.reach(positions.len() / 9 * RECORD_BYTES);
+    }
+    let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
+    Ok(Model::single(source, Vec::new(), warnings))
+}
+
+pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+    let mut cursor = Cursor::new(text);
+    let mut progress = Progress::new(report, text.len());
+    let mut positions = Vec::new();
+    let mut solids = Groups::default();
+    let mut warnings = Vec::new();
+    let mut is_closed = false;
+    loop {
+        if cursor.keyword(b"facet") {
+            read_facet(&mut cursor, &mut positions)?;
+            progress.reach(cursor.at);
+            is_closed = false;
+        } else if prefix(&mut cursor, b"solid") {
+            solids.begin(Some(solid_name(&mut cursor)), positions.len() / 9)?;
+            is_closed = false;
+        } else if prefix(&mut cursor, b"endsolid") || two_words(&mut cursor, b"end", b"solid") {
+            solids.begin(None, positions.len() / 9)?;
+            solid_name(&mut cursor);
+            is_closed = true;
+        } else if prefix(&mut cursor, b"color") {
+            cursor.rest_of_line();
+        } else if is_closed {
+            break;
+        } else {
+            return Err(cursor.expected("\"facet\" or \"endsolid\""));
+        }
+    }
+    if !cursor.at_end() {
+        warnings.push(cursor.error("what follows the last solid was not read").message);
+    }
+    let triangles = positions.len() / 9;
+    limits::check(triangles as u64, MAX_TRIANGLES, "triangles")?;
+    if triangles == 0 {
+        return Err(no_triangles());
+    }
+    let source = MeshSource { positions: Coordinates::Double(positions), ..MeshSource::default() };
+    Ok(Model::single(source, solids.finish(triangles)?, warnings))
+}
+
+#[inline(always)]
+fn read_facet(cursor: &mut Cursor, positions: &mut Vec<f64>) -> Result<()> {
+    // The normal's words are not parsed, and some writers leave them out.
+    cursor.keyword(b"normal");
+    let mut skipped = 0;
+    while !cursor.keyword(b"outer") {
+        if cursor.peek() | 0x20 == b'o' && prefix(cursor, b"outerloop") {
+            break;
+        }
+        if skipped == 3 || cursor.word().is_empty() {
+            return Err(cursor.expected("\"outer loop\""));
+        }
+        skipped += 1;
+    }
+    cursor.keyword(b"loop");
+    let mut corners = [[0.0; 3]; 3];
+    for corner in &mut corners {
+        if !cursor.keyword(b"vertex") {
+            return Err(cursor.expected("\"vertex\""));
+        }
+        *corner = [cursor.required_number()?, cursor.required_number()?, cursor.required_number()?];
+    }
+    if !cursor.keyword(b"endloop") && !two_words(cursor, b"end", b"loop") {
+        return Err(cursor.expected("\"endloop\" after three vertices"));
+    }
+    if !cursor.keyword(b"endfacet") && !two_words(cursor, b"end", b"facet") {
+        return Err(cursor.expected("\"endfacet\""));
+    }
+    positions.try_extend(corners.as_flattened())
+}
+
+/// The rest of the line, or up to the first facet where a writer uses no line breaks.
+fn solid_name<'a>(cursor: &mut Cursor<'a>) -> &'a [u8] {
+    let start = cursor.at;
+    while !cursor.at_line_end() && !two_words(&mut cursor.clone(), b"facet", b"normal") {
+        cursor.word();
+    }
+    cursor.bytes[start..cursor.at].trim_ascii()
+}
+
+/// Takes `letters` even where more follow without a blank.
+#[cold]
+fn prefix(cursor: &mut Cursor, letters: &[u8]) -> bool {
+    let found = cursor.bytes[cursor.at..].get(..letters.len()).is_some_and(|start| start.eq_ignore_ascii_case(letters));
+    if found {
+        cursor.at += letters.len();
+    }
+    found
+}
+
+#[cold]
+fn two_words(cursor: &mut Cursor, first: &[u8], second: &[u8]) -> bool {
+    let mut after = cursor.clone();
+    let found = after.word().eq_ignore_ascii_case(first) && after.word_on_line().eq_ignore_ascii_case(second);
+    if found {
+        *cursor = after;
+    }
+    found
+}
