@@ -1,4 +1,7 @@
 //! Model files: bytes in, meshes out. `docs/files.md` states what is read and how it is numbered.
+//!
+//! V8 switches a function to optimised code only between calls. So the readers keep the work on a line or a block
+//! of records in an `#[inline(never)]` function, and never in the loop that runs once over the whole file.
 
 mod color;
 mod detect;

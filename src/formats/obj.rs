@@ -10,7 +10,7 @@ use crate::mesh::Coordinates;
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
-    positions: Vec<f64>,
+    positions: Vec<[f64; 3]>,
     /// Reaches as far as the last coloured vertex.
     colors: Vec<f32>,
     faces: Faces,
@@ -41,12 +41,16 @@ pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
 
 impl Reader<'_> {
     /// False at the end of the file.
-    #[inline(always)]
+    #[inline(never)]
     fn statement(&mut self) -> Result<bool> {
+        // The two statements that make up most of a file are told without looking for the word's end.
+        if self.cursor.keyword(b"f") {
+            return self.face().map(|()| true);
+        } else if self.cursor.keyword(b"v") {
+            return self.vertex().map(|()| true);
+        }
         match self.cursor.word() {
             [] => return Ok(false),
-            [b'v' | b'V'] => self.vertex()?,
-            [b'f' | b'F'] | b"fo" => self.face()?,
             [b'o' | b'O'] => self.group(true)?,
             [b'g' | b'G'] => self.group(false)?,
             // Files that were joined together have a byte order mark at each seam.
@@ -93,7 +97,7 @@ impl Reader<'_> {
         if self.has_value() {
             self.vertex_color()?;
         }
-        self.positions.try_extend(&point)
+        self.positions.try_push(point)
     }
 
     /// One more number is a weight for curves; three are a colour, which an opacity may follow.
@@ -111,7 +115,7 @@ impl Reader<'_> {
     }
 
     fn pad_colors(&mut self) -> Result<()> {
-        while self.colors.len() < self.positions.len() {
+        while self.colors.len() < self.positions.len() * 3 {
             self.colors.try_push(f32::NAN)?;
         }
         Ok(())
@@ -147,7 +151,7 @@ impl Reader<'_> {
             return Err(self.cursor.expected("a vertex index, counted from 1"));
         }
         if sign == b'-' {
-            let vertices = self.positions.len() / 3;
+            let vertices = self.positions.len();
             number = (vertices as u64).checked_sub(number).ok_or_else(|| self.out_of_range())? + 1;
         } else if number > self.highest_number {
             (self.highest_number, self.highest_number_at) = (number, start);
@@ -158,7 +162,7 @@ impl Reader<'_> {
 
     #[cold]
     fn out_of_range(&self) -> Error {
-        self.cursor.expected(&format!("an index in the range of the {} vertices", self.positions.len() / 3))
+        self.cursor.expected(&format!("an index in the range of the {} vertices", self.positions.len()))
     }
 
     fn group(&mut self, is_object: bool) -> Result<()> {
@@ -178,7 +182,7 @@ impl Reader<'_> {
     }
 
     fn finish(mut self) -> Result<Model> {
-        let vertices = self.positions.len() as u64 / 3;
+        let vertices = self.positions.len() as u64;
         limits::check(vertices, MAX_VERTICES, "vertices")?;
         if self.highest_number > vertices {
             self.cursor.at = self.highest_number_at;
@@ -196,6 +200,6 @@ impl Reader<'_> {
             colors = Some(color::from_unknown_range(&self.colors, true)?);
         }
         let groups = self.groups.finish(self.faces.triangles())?;
-        self.faces.into_model(Coordinates::Double(self.positions), colors, groups)
+        self.faces.into_model(Coordinates::Double(self.positions.into_flattened()), colors, groups)
     }
 }

@@ -1,5 +1,8 @@
 //! The number types of binary files.
 
+/// How many records a binary reader converts in one call.
+pub const BLOCK_RECORDS: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scalar {
     I8,

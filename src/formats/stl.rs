@@ -1,7 +1,7 @@
 //! STL, binary and text. Normals are passed over: the order of the corners tells the front.
 
 use super::groups::Groups;
-use super::scalar::{point_at, u32_at};
+use super::scalar::{BLOCK_RECORDS, point_at, u32_at};
 use super::text::Cursor;
 use super::{MAX_TRIANGLES, Model, Progress, bad_file, limits, no_triangles};
 use crate::error::Result;
@@ -42,36 +42,39 @@ pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     }
     let mut progress = Progress::new(report, length);
     let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
-    // Gathering in a block that stays in cache spares a capacity check per corner.
-    let mut block = [[[0.0; 3]; 3]; 256];
-    for records in records.chunks(block.len()) {
-        for (corners, record) in block.iter_mut().zip(records) {
-            *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
-        }
-        positions.extend_from_slice(block[..records.len()].as_flattened().as_flattened());
+    for block in records.chunks(BLOCK_RECORDS) {
+        append_corners(block, &mut positions);
         progress.reach(positions.len() / 9 * RECORD_BYTES);
     }
     let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
     Ok(Model::single(source, Vec::new(), warnings))
 }
 
+#[inline(never)]
+fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
+    let mut block = [[[0.0; 3]; 3]; BLOCK_RECORDS];
+    for (corners, record) in block.iter_mut().zip(records) {
+        *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
+    }
+    positions.extend_from_slice(block[..records.len()].as_flattened().as_flattened());
+}
+
 pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     let mut cursor = Cursor::new(text);
     let mut progress = Progress::new(report, text.len());
-    let mut positions = Vec::new();
+    let mut facets = Vec::new();
     let mut solids = Groups::default();
     let mut warnings = Vec::new();
     let mut is_closed = false;
     loop {
-        if cursor.keyword(b"facet") {
-            read_facet(&mut cursor, &mut positions)?;
+        if read_facet(&mut cursor, &mut facets)? {
             progress.reach(cursor.at);
             is_closed = false;
         } else if prefix(&mut cursor, b"solid") {
-            solids.begin(Some(solid_name(&mut cursor)), positions.len() / 9)?;
+            solids.begin(Some(solid_name(&mut cursor)), facets.len())?;
             is_closed = false;
         } else if prefix(&mut cursor, b"endsolid") || two_words(&mut cursor, b"end", b"solid") {
-            solids.begin(None, positions.len() / 9)?;
+            solids.begin(None, facets.len())?;
             solid_name(&mut cursor);
             is_closed = true;
         } else if prefix(&mut cursor, b"color") {
@@ -85,28 +88,34 @@ pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     if !cursor.at_end() {
         warnings.push(cursor.error("what follows the last solid was not read").message);
     }
-    let triangles = positions.len() / 9;
+    let triangles = facets.len();
     limits::check(triangles as u64, MAX_TRIANGLES, "triangles")?;
     if triangles == 0 {
         return Err(no_triangles());
     }
-    let source = MeshSource { positions: Coordinates::Double(positions), ..MeshSource::default() };
+    let source = MeshSource {
+        positions: Coordinates::Double(facets.into_flattened().into_flattened()),
+        ..MeshSource::default()
+    };
     Ok(Model::single(source, solids.finish(triangles)?, warnings))
 }
 
-#[inline(always)]
-fn read_facet(cursor: &mut Cursor, positions: &mut Vec<f64>) -> Result<()> {
+/// False if something else comes next.
+#[inline(never)]
+fn read_facet(cursor: &mut Cursor, facets: &mut Vec<[[f64; 3]; 3]>) -> Result<bool> {
+    if !cursor.keyword(b"facet") {
+        return Ok(false);
+    }
     // The normal's words are not parsed, and some writers leave them out.
     cursor.keyword(b"normal");
-    let mut skipped = 0;
-    while !cursor.keyword(b"outer") {
-        if cursor.peek() | 0x20 == b'o' && prefix(cursor, b"outerloop") {
-            break;
+    for _ in 0..3 {
+        cursor.skip_space();
+        if cursor.peek() | 0x20 != b'o' {
+            cursor.skip_word();
         }
-        if skipped == 3 || cursor.word().is_empty() {
-            return Err(cursor.expected("\"outer loop\""));
-        }
-        skipped += 1;
+    }
+    if !cursor.keyword(b"outer") && !prefix(cursor, b"outerloop") {
+        return Err(cursor.expected("\"outer loop\""));
     }
     cursor.keyword(b"loop");
     let mut corners = [[0.0; 3]; 3];
@@ -122,7 +131,8 @@ fn read_facet(cursor: &mut Cursor, positions: &mut Vec<f64>) -> Result<()> {
     if !cursor.keyword(b"endfacet") && !two_words(cursor, b"end", b"facet") {
         return Err(cursor.expected("\"endfacet\""));
     }
-    positions.try_extend(corners.as_flattened())
+    facets.try_push(corners)?;
+    Ok(true)
 }
 
 /// The rest of the line, or up to the first facet where a writer uses no line breaks.

@@ -31,6 +31,7 @@ impl<'a> Body<'a> {
         Ok(if record_bytes == 0 { 0 } else { element.count as usize })
     }
 
+    #[inline(never)]
     pub fn value(&mut self, scalar: Scalar) -> Result<f64> {
         if self.encoding == Encoding::Text {
             return self.cursor.required_number();

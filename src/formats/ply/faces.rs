@@ -4,7 +4,7 @@ use super::body::Body;
 use super::header::{Element, Encoding, fixed_size};
 use crate::error::Result;
 use crate::formats::polygon::Faces;
-use crate::formats::scalar::{Scalar, u32_at, whole};
+use crate::formats::scalar::{BLOCK_RECORDS, Scalar, u32_at, whole};
 use crate::formats::{MAX_TRIANGLES, bad_file, limits};
 
 pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, faces: &mut Faces) -> Result<()> {
@@ -23,32 +23,29 @@ pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, fac
     // A triangle takes at least four bytes in any encoding.
     faces.reserve(count.min(body.rest().len() / 4))?;
     let mut remaining = count;
-    loop {
-        if let Some(padding) = usual_padding {
-            remaining -= read_usual_triangles(body, remaining, padding, vertices, faces)?;
-        }
-        if remaining == 0 {
-            return Ok(());
-        }
-        body.skip(before)?;
-        let length = body.length(list.length.unwrap_or(Scalar::U8))?;
-        if is_strip {
-            read_strips(body, list.scalar, length, vertices, faces)?;
-        } else {
-            for _ in 0..length {
-                let value = body.value(list.scalar)?;
-                faces.add_corner(index(body, value, vertices)?)?;
+    while remaining > 0 {
+        let usual = match usual_padding {
+            Some(padding) if body.cursor.peek() == 3 => {
+                read_usual_triangles(body, remaining, padding, vertices, faces)?
             }
-            faces.end_polygon()?;
+            _ => 0,
+        };
+        if usual == 0 {
+            body.skip(before)?;
+            let length = body.length(list.length.unwrap_or(Scalar::U8))?;
+            let read_list = if is_strip { read_strips } else { read_polygon };
+            read_list(body, list.scalar, length, vertices, faces)?;
+            body.skip(after)?;
         }
-        body.skip(after)?;
         body.end_record()?;
-        remaining -= 1;
+        remaining -= usual.max(1);
     }
+    Ok(())
 }
 
-/// Reads records of a byte 3, three 32-bit indices and `padding`, and returns how many.
+/// Reads up to a block of records of a byte 3, three 32-bit indices and `padding`, and returns how many.
 /// It stops before anything else, a faulty record too.
+#[inline(never)]
 fn read_usual_triangles(
     body: &mut Body,
     most: usize,
@@ -56,21 +53,31 @@ fn read_usual_triangles(
     vertices: u32,
     faces: &mut Faces,
 ) -> Result<usize> {
-    let (bytes, stride) = (body.cursor.bytes, 13 + padding);
-    let (mut at, mut count) = (body.cursor.at, 0);
-    while count < most && bytes.len() - at >= stride {
-        let Some(record @ [3, ..]) = bytes[at..].first_chunk::<13>() else { break };
+    let (bytes, stride) = (body.rest(), 13 + padding);
+    let most = most.min(bytes.len() / stride).min(BLOCK_RECORDS);
+    let mut block = [[0; 3]; BLOCK_RECORDS];
+    let mut count = 0;
+    while count < most {
+        let Some(record @ [3, ..]) = bytes[count * stride..].first_chunk::<13>() else { break };
         let [a, b, c] = [u32_at(record, 1), u32_at(record, 5), u32_at(record, 9)];
         if a >= vertices || b >= vertices || c >= vertices {
             break;
         }
-        faces.add_triangle([a, b, c])?;
-        at += stride;
+        block[count] = [a, b, c];
         count += 1;
-        body.progress.reach(at);
     }
-    body.cursor.at = at;
+    body.cursor.at += count * stride;
+    faces.add_triangles(&block[..count])?;
     Ok(count)
+}
+
+#[inline(never)]
+fn read_polygon(body: &mut Body, scalar: Scalar, length: u32, vertices: u32, faces: &mut Faces) -> Result<()> {
+    for _ in 0..length {
+        let value = body.value(scalar)?;
+        faces.add_corner(index(body, value, vertices)?)?;
+    }
+    faces.end_polygon()
 }
 
 /// One list holds any number of strips, with -1 between them.
@@ -84,7 +91,7 @@ fn read_strips(body: &mut Body, scalar: Scalar, length: u32, vertices: u32, face
         }
         let c = index(body, value, vertices)?;
         if seen >= 2 {
-            faces.add_triangle(if seen % 2 == 0 { [a, b, c] } else { [a, c, b] })?;
+            faces.add_triangles(&[if seen % 2 == 0 { [a, b, c] } else { [a, c, b] }])?;
         }
         (a, b, seen) = (b, c, seen + 1);
         body.progress.reach(body.cursor.at);
@@ -96,6 +103,6 @@ fn read_strips(body: &mut Body, scalar: Scalar, length: u32, vertices: u32, face
 fn index(body: &Body, value: f64, vertices: u32) -> Result<u32> {
     match whole(value) {
         Some(index) if index < vertices => Ok(index),
-        _ => Err(body.error(&format!("index {} is out of the range of the {vertices} vertices", value as i64))),
+        _ => Err(body.error(&format!("an index is out of the range of the {vertices} vertices"))),
     }
 }

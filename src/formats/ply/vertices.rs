@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::header::{Element, Encoding, fixed_size};
 use crate::error::Result;
-use crate::formats::scalar::{Scalar, point_at};
+use crate::formats::scalar::{BLOCK_RECORDS, Scalar, point_at};
 use crate::formats::{bad_file, color};
 use crate::memory;
 use crate::mesh::Coordinates;
@@ -39,20 +39,34 @@ fn read_packed(
     position: usize,
     color: Option<usize>,
 ) -> Result<Vertices> {
-    let start = body.cursor.at;
-    let records = body.take(count as u64 * stride as u64)?;
-    let mut positions = memory::filled(0.0, count * 3 + 1)?;
-    positions.pop();
-    for (vertex, point) in positions.as_chunks_mut().0.iter_mut().enumerate() {
-        *point = point_at(records, vertex * stride + position);
-        body.progress.reach(start + vertex * stride);
+    let mut positions = memory::with_capacity(count * 3 + 1)?;
+    let mut colors = memory::with_capacity(if color.is_some() { count * 3 } else { 0 })?;
+    for start in (0..count).step_by(BLOCK_RECORDS) {
+        let records = body.take((count - start).min(BLOCK_RECORDS) as u64 * stride as u64)?;
+        append_points(records, stride, position, &mut positions);
+        if let Some(color) = color {
+            append_colors(records, stride, color, &mut colors);
+        }
+        body.end_record()?;
     }
-    let Some(color) = color else { return Ok((Coordinates::Single(positions), None)) };
-    let mut colors = memory::filled(0, count * 3)?;
-    for (channels, record) in colors.as_chunks_mut().0.iter_mut().zip(records.chunks_exact(stride)) {
-        *channels = [record[color], record[color + 1], record[color + 2]];
+    Ok((Coordinates::Single(positions), color.map(|_| colors)))
+}
+
+#[inline(never)]
+fn append_points(records: &[u8], stride: usize, offset: usize, positions: &mut Vec<f32>) {
+    let mut block = [[0.0; 3]; BLOCK_RECORDS];
+    let block = &mut block[..records.len() / stride];
+    for (record, point) in block.iter_mut().enumerate() {
+        *point = point_at(records, record * stride + offset);
     }
-    Ok((Coordinates::Single(positions), Some(colors)))
+    positions.extend_from_slice(block.as_flattened());
+}
+
+#[inline(never)]
+fn append_colors(records: &[u8], stride: usize, offset: usize, colors: &mut Vec<u8>) {
+    for record in records.chunks_exact(stride) {
+        colors.extend_from_slice(&record[offset..offset + 3]);
+    }
 }
 
 fn read_any(

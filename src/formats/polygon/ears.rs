@@ -24,15 +24,20 @@ fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
 pub fn crosses_itself(outline: &[DVec2]) -> bool {
     let mut a = outline[outline.len() - 1];
     for (corner, &b) in outline.iter().enumerate() {
-        for side in outline[corner + 1..].windows(2) {
-            let (c, d) = (side[0], side[1]);
-            if turn(a, b, c) * turn(a, b, d) < 0.0 && turn(c, d, a) * turn(c, d, b) < 0.0 {
-                return true;
-            }
+        if crosses_any(a, b, &outline[corner + 1..]) {
+            return true;
         }
         a = b;
     }
     false
+}
+
+#[inline(never)]
+fn crosses_any(a: DVec2, b: DVec2, chain: &[DVec2]) -> bool {
+    chain.windows(2).any(|side| {
+        let (c, d) = (side[0], side[1]);
+        turn(a, b, c) * turn(a, b, d) < 0.0 && turn(c, d, a) * turn(c, d, b) < 0.0
+    })
 }
 
 /// Fills `triangles`, which are two fewer than the corners, by going round from the second corner and
@@ -56,6 +61,7 @@ pub fn clip(outline: &[DVec2], vertices: &[u32], triangles: &mut [[u32; 3]]) -> 
 }
 
 /// Where rounding or overlap leaves no ear, the corner with the least area does the least harm.
+#[inline(never)]
 fn next_ear(ring: &mut [Corner], start: usize) -> usize {
     let (mut flattest, mut least_area) = (start, f64::INFINITY);
     let mut at = start;
@@ -76,6 +82,7 @@ fn next_ear(ring: &mut [Corner], start: usize) -> usize {
     }
 }
 
+#[inline(never)]
 fn is_ear(ring: &[Corner], corner: &Corner) -> bool {
     let (a, b, c) = (ring[corner.previous].point, corner.point, ring[corner.next].point);
     let area = turn(a, b, c);

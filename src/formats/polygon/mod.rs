@@ -63,11 +63,14 @@ impl Faces {
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn add_triangle(&mut self, vertices: [u32; 3]) -> Result<()> {
-        self.triangles.try_push(vertices)?;
-        self.corners = 3;
-        self.end_polygon()
+    pub fn add_triangles(&mut self, triangles: &[[u32; 3]]) -> Result<()> {
+        self.triangles.try_extend(triangles)?;
+        if let Some(polygons) = &mut self.polygons {
+            polygons.make_room(triangles.len())?;
+            polygons.extend(self.polygon_count..self.polygon_count + triangles.len() as u32);
+        }
+        self.polygon_count += triangles.len() as u32;
+        Ok(())
     }
 
     fn number_triangles(&mut self) -> Result<()> {
@@ -137,6 +140,7 @@ fn vertex_of(fan: &[[u32; 3]], corner: usize) -> u32 {
 }
 
 /// The polygon seen along the axis nearest to its normal, anticlockwise, with its first corner at the origin.
+#[inline(never)]
 fn flatten(fan: &[[u32; 3]], positions: &Coordinates, outline: &mut Vec<DVec2>) -> Result<()> {
     let origin = position(positions, fan[0][0]);
     let mut normal = DVec3::ZERO;
@@ -168,6 +172,7 @@ fn position(positions: &Coordinates, vertex: u32) -> DVec3 {
 }
 
 /// Whether no triangle of the fan faces backwards. A polygon with a corner that is not finite stays a fan too.
+#[inline(never)]
 fn is_covered_by_fan(outline: &[DVec2]) -> bool {
     // Rounding in the file bends a straight side, which must not make a convex polygon concave.
     const SINE_SQUARED_OF_NOISE: f64 = 1e-10;

@@ -75,12 +75,17 @@ impl<'a> Cursor<'a> {
         self.at = at;
     }
 
+    #[inline(always)]
+    pub fn skip_word(&mut self) {
+        self.skip_until_below(b'!');
+    }
+
     /// The next word, on whatever line; empty at the end.
-    #[inline]
+    #[inline(never)]
     pub fn word(&mut self) -> &'a [u8] {
         self.skip_space();
         let start = self.at;
-        self.skip_until_below(b'!');
+        self.skip_word();
         &self.bytes[start..self.at]
     }
 
@@ -108,7 +113,10 @@ impl<'a> Cursor<'a> {
         let rest = &self.bytes[self.at..];
         let mut letters = [0; 8];
         letters[..N].copy_from_slice(keyword);
-        let eight = u64::from_le_bytes(if rest.len() >= 8 { first(rest) } else { padded(rest) });
+        let eight = match rest.first_chunk() {
+            Some(eight) => u64::from_le_bytes(*eight),
+            None => padded(rest),
+        };
         let lowered = (eight | (EACH_BYTE * 0x20)) & (u64::MAX >> (64 - 8 * N));
         let found = lowered == u64::from_le_bytes(letters) && byte_at(rest, N) <= b' ';
         if found {
@@ -207,6 +215,7 @@ impl<'a> Cursor<'a> {
 }
 
 #[cold]
-fn padded(bytes: &[u8]) -> [u8; 8] {
-    std::array::from_fn(|at| byte_at(bytes, at))
+#[inline(never)]
+fn padded(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |eight, &byte| eight << 8 | u64::from(byte))
 }

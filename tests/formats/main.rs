@@ -1,0 +1,14 @@
+//! The file readers, through `raypick::formats`.
+#![cfg(all(not(target_arch = "wasm32"), feature = "readers"))]
+
+mod detect;
+mod gltf;
+mod gltf_refusals;
+mod manifest;
+mod obj;
+mod ply;
+mod polygons;
+mod promises;
+mod stl;
+mod support;
+mod text;

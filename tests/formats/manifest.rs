@@ -1,0 +1,56 @@
+//! Public model files against figures from other readers. They are not part of the repository.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use glam::DVec3;
+use raypick::formats;
+use serde_json::Value;
+
+use crate::support::{area, world_triangles};
+
+fn models_folder() -> Option<PathBuf> {
+    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let root = env::var_os("RAYPICK_DATA").map_or_else(beside, PathBuf::from);
+    [root.join("data/models"), root.join("models")].into_iter().find(|folder| folder.join("manifest.json").exists())
+}
+
+#[test]
+fn public_models_have_their_known_triangles_bounds_and_area() {
+    let Some(folder) = models_folder() else {
+        assert!(env::var_os("CI").is_none(), "the public models are missing: set RAYPICK_DATA");
+        // Written past the test harness, which hides what a passing test prints.
+        let notice = b"skipped the public models: set RAYPICK_DATA to their folder\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
+    };
+    let manifest: Vec<Value> = serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap()).unwrap();
+    assert!(!manifest.is_empty());
+    for entry in &manifest {
+        let name = entry["file"].as_str().unwrap();
+        let path = folder.join(name);
+        let bytes = fs::read(&path).unwrap();
+        let needs = formats::needs(&bytes, None).unwrap_or_else(|error| panic!("{name}: {error:?}"));
+        let fetch = |uri: &String| (uri.clone(), fs::read(path.with_file_name(uri)).unwrap());
+        let result = formats::read(&bytes, None, &needs.uris.iter().map(fetch).collect::<Vec<_>>(), &mut |_| {});
+        let refusal = entry["expect"].as_str().or((needs.draco && !cfg!(feature = "draco")).then_some("unsupported"));
+        assert_eq!(result.as_ref().err().map(|error| error.code.as_str()), refusal, "{name}: {:?}", result.err());
+        if let Ok(model) = result {
+            assert_matches(name, &model, entry);
+        }
+    }
+}
+
+fn assert_matches(name: &str, model: &formats::Model, entry: &Value) {
+    crate::promises::assert_kept(model);
+    assert_eq!(model.warnings.len(), usize::from(entry["deformed"] == true), "{name}: {:?}", model.warnings);
+    let triangles = world_triangles(model);
+    assert_eq!(entry["triangles"], triangles.len(), "{name}");
+    let [min, max] = serde_json::from_value::<[[f64; 3]; 2]>(entry["bounds"].clone()).unwrap().map(DVec3::from);
+    let corners = triangles.as_flattened().iter().copied();
+    let (low, high) = (corners.clone().reduce(DVec3::min).unwrap(), corners.reduce(DVec3::max).unwrap());
+    let margin = 1e-6 * min.distance(max);
+    assert!(low.abs_diff_eq(min, margin) && high.abs_diff_eq(max, margin), "{name}: {low} to {high}");
+    let margin = if entry["nonPlanarPolygons"] == true { 1e-3 } else { 1e-5 };
+    let ratio = area(&triangles) / entry["area"].as_f64().unwrap();
+    assert!((ratio - 1.0).abs() < margin, "{name}: the area is {ratio} times the known one");
+}

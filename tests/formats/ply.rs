@@ -1,0 +1,115 @@
+use raypick::error::Code;
+use raypick::mesh::Coordinates;
+
+use crate::support::*;
+
+const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_endian"];
+const XYZ: &str = "property float x\nproperty float y\nproperty float z\n";
+const POINTS: [&str; 4] = ["f0 f0 f0", "f1 f0 f0", "f1 f1 f0", "f0 f1 f0.5"];
+
+/// Each value of a record starts with its type: byte, short, int, float or double.
+fn ply(format: &str, header: &str, records: &[&str]) -> Vec<u8> {
+    let mut bytes = format!("ply\nformat {format} 1.0\n{header}end_header\n").into_bytes();
+    for record in records {
+        if format == "ascii" {
+            bytes.extend(record.replace(char::is_alphabetic, "").bytes().chain([b'\n']));
+            continue;
+        }
+        for (kind, number) in record.split(' ').map(|value| value.split_at(1)) {
+            let number: f64 = number.parse().unwrap();
+            let mut value = match kind {
+                "b" => vec![number as u8],
+                "s" => (number as u16).to_le_bytes().to_vec(),
+                "i" => (number as i32).to_le_bytes().to_vec(),
+                "f" => (number as f32).to_le_bytes().to_vec(),
+                _ => number.to_le_bytes().to_vec(),
+            };
+            if format == "binary_big_endian" {
+                value.reverse();
+            }
+            bytes.extend(value);
+        }
+    }
+    bytes
+}
+
+fn usual(format: &str, faces: &[&str]) -> Vec<u8> {
+    let header =
+        format!("element vertex 4\n{XYZ}element face {}\nproperty list uchar int vertex_indices\n", faces.len());
+    ply(format, &header, &[&POINTS, faces].concat())
+}
+
+#[test]
+fn faces_are_numbered_alike_in_every_encoding() {
+    for format in FORMATS {
+        let part = read_part(usual(format, &["b3 i2 i1 i0", "b4 i0 i1 i2 i3", "b0", "b3 i3 i3 i3", "b3 i1 i2 i3"]));
+        assert_eq!(triangles(&part), [[2, 1, 0], [0, 1, 2], [0, 2, 3], [3, 3, 3], [1, 2, 3]]);
+        assert_eq!(part.source.polygons, Some(vec![0, 1, 1, 3, 4]));
+        assert_eq!(positions(&part)[9..], [0.0, 1.0, 0.5]);
+        assert_eq!(matches!(part.source.positions, Coordinates::Double(_)), format == "ascii");
+    }
+}
+
+#[test]
+fn elements_and_properties_come_in_any_order_and_type() {
+    let header = "element face 1\nproperty list uint8 float32 uv\nproperty list ushort short vertex_index\n\
+        property uchar flag\nelement nothing 1000000\nelement edge 1\nproperty list int int ends\nelement vertex 1\n\
+        property double z\nproperty ushort blue\nproperty int x\nproperty list uchar uchar tags\n\
+        property ushort red\nproperty ushort green\nproperty float y\n";
+    let records = ["b2 f0 f1 s3 s0 s0 s0 b9", "i2 i0 i0", "d5000000.001 s65535 i-3 b1 b7 s0 s32896 f0.25"];
+    for format in FORMATS {
+        let part = read_part(ply(format, header, &records));
+        assert_eq!(positions(&part), [-3.0, 0.25, 5_000_000.001]);
+        assert_eq!((triangles(&part), part.source.colors), (vec![[0; 3]], Some(vec![0, 128, 255])));
+    }
+}
+
+#[test]
+fn long_runs_of_usual_records_are_read_whole() {
+    let header = format!(
+        "element vertex 600\nproperty uchar id\n{XYZ}property uchar red\nproperty uchar green\nproperty uchar blue\n\
+        element face 600\nproperty list uchar uint vertex_indices\nproperty short flags\n"
+    );
+    let vertices = (0..600).map(|at| format!("b0 f{at} f1 f2 b{} b1 b0", at % 256));
+    let records: Vec<_> = vertices.chain((0..600).map(|at| format!("b3 i{at} i0 i1 s3"))).collect();
+    let records: Vec<_> = records.iter().map(String::as_str).collect();
+    for format in FORMATS {
+        let part = read_part(ply(format, &header, &records));
+        assert!(triangles(&part).into_iter().eq((0..600).map(|at| [at, 0, 1])));
+        assert!(positions(&part).into_iter().eq((0..600).flat_map(|at| [at.into(), 1.0, 2.0])));
+        assert!(part.source.colors.unwrap().into_iter().eq((0..600).flat_map(|at| [at as u8, 1, 0])));
+    }
+}
+
+#[test]
+fn strips_alternate_as_in_gltf() {
+    let header = format!("element vertex 4\n{XYZ}element tristrips 1\nproperty list int int vertex_indices\n");
+    for format in FORMATS {
+        let part = read_part(ply(format, &header, &[&POINTS[..], &["i8 i0 i1 i2 i3 i-1 i3 i2 i1"]].concat()));
+        assert_eq!((triangles(&part), part.source.polygons), (vec![[0, 1, 2], [1, 3, 2], [3, 2, 1]], None));
+    }
+}
+
+#[test]
+fn faults_are_refused_with_their_place() {
+    for format in FORMATS {
+        let place = if format == "ascii" { "line 14: " } else { "byte " };
+        assert_refused(usual(format, &["b3 i0 i1 i4"]), Code::BadFile, place);
+        assert_refused(usual(format, &["b3 i0 i1 i-1"]), Code::BadFile, "out of the range of the 4 vertices");
+        assert_refused(usual(format, &[]), Code::NoTriangles, "no triangles");
+        assert_refused(ply(format, &format!("element vertex 4000000000\n{XYZ}"), &POINTS), Code::BadFile, "cut off");
+        assert_refused(ply(format, "element nothing 99999999999999999999999\n", &[]), Code::TooLarge, "limit");
+    }
+    assert_refused(usual("ascii", &["3 0 1 2 3"]), Code::BadFile, "line 14: expected the line to end");
+    assert_refused(usual("binary", &[]), Code::BadFile, "line 2: expected a PLY format");
+    assert_refused(ply("ascii", "element vertex -1\n", &[]), Code::BadFile, "line 3: expected the element's count");
+    assert_refused(ply("ascii", "element vertex 1\nproperty real x\n", &[]), Code::BadFile, "line 4: expected a PLY");
+}
+
+#[test]
+fn every_cut_is_refused() {
+    for format in FORMATS {
+        let bytes = usual(format, &["b4 i0 i1 i2 i3", "b3 i0 i1 i2"]);
+        assert_cuts_refused(&bytes, bytes.len() - usize::from(format == "ascii"));
+    }
+}

@@ -1,0 +1,74 @@
+use raypick::error::Code;
+use raypick::mesh::Coordinates;
+
+use crate::support::*;
+
+const CORNERS: [f32; 9] = [0.1, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 2.0];
+const FACET: &str = "facet normal 0 0 1\nouter loop\nvertex 0.1 0 0\nvertex 1 0 0\nvertex 0 1 2\nendloop\nendfacet\n";
+
+fn binary(title: &str, declared: u32, records: usize) -> Vec<u8> {
+    let record = [vec![0; 12], floats(&CORNERS), vec![0; 2]].concat();
+    [format!("{title:80}").as_bytes(), &declared.to_le_bytes(), &record.repeat(records)].concat()
+}
+
+#[test]
+fn binary_corners_are_kept_bit_for_bit_whatever_the_title() {
+    for title in ["", "solid part", "ply", "glTF export", "{", "<part>", "# made by hand", "v 1.0"] {
+        for stray in [b"".as_slice(), b"\r\n"].into_iter().filter(|stray| stray.is_empty() || title != "ply") {
+            let source = read_part([&binary(title, 300, 300), stray].concat()).source;
+            assert_eq!((&source.positions, source.indices), (&Coordinates::Single(CORNERS.repeat(300)), None));
+            assert!(matches!(source.positions, Coordinates::Single(values) if values.capacity() > values.len()));
+        }
+    }
+}
+
+#[test]
+fn a_binary_count_that_is_too_low_gives_a_warning() {
+    for (declared, expected) in [(0, 3), (1, 1)] {
+        let model = read(binary("", declared, 3));
+        assert_eq!((triangles(&model.parts[0]).len(), model.warnings.len()), (expected, 1));
+    }
+}
+
+#[test]
+fn solids_are_groups_of_one_mesh() {
+    let part = read_part(format!("solid a b\n{FACET}endsolid\nsolid none\nendsolid\nsolid\n{FACET}{FACET}end solid"));
+    assert_eq!(groups(&part), [("a b", 0, 1), ("", 1, 2)]);
+    assert_eq!(part.source.positions, Coordinates::Double([0.1, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 2.0].repeat(3)));
+    assert_eq!(part.source.indices, None);
+}
+
+#[test]
+fn dialects_read_alike() {
+    let plain = format!("solid a\n{FACET}endsolid a\n");
+    for (from, to) in [
+        ("\n", " "),
+        (" normal 0 0 1", ""),
+        ("0 0 1\n", "-1.#IND nan nan\n"),
+        ("outer loop", "outerloop"),
+        ("endloop\nendfacet", "end loop\nend facet"),
+        ("endsolid a\n", "endsolid a\n\0\0\x1a"),
+        ("a\nfacet", "a\ncolor 1 0 0\nfacet"),
+    ] {
+        assert_eq!(read(plain.replace(from, to)), read(&plain), "{to}");
+    }
+}
+
+#[test]
+fn faults_are_refused_with_their_place() {
+    let faulty = |from, to| format!("solid\n{}endsolid", FACET.replace(from, to));
+    assert_refused(faulty("x 1 0 0", "x 1 x 0"), Code::BadFile, "line 5: expected a number, but found \"x\"");
+    assert_refused(faulty("vertex 1 0 0\n", ""), Code::BadFile, "line 6: expected \"vertex\"");
+    assert_refused(faulty("endloop", "vertex 1 1 1\nendloop"), Code::BadFile, "line 7: expected \"endloop\"");
+    assert_refused(binary("solid", u32::MAX, 1), Code::BadFile, "byte 134: the file is cut off");
+    assert_refused("solid\nendsolid", Code::NoTriangles, "no triangles");
+    assert_refused(binary("", 0, 0), Code::NoTriangles, "no triangles");
+}
+
+#[test]
+fn every_cut_is_refused() {
+    let text = format!("solid a\n{FACET}{FACET}endsolid");
+    for bytes in [text.into_bytes(), binary("solid", 2, 2), binary("", 2, 2)] {
+        assert_cuts_refused(&bytes, bytes.len());
+    }
+}

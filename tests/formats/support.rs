@@ -1,0 +1,70 @@
+use glam::DVec3;
+use raypick::error::{Code, Result};
+use raypick::formats::{self, Model, Part};
+use raypick::mesh::Coordinates;
+
+pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Model> {
+    formats::read(bytes.as_ref(), None, &[], &mut |_| {}).inspect(crate::promises::assert_kept)
+}
+
+#[track_caller]
+pub fn read(bytes: impl AsRef<[u8]>) -> Model {
+    try_read(bytes).unwrap()
+}
+
+#[track_caller]
+pub fn read_part(bytes: impl AsRef<[u8]>) -> Part {
+    let mut model = read(bytes);
+    assert_eq!(model.parts.len(), 1);
+    model.parts.remove(0)
+}
+
+#[track_caller]
+pub fn assert_refused(bytes: impl AsRef<[u8]>, code: Code, words: &str) {
+    let error = try_read(bytes).expect_err("the file should be refused");
+    assert!(error.code == code && error.message.contains(words), "expected {code:?} and {words:?}, got {error:?}");
+}
+
+/// Every shorter start of `bytes`, up to `length`, is a bad file.
+#[track_caller]
+pub fn assert_cuts_refused(bytes: &[u8], length: usize) {
+    read(bytes);
+    for end in 0..length {
+        assert_eq!(try_read(&bytes[..end]).map_err(|error| error.code), Err(Code::BadFile), "cut at {end}");
+    }
+}
+
+pub fn positions(part: &Part) -> Vec<f64> {
+    match &part.source.positions {
+        Coordinates::Single(values) => values.iter().map(|&value| value.into()).collect(),
+        Coordinates::Double(values) => values.clone(),
+    }
+}
+
+pub fn triangles(part: &Part) -> Vec<[u32; 3]> {
+    let indices = part.source.indices.clone().unwrap_or_else(|| (0..positions(part).len() as u32 / 3).collect());
+    indices.as_chunks().0.to_vec()
+}
+
+pub fn groups(part: &Part) -> Vec<(&str, u32, u32)> {
+    part.groups.iter().map(|group| (group.name.as_str(), group.start, group.count)).collect()
+}
+
+pub fn world_triangles(model: &Model) -> Vec<[DVec3; 3]> {
+    let mut world = Vec::new();
+    for placement in &model.placements {
+        let part = &model.parts[placement.part];
+        let points = positions(part);
+        let point = |index: u32| placement.transform.transform_point3(DVec3::from_slice(&points[index as usize * 3..]));
+        world.extend(triangles(part).iter().map(|triangle| triangle.map(point)));
+    }
+    world
+}
+
+pub fn area(triangles: &[[DVec3; 3]]) -> f64 {
+    triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+}
+
+pub fn floats(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
