@@ -12,6 +12,7 @@ use crate::mesh::{Coordinates, MeshSource};
 const HEADER_BYTES: usize = 84;
 /// A normal, three corners and two spare bytes.
 const RECORD_BYTES: usize = 50;
+const SAMPLE_FACETS: usize = 1024;
 
 /// How long the file would be as a binary STL.
 pub fn declared_length(bytes: &[u8]) -> Option<u64> {
@@ -68,6 +69,11 @@ pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     let mut is_closed = false;
     loop {
         if read_facet(&mut cursor, &mut facets)? {
+            if facets.len() == SAMPLE_FACETS {
+                // Facets are much alike in length, so one allocation usually spares all the copying of growth.
+                let expected = text.len() / (cursor.at / SAMPLE_FACETS);
+                facets.make_room(expected + expected / 16)?;
+            }
             progress.reach(cursor.at);
             is_closed = false;
         } else if prefix(&mut cursor, b"solid") {

@@ -1,6 +1,7 @@
 //! The file readers, through `raypick::formats`.
 #![cfg(all(not(target_arch = "wasm32"), feature = "readers"))]
 
+mod codecs;
 mod detect;
 mod gltf;
 mod gltf_refusals;

@@ -126,7 +126,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next word as a number. `None` leaves the cursor on the word, for `not_a_number`.
-    pub fn number(&mut self) -> Option<f64> {
+    #[inline(always)]
+    fn number(&mut self) -> Option<f64> {
         self.skip_space();
         match decimal::parse_inline(self.bytes, self.at) {
             Some(number) if byte_at(self.bytes, number.end) <= b' ' && self.allows_mark(number.mark) => {
@@ -145,6 +146,7 @@ impl<'a> Cursor<'a> {
 
     /// The first with a fraction, one that touches a comment or a continuation, or one that is not finite.
     #[cold]
+    #[inline(never)]
     fn unusual_number(&mut self) -> Option<f64> {
         let mut after = self.clone();
         let word = after.word();
@@ -172,7 +174,7 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn required_number(&mut self) -> Result<f64> {
         match self.number() {
             Some(value) => Ok(value),
