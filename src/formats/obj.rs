@@ -55,6 +55,11 @@ impl Reader<'_> {
             [b'g' | b'G'] => self.group(false)?,
             // Files that were joined together have a byte order mark at each seam.
             word @ [0xef, 0xbb, 0xbf, ..] => self.cursor.at -= word.len() - 3,
+            // Passing over a vertex or a face would shift the numbers of all that follow.
+            word @ [b'v' | b'f', b'-' | b'0'..=b'9' | 0x80.., ..] => {
+                self.cursor.at -= word.len();
+                return Err(self.cursor.expected("an ordinary blank after the keyword"));
+            }
             // A backslash is not followed here, since a comment or a path may end in one. A line that does
             // continue such a statement starts with a number, and is passed over in its turn.
             _ => _ = self.cursor.rest_of_line(),

@@ -53,34 +53,35 @@ pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
 
 #[inline(never)]
 fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
-    let mut block = [[[0.0; 3]; 3]; BLOCK_RECORDS];
-    for (corners, record) in block.iter_mut().zip(records) {
+    // Flat, because a nested array is zeroed with a slow call per element.
+    let mut block = [0.0; 9 * BLOCK_RECORDS];
+    for (corners, record) in block.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(records) {
         *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
     }
-    positions.extend_from_slice(block[..records.len()].as_flattened().as_flattened());
+    positions.extend_from_slice(&block[..9 * records.len()]);
 }
 
 pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     let mut cursor = Cursor::new(text);
     let mut progress = Progress::new(report, text.len());
-    let mut facets = Vec::new();
+    let mut corners = Vec::new();
     let mut solids = Groups::default();
     let mut warnings = Vec::new();
     let mut is_closed = false;
     loop {
-        if read_facet(&mut cursor, &mut facets)? {
-            if facets.len() == SAMPLE_FACETS {
+        if read_facet(&mut cursor, &mut corners)? {
+            if corners.len() / 3 == SAMPLE_FACETS {
                 // Facets are much alike in length, so one allocation usually spares all the copying of growth.
                 let expected = text.len() / (cursor.at / SAMPLE_FACETS);
-                facets.make_room(expected + expected / 16)?;
+                corners.make_room(3 * (expected + expected / 16))?;
             }
             progress.reach(cursor.at);
             is_closed = false;
         } else if prefix(&mut cursor, b"solid") {
-            solids.begin(Some(solid_name(&mut cursor)), facets.len())?;
+            solids.begin(Some(solid_name(&mut cursor)), corners.len() / 3)?;
             is_closed = false;
         } else if prefix(&mut cursor, b"endsolid") || two_words(&mut cursor, b"end", b"solid") {
-            solids.begin(None, facets.len())?;
+            solids.begin(None, corners.len() / 3)?;
             solid_name(&mut cursor);
             is_closed = true;
         } else if prefix(&mut cursor, b"color") {
@@ -94,21 +95,18 @@ pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     if !cursor.at_end() {
         warnings.push(cursor.error("what follows the last solid was not read").message);
     }
-    let triangles = facets.len();
+    let triangles = corners.len() / 3;
     limits::check(triangles as u64, MAX_TRIANGLES, "triangles")?;
     if triangles == 0 {
         return Err(no_triangles());
     }
-    let source = MeshSource {
-        positions: Coordinates::Double(facets.into_flattened().into_flattened()),
-        ..MeshSource::default()
-    };
+    let source = MeshSource { positions: Coordinates::Double(corners.into_flattened()), ..MeshSource::default() };
     Ok(Model::single(source, solids.finish(triangles)?, warnings))
 }
 
 /// False if something else comes next.
 #[inline(never)]
-fn read_facet(cursor: &mut Cursor, facets: &mut Vec<[[f64; 3]; 3]>) -> Result<bool> {
+fn read_facet(cursor: &mut Cursor, corners: &mut Vec<[f64; 3]>) -> Result<bool> {
     if !cursor.keyword(b"facet") {
         return Ok(false);
     }
@@ -124,12 +122,11 @@ fn read_facet(cursor: &mut Cursor, facets: &mut Vec<[[f64; 3]; 3]>) -> Result<bo
         return Err(cursor.expected("\"outer loop\""));
     }
     cursor.keyword(b"loop");
-    let mut corners = [[0.0; 3]; 3];
-    for corner in &mut corners {
+    for _ in 0..3 {
         if !cursor.keyword(b"vertex") {
             return Err(cursor.expected("\"vertex\""));
         }
-        *corner = [cursor.required_number()?, cursor.required_number()?, cursor.required_number()?];
+        corners.try_push([cursor.required_number()?, cursor.required_number()?, cursor.required_number()?])?;
     }
     if !cursor.keyword(b"endloop") && !two_words(cursor, b"end", b"loop") {
         return Err(cursor.expected("\"endloop\" after three vertices"));
@@ -137,7 +134,6 @@ fn read_facet(cursor: &mut Cursor, facets: &mut Vec<[[f64; 3]; 3]>) -> Result<bo
     if !cursor.keyword(b"endfacet") && !two_words(cursor, b"end", b"facet") {
         return Err(cursor.expected("\"endfacet\""));
     }
-    facets.try_push(corners)?;
     Ok(true)
 }
 

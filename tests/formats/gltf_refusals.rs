@@ -32,6 +32,11 @@ fn broken_structure_is_named() {
     bad(|json| json["accessors"][0]["count"] = json!(4e7), "accessors[0]: it reaches past");
     bad(|json| json["accessors"][0]["type"] = json!("VEC2"), "accessors[0]: type");
     bad(|json| json["bufferViews"][0]["byteStride"] = json!(4), "bufferViews[0]: byteStride");
+    let without_instances = |json: &mut Value| {
+        json["accessors"][0]["count"] = json!(0);
+        json["nodes"][0]["extensions"] = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "SCALE": 0 } } });
+    };
+    bad(without_instances, "instance attributes are empty");
     assert_refused(r#"{"asset": [1,]}"#, Code::BadFile, "byte 14: the glTF's JSON is not valid");
 }
 

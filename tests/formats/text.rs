@@ -62,6 +62,12 @@ fn lines_are_counted_with_any_ending() {
 }
 
 #[test]
+fn a_no_break_space_does_not_hide_a_statement() {
+    assert_refused(OBJ.replace("v 1", "v\u{a0}1"), Code::BadFile, "line 4: expected an ordinary blank");
+    assert_refused(PLY.replace("t face", "t\u{a0}face"), Code::BadFile, "line 8: expected an ordinary blank");
+}
+
+#[test]
 fn commas_that_may_not_be_decimal_are_refused_by_name() {
     for vertex in ["1,2,3", "1, 2, 3", "1,234.5 0 0", "0.5 1,234 0", "1,234 0.5 0"] {
         assert_refused(format!("v {vertex}\nf 1 1 1"), Code::BadFile, "decimal commas");

@@ -132,6 +132,9 @@ impl<'a> Instances<'a> {
         {
             count = Some(custom.integer("count")?);
         }
+        if count == Some(0) {
+            return Err(node.error("its instance attributes are empty"));
+        }
         Ok(Self { count: count.unwrap_or(1), accessors })
     }
 

@@ -48,9 +48,6 @@ impl<'a> Plan<'a> {
     fn add_node(&mut self, node: Item<'a>) -> Result<()> {
         let Some(mesh) = node.follow("mesh", "meshes")? else { return Ok(()) };
         let instances = Instances::of(node)?;
-        if instances.count == 0 {
-            return Ok(());
-        }
         let parts = match &self.meshes[mesh.index] {
             Some(parts) => parts.clone(),
             None => self.add_mesh(mesh)?,

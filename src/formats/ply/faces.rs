@@ -55,7 +55,8 @@ fn read_usual_triangles(
 ) -> Result<usize> {
     let (bytes, stride) = (body.rest(), 13 + padding);
     let most = most.min(bytes.len() / stride).min(BLOCK_RECORDS);
-    let mut block = [[0; 3]; BLOCK_RECORDS];
+    let mut block = [0; 3 * BLOCK_RECORDS];
+    let block = block.as_chunks_mut().0;
     let mut count = 0;
     while count < most {
         let Some(record @ [3, ..]) = bytes[count * stride..].first_chunk::<13>() else { break };

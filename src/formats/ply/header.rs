@@ -69,6 +69,8 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)>
             element.properties.try_push(property(cursor)?)?;
         } else if equals(keyword, "end_header") {
             break;
+        } else if !keyword.is_ascii() && (keyword.starts_with(b"element") || keyword.starts_with(b"property")) {
+            return Err(cursor.error("expected an ordinary blank after the keyword"));
         }
         cursor.rest_of_line();
     }

@@ -54,8 +54,8 @@ fn read_packed(
 
 #[inline(never)]
 fn append_points(records: &[u8], stride: usize, offset: usize, positions: &mut Vec<f32>) {
-    let mut block = [[0.0; 3]; BLOCK_RECORDS];
-    let block = &mut block[..records.len() / stride];
+    let mut block = [0.0; 3 * BLOCK_RECORDS];
+    let block = &mut block.as_chunks_mut().0[..records.len() / stride];
     for (record, point) in block.iter_mut().enumerate() {
         *point = point_at(records, record * stride + offset);
     }
