@@ -47,10 +47,14 @@ impl WidgetCore {
         self.widget.drop_renderer();
     }
 
-    /// Must come before each of the calls below.
-    pub fn refresh(&mut self, canvas: &HtmlCanvasElement) {
+    pub fn invalidate(&mut self) {
+        self.widget.invalidate();
+    }
+
+    /// Must come before each of the calls below. Returns whether it cleared the canvas.
+    pub fn refresh(&mut self, canvas: &HtmlCanvasElement) -> bool {
         self.scene.borrow_mut().prepare(1);
-        self.widget.refresh(canvas, &self.scene.borrow());
+        self.widget.refresh(canvas, &self.scene.borrow())
     }
 
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, event: &web_sys::Event) -> Result<()> {

@@ -43,15 +43,23 @@ impl Widget {
         self.surface.release(canvas);
     }
 
-    /// Catches up with the page and the scene. Call it before anything else.
-    pub fn refresh(&mut self, canvas: &HtmlCanvasElement, scene: &Scene) {
+    /// For when something has cleared the canvas.
+    pub fn invalidate(&mut self) {
+        if let Some(renderer) = &mut self.renderer {
+            renderer.invalidate();
+        }
+    }
+
+    /// Catches up with the page and the scene, and returns whether that cleared the canvas. Call it before anything else.
+    pub fn refresh(&mut self, canvas: &HtmlCanvasElement, scene: &Scene) -> bool {
         self.surface.touch_action = self.state.options.touch_action();
         let (size, renewed) = self.surface.fit(canvas);
-        if let Some(renderer) = self.renderer.as_mut().filter(|_| renewed) {
-            renderer.invalidate();
+        if renewed {
+            self.invalidate();
         }
         self.state.rig.resize(size);
         self.state.refresh(scene);
+        renewed
     }
 
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, scene: &Scene, event: &DomEvent) -> Result<()> {

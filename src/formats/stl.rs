@@ -1,0 +1,167 @@
+//! STL, binary and text. Normals are passed over: the order of the corners tells the front.
+
+use super::groups::Groups;
+use super::scalar::{BLOCK_RECORDS, point_at, u32_at};
+use super::text::Cursor;
+use super::{MAX_TRIANGLES, Model, Progress, bad_file, limits, no_triangles};
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::mesh::{Coordinates, MeshSource};
+
+/// An 80-byte title and the triangle count.
+const HEADER_BYTES: usize = 84;
+/// A normal, three corners and two spare bytes.
+const RECORD_BYTES: usize = 50;
+const SAMPLE_FACETS: usize = 1024;
+
+/// How long the file would be as a binary STL.
+pub fn declared_length(bytes: &[u8]) -> Option<u64> {
+    let count = u32_at(bytes.get(..HEADER_BYTES)?, HEADER_BYTES - 4);
+    Some(HEADER_BYTES as u64 + RECORD_BYTES as u64 * u64::from(count))
+}
+
+pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+    let declared = declared_length(bytes).unwrap_or(HEADER_BYTES as u64);
+    let length = bytes.len();
+    if declared > length as u64 {
+        return Err(bad_file(format!(
+            "byte {length}: the file is cut off, or is not a model; as a binary STL it should have {declared} bytes"
+        )));
+    }
+    let (all, stray) = bytes[HEADER_BYTES..].as_chunks::<RECORD_BYTES>();
+    let mut records = &all[..(declared as usize - HEADER_BYTES) / RECORD_BYTES];
+    let mut warnings = Vec::new();
+    // A writer that streams cannot go back to fill in the count.
+    if records.is_empty() && stray.is_empty() && all.first().is_some_and(|record| *record != [0; RECORD_BYTES]) {
+        records = all;
+        warnings.push("the STL header counts no triangles, so the file's length was used".into());
+    } else if records.len() < all.len() {
+        warnings.push(format!("the data after byte {declared} is not counted in the STL header and was not read"));
+    }
+    if records.is_empty() {
+        return Err(no_triangles());
+    }
+    let mut progress = Progress::new(report, length);
+    let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
+    for block in records.chunks(BLOCK_RECORDS) {
+        append_corners(block, &mut positions);
+        progress.reach(positions.len() / 9 * RECORD_BYTES);
+    }
+    let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
+    Ok(Model::single(source, Vec::new(), warnings))
+}
+
+#[inline(never)]
+fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
+    // Flat, because a nested array is zeroed with a slow call per element.
+    let mut block = [0.0; 9 * BLOCK_RECORDS];
+    for (corners, record) in block.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(records) {
+        *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
+    }
+    positions.extend_from_slice(&block[..9 * records.len()]);
+}
+
+pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+    let mut cursor = Cursor::new(text);
+    let mut progress = Progress::new(report, text.len());
+    let mut corners = Vec::new();
+    let mut solids = Groups::default();
+    let mut warnings = Vec::new();
+    let mut is_closed = false;
+    loop {
+        if read_facet(&mut cursor, &mut corners)? {
+            if corners.len() / 3 == SAMPLE_FACETS {
+                // Facets are much alike in length, so one allocation usually spares all the copying of growth.
+                let expected = text.len() / (cursor.at / SAMPLE_FACETS);
+                corners.make_room(3 * (expected + expected / 16))?;
+            }
+            progress.reach(cursor.at);
+            is_closed = false;
+        } else if prefix(&mut cursor, b"solid") {
+            solids.begin(Some(solid_name(&mut cursor)), corners.len() / 3)?;
+            is_closed = false;
+        } else if prefix(&mut cursor, b"endsolid") || two_words(&mut cursor, b"end", b"solid") {
+            solids.begin(None, corners.len() / 3)?;
+            solid_name(&mut cursor);
+            is_closed = true;
+        } else if prefix(&mut cursor, b"color") {
+            cursor.rest_of_line();
+        } else if is_closed {
+            break;
+        } else {
+            return Err(cursor.expected("\"facet\" or \"endsolid\""));
+        }
+    }
+    if !cursor.at_end() {
+        warnings.push(cursor.error("what follows the last solid was not read").message);
+    }
+    let triangles = corners.len() / 3;
+    limits::check(triangles as u64, MAX_TRIANGLES, "triangles")?;
+    if triangles == 0 {
+        return Err(no_triangles());
+    }
+    let source = MeshSource { positions: Coordinates::Double(corners.into_flattened()), ..MeshSource::default() };
+    Ok(Model::single(source, solids.finish(triangles)?, warnings))
+}
+
+/// False if something else comes next.
+#[inline(never)]
+fn read_facet(cursor: &mut Cursor, corners: &mut Vec<[f64; 3]>) -> Result<bool> {
+    if !cursor.keyword(b"facet") {
+        return Ok(false);
+    }
+    // The normal's words are not parsed, and some writers leave them out.
+    cursor.keyword(b"normal");
+    for _ in 0..3 {
+        cursor.skip_space();
+        if cursor.peek() | 0x20 != b'o' {
+            cursor.skip_word();
+        }
+    }
+    if !cursor.keyword(b"outer") && !prefix(cursor, b"outerloop") {
+        return Err(cursor.expected("\"outer loop\""));
+    }
+    cursor.keyword(b"loop");
+    for _ in 0..3 {
+        if !cursor.keyword(b"vertex") {
+            return Err(cursor.expected("\"vertex\""));
+        }
+        corners.try_push([cursor.required_number()?, cursor.required_number()?, cursor.required_number()?])?;
+    }
+    if !cursor.keyword(b"endloop") && !two_words(cursor, b"end", b"loop") {
+        return Err(cursor.expected("\"endloop\" after three vertices"));
+    }
+    if !cursor.keyword(b"endfacet") && !two_words(cursor, b"end", b"facet") {
+        return Err(cursor.expected("\"endfacet\""));
+    }
+    Ok(true)
+}
+
+/// The rest of the line, or up to the first facet where a writer uses no line breaks.
+fn solid_name<'a>(cursor: &mut Cursor<'a>) -> &'a [u8] {
+    let start = cursor.at;
+    while !cursor.at_line_end() && !two_words(&mut cursor.clone(), b"facet", b"normal") {
+        cursor.word();
+    }
+    cursor.bytes[start..cursor.at].trim_ascii()
+}
+
+/// Takes `letters` even where more follow without a blank.
+#[cold]
+fn prefix(cursor: &mut Cursor, letters: &[u8]) -> bool {
+    let found = cursor.bytes[cursor.at..].get(..letters.len()).is_some_and(|start| start.eq_ignore_ascii_case(letters));
+    if found {
+        cursor.at += letters.len();
+    }
+    found
+}
+
+#[cold]
+fn two_words(cursor: &mut Cursor, first: &[u8], second: &[u8]) -> bool {
+    let mut after = cursor.clone();
+    let found = after.word().eq_ignore_ascii_case(first) && after.word_on_line().eq_ignore_ascii_case(second);
+    if found {
+        *cursor = after;
+    }
+    found
+}
