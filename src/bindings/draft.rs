@@ -78,7 +78,6 @@ impl Draft {
         std::mem::take(&mut self.source)
     }
 
-    #[cfg_attr(not(feature = "widget"), expect(dead_code))]
     pub fn take_tree(&mut self, bounds: Aabb) -> Tree {
         Tree::from_parts(std::mem::take(&mut self.nodes), std::mem::take(&mut self.order), bounds)
     }

@@ -14,11 +14,6 @@ use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 
 #[wasm_bindgen]
-pub fn max_bytes() -> usize {
-    formats::MAX_BYTES
-}
-
-#[wasm_bindgen]
 #[derive(Default)]
 pub struct Reader {
     hint: Option<Format>,
@@ -39,19 +34,14 @@ impl Reader {
         Self { hint, ..Self::default() }
     }
 
-    /// `expected` may be wrong: it only saves moving the bytes as they grow.
-    pub fn begin_file(&mut self, uri: String, expected: usize) -> Result<()> {
-        self.files.try_push((uri, memory::with_capacity(expected.min(formats::MAX_BYTES)).unwrap_or_default()))
+    /// `expected` may be wrong: it only saves moving the bytes as they grow, and untouched room costs no real memory.
+    pub fn begin_file(&mut self, uri: String, expected: f64) -> Result<()> {
+        self.check_size(expected as usize)?;
+        self.files.try_push((uri, memory::with_capacity(expected as usize).unwrap_or_default()))
     }
 
     pub fn append(&mut self, bytes: &Uint8Array) -> Result<()> {
-        let total = self.files.iter().fold(bytes.length() as usize, |total, file| total.saturating_add(file.1.len()));
-        if total > formats::MAX_BYTES {
-            return Err(Error::new(
-                Code::TooLarge,
-                format!("the model is over the limit of {} bytes", formats::MAX_BYTES),
-            ));
-        }
+        self.check_size(bytes.length() as usize)?;
         self.files.last_mut().map_or(Ok(()), |file| append(&mut file.1, bytes))
     }
 
@@ -130,6 +120,16 @@ impl Reader {
 }
 
 impl Reader {
+    fn check_size(&self, more: usize) -> Result<()> {
+        if self.files.iter().fold(more, |total, file| total.saturating_add(file.1.len())) > formats::MAX_BYTES {
+            return Err(Error::new(
+                Code::TooLarge,
+                format!("the file is past the limit of {} bytes", formats::MAX_BYTES),
+            ));
+        }
+        Ok(())
+    }
+
     fn field(&self, field: usize) -> Option<&[u8]> {
         let (mesh, tree) = self.current.as_ref()?;
         match Field::from_number(field) {

@@ -87,21 +87,21 @@ impl SceneCore {
         self.0.borrow_mut().remove(object)
     }
 
-    /// Replies with the triangle count, the vertex count, the tree's bytes, visible, pickable, the bounds and the transform.
+    /// Replies with the triangle count, the vertex count, visible, pickable, the bounds and the transform.
     pub fn describe(&self, object: u32) -> Result<()> {
         let scene = self.0.borrow();
         let (object, shape) = scene.get(object)?;
-        let counts = [shape.mesh().triangle_count(), shape.mesh().vertices().count(), shape.tree().bytes()];
+        let counts = [shape.mesh().triangle_count(), shape.mesh().vertices().count()];
         let corners = if object.bounds.is_empty() {
             [object.transform.translation; 2]
         } else {
             [object.bounds.min, object.bounds.max]
         };
-        let mut numbers = [0.0; 27];
-        numbers[..3].copy_from_slice(&counts.map(|count| count as f64));
-        numbers[3..5].copy_from_slice(&[object.visible.into(), object.pickable.into()]);
-        numbers[5..11].copy_from_slice(bytemuck::cast_slice(&corners.map(|corner| corner + 0.0)));
-        numbers[11..].copy_from_slice(&DMat4::from(object.transform).to_cols_array());
+        let mut numbers = [0.0; 26];
+        numbers[..2].copy_from_slice(&counts.map(|count| count as f64));
+        numbers[2..4].copy_from_slice(&[object.visible.into(), object.pickable.into()]);
+        numbers[4..10].copy_from_slice(bytemuck::cast_slice(&corners.map(|corner| corner + 0.0)));
+        numbers[10..].copy_from_slice(&DMat4::from(object.transform).to_cols_array());
         block::reply(&numbers);
         Ok(())
     }

@@ -29,11 +29,12 @@ pub fn nearest_on_screen(
     lens::survey(scene, view, filter, &square, &mut |lens, triangles, _| {
         for &triangle in triangles {
             let Some(outline) = lens.outline(triangle, Extent::InViewport, &mut scratch) else { continue };
-            let closest = Segment::around(outline)
-                .map(|edge| edge.at(edge.fraction_nearest(point)))
-                .fold(DVec2::INFINITY, |best, next| {
+            let closest = Segment::around(outline).map(|edge| edge.at(edge.fraction_nearest(point))).fold(
+                DVec2::INFINITY,
+                |best, next| {
                     if next.distance_squared(point) < best.distance_squared(point) { next } else { best }
-                });
+                },
+            );
             if closest.distance(point) <= radius {
                 let inward = outline.iter().sum::<DVec2>() / outline.len() as f64 - closest;
                 let inside = closest + inward * (INSET / inward.length()).min(0.5);

@@ -1,0 +1,31 @@
+export type ErrorCode =
+  | "not-initialized"
+  | "invalid-argument"
+  | "disposed"
+  | "no-webgl2"
+  | "fetch-failed"
+  | "bad-file"
+  | "unsupported"
+  | "no-triangles"
+  | "too-large";
+
+/** Every failure is one of these and leaves the scene as it was. Only an abort differs: it rejects with the signal's reason. */
+export class RaypickError extends Error {
+  override readonly name: string = "RaypickError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** What a wasm module calls to make the errors that it throws. */
+export const makeError = (code: ErrorCode, message: string): RaypickError => new RaypickError(code, message);
+
+export const invalid = (message: string): RaypickError => makeError("invalid-argument", message);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** For a failure that has no caller to go to. */
+export const report = (error: unknown): void => (globalThis.reportError ?? console.error)(error);

@@ -1,0 +1,60 @@
+import * as check from "./check.js";
+import { invalid, makeError, messageOf } from "./errors.js";
+import { compileWasm, resolveUrl } from "./platform.js";
+import instantiate, { block_address, start } from "./wasm/core.js";
+
+const ADVICE = "Serve the package's raypick.wasm there, or say where it is with the `wasm` option of init()";
+
+let loading: Promise<void> | undefined;
+let loaded: { readonly memory: WebAssembly.Memory; readonly blockAddress: number } | undefined;
+let assetFolder: URL | undefined;
+
+/** Loads the wasm module. Safe to call many times, also at once. Needs no argument in browsers, bundlers, workers or Node. */
+export async function init(options?: {
+  /** The core module, where it is not beside the package's script. */
+  wasm?: string | URL | BufferSource | WebAssembly.Module;
+  /** A folder that holds the package's `.wasm` files and `worker.js`, for a bundler that does not copy them. */
+  assets?: string | URL;
+}): Promise<void> {
+  const { wasm, assets } = check.optionalFields(options, "options");
+  if (assets !== undefined) {
+    if (!isLocation(assets)) throw check.wrong("assets", "a URL", assets);
+    assetFolder = resolveUrl(String(assets).replace(/\/?$/, "/"));
+  }
+  // A failure is forgotten, so that the next call tries again.
+  loading ??= load(wasm).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+/** @internal */
+export const isLocation = (value: unknown): value is string | URL =>
+  typeof value === "string" || check.kindOf(value) === "URL";
+
+/**
+ * @internal
+ * Bundlers copy a file that is written as `new URL("./name", import.meta.url)`, so each caller spells its own out.
+ */
+export const assetUrl = (name: string, beside: () => URL): URL => (assetFolder ? new URL(name, assetFolder) : beside());
+
+async function load(wasm: unknown): Promise<void> {
+  const source = wasm ?? assetUrl("raypick.wasm", () => new URL("./raypick.wasm", import.meta.url));
+  const given = isLocation(source) ? await compileWasm(resolveUrl(source), ADVICE) : source;
+  const module_or_path = given instanceof WebAssembly.Module ? given : check.bufferSource(given, "wasm");
+  if (!module_or_path) throw check.wrong("wasm", "a URL, bytes or a WebAssembly.Module", wasm);
+  try {
+    const { memory } = await instantiate({ module_or_path });
+    start(makeError);
+    loaded = { memory, blockAddress: block_address() };
+  } catch (cause) {
+    throw invalid(`the \`wasm\` module is not this version's raypick.wasm, or cannot run here: ${messageOf(cause)}`);
+  }
+}
+
+/** @internal */
+export function requireInit(): NonNullable<typeof loaded> {
+  if (!loaded) throw makeError("not-initialized", "raypick is not loaded yet: call `await init()` first");
+  return loaded;
+}

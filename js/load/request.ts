@@ -1,0 +1,64 @@
+// Checks the arguments of `Scene.load`.
+
+import { pushChange } from "../arguments.js";
+import type { Fields } from "../check.js";
+import * as check from "../check.js";
+import { report } from "../errors.js";
+import { isLocation } from "../init.js";
+import { resolveUrl } from "../platform.js";
+import type { LoadProgress } from "../types.js";
+import { FORMATS } from "./protocol.js";
+import { inMemory, type Location } from "./sources.js";
+
+export interface LoadRequest {
+  readonly input: { readonly location: Location } | { readonly mesh: Fields; readonly state: Fields };
+  readonly hint: number;
+  readonly files: Fields;
+  readonly signal: AbortSignal | undefined;
+  onProgress(progress: LoadProgress): void;
+  onWarning(message: string): void;
+}
+
+export function checkRequest(source: unknown, options: unknown): LoadRequest {
+  const { format, files: given, signal, onProgress, onWarning } = check.optionalFields(options, "options");
+  if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
+    throw check.wrong("signal", "an AbortSignal", signal);
+  }
+  const files = { ...check.optionalFields(given, "files") };
+  for (const [name, file] of Object.entries(files)) {
+    const label = `files[${JSON.stringify(name)}]`;
+    if (!inMemory(file, label)) throw check.wrong(label, "a Blob or bytes", file);
+  }
+  return {
+    input: checkInput(source),
+    hint: format === undefined ? -1 : check.choice(format, "format", FORMATS),
+    files,
+    signal: signal as AbortSignal | undefined,
+    onProgress: callback(onProgress ?? (() => {}), "onProgress"),
+    onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),
+  };
+}
+
+function checkInput(source: unknown): LoadRequest["input"] {
+  const location = isLocation(source) && source !== "" ? resolveUrl(source) : inMemory(source, "source");
+  if (location) return { location };
+  if ((source as Fields | null | undefined)?.positions === undefined) {
+    throw check.wrong("source", "a URL, a Blob, bytes or an object with positions", source);
+  }
+  const { positions, indices, colors, name, transform, visible, pickable, color } = source as Fields;
+  const state = { name, transform, visible, pickable, color };
+  pushChange([], state);
+  return { mesh: { positions, indices, colors }, state };
+}
+
+/** As with an event listener, what a callback throws is reported and stops nothing. */
+function callback<T>(value: unknown, name: string): (argument: T) => void {
+  if (typeof value !== "function") throw check.wrong(name, "a function", value);
+  return (argument) => {
+    try {
+      value(argument);
+    } catch (error) {
+      report(error);
+    }
+  };
+}

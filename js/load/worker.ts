@@ -1,0 +1,19 @@
+// The worker's entry point. It is bundled with all that it imports, so that bundlers can copy it as a plain file.
+
+import { nodeModule } from "../platform.js";
+import { runJob } from "./job.js";
+import { Inbox, type Reply, type Request, transferOf } from "./protocol.js";
+
+const inbox = new Inbox<Request>();
+const port = (nodeModule("worker_threads")?.parentPort ?? globalThis) as unknown as MessagePort;
+const send = (reply: Reply) => port.postMessage(reply, transferOf(reply));
+
+port.addEventListener("message", (event) => inbox.put(event.data));
+runJob(inbox, send);
+send({ kind: "ready" });
+
+// No event tells a page that its worker was killed, but a lock that the worker holds then comes free.
+const lock = `raypick-${Math.random()}`;
+globalThis.navigator?.locks
+  ?.request(lock, () => new Promise(() => send({ kind: "holding", lock })))
+  .catch(() => {});

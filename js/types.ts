@@ -1,0 +1,199 @@
+/** x, y, z. */
+export type Vec3 = readonly [number, number, number];
+/** 16 numbers, column-major, as in WebGL, gl-matrix and three.js's `Matrix4.elements`. */
+export type Mat4 = ArrayLike<number>;
+/** Keeps the points where a*x + b*y + c*z + d >= 0, in world space. */
+export type Plane = readonly [a: number, b: number, c: number, d: number];
+
+/** Anything with client coordinates: a mouse or pointer event, or a `Touch`. */
+export interface ClientPoint {
+  readonly clientX: number;
+  readonly clientY: number;
+}
+
+/** A camera and a viewport. Window coordinates are GL's: drawing-buffer pixels from the bottom left. */
+export interface View {
+  /** World to eye. Leave it out where `projection` already includes it. */
+  readonly view?: Mat4;
+  readonly projection: Mat4;
+  /** x, y, width and height in window coordinates, as `gl.getParameter(gl.VIEWPORT)` gives them. */
+  readonly viewport: ArrayLike<number>;
+  /** The NDC depth of the near and far planes: [-1, 1] by default, [0, 1] in WebGPU, [1, 0] reversed. */
+  readonly depth?: readonly [near: number, far: number];
+}
+
+export interface Ray {
+  readonly origin: ArrayLike<number>;
+  /** Of any length but zero. */
+  readonly direction: ArrayLike<number>;
+}
+
+/** Where a ray or a pick met a triangle. Every number is the caller's or the file's own, and safe to store. */
+export interface Hit {
+  readonly object: number;
+  readonly triangle: number;
+  /** The source polygon where a file had quads or n-gons; otherwise equal to `triangle`. */
+  readonly polygon: number;
+  /** The indices of the triangle's vertices. */
+  readonly vertices: Vec3;
+  /** The weights of `vertices`. They sum to 1. */
+  readonly barycentric: Vec3;
+  /** In world units from the ray's origin; for a pick, from the near plane. */
+  readonly distance: number;
+  /** In world space. */
+  readonly point: Vec3;
+  /** The unit geometric normal of the front side, in world space. */
+  readonly normal: Vec3;
+  readonly frontFacing: boolean;
+  /** Present when snapping was asked for and found something. A vertex wins over an edge. */
+  readonly snap?: {
+    readonly kind: "vertex" | "edge";
+    readonly object: number;
+    readonly point: Vec3;
+    readonly vertices: readonly number[];
+  };
+}
+
+/** Ascending by object, then by triangle, with no empty entry. It survives JSON. As input, any order will do. */
+export type TriangleSet = readonly { readonly object: number; readonly triangles: readonly number[] }[];
+
+/** What is filtered out, clipped or unpickable hides nothing from a query. */
+export interface Filter {
+  /** Default "both". */
+  side?: "both" | "front" | "back";
+  /** Up to six. */
+  clip?: readonly Plane[];
+  /** Only these objects take part. */
+  objects?: readonly number[];
+}
+
+export interface RayOptions extends Filter {
+  /** An inclusive world distance, whatever the direction's length. Default 0. */
+  near?: number;
+  /** An inclusive world distance. Default Infinity. */
+  far?: number;
+}
+
+/** Lengths are drawing-buffer pixels on a `Scene` and CSS pixels on a `Widget`. */
+export interface PickOptions extends Filter {
+  /** On a miss, take the visible triangle nearest on screen within this distance. */
+  radius?: number;
+  /** Snap to a visible vertex, border or crease (over 20 degrees) within this distance. Implies that `radius` at least. */
+  snap?: number;
+}
+
+/** In window coordinates. A lasso may cross itself (even-odd rule); a brush is the path swept by a disc. */
+export type Region =
+  | { box: readonly [x0: number, y0: number, x1: number, y1: number] }
+  | { lasso: readonly (readonly [number, number])[] }
+  | { brush: readonly (readonly [number, number])[]; radius: number };
+
+export interface SelectOptions extends Filter {
+  /** Also take triangles hidden behind others. Default false. */
+  through?: boolean;
+  /** Take only triangles that lie wholly inside the region. Default false: any overlap counts. */
+  contained?: boolean;
+}
+
+export interface ObjectState {
+  name: string;
+  /** Affine. An object with a singular one is neither drawn nor hit. */
+  transform: Mat4;
+  /** A hidden object is not drawn, not picked and hides nothing. */
+  visible: boolean;
+  /** An unpickable object is drawn, but queries pass through it. */
+  pickable: boolean;
+  /** A CSS colour, drawn opaque. Vertex colours are multiplied by it. */
+  color: string;
+}
+
+export interface MeshData {
+  /** x, y, z per vertex. Give doubles for georeferenced data. Copied, never changed. */
+  positions: ArrayLike<number>;
+  /** Without indices, every three vertices make a triangle. */
+  indices?: ArrayLike<number>;
+  /** r, g, b bytes per vertex. */
+  colors?: Uint8Array;
+}
+
+export interface LoadProgress {
+  readonly stage: "download" | "parse" | "build";
+  /** Of this stage, from 0 to 1. */
+  readonly fraction: number;
+}
+
+export interface LoadOptions {
+  /** Needed only where the content does not tell. */
+  format?: "stl" | "obj" | "ply" | "gltf";
+  /** Files that the model refers to, by relative path. Others are fetched beside the model's URL. */
+  files?: Record<string, Blob | BufferSource>;
+  signal?: AbortSignal;
+  onProgress?(progress: LoadProgress): void;
+  /** Default: `console.warn`. */
+  onWarning?(message: string): void;
+}
+
+export interface Camera {
+  readonly position: Vec3;
+  readonly target: Vec3;
+  /** The orbit axis. Default [0, 1, 0]. */
+  readonly up: Vec3;
+  readonly projection: "perspective" | "orthographic";
+  /** Vertical, in degrees. An orthographic camera shows the same height at the target. Default 45. */
+  readonly fov: number;
+}
+
+/**
+ * What the primary pointer selects. "surface" is `Scene.grow`; "distance" measures between two snapped points;
+ * "none" paints nothing. `pick` and `hover` fire with every tool.
+ */
+export type Tool = "triangle" | "surface" | "object" | "box" | "lasso" | "brush" | "distance" | "none";
+
+export interface WidgetOptions {
+  /** Default "triangle". */
+  tool: Tool;
+  /** What a gesture does to the selection. Default "replace"; Shift adds and Alt removes. */
+  mode: "replace" | "add" | "remove";
+  /**
+   * Orbit, pan and zoom. Default true. "cooperative" leaves vertical swipes and the plain wheel to the page.
+   * With a dragging tool, the other buttons and two fingers navigate; so does one finger once a pen has been seen.
+   */
+  controls: boolean | "cooperative";
+  /** Whether the box, lasso and brush also take hidden triangles. Default false. */
+  through: boolean;
+  /** For "surface", in degrees. Default 20. */
+  angle: number;
+  /** In CSS pixels. Default 16. */
+  brushRadius: number;
+  /** The `radius` of a finger's pick, in CSS pixels. Default 10. */
+  touchRadius: number;
+  /** Draw every triangle's edges. Default false. */
+  edges: boolean;
+  /** Up to six. Cuts both the picture and every query that the widget makes. */
+  clip: readonly Plane[];
+  /** A CSS colour. Default transparent. */
+  background: string;
+  /** A CSS colour. Default translucent red. */
+  selectionColor: string;
+  /** A CSS colour. Default a light tint. */
+  hoverColor: string;
+  /** A CSS colour, for the dot at the picked point and for measurements. Default dark red. */
+  markerColor: string;
+}
+
+export interface WidgetEvents {
+  /** A click, a tap or Enter, never a drag. */
+  pick: CustomEvent<{ readonly hit: Hit | null; readonly source: Event }>;
+  /** The triangle under the pointer changed; at most one a frame. */
+  hover: CustomEvent<{ readonly hit: Hit | null }>;
+  /** Once per finished user gesture; never for a cancelled one, nor when code sets `selection`. */
+  select: CustomEvent<{
+    readonly selection: TriangleSet;
+    readonly gesture: TriangleSet;
+    readonly mode: WidgetOptions["mode"];
+  }>;
+  /** The second end of a measurement was placed. */
+  distance: CustomEvent<{ readonly from: Vec3; readonly to: Vec3; readonly distance: number }>;
+  /** The view changed, by any cause, a resize too; at most one a frame. */
+  camera: CustomEvent<{ readonly camera: Camera }>;
+}

@@ -1,0 +1,53 @@
+// Running other programs.
+
+import { spawnSync } from "node:child_process";
+import { accessSync, constants } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+const isWindows = process.platform === "win32";
+
+/** Ends the script with one line that says what is missing. */
+export function stop(message) {
+  console.error(`raypick: ${message}`);
+  process.exit(1);
+}
+
+/** Returns whether the program succeeded. */
+export function attempt(program, args, { env, ...options } = {}) {
+  // On Windows, npm and its programs are batch files.
+  const shell = isWindows && !/\.exe$/.test(program) && !["cargo", "rustup"].includes(program);
+  const settings = { cwd: root, stdio: "inherit", shell, env: { ...process.env, ...env }, ...options };
+  return spawnSync(program, args, settings).status === 0;
+}
+
+export function run(program, args, options) {
+  if (!attempt(program, args, options)) stop(`failed: ${[program, ...args].join(" ")}`);
+}
+
+/** What the program prints, or undefined if it fails. */
+export function output(program, args) {
+  const result = spawnSync(program, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });
+  return result.status === 0 ? result.stdout.trim() : undefined;
+}
+
+export const executable = (name) => (isWindows ? `${name}.exe` : name);
+
+export function isExecutable(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The first of these programs that is on the PATH. */
+export const onPath = (...names) =>
+  names
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, executable(name))))
+    .find(isExecutable);
+
+/** A program of one of the development dependencies. */
+export const npmProgram = (name) => join(root, "node_modules", ".bin", name);

@@ -1,0 +1,21 @@
+// npm run lint: formatting, lints, types and the direction of imports.
+
+import { buildPackage } from "./lib/package.mjs";
+import { attempt, npmProgram, output, run } from "./lib/run.mjs";
+import { WASM_TARGET } from "./lib/toolchain.mjs";
+
+// The TypeScript is checked against the glue and declarations that the build makes.
+await buildPackage();
+if (!output("cargo", ["clippy", "--version"]) || !output("cargo", ["fmt", "--version"])) {
+  attempt("rustup", ["component", "add", "clippy", "rustfmt"]);
+}
+
+for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) run("cargo", ["fmt", "--check", "--manifest-path", manifest]);
+const clippy = (...flags) => run("cargo", ["clippy", ...flags, "--", "-D", "warnings"]);
+clippy("--locked", "--all-targets");
+clippy("--locked", "--all-targets", "--target", WASM_TARGET);
+for (const feature of ["widget", "readers"]) clippy("--locked", "--target", WASM_TARGET, "--no-default-features", "--features", feature);
+clippy("--manifest-path", "fuzz/Cargo.toml");
+
+run(npmProgram("biome"), ["ci", "--error-on-warnings"]);
+run(npmProgram("tsc"), ["-p", "www/tsconfig.json"]);

@@ -1,0 +1,57 @@
+// npm test [-- suite ...]: sets up what is missing, builds, and runs the suites below.
+
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHROMIUM_FLAGS, ensureChromium, ensureFirefox, findChromedriver } from "./lib/browsers.mjs";
+import { buildPackage } from "./lib/package.mjs";
+import { root, run, stop } from "./lib/run.mjs";
+import { buildSite } from "./lib/site.mjs";
+import { ensureWasmPack } from "./lib/toolchain.mjs";
+
+function nodeTests(folder) {
+  const files = readdirSync(join(root, "tests", folder)).filter((name) => name.endsWith(".test.mjs"));
+  run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files.map((name) => join("tests", folder, name))]);
+}
+
+function wasmPack(browser, driver, capabilities, wrapper = []) {
+  ensureWasmPack();
+  const settings = join(root, "target", `webdriver-${browser}.json`);
+  mkdirSync(join(root, "target"), { recursive: true });
+  writeFileSync(settings, JSON.stringify(capabilities));
+  // With a driver at hand, wasm-pack has nothing to download.
+  const driverFlags = driver ? ["--mode", "no-install", `--${browser === "chrome" ? "chromedriver" : "geckodriver"}`, driver] : [];
+  const cargoFlags = ["--no-default-features", "--features", "widget", "--test", "wasm"];
+  const [program, ...args] = [...wrapper, "wasm-pack", "test", "--headless", `--${browser}`, ...driverFlags, ".", ...cargoFlags];
+  run(program, args, { env: { WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings, WASM_BINDGEN_TEST_TIMEOUT: "300" } });
+}
+
+const SUITES = {
+  rust: () => run("cargo", ["test", "--locked", "--", "--nocapture"]),
+  node: () => nodeTests("node"),
+  async wasm() {
+    const binary = await ensureChromium();
+    wasmPack("chrome", findChromedriver(), { "goog:chromeOptions": { binary, args: CHROMIUM_FLAGS } });
+  },
+  async browser() {
+    await ensureChromium();
+    nodeTests("browser");
+  },
+  firefox() {
+    const { firefox, geckodriver, needsXvfb } = ensureFirefox();
+    const options = { binary: firefox, prefs: { "webgl.force-enabled": true } };
+    wasmPack("firefox", geckodriver, { "moz:firefoxOptions": options }, needsXvfb ? ["xvfb-run", "-a"] : []);
+  },
+};
+/** These need another browser, so outside CI they run only when named. */
+const CI_ONLY = ["firefox"];
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !(name in SUITES));
+if (unknown) stop(`there is no suite "${unknown}"; choose from ${Object.keys(SUITES).join(", ")}`);
+
+await buildPackage();
+await buildSite();
+for (const name of named.length > 0 ? named : Object.keys(SUITES).filter((name) => process.env.CI || !CI_ONLY.includes(name))) {
+  console.log(`\n== ${name} ==`);
+  await SUITES[name]();
+}
