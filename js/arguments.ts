@@ -91,7 +91,13 @@ export function pushChange(into: number[], { name, transform, visible, pickable,
 }
 
 /** Copies `count` whole numbers, starting at `start` in `from`, to the start of `to`. */
-export function copyIndices(from: ArrayLike<unknown>, name: string, to: Uint32Array, start: number, count: number): void {
+export function copyIndices(
+  from: ArrayLike<unknown>,
+  name: string,
+  to: Uint32Array,
+  start: number,
+  count: number,
+): void {
   for (let place = 0; place < count; place++) {
     const value = from[start + place];
     to[place] = check.isIndex(value) ? value : check.index(value, `${name}[${start + place}]`);
@@ -132,7 +138,8 @@ export function encodeRegion(region: unknown): [kind: number, points: Uint8Array
   else {
     const name = lasso === undefined ? "region.brush" : "region.lasso";
     const points = check.list(shapes[kind], name);
-    for (let place = 0; place < points.length; place++) check.numbers(coordinates, points[place], `${name}[${place}]`, 2);
+    for (let place = 0; place < points.length; place++)
+      check.numbers(coordinates, points[place], `${name}[${place}]`, 2);
   }
   const reach = brush === undefined ? 0 : check.length(check.finite(radius, "region.radius"), "region.radius");
   if (box === undefined && (reach > MAX_PIXELS || coordinates.some((value) => Math.abs(value) > MAX_PIXELS))) {
@@ -144,7 +151,8 @@ export function encodeRegion(region: unknown): [kind: number, points: Uint8Array
 /** A `Float32Array` passes for doubles, since copying converts it. */
 export function checkRays(rays: unknown): Float64Array {
   const kind = check.kindOf(rays);
-  if (kind !== "Float32Array" && kind !== "Float64Array") throw check.wrong("rays", "a Float32Array or a Float64Array", rays);
+  if (kind !== "Float32Array" && kind !== "Float64Array")
+    throw check.wrong("rays", "a Float32Array or a Float64Array", rays);
   const count = check.list(rays, "rays").length;
   if (count % 6 !== 0) throw invalid(`rays has ${count} numbers, which is not a multiple of 6`);
   return rays as Float64Array;

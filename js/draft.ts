@@ -43,11 +43,13 @@ function* write<T extends Numbers>(
   const values = check.list(value, name);
   const [total, size] = [values.length, Type.BYTES_PER_ELEMENT];
   const perSlice = SLICE_BYTES / size;
-  const converted = check.kindOf(values) === check.kindOf(new Type(0)) ? undefined : new Type(Math.min(total, perSlice));
+  const converted =
+    check.kindOf(values) === check.kindOf(new Type(0)) ? undefined : new Type(Math.min(total, perSlice));
   sink.begin(field, total * size);
   for (let start = 0; start < total; start += perSlice) {
     const count = Math.min(perSlice, total - start);
-    if (check.list(values, name).length !== total) throw check.wrong(name, `left at ${total} numbers while it is read`, values);
+    if (check.list(values, name).length !== total)
+      throw check.wrong(name, `left at ${total} numbers while it is read`, values);
     if (converted) convert(values, name, converted, start, count);
     const slice = converted?.subarray(0, count) ?? (values as T).subarray(start, start + count);
     sink.append(field, check.bytesOf(slice));

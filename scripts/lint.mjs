@@ -14,7 +14,8 @@ for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) run("cargo", ["fmt", "
 const clippy = (...flags) => run("cargo", ["clippy", ...flags, "--", "-D", "warnings"]);
 clippy("--locked", "--all-targets");
 clippy("--locked", "--all-targets", "--target", WASM_TARGET);
-for (const feature of ["widget", "readers"]) clippy("--locked", "--target", WASM_TARGET, "--no-default-features", "--features", feature);
+for (const feature of ["widget", "readers"])
+  clippy("--locked", "--target", WASM_TARGET, "--no-default-features", "--features", feature);
 clippy("--manifest-path", "fuzz/Cargo.toml");
 
 run(npmProgram("biome"), ["ci", "--error-on-warnings"]);

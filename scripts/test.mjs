@@ -10,7 +10,12 @@ import { ensureWasmPack } from "./lib/toolchain.mjs";
 
 function nodeTests(folder) {
   const files = readdirSync(join(root, "tests", folder)).filter((name) => name.endsWith(".test.mjs"));
-  run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files.map((name) => join("tests", folder, name))]);
+  run(process.execPath, [
+    "--test",
+    "--test-concurrency=1",
+    "--test-reporter=spec",
+    ...files.map((name) => join("tests", folder, name)),
+  ]);
 }
 
 function wasmPack(browser, driver, capabilities, wrapper = []) {
@@ -19,9 +24,20 @@ function wasmPack(browser, driver, capabilities, wrapper = []) {
   mkdirSync(join(root, "target"), { recursive: true });
   writeFileSync(settings, JSON.stringify(capabilities));
   // With a driver at hand, wasm-pack has nothing to download.
-  const driverFlags = driver ? ["--mode", "no-install", `--${browser === "chrome" ? "chromedriver" : "geckodriver"}`, driver] : [];
+  const driverFlags = driver
+    ? ["--mode", "no-install", `--${browser === "chrome" ? "chromedriver" : "geckodriver"}`, driver]
+    : [];
   const cargoFlags = ["--no-default-features", "--features", "widget", "--test", "wasm"];
-  const [program, ...args] = [...wrapper, "wasm-pack", "test", "--headless", `--${browser}`, ...driverFlags, ".", ...cargoFlags];
+  const [program, ...args] = [
+    ...wrapper,
+    "wasm-pack",
+    "test",
+    "--headless",
+    `--${browser}`,
+    ...driverFlags,
+    ".",
+    ...cargoFlags,
+  ];
   run(program, args, { env: { WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings, WASM_BINDGEN_TEST_TIMEOUT: "300" } });
 }
 
@@ -51,7 +67,9 @@ if (unknown) stop(`there is no suite "${unknown}"; choose from ${Object.keys(SUI
 
 await buildPackage();
 await buildSite();
-for (const name of named.length > 0 ? named : Object.keys(SUITES).filter((name) => process.env.CI || !CI_ONLY.includes(name))) {
+for (const name of named.length > 0
+  ? named
+  : Object.keys(SUITES).filter((name) => process.env.CI || !CI_ONLY.includes(name))) {
   console.log(`\n== ${name} ==`);
   await SUITES[name]();
 }

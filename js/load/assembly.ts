@@ -23,7 +23,8 @@ export class Assembly {
   take(pieces: Piece[], bytes: Uint8Array): void {
     for (const piece of pieces) {
       const part = this.#parts.at(-1) as Part;
-      if (piece.kind === "part") this.#parts.push({ draft: new Draft(), groups: piece.groups, summary: [], hasColors: false });
+      if (piece.kind === "part")
+        this.#parts.push({ draft: new Draft(), groups: piece.groups, summary: [], hasColors: false });
       else if (piece.kind === "placement") this.#placements.push(piece.placement);
       else if (piece.kind === "built") part.summary = piece.summary;
       else if (piece.kind === "slice") part.draft.append(piece.field, bytes.subarray(piece.start, piece.end));

@@ -101,7 +101,8 @@ function openWorker(onReply: (reply: Reply) => void, onLost: (cause: unknown) =>
   }
   // A worker's script must be of the page's own origin, but what it imports need not be.
   const isForeign = url.origin !== globalThis.location.origin;
-  const shim = isForeign && URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)}`], { type: "text/javascript" }));
+  const shim =
+    isForeign && URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)}`], { type: "text/javascript" }));
   const worker = new Worker(shim || url, { type: "module", name: "raypick" });
   worker.onmessage = (event) => onReply(event.data);
   worker.onerror = worker.onmessageerror = (event: Event) => {

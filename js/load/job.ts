@@ -126,7 +126,8 @@ class Job {
     const sendArrays = (fields: number[]) => {
       for (const field of fields) {
         const length = reader.field_length(field);
-        if (length !== undefined) this.#outbox.addArray(field, length, (offset, target) => reader.copy_field(field, offset, target));
+        if (length !== undefined)
+          this.#outbox.addArray(field, length, (offset, target) => reader.copy_field(field, offset, target));
       }
     };
     const groups = reader.next_part().map(([name, start, count]) => ({ name, start, count }));

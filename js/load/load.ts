@@ -28,7 +28,8 @@ function compiled(url: URL): Promise<WebAssembly.Module> {
 }
 
 const readersModule = () => compiled(assetUrl("readers.wasm", () => new URL("./readers.wasm", import.meta.url)));
-const dracoModule = () => compiled(assetUrl("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url)));
+const dracoModule = () =>
+  compiled(assetUrl("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url)));
 
 export async function load(store: Store, source: unknown, options: unknown): Promise<number[]> {
   store.core();
@@ -94,7 +95,9 @@ class Load {
     this.#progress("download", 0);
     if (source) {
       // A compressed download is longer than its announced size.
-      await this.#sendFile(connection, "", source, (sent) => this.#progress("download", source.size && Math.min(sent / source.size, 0.99)));
+      await this.#sendFile(connection, "", source, (sent) =>
+        this.#progress("download", source.size && Math.min(sent / source.size, 0.99)),
+      );
     } else if ("mesh" in input) {
       const sink = {
         begin: (field: number, length: number) => connection.send({ kind: "begin", field, length }),
@@ -105,7 +108,12 @@ class Load {
     connection.send({ kind: "end" });
   }
 
-  async #sendFile(connection: Connection, uri: string, source: Source, onSent?: (bytes: number) => void): Promise<void> {
+  async #sendFile(
+    connection: Connection,
+    uri: string,
+    source: Source,
+    onSent?: (bytes: number) => void,
+  ): Promise<void> {
     connection.send({ kind: "file", uri, expected: source.size });
     let [slice, used, sent] = [new Uint8Array(SLICE_BYTES), 0, 0];
     for await (const chunk of source.chunks) {

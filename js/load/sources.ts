@@ -29,7 +29,12 @@ export async function open(location: Location, signal: AbortSignal): Promise<Sou
   const response = await fetchOk(location, signal);
   const size = Number(response.headers.get("content-length"));
   const { body } = response;
-  const chunks = body ? readStream(() => body, (cause) => unreadable(location, cause)) : [];
+  const chunks = body
+    ? readStream(
+        () => body,
+        (cause) => unreadable(location, cause),
+      )
+    : [];
   return { size: size > 0 ? size : 0, chunks, url: response.url ? new URL(response.url) : location };
 }
 

@@ -14,6 +14,4 @@ send({ kind: "ready" });
 
 // No event tells a page that its worker was killed, but a lock that the worker holds then comes free.
 const lock = `raypick-${Math.random()}`;
-globalThis.navigator?.locks
-  ?.request(lock, () => new Promise(() => send({ kind: "holding", lock })))
-  .catch(() => {});
+globalThis.navigator?.locks?.request(lock, () => new Promise(() => send({ kind: "holding", lock }))).catch(() => {});

@@ -1,6 +1,7 @@
 // Tells screen readers what the keyboard picked.
 
-const HIDDEN = "position:absolute;width:1px;height:1px;margin:-1px;overflow:hidden;clip-path:inset(50%);white-space:nowrap";
+const HIDDEN =
+  "position:absolute;width:1px;height:1px;margin:-1px;overflow:hidden;clip-path:inset(50%);white-space:nowrap";
 
 /** A live region beside the canvas. It exists only while the keyboard is in use, to leave other pages' DOM alone. */
 export class Announcer {

@@ -7,7 +7,9 @@ import type { WidgetEvents } from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
 import { MODES, readCamera } from "./options.js";
 
-export type Queued = { [Type in keyof WidgetEvents]: { type: Type; detail: WidgetEvents[Type]["detail"] } }[keyof WidgetEvents];
+export type Queued = {
+  [Type in keyof WidgetEvents]: { type: Type; detail: WidgetEvents[Type]["detail"] };
+}[keyof WidgetEvents];
 
 /** Reads everything at once, so that no listener runs while the core is being asked. */
 export function takeEvents(core: WidgetCore, source: Event | undefined): Queued[] {
@@ -18,11 +20,18 @@ export function takeEvents(core: WidgetCore, source: Event | undefined): Queued[
     if (type === "pick") events.push({ type, detail: { hit: payload && readHit(payload), source: source as Event } });
     else if (type === "hover") events.push({ type, detail: { hit: payload && readHit(payload) } });
     else if (type === "select") {
-      const detail = { selection: readSet(core.selection()), gesture: readSet(payload), mode: MODES[mode as 0 | 1 | 2] };
+      const detail = {
+        selection: readSet(core.selection()),
+        gesture: readSet(payload),
+        mode: MODES[mode as 0 | 1 | 2],
+      };
       events.push({ type, detail });
     } else if (type === "distance") {
       const [from, to] = [vectorAt(payload, 0), vectorAt(payload, 3)];
-      events.push({ type, detail: { from, to, distance: Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]) } });
+      events.push({
+        type,
+        detail: { from, to, distance: Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]) },
+      });
     } else {
       core.camera();
       events.push({ type: "camera", detail: { camera: readCamera(block()) } });

@@ -6,7 +6,17 @@ import { requireInit } from "../init.js";
 import { readHit, readSet, vectorAt } from "../results.js";
 import { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
-import type { Camera, ClientPoint, Hit, PickOptions, TriangleSet, Vec3, View, WidgetEvents, WidgetOptions } from "../types.js";
+import type {
+  Camera,
+  ClientPoint,
+  Hit,
+  PickOptions,
+  TriangleSet,
+  Vec3,
+  View,
+  WidgetEvents,
+  WidgetOptions,
+} from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
 import { Announcer } from "./announcer.js";
 import { describeEvent, takeEvents } from "./events.js";
@@ -177,11 +187,17 @@ export class Widget extends EventTarget {
   #deliver(source: Event | undefined): void {
     const { canvas } = this.#mount;
     if (source?.type === "blur") this.#announcer.close();
-    else if (source?.target === canvas && (source.type === "keydown" || (source.type === "focus" && canvas.matches(":focus-visible")))) {
+    else if (
+      source?.target === canvas &&
+      (source.type === "keydown" || (source.type === "focus" && canvas.matches(":focus-visible")))
+    ) {
       this.#announcer.open(canvas);
     }
     const events = takeEvents(this.#mount.core(), source);
-    const words = events.map((event) => describeEvent(event, this.#store)).join(" ").trim();
+    const words = events
+      .map((event) => describeEvent(event, this.#store))
+      .join(" ")
+      .trim();
     if (words) this.#announcer.say(words);
     for (const { type, detail } of events) {
       if (!this.#mount.isDisposed) this.dispatchEvent(new CustomEvent(type, { detail }));

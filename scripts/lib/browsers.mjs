@@ -25,7 +25,9 @@ const USUAL_PLACES = [
 export function fromSystem(packages) {
   if (!isRoot || !onPath("apt-get")) return false;
   const env = { DEBIAN_FRONTEND: "noninteractive" };
-  return attempt("apt-get", ["update", "-qq"], { env }) && attempt("apt-get", ["install", "-qqy", ...packages], { env });
+  return (
+    attempt("apt-get", ["update", "-qq"], { env }) && attempt("apt-get", ["install", "-qqy", ...packages], { env })
+  );
 }
 
 async function findChromium() {

@@ -17,7 +17,15 @@ export async function buildPackage(options) {
   buildWasm(dist, options);
 
   const { build } = await import("esbuild");
-  const common = { absWorkingDir: root, outdir: dist, bundle: true, format: "esm", target: "es2022", minify: true, sourcemap: true };
+  const common = {
+    absWorkingDir: root,
+    outdir: dist,
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+    sourcemap: true,
+  };
   await build({ ...common, entryPoints: ENTRY_POINTS, splitting: true, external: ["three"] });
   await build({ ...common, entryPoints: ["js/load/worker.ts"] });
   run(npmProgram("tsc"), ["-p", "tsconfig.json"]);

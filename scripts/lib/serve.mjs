@@ -18,7 +18,9 @@ const TYPES = {
 
 function fileFor(mounts, url) {
   const path = decodeURIComponent(new URL(url, "http://localhost").pathname);
-  const prefix = Object.keys(mounts).sort((a, b) => b.length - a.length).find((start) => path.startsWith(start));
+  const prefix = Object.keys(mounts)
+    .sort((a, b) => b.length - a.length)
+    .find((start) => path.startsWith(start));
   const folder = resolve(mounts[prefix]);
   const file = join(folder, path.slice(prefix.length), path.endsWith("/") ? "index.html" : "");
   const stats = statSync(file);
@@ -36,8 +38,15 @@ export async function serve(mounts, { port = 0, headers = {}, intercept } = {}) 
     try {
       const { file, size } = fileFor(mounts, request.url);
       const type = TYPES[extname(file)] ?? "application/octet-stream";
-      response.writeHead(200, { "content-type": type, "content-length": size, "cache-control": "no-cache", ...headers });
-      createReadStream(file).on("error", () => response.destroy()).pipe(response);
+      response.writeHead(200, {
+        "content-type": type,
+        "content-length": size,
+        "cache-control": "no-cache",
+        ...headers,
+      });
+      createReadStream(file)
+        .on("error", () => response.destroy())
+        .pipe(response);
     } catch {
       response.writeHead(404, headers).end("Not found");
     }

@@ -24,7 +24,8 @@ export function ensurePackages() {
 export function fromConda(program, packages = [program]) {
   const prefix = join(cache, `conda-${program}`);
   const installed = () => isExecutable(join(prefix, "bin", program));
-  if (!installed() && onPath("micromamba")) attempt("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
+  if (!installed() && onPath("micromamba"))
+    attempt("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
   if (installed()) prependPath(join(prefix, "bin"));
   return installed();
 }
@@ -47,7 +48,8 @@ export function ensureRust() {
 
 export function ensureWasmBindgen() {
   const [, version] = /name = "wasm-bindgen"\r?\nversion = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"));
-  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] !== version) fromCrates("wasm-bindgen", "wasm-bindgen-cli", version);
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] !== version)
+    fromCrates("wasm-bindgen", "wasm-bindgen-cli", version);
 }
 
 export function ensureWasmPack() {

@@ -27,7 +27,16 @@ export function buildWasm(dist, { names = false } = {}) {
     const stamp = createHash("sha256").update(readFileSync(compiled)).update(options.join()).digest("hex");
     const [optimised, stampFile] = [join(target, file), join(glueFolder, `${glue}.stamp`)];
     if (!existsSync(optimised) || !existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
-      run("wasm-bindgen", ["--target", "web", "--omit-default-module-path", "--out-dir", glueFolder, "--out-name", glue, compiled]);
+      run("wasm-bindgen", [
+        "--target",
+        "web",
+        "--omit-default-module-path",
+        "--out-dir",
+        glueFolder,
+        "--out-name",
+        glue,
+        compiled,
+      ]);
       run(npmProgram("wasm-opt"), [...options, join(glueFolder, `${glue}_bg.wasm`), "-o", optimised]);
       writeFileSync(stampFile, stamp);
     }

@@ -20,7 +20,9 @@ export const quad = (z = 0) => ({
 /** From -1 to 1, facing outward. Triangles 0 and 1 are the +z face. */
 export const cube = () => ({
   positions: new Float32Array([-1, -1, 1, 1, -1, 1, 1, 1, 1, -1, 1, 1, -1, -1, -1, 1, -1, -1, 1, 1, -1, -1, 1, -1]),
-  indices: new Uint32Array([0, 1, 2, 0, 2, 3, 5, 4, 7, 5, 7, 6, 1, 5, 6, 1, 6, 2, 4, 0, 3, 4, 3, 7, 3, 2, 6, 3, 6, 7, 4, 5, 1, 4, 1, 0]),
+  indices: new Uint32Array([
+    0, 1, 2, 0, 2, 3, 5, 4, 7, 5, 7, 6, 1, 5, 6, 1, 6, 2, 4, 0, 3, 4, 3, 7, 3, 2, 6, 3, 6, 7, 4, 5, 1, 4, 1, 0,
+  ]),
 });
 
 /** A sheet of `columns` by `rows` cells, two triangles each. With `wrap` it is closed in both directions. */
@@ -65,7 +67,8 @@ export function knot(triangles) {
 /** The same triangles with three vertices each, as in an STL file. */
 export function unwelded({ positions, indices }) {
   const corners = new positions.constructor(indices.length * 3);
-  for (let place = 0; place < corners.length; place++) corners[place] = positions[indices[Math.floor(place / 3)] * 3 + (place % 3)];
+  for (let place = 0; place < corners.length; place++)
+    corners[place] = positions[indices[Math.floor(place / 3)] * 3 + (place % 3)];
   return { positions: corners };
 }
 
@@ -80,12 +83,33 @@ export function lookAt(eye, target, up = [0, 1, 0]) {
   const back = unit(subtract(eye, target));
   const right = unit(cross(up, back));
   const axes = [right, cross(back, right), back];
-  return [...[0, 1, 2].flatMap((column) => [...axes.map((axis) => axis[column]), 0]), ...axes.map((axis) => -dot(axis, eye)), 1];
+  return [
+    ...[0, 1, 2].flatMap((column) => [...axes.map((axis) => axis[column]), 0]),
+    ...axes.map((axis) => -dot(axis, eye)),
+    1,
+  ];
 }
 
 export function perspective(degrees, aspect, near, far) {
   const zoom = 1 / Math.tan((degrees * Math.PI) / 360);
-  return [zoom / aspect, 0, 0, 0, 0, zoom, 0, 0, 0, 0, (near + far) / (near - far), -1, 0, 0, (2 * near * far) / (near - far), 0];
+  return [
+    zoom / aspect,
+    0,
+    0,
+    0,
+    0,
+    zoom,
+    0,
+    0,
+    0,
+    0,
+    (near + far) / (near - far),
+    -1,
+    0,
+    0,
+    (2 * near * far) / (near - far),
+    0,
+  ];
 }
 
 export const orthographic = (halfWidth, halfHeight, near, far) =>
