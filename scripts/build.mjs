@@ -1,5 +1,5 @@
-// npm run build [-- --names]
+// npm run build [-- --debug]
 
 import { buildPackage } from "./lib/package.mjs";
 
-await buildPackage({ names: process.argv.includes("--names") });
+await buildPackage({ debug: process.argv.includes("--debug") });

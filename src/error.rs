@@ -27,17 +27,30 @@ impl Code {
 
 /// Messages never format a float: that would add the float printer to every download.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Details {
     pub code: Code,
     pub message: String,
+}
+
+/// One pointer, so that a `Result` travels in registers and each `?` is a few bytes of code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+impl std::ops::Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self(Box::new(Details { code, message: message.into() }))
     }
 
     #[cold]

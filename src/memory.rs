@@ -2,6 +2,10 @@
 
 use crate::error::{Code, Error, Result};
 
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Room left for the small allocations that cannot fail gracefully: messages, results, bookkeeping.
 const HEADROOM_BYTES: usize = 1 << 20;
 

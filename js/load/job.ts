@@ -20,7 +20,8 @@ export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void
     // Anything else is the engine running out of memory, or a codec giving up on a broken stream.
     const code = error instanceof RaypickError ? error.code : error instanceof RangeError ? "too-large" : "bad-file";
     const message = error instanceof RaypickError ? error.message : `the model could not be read: ${messageOf(error)}`;
-    send({ kind: "failed", code, message });
+    // What would be a caller's mistake in arrays is a fault of the file.
+    send({ kind: "failed", code: code === "invalid-argument" && !job.hasArrays ? "bad-file" : code, message });
   } finally {
     job.free();
   }
@@ -37,6 +38,10 @@ class Job {
   constructor(send: (reply: Reply) => void) {
     this.#send = send;
     this.#outbox = new Outbox(send);
+  }
+
+  get hasArrays(): boolean {
+    return this.#draft !== undefined;
   }
 
   /** Returns whether the job is done. */

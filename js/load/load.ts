@@ -76,8 +76,11 @@ class Load {
       });
       try {
         connection.send({ kind: "start", module: await module, hint: this.#request.hint });
-        await this.#sendModel(connection, source);
-        const warnings = await this.#receive(connection, assembly, source?.url);
+        // Both at once, so that a failure in the worker is heard even while a download is stalled.
+        const [warnings] = await Promise.all([
+          this.#receive(connection, assembly, source?.url),
+          this.#sendModel(connection, source),
+        ]);
         connection.close();
         for (const warning of warnings) this.#request.onWarning(warning);
         this.#progress("build", 1);
@@ -118,7 +121,6 @@ class Load {
     let [slice, used, sent] = [new Uint8Array(SLICE_BYTES), 0, 0];
     for await (const chunk of source.chunks) {
       for (let offset = 0; offset < chunk.length; ) {
-        if (connection.isBroken) return;
         const count = Math.min(chunk.length - offset, SLICE_BYTES - used);
         slice.set(chunk.subarray(offset, offset + count), used);
         [offset, used, sent] = [offset + count, used + count, sent + count];
@@ -147,7 +149,6 @@ class Load {
       } else if (reply.kind === "needs") {
         if (reply.draco) connection.send({ kind: "draco", module: await dracoModule() });
         for (const uri of reply.uris) {
-          if (connection.isBroken) break;
           const location = await locateReference(uri, this.#request.files, base);
           await this.#sendFile(connection, uri, await open(location, this.#signal));
         }

@@ -35,7 +35,7 @@ export async function open(location: Location, signal: AbortSignal): Promise<Sou
         (cause) => unreadable(location, cause),
       )
     : [];
-  return { size: size > 0 ? size : 0, chunks, url: response.url ? new URL(response.url) : location };
+  return { size: Math.max(size || 0, 0), chunks, url: response.url ? new URL(response.url) : location };
 }
 
 /** Safari cannot iterate over a stream. */

@@ -14,7 +14,7 @@ export async function buildPackage(options) {
   ensureWasmBindgen();
   const dist = join(root, "dist");
   rmSync(dist, { recursive: true, force: true });
-  buildWasm(dist, options);
+  await buildWasm(dist, options);
 
   const { build } = await import("esbuild");
   const common = {

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { npmProgram, root, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
@@ -11,36 +11,52 @@ const MODULES = [
   { feature: "readers", glue: "readers", file: "readers.wasm" },
   { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
 ];
-const OPTIMISE = ["-O3", "--strip-producers", "--strip-target-features"];
+const OPTIMISE = [
+  // The first kilobyte is the far end of the stack, and new memory is zero.
+  "--low-memory-unused",
+  "--zero-filled-memory",
+  // V8 optimises a function only between calls, so one that Rust kept apart must stay apart.
+  "--one-caller-inline-max-function-size=40",
+  "-Oz",
+  "-Oz",
+  // Instances of one generic function end up side by side, where gzip sees how alike they are.
+  "--reorder-functions-by-name",
+  "--strip-producers",
+  "--strip-target-features",
+];
+const glueFolder = join(root, "js", "wasm");
+const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
-/** `names` keeps function names in the modules, for a profiler or twiggy. */
-export function buildWasm(dist, { names = false } = {}) {
-  const glueFolder = join(root, "js", "wasm");
+/** `debug` keeps function names, for a profiler or twiggy, and the messages of panics. */
+export async function buildWasm(dist, { debug = false } = {}) {
+  mkdirSync(dist, { recursive: true });
   for (const { feature, glue, file } of MODULES) {
     // A folder each, or every build would overwrite the last one's output and cargo would do all three again.
-    const target = join(root, "target", `wasm-${glue}`);
-    const flags = ["--release", "--locked", "--lib", "--no-default-features", "--features", feature];
-    run("cargo", ["build", ...flags, "--target", WASM_TARGET, "--target-dir", target]);
+    const target = join(targetFolder, `wasm-${glue}`);
+    const features = ["--no-default-features", "--features", debug ? `${feature},panic-messages` : feature];
+    run("cargo", ["rustc", "--release", "--locked", "--lib", "--crate-type", "cdylib", ...features, "--target", WASM_TARGET, "--target-dir", target]);
 
     const compiled = join(target, WASM_TARGET, "release", "raypick.wasm");
-    const options = [...OPTIMISE, names ? "--debuginfo" : "--strip-debug"];
-    const stamp = createHash("sha256").update(readFileSync(compiled)).update(options.join()).digest("hex");
-    const [optimised, stampFile] = [join(target, file), join(glueFolder, `${glue}.stamp`)];
-    if (!existsSync(optimised) || !existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
-      run("wasm-bindgen", [
-        "--target",
-        "web",
-        "--omit-default-module-path",
-        "--out-dir",
-        glueFolder,
-        "--out-name",
-        glue,
-        compiled,
-      ]);
-      run(npmProgram("wasm-opt"), [...options, join(glueFolder, `${glue}_bg.wasm`), "-o", optimised]);
+    const hash = createHash("sha256");
+    for (const input of [compiled, new URL(import.meta.url), new URL("shrink.mjs", import.meta.url)]) hash.update(readFileSync(input));
+    const [stamp, stampFile] = [hash.digest("hex"), join(glueFolder, `${glue}.stamp`)];
+    if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
+      await bindAndOptimise(compiled, glue, debug);
       writeFileSync(stampFile, stamp);
     }
-    mkdirSync(dist, { recursive: true });
-    copyFileSync(optimised, join(dist, file));
+    copyFileSync(join(glueFolder, `${glue}_bg.wasm`), join(dist, file));
   }
+}
+
+async function bindAndOptimise(compiled, name, debug) {
+  run("wasm-bindgen", ["--target", "web", "--omit-default-module-path", "--out-dir", glueFolder, "--out-name", name, compiled]);
+  const [wasmFile, glueFile] = [join(glueFolder, `${name}_bg.wasm`), join(glueFolder, `${name}.js`)];
+  if (!debug) {
+    // Imported late, because the packages may only just have been installed.
+    const { shrink } = await import("./shrink.mjs");
+    const { wasm, glue } = shrink(readFileSync(wasmFile), readFileSync(glueFile, "utf8"));
+    writeFileSync(wasmFile, wasm);
+    writeFileSync(glueFile, glue);
+  }
+  run(npmProgram("wasm-opt"), [...OPTIMISE, debug ? "--debuginfo" : "--strip-debug", wasmFile, "-o", wasmFile]);
 }

@@ -14,6 +14,7 @@ thread_local! {
 /// `make_error` takes a code and a message, and returns what is then thrown.
 #[wasm_bindgen]
 pub fn start(make_error: Function) {
+    #[cfg(feature = "panic-messages")]
     console_error_panic_hook::set_once();
     MAKE_ERROR.set(Some(make_error));
 }

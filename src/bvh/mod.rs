@@ -59,8 +59,4 @@ impl Tree {
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
-
-    pub fn bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<Node>() + self.order.capacity() * size_of::<u32>()
-    }
 }

@@ -93,7 +93,7 @@ pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
         }
     }
     if !cursor.at_end() {
-        warnings.push(cursor.error("what follows the last solid was not read").message);
+        warnings.push(cursor.error("what follows the last solid was not read").message.clone());
     }
     let triangles = corners.len() / 3;
     limits::check(triangles as u64, MAX_TRIANGLES, "triangles")?;

@@ -28,20 +28,24 @@ pub fn grow(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane])
     };
     let flat = least_cosine(degrees);
     flood.reach(seed, None)?;
-    // A seed without area has no direction of its own, and takes that of the first proper triangle that it meets.
-    let mut unoriented = true;
-    while let Some((triangle, inherited)) = flood.frontier.pop() {
+    let mut may_begin_again = flood.wing(seed * 3).is_none();
+    'flood: while let Some((triangle, inherited)) = flood.frontier.pop() {
         for side in triangle * 3..triangle * 3 + 3 {
             if flood.cross(side) {
                 continue;
             }
             let wing = flood.wing(side).or(inherited);
-            unoriented &= wing.is_none();
             for other in adjacency.across(side) {
                 match (wing, flood.wing(other)) {
                     // A sliver lies along the edge, so the comparison is handed on to what lies beyond it.
                     (_, None) => flood.reach(other / 3, wing)?,
-                    (None, Some(_)) if std::mem::take(&mut unoriented) => flood.reach(other / 3, None)?,
+                    // A seed without area has no direction, so the flood begins again at the first triangle that has one.
+                    (None, Some(_)) if std::mem::take(&mut may_begin_again) => {
+                        flood.flags.fill(0);
+                        flood.frontier.clear();
+                        flood.reach(other / 3, None)?;
+                        continue 'flood;
+                    }
                     (Some(wing), Some(next)) if wing.bend_cosine(next) >= flat => flood.reach(other / 3, None)?,
                     // A copy would find just the same neighbours here, and many copies would take quadratic time.
                     (Some(wing), Some(next)) if wing.bend_cosine(next) < -1.0 + 1e-15 => _ = flood.cross(other),
