@@ -1,9 +1,11 @@
 // Checks each kind of argument and lays it out as src/bindings/arguments.rs reads it.
 
+import { block } from "./block.js";
 import type { Fields } from "./check.js";
 import * as check from "./check.js";
 import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
+import type { Ray } from "./types.js";
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 const GL_DEPTH = [-1, 1];
@@ -16,6 +18,31 @@ export function pushRay(into: number[], ray: unknown): void {
   const { origin, direction } = check.fields(ray, "ray");
   check.numbers(into, origin, "ray.origin", 3);
   check.numbers(into, direction, "ray.direction", 3);
+}
+
+/** `pushRay`, no options and `send` in one, without allocating. Returns false for a ray that needs a closer look. */
+export function sendPlainRay(ray: Ray | undefined): boolean {
+  const origin = ray?.origin;
+  const direction = ray?.direction;
+  if (origin?.length !== 3 || direction?.length !== 3) return false;
+  const x = origin[0];
+  const y = origin[1];
+  const z = origin[2];
+  const dx = direction[0];
+  const dy = direction[1];
+  const dz = direction[2];
+  if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return false;
+  if (typeof dx !== "number" || typeof dy !== "number" || typeof dz !== "number") return false;
+  const numbers = block();
+  numbers[0] = x;
+  numbers[1] = y;
+  numbers[2] = z;
+  numbers[3] = dx;
+  numbers[4] = dy;
+  numbers[5] = dz;
+  numbers[6] = numbers[8] = numbers[9] = 0;
+  numbers[7] = Infinity;
+  return true;
 }
 
 export function pushClientPoint(into: number[], point: unknown): void {
@@ -54,10 +81,6 @@ export function pushFilter(into: number[], { side = "both", clip, objects }: Fie
 }
 
 export function pushRayOptions(into: number[], options: unknown): Uint8Array | undefined {
-  if (options === undefined) {
-    into.push(0, Infinity, 0, 0);
-    return undefined;
-  }
   const fields = check.optionalFields(options, "options");
   const { near = 0, far = Infinity } = fields;
   into.push(check.length(near, "near"), check.length(far, "far"));

@@ -129,7 +129,9 @@ export class Scene {
 
   /** The nearest hit. Of equally near ones, the lowest object, then the lowest triangle. */
   raycast(ray: Ray, options?: RayOptions): Hit | null {
-    const numbers = this.#begin();
+    this.#store.core();
+    if (options === undefined && args.sendPlainRay(ray)) return this.#store.core().raycast() ? readHit(block()) : null;
+    const numbers: number[] = [];
     args.pushRay(numbers, ray);
     const objects = args.pushRayOptions(numbers, options);
     return this.#send(numbers).raycast(objects) ? readHit(block()) : null;

@@ -1,5 +1,7 @@
 //! Fallible allocation. Whatever grows with the input goes through here, so that full memory is an error, not a trap.
 
+use bytemuck::Zeroable;
+
 use crate::error::{Code, Error, Result};
 
 #[cfg(target_arch = "wasm32")]
@@ -33,6 +35,10 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut values = with_capacity(len)?;
     values.resize(len, value);
     Ok(values)
+}
+
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| out_of_memory())
 }
 
 pub fn copied<T: Copy>(source: &[T]) -> Result<Vec<T>> {

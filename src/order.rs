@@ -20,23 +20,36 @@ pub fn ranked(count: usize, key_of: &dyn Fn(usize) -> f64) -> Result<impl Iterat
 
 /// Sorts and drops repeats, in time that follows the count and not the size of the numbers.
 pub fn sort_unique(values: &mut Vec<u32>) -> Result<()> {
-    let words = values.iter().max().map_or(0, |&highest| highest as usize / 64 + 1);
-    if words > values.len() * 16 {
+    let mut highest = 0;
+    for &value in values.as_slice() {
+        highest |= value;
+    }
+    let words = highest as usize / 32 + 1;
+    if words > values.len() * 32 {
         *values = BinaryHeap::from(std::mem::take(values)).into_sorted_vec();
         values.dedup();
-        return Ok(());
-    }
-    let mut present = memory::filled(0u64, words)?;
-    for value in values.drain(..) {
-        present[value as usize / 64] |= 1 << (value % 64);
-    }
-    for (index, mut word) in present.into_iter().enumerate() {
-        while word != 0 {
-            values.push(index as u32 * 64 + word.trailing_zeros());
-            word &= word - 1;
-        }
+    } else {
+        let count = sort_by_bits(values, &mut memory::zeroed(words)?);
+        values.truncate(count);
     }
     Ok(())
+}
+
+/// Returns how many different values there are.
+#[inline(never)]
+fn sort_by_bits(values: &mut [u32], present: &mut [u32]) -> usize {
+    for &value in &*values {
+        present[value as usize / 32] |= 1 << (value % 32);
+    }
+    let (mut count, mut first) = (0, 0);
+    for &(mut word) in &*present {
+        while word != 0 {
+            values[count] = first + word.trailing_zeros();
+            (count, word) = (count + 1, word & (word - 1));
+        }
+        first += 32;
+    }
+    count
 }
 
 /// The median on each axis of an even sample of the finite points. Zero if there are none.

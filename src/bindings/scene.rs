@@ -160,8 +160,8 @@ impl SceneCore {
         let (scene, mut arguments) = (self.prepared(count as usize), Arguments::default());
         let (span, filter) = (arguments.span(), arguments.filter(&scene, objects)?);
         let most = SLICE.min(count as usize);
-        let mut slice = memory::filled([DVec3::ZERO; 2], most)?;
-        let mut found = (memory::filled(0, most)?, memory::filled(0, most)?, memory::filled(0.0, most)?);
+        let mut slice = memory::zeroed::<[DVec3; 2]>(most)?;
+        let mut found = (memory::zeroed(most)?, memory::zeroed(most)?, memory::zeroed(most)?);
         for start in (0..count).step_by(SLICE) {
             let end = (start + SLICE as u32).min(count);
             let slice = &mut slice[..(end - start) as usize];

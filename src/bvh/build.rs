@@ -2,8 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use super::morton::{self, Key, code_of};
-use super::node::{Child, LEAF_CAPACITY, MAX_DEPTH, Node, union_of};
+use super::morton::{self, Key, Sorter, code_of};
+use super::node::{Child, LEAF_CAPACITY, MAX_DEPTH, Node};
 use super::{Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
@@ -22,108 +22,97 @@ impl Tree {
         if count == 0 {
             return Ok(Self::default());
         }
-        let mut order = memory::with_capacity(count)?;
-        order.extend(0..count as u32);
-        let mut keys = memory::filled(0, count)?;
-        morton::sort(items, &order, items.rough_bounds(), &mut keys)?;
+        // What stays is allocated before what goes, so that the scratch space leaves no hole.
+        let mut order = memory::zeroed(count)?;
+        let nodes = memory::with_capacity(count / 8 + 1)?;
+        let mut keys = memory::zeroed(count)?;
+        let mut sorter = Sorter::new(items);
+        sorter.sort_all(&mut keys)?;
 
-        let mut builder = Builder { items, keys, order, nodes: memory::with_capacity(count / 8 + 1)? };
-        let bounds = builder.add_node(Run { start: 0, end: count, coincident: false }, 1)?;
-        builder.nodes.shrink_to_fit();
-        Ok(Self::from_parts(builder.nodes, builder.order, bounds))
+        let mut builder = Builder { sorter: &mut sorter, keys: &mut keys, nodes };
+        builder.add_node(0, count, 1)?;
+        let mut nodes = builder.nodes;
+        nodes.shrink_to_fit();
+        for (numbers, keys) in order.chunks_mut(1 << 12).zip(keys.chunks(1 << 12)) {
+            morton::numbers_of(keys, numbers);
+        }
+        let mut tree = Self::from_parts(nodes, order, Aabb::EMPTY);
+        tree.fit(items);
+        Ok(tree)
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Run {
-    start: usize,
-    end: usize,
-    /// Sorting again has been tried, and could not tell the centres apart.
-    coincident: bool,
-}
-
-impl Run {
-    #[inline(always)]
-    fn len(self) -> usize {
-        self.end - self.start
-    }
-}
-
-struct Builder<'a> {
-    items: &'a dyn Items,
-    keys: Vec<Key>,
-    order: Vec<u32>,
+struct Builder<'a, 'b> {
+    sorter: &'a mut Sorter<'b>,
+    keys: &'a mut [Key],
     nodes: Vec<Node>,
 }
 
-impl Builder<'_> {
-    fn add_node(&mut self, run: Run, depth: usize) -> Result<Aabb> {
+impl Builder<'_, '_> {
+    /// Makes the node for a run of keys, and those below it. Their boxes come later.
+    fn add_node(&mut self, start: usize, end: usize, depth: usize) -> Result<Child> {
         let index = self.nodes.len();
         self.nodes.try_push(Node::zeroed())?;
 
-        let mut runs = [run, Run::default(), Run::default(), Run::default()];
-        let mut used = 1;
-        while used < 4 {
-            let longest = (1..used).fold(0, |best, slot| if runs[slot].len() > runs[best].len() { slot } else { best });
-            if runs[longest].len() <= LANES {
+        // Child k is the run from cut k to cut k + 1. Each round splits the longest.
+        let mut cuts = [start, end, end, end, end];
+        for _ in 1..4 {
+            let [a, b, c, d, _] = cuts;
+            let (first, second, third) = (b - a, c - b, d - c);
+            let (from, to) = if first >= second && first >= third {
+                (a, b)
+            } else if second >= third {
+                (b, c)
+            } else {
+                (c, d)
+            };
+            if to - from <= LANES {
                 break;
             }
-            (runs[longest], runs[used]) = self.split(runs[longest], depth)?;
-            used += 1;
+            let cut = from + self.split(from, to, depth)?;
+            cuts = [a, b.min(cut), c.min(b.max(cut)), c.max(cut), d];
         }
 
-        let (mut boxes, mut children) = ([Aabb::EMPTY; 4], [Child::NONE; 4]);
-        for (slot, &run) in runs[..used].iter().enumerate() {
-            (children[slot], boxes[slot]) = if run.len() <= LEAF_CAPACITY {
-                let items = self.items;
-                (Child::leaf(run.start..run.end), items.union(self.write_order(run)))
-            } else {
-                (Child::node(self.nodes.len()), self.add_node(run, depth + 1)?)
-            };
+        let mut children = [Child::NONE; 4];
+        for slot in 0..4 {
+            let (from, to) = (cuts[slot], cuts[slot + 1]);
+            if to - from > LEAF_CAPACITY {
+                children[slot] = self.add_node(from, to, depth + 1)?;
+            } else if to > from {
+                children[slot] = Child::leaf(from..to);
+            }
         }
-        self.nodes[index] = Node::new(&boxes, children);
-        Ok(union_of(&boxes))
+        self.nodes.as_mut_slice()[index].children = children;
+        Ok(Child::node(index))
     }
 
+    /// How many keys of a run go to the left.
     #[inline(always)]
-    fn split(&mut self, mut run: Run, depth: usize) -> Result<(Run, Run)> {
-        let mut differing = if depth < HALVING_DEPTH { self.differing_bits(run) } else { 0 };
-        if differing == 0 && run.len() > CROWDED_CELL && !run.coincident && depth < HALVING_DEPTH {
-            self.sort_again(run)?;
-            differing = self.differing_bits(run);
-            run.coincident = differing == 0;
+    fn split(&mut self, start: usize, end: usize, depth: usize) -> Result<usize> {
+        let count = end - start;
+        let mut differing = code_of(self.keys[start] ^ self.keys[end - 1]);
+        if differing == 0 && count > CROWDED_CELL && depth < HALVING_DEPTH {
+            differing = self.sort_again(start, end)?;
         }
-        let middle = run.start
-            + match differing.checked_ilog2() {
-                Some(bit) => self.keys[run.start..run.end].partition_point(|&key| code_of(key) >> bit & 1 == 0),
-                None => run.len() / 2,
-            };
-        Ok((Run { end: middle, ..run }, Run { start: middle, ..run }))
+        if differing == 0 || depth >= HALVING_DEPTH {
+            return Ok(count / 2);
+        }
+        // The first key with the highest differing bit set, found without a branch to mispredict.
+        let threshold = self.keys[end - 1] >> (32 + differing.ilog2()) << (32 + differing.ilog2());
+        let (mut below, mut left) = (start, count - 1);
+        while left > 1 {
+            let half = left / 2;
+            below = std::hint::select_unpredictable(self.keys[below + half] < threshold, below + half, below);
+            left -= half;
+        }
+        Ok(below + 1 - start)
     }
 
-    #[inline(always)]
-    fn differing_bits(&self, run: Run) -> u32 {
-        code_of(self.keys[run.start] ^ self.keys[run.end - 1])
-    }
-
+    /// Returns the bits in which the new codes differ.
     #[cold]
-    fn sort_again(&mut self, run: Run) -> Result<()> {
-        self.write_order(run);
-        let numbers = &self.order[run.start..run.end];
-        morton::sort(
-            self.items,
-            numbers,
-            morton::centre_bounds(self.items, numbers),
-            &mut self.keys[run.start..run.end],
-        )
-    }
-
-    #[inline(always)]
-    fn write_order(&mut self, run: Run) -> &[u32] {
-        let numbers = &mut self.order[run.start..run.end];
-        for (number, &key) in numbers.iter_mut().zip(&self.keys[run.start..run.end]) {
-            *number = key as u32;
-        }
-        numbers
+    fn sort_again(&mut self, start: usize, end: usize) -> Result<u32> {
+        let keys = &mut self.keys[start..end];
+        self.sorter.sort_again(keys)?;
+        Ok(code_of(keys[0] ^ keys[keys.len() - 1]))
     }
 }

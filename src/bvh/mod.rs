@@ -1,6 +1,7 @@
 //! A 4-wide box tree. It sees only boxes, so it serves triangles and objects alike.
 
 mod build;
+mod fit;
 mod morton;
 mod node;
 mod overlap;
@@ -8,27 +9,25 @@ mod refit;
 mod traverse;
 mod validate;
 
+pub use fit::union_of_items;
 pub use node::Node;
 pub use traverse::SlabRay;
 
 use crate::geom::Aabb;
 
-/// What a tree is built over. The methods take batches, which makes the dynamic call cheap.
+/// What a tree is built over.
 pub trait Items {
     fn count(&self) -> usize;
-    /// A quick box around every item. It may be too large.
-    fn rough_bounds(&self) -> Aabb;
-    /// The box of each item. An item that takes no part has an empty one.
+    /// The box of each of some items; an item that takes no part has an empty one. A batch makes the dynamic call cheap,
+    /// and lets the processor wait for many items' memory at once.
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]);
-    /// The box around some items.
-    fn union(&self, items: &[u32]) -> Aabb;
 }
 
 #[derive(Debug)]
 pub struct Tree {
     /// The root comes first, and every node before its children.
     nodes: Vec<Node>,
-    /// The items leaf by leaf. The items themselves are never reordered.
+    /// The items leaf by leaf from left to right, so that each subtree is one run. The items themselves never move.
     order: Vec<u32>,
     bounds: Aabb,
     /// How much sibling boxes overlapped when the tree was built; measured before the first refit.

@@ -3,18 +3,22 @@
 use glam::Vec4;
 
 use super::Items;
+use super::fit::BATCH;
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
 
 const DIGIT_BITS: u32 = 10;
 const DIGITS: usize = 1 << DIGIT_BITS;
-/// Items handled per call of `Items::boxes`; their boxes stay in the first-level cache.
-const BATCH: usize = 128;
 /// Below this, clearing the counters costs more than an insertion sort.
 const FEW: usize = 48;
 /// Above this, the keys outgrow the cache, so the first pass splits them into runs that fit.
 const MANY: usize = 1 << 17;
+
+/// Long loops take a call for each this many keys, since V8 switches to optimised code only between calls.
+const BLOCK: usize = 1 << 13;
+const SAMPLES: usize = 1 << 10;
+const LAST_CELL: Vec4 = Vec4::splat((DIGITS - 1) as f32);
 
 /// A 30-bit code above the item's number.
 pub type Key = u64;
@@ -24,87 +28,157 @@ pub fn code_of(key: Key) -> u32 {
     (key >> 32) as u32
 }
 
-/// Fills `keys` with the items' keys in ascending order, their centres quantised to cubic cells within `bounds`.
-pub fn sort(items: &dyn Items, numbers: &[u32], bounds: Aabb, keys: &mut [Key]) -> Result<()> {
-    if keys.len() <= FEW {
-        encode(items, numbers, bounds, keys);
-        insertion_sort(keys);
-        return Ok(());
+#[inline(never)]
+pub fn numbers_of(keys: &[Key], numbers: &mut [u32]) {
+    let numbers = &mut numbers[..keys.len()];
+    for place in 0..keys.len() {
+        numbers[place] = keys[place] as u32;
     }
-    let mut spare = memory::filled(0, keys.len())?;
-    encode(items, numbers, bounds, &mut spare);
-    if keys.len() <= MANY {
-        scatter(&spare, keys, 0);
-        scatter(keys, &mut spare, 1);
-        scatter(&spare, keys, 2);
-        return Ok(());
+}
+
+pub struct Sorter<'a> {
+    items: &'a dyn Items,
+    numbers: [u32; BATCH],
+    boxes: [Aabb; BATCH],
+    /// Each number with two zero bits after each of its bits.
+    spread: [u32; DIGITS],
+}
+
+impl<'a> Sorter<'a> {
+    pub fn new(items: &'a dyn Items) -> Self {
+        let mut spread = [0u32; DIGITS];
+        for value in 1..DIGITS {
+            spread[value] = spread[value - 1].wrapping_sub(0x0924_9249) & 0x0924_9249;
+        }
+        Self { items, numbers: [0; BATCH], boxes: [Aabb::EMPTY; BATCH], spread }
     }
-    let mut start = 0;
-    for end in scatter(&spare, keys, 2) {
-        let run = &mut keys[start..end as usize];
-        if run.len() <= FEW {
-            insertion_sort(run);
+
+    /// Fills `keys` with those of all the items, in ascending order.
+    pub fn sort_all(&mut self, keys: &mut [Key]) -> Result<()> {
+        for (block, keys) in keys.chunks_mut(BLOCK).enumerate() {
+            count_up((block * BLOCK) as Key, keys);
+        }
+        self.sort(keys, u32::MAX)
+    }
+
+    /// Gives a run of keys new codes, on a grid that just holds it. Items that coincide are numbered off instead.
+    pub fn sort_again(&mut self, keys: &mut [Key]) -> Result<()> {
+        // A short run is spread well enough by its first digit.
+        self.sort(keys, if keys.len() < DIGITS { u32::MAX << (2 * DIGIT_BITS) } else { u32::MAX })?;
+        if code_of(keys[0] ^ keys[keys.len() - 1]) == 0 {
+            for (place, key) in keys.iter_mut().enumerate() {
+                *key = (place as Key) << 32 | Key::from(*key as u32);
+            }
+        }
+        Ok(())
+    }
+
+    fn sort(&mut self, keys: &mut [Key], code_mask: u32) -> Result<()> {
+        let mut spare = memory::zeroed(keys.len())?;
+        // A grid that is fitted to a sample saves a pass, unless the others turn out to reach far beyond it.
+        let sample: Vec<Key> = keys.iter().step_by(keys.len() / SAMPLES / 2 * 2 + 1).copied().collect();
+        let guess = self.encode(&sample, &mut spare, Aabb::EMPTY, 0);
+        let bounds = self.encode(keys, &mut spare, guess, code_mask);
+        if half_side(bounds) > half_side(guess) * 1.25 {
+            self.encode(keys, &mut spare, bounds, code_mask);
+        }
+
+        if keys.len() <= FEW {
+            keys.copy_from_slice(&spare);
+            insertion_sort(keys);
+        } else if code_mask != u32::MAX {
+            radix_pass(&spare, keys, 2);
+        } else if keys.len() <= MANY {
+            radix_pass(&spare, keys, 0);
+            radix_pass(keys, &mut spare, 1);
+            radix_pass(&spare, keys, 2);
         } else {
-            let spare = &mut spare[..run.len()];
-            scatter(run, spare, 0);
-            scatter(spare, run, 1);
+            let mut start = 0;
+            for end in radix_pass(&spare, keys, 2) {
+                let run = &mut keys[start..end as usize];
+                if run.len() <= FEW {
+                    insertion_sort(run);
+                } else {
+                    let spare = &mut spare[..run.len()];
+                    radix_pass(run, spare, 0);
+                    radix_pass(spare, run, 1);
+                }
+                start = end as usize;
+            }
         }
-        start = end as usize;
+        Ok(())
     }
-    Ok(())
-}
 
-/// The box around the centres of the items that take part.
-pub fn centre_bounds(items: &dyn Items, numbers: &[u32]) -> Aabb {
-    let mut boxes = [Aabb::EMPTY; BATCH];
-    let mut bounds = Aabb::EMPTY;
-    for batch in numbers.chunks(BATCH) {
-        items.boxes(batch, &mut boxes);
-        for item in boxes[..batch.len()].iter().filter(|item| !item.is_empty()) {
-            bounds = bounds.union(Aabb::of_point(item.centre()));
+    /// Gives keys the codes of their items' centres, in cubic cells of which 1024 span `grid`. Returns the box around
+    /// those centres.
+    fn encode(&mut self, from: &[Key], to: &mut [Key], grid: Aabb, code_mask: u32) -> Aabb {
+        let cells_per_unit = LAST_CELL * 0.5 / half_side(grid);
+        let mut bounds = Aabb::EMPTY;
+        for (from, to) in from.chunks(BATCH).zip(to.chunks_mut(BATCH)) {
+            numbers_of(from, &mut self.numbers);
+            self.items.boxes(&self.numbers[..from.len()], &mut self.boxes);
+            bounds = bounds.union(self.encode_batch(&mut to[..from.len()], grid.min, cells_per_unit, code_mask));
         }
+        bounds
     }
-    bounds
-}
 
-fn encode(items: &dyn Items, numbers: &[u32], bounds: Aabb, keys: &mut [Key]) {
-    // Each number with two zero bits after each of its bits.
-    let mut spread = [0u32; DIGITS];
-    for value in 1..DIGITS {
-        spread[value] = spread[value - 1].wrapping_sub(0x0924_9249) & 0x0924_9249;
-    }
-    let last_cell = Vec4::splat((DIGITS - 1) as f32);
-    let scale = last_cell * 0.5 / (bounds.max * 0.5 - bounds.min * 0.5).truncate().max_element();
-    let mut boxes = [Aabb::EMPTY; BATCH];
-    for (batch, keys) in numbers.chunks(BATCH).zip(keys.chunks_mut(BATCH)) {
-        items.boxes(batch, &mut boxes);
-        for ((key, &number), item) in keys.iter_mut().zip(batch).zip(&boxes) {
+    #[inline(never)]
+    fn encode_batch(&self, keys: &mut [Key], corner: Vec4, cells_per_unit: Vec4, code_mask: u32) -> Aabb {
+        let (spread, mut bounds) = (&self.spread, Aabb::EMPTY);
+        for place in 0..keys.len().min(BATCH) {
+            let item = self.boxes[place];
+            let centre = item.centre();
+            if !item.is_empty() {
+                bounds = bounds.union(Aabb::of_point(centre));
+            }
             // Adding 2^23 leaves the rounded value in the low bits, which is faster than a saturating cast.
-            let cell = ((item.centre() - bounds.min) * scale).max(Vec4::ZERO).min(last_cell) + 8_388_608.0;
-            let bits = |lane: f32| spread[lane.to_bits() as usize % DIGITS];
-            *key = Key::from(bits(cell.x) << 2 | bits(cell.y) << 1 | bits(cell.z)) << 32 | Key::from(number);
+            let cell = ((centre - corner) * cells_per_unit).max(Vec4::ZERO).min(LAST_CELL) + 8_388_608.0;
+            let [x, y, z, _]: [u32; 4] = bytemuck::must_cast(cell);
+            let code = spread[x as usize % DIGITS] << 2 | spread[y as usize % DIGITS] << 1 | spread[z as usize % DIGITS];
+            keys[place] = Key::from(code & code_mask) << 32 | Key::from(self.numbers[place]);
         }
+        bounds
+    }
+}
+
+fn half_side(bounds: Aabb) -> f32 {
+    (bounds.max * 0.5 - bounds.min * 0.5).max(Vec4::ZERO).truncate().max_element()
+}
+
+#[inline(never)]
+fn count_up(mut next: Key, keys: &mut [Key]) {
+    for key in keys {
+        *key = next;
+        next += 1;
     }
 }
 
 /// One stable pass of a radix sort. Returns where each digit's run ends.
-#[inline(never)]
-fn scatter(from: &[Key], to: &mut [Key], place: u32) -> [u32; DIGITS] {
-    let digit = |key: Key| (key >> (32 + place * DIGIT_BITS)) as usize % DIGITS;
-    let mut cursors = [0u32; DIGITS];
-    for &key in from {
-        cursors[digit(key)] += 1;
-    }
+fn radix_pass(from: &[Key], to: &mut [Key], digit: u32) -> [u32; DIGITS] {
+    let (shift, mut cursors) = (32 + digit * DIGIT_BITS, [0u32; DIGITS]);
+    from.chunks(BLOCK).for_each(|block| tally(block, shift, &mut cursors));
     let mut total = 0;
     for cursor in &mut cursors {
         total += std::mem::replace(cursor, total);
     }
-    for &key in from {
-        let cursor = &mut cursors[digit(key)];
+    from.chunks(BLOCK).for_each(|block| scatter(block, shift, &mut cursors, to));
+    cursors
+}
+
+#[inline(never)]
+fn tally(keys: &[Key], shift: u32, counts: &mut [u32; DIGITS]) {
+    for &key in keys {
+        counts[(key >> shift) as usize % DIGITS] += 1;
+    }
+}
+
+#[inline(never)]
+fn scatter(keys: &[Key], shift: u32, cursors: &mut [u32; DIGITS], to: &mut [Key]) {
+    for &key in keys {
+        let cursor = &mut cursors[(key >> shift) as usize % DIGITS];
         to[*cursor as usize] = key;
         *cursor += 1;
     }
-    cursors
 }
 
 fn insertion_sort(keys: &mut [Key]) {

@@ -23,8 +23,8 @@ const PADDING: f32 = half_to_the(20) as f32;
 pub struct Child(u32);
 
 impl Child {
-    /// No node has the root as a child, so it can mark an unused slot.
-    pub const NONE: Self = Self::ROOT;
+    /// Marks an unused slot. It is no node's index, so even a ray that overflows f32 and meets every box stops there.
+    pub const NONE: Self = Self(Self::LEAF - 1);
     pub const ROOT: Self = Self(0);
     const LEAF: u32 = 1 << 31;
 
@@ -68,12 +68,12 @@ const _: () = assert!(size_of::<Node>() == 112);
 
 impl Node {
     #[inline(always)]
-    pub(super) fn new([a, b, c, d]: &[Aabb; 4], children: [Child; 4]) -> Self {
+    pub(super) fn set_boxes(&mut self, [a, b, c, d]: &[Aabb; 4]) {
         let min = Mat4::from_cols(a.min, b.min, c.min, d.min).transpose();
         let max = Mat4::from_cols(a.max, b.max, c.max, d.max).transpose();
         let largest = max.x_axis.max(max.y_axis).max(max.z_axis).max(-min.x_axis.min(min.y_axis).min(min.z_axis));
         let pad = largest.max(Vec4::ZERO) * PADDING + Vec4::splat(f32::MIN_POSITIVE);
-        let planes = [
+        self.planes = [
             min.x_axis - pad,
             min.y_axis - pad,
             min.z_axis - pad,
@@ -81,7 +81,11 @@ impl Node {
             max.y_axis + pad,
             max.z_axis + pad,
         ];
-        Self { planes, children }
+    }
+
+    /// Unused slots come last.
+    pub(super) fn last_child(&self) -> Child {
+        self.children.into_iter().rfind(|&child| child != Child::NONE).unwrap_or(Child::NONE)
     }
 
     /// The children's padded boxes.

@@ -6,11 +6,11 @@ use crate::error::Result;
 use crate::geom::{Bounds, Overlap};
 
 type Classify<'a> = &'a mut dyn FnMut(&Bounds) -> Overlap;
-/// Takes a leaf's items, and whether their box is wholly inside.
+/// Takes the items of a leaf or a subtree, and whether their box is wholly inside.
 type Visit<'a> = &'a mut dyn FnMut(&[u32], bool) -> Result<()>;
 
 impl Tree {
-    /// Visits each leaf whose box is not outside. Below a box that is inside, nothing more is classified.
+    /// Visits each leaf whose box is not outside. All that is below a box that is inside comes in one visit.
     pub fn walk_overlap(&self, classify: Classify, visit: Visit) -> Result<()> {
         if self.nodes.is_empty() { Ok(()) } else { self.walk_partial(Child::ROOT, classify, visit) }
     }
@@ -20,7 +20,7 @@ impl Tree {
         for (child, bounds) in node.children.into_iter().zip(&node.boxes()) {
             match if bounds.is_empty() { Overlap::Outside } else { classify(&bounds.widen()) } {
                 Overlap::Outside => {}
-                Overlap::Inside => self.walk_inside(child, visit)?,
+                Overlap::Inside => visit(self.items_below(child), true)?,
                 Overlap::Partial if child.is_leaf() => visit(&self.order[child.items()], false)?,
                 Overlap::Partial => self.walk_partial(child, classify, visit)?,
             }
@@ -28,11 +28,14 @@ impl Tree {
         Ok(())
     }
 
-    fn walk_inside(&self, child: Child, visit: Visit) -> Result<()> {
-        if child.is_leaf() {
-            return visit(&self.order[child.items()], true);
+    fn items_below(&self, child: Child) -> &[u32] {
+        let (mut first, mut last) = (child, child);
+        while !first.is_leaf() {
+            first = self.nodes[first.index()].children[0];
         }
-        let children = &self.nodes[child.index()].children;
-        children.iter().filter(|&&child| child != Child::NONE).try_for_each(|&child| self.walk_inside(child, visit))
+        while !last.is_leaf() {
+            last = self.nodes[last.index()].last_child();
+        }
+        &self.order[first.items().start..last.items().end]
     }
 }

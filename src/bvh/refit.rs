@@ -1,8 +1,7 @@
 //! Follows moved items without building anew, and tells when that no longer pays.
 
-use super::node::{Child, Node, union_of};
+use super::node::{Child, union_of};
 use super::{Items, Tree};
-use crate::geom::Aabb;
 
 /// Bending a mesh moves the overlap by a few hundredths; shuffling it more than doubles it.
 const TOLERATED_OVERLAP: f64 = 1.25;
@@ -15,22 +14,8 @@ impl Tree {
         }
         let built = self.built_overlap.unwrap_or_else(|| self.overlap());
         self.built_overlap = Some(built);
-        self.bounds = self.refit_node(0, items);
+        self.fit(items);
         self.overlap() <= built * TOLERATED_OVERLAP
-    }
-
-    fn refit_node(&mut self, index: usize, items: &dyn Items) -> Aabb {
-        let children = self.nodes[index].children;
-        let mut boxes = [Aabb::EMPTY; 4];
-        for (bounds, child) in boxes.iter_mut().zip(children) {
-            if child.is_leaf() {
-                *bounds = items.union(&self.order[child.items()]);
-            } else if child != Child::NONE {
-                *bounds = self.refit_node(child.index(), items);
-            }
-        }
-        self.nodes[index] = Node::new(&boxes, children);
-        union_of(&boxes)
     }
 
     /// How many of a node's children a ray that meets the node is expected to meet, summed along sampled paths from the

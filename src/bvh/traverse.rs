@@ -11,47 +11,64 @@ use crate::geom::{ShearedRay, half_to_the};
 /// A flatter slope is raised to this, which keeps infinity times zero out of the slab test.
 const LEAST_SLOPE: f64 = half_to_the(26);
 
-/// A ray as the slab test wants it. Its parameter is `ShearedRay`'s reach.
-pub struct SlabRay {
-    entry_planes: [usize; 3],
-    exit_planes: [usize; 3],
-    entry_origin: [Vec4; 3],
-    exit_origin: [Vec4; 3],
-    /// Reach per unit of each axis.
-    rate: [Vec4; 3],
+/// One axis of a ray, as the slab test wants it.
+struct Slab {
+    /// Which of a node's planes the ray comes in by, and which it leaves by.
+    entry_plane: usize,
+    exit_plane: usize,
+    entry_origin: Vec4,
+    exit_origin: Vec4,
+    /// Reach per unit of this axis.
+    rate: Vec4,
 }
+
+impl Slab {
+    #[inline(always)]
+    fn new(axis: usize, direction: f64, anchor: f64, slope: f64, slack: f64) -> Self {
+        let (backward, slack) = (usize::from(direction.is_sign_negative()), slack.copysign(direction));
+        let slope = if slope.abs() > LEAST_SLOPE { slope.abs() } else { LEAST_SLOPE };
+        // Saying again that the axis is below 3 takes the bounds checks out of the walk.
+        let axis = if axis < 2 { axis } else { 2 };
+        Self {
+            entry_plane: axis + 3 * backward,
+            exit_plane: axis + 3 * (backward ^ 1),
+            entry_origin: Vec4::splat((anchor + slack) as f32),
+            exit_origin: Vec4::splat((anchor - slack) as f32),
+            rate: Vec4::splat((1.0f64.copysign(direction) / slope) as f32),
+        }
+    }
+
+    #[inline(always)]
+    fn entry(&self, node: &Node) -> Vec4 {
+        (node.planes[self.entry_plane] - self.entry_origin) * self.rate
+    }
+
+    #[inline(always)]
+    fn exit(&self, node: &Node) -> Vec4 {
+        (node.planes[self.exit_plane] - self.exit_origin) * self.rate
+    }
+}
+
+/// A ray as the slab test wants it. Its parameter is `ShearedRay`'s reach.
+pub struct SlabRay([Slab; 3]);
 
 impl SlabRay {
     #[inline(always)]
     pub fn new(ray: &ShearedRay) -> Self {
-        let (anchor, slack) = (ray.anchor.extend(0.0), ray.slack());
-        let axis = |axis: usize, direction: f64, anchor: f64, slope: f64| {
-            let backward = usize::from(direction.is_sign_negative());
-            let slack = slack.copysign(direction);
-            let slope = if slope.abs() > LEAST_SLOPE { slope.abs() } else { LEAST_SLOPE };
-            let splat = |value: f64| Vec4::splat(value as f32);
-            let rate = splat(1.0f64.copysign(direction) / slope);
-            (axis + 3 * backward, axis + 3 - 3 * backward, splat(anchor + slack), splat(anchor - slack), rate)
-        };
-        let x = axis(ray.axes[0], ray.direction.x, anchor.x, ray.shear.x);
-        let y = axis(ray.axes[1], ray.direction.y, anchor.y, ray.shear.y);
-        let z = axis(ray.axes[2], ray.direction.z, anchor.z, 1.0);
-        Self {
-            entry_planes: [x.0, y.0, z.0],
-            exit_planes: [x.1, y.1, z.1],
-            entry_origin: [x.2, y.2, z.2],
-            exit_origin: [x.3, y.3, z.3],
-            rate: [x.4, y.4, z.4],
-        }
+        let slack = ray.slack();
+        Self([
+            Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.shear.x, slack),
+            Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.shear.y, slack),
+            Slab::new(ray.axes[2], ray.direction.z, 0.0, 1.0, slack),
+        ])
     }
 
     /// Where the ray enters each child's box, and one bit for each box that it meets between `near` and `far`.
     #[inline(always)]
     fn test(&self, node: &Node, near: Vec4, far: Vec4) -> (Vec4, u32) {
-        let entry = |axis: usize| (node.planes[self.entry_planes[axis]] - self.entry_origin[axis]) * self.rate[axis];
-        let exit = |axis: usize| (node.planes[self.exit_planes[axis]] - self.exit_origin[axis]) * self.rate[axis];
-        let enters = entry(0).max(entry(1)).max(entry(2).max(near));
-        let leaves = exit(0).min(exit(1)).min(exit(2).min(far));
+        let [x, y, z] = &self.0;
+        let enters = x.entry(node).max(y.entry(node)).max(z.entry(node).max(near));
+        let leaves = x.exit(node).min(y.exit(node)).min(z.exit(node).min(far));
         (enters, enters.cmple(leaves).bitmask())
     }
 }
@@ -92,16 +109,13 @@ impl Tree {
     /// beyond which nothing is of interest any more.
     #[inline(always)]
     pub fn walk_ray(&self, ray: &SlabRay, near: f32, mut far: f32, mut visit: impl FnMut(&[u32]) -> f32) {
-        if self.nodes.is_empty() {
-            return;
-        }
         let mut stack = Stack { slots: [const { MaybeUninit::uninit() }; STACK_SIZE], len: 0 };
+        let (nodes, order) = (self.nodes.as_slice(), self.order.as_slice());
         let mut current = Child::ROOT;
         loop {
             if current.is_leaf() {
-                far = visit(&self.order[current.items()]);
-            } else {
-                let node = &self.nodes[current.index()];
+                far = visit(&order[current.items()]);
+            } else if let Some(node) = nodes.get(current.index()) {
                 let (entries, met) = ray.test(node, Vec4::splat(near), Vec4::splat(far));
                 if met != 0 {
                     current = nearest_child(node, entries, met, &mut stack);
@@ -123,23 +137,28 @@ impl Tree {
 #[inline(always)]
 fn nearest_child(node: &Node, entries: Vec4, mut met: u32, stack: &mut Stack) -> Child {
     let entries = entries.to_array();
-    let take = |met: &mut u32| {
-        let slot = met.trailing_zeros() as usize % 4;
-        *met &= *met - 1;
-        Pending { child: node.children[slot], entry: entries[slot] }
-    };
-    let ordered = |a: Pending, b: Pending| if a.entry <= b.entry { (a, b) } else { (b, a) };
-
-    let first = take(&mut met);
+    let first = take_next(node, &entries, &mut met);
     if met == 0 {
         return first.child;
     }
-    let (mut first, mut second) = ordered(first, take(&mut met));
+    let (mut first, mut second) = ordered(first, take_next(node, &entries, &mut met));
     while met != 0 {
-        let (middle, last) = ordered(second, take(&mut met));
+        let (middle, last) = ordered(second, take_next(node, &entries, &mut met));
         stack.push(last);
         (first, second) = ordered(first, middle);
     }
     stack.push(second);
     first.child
+}
+
+#[inline(always)]
+fn take_next(node: &Node, entries: &[f32; 4], met: &mut u32) -> Pending {
+    let slot = met.trailing_zeros() as usize % 4;
+    *met &= *met - 1;
+    Pending { child: node.children[slot], entry: entries[slot] }
+}
+
+#[inline(always)]
+fn ordered(a: Pending, b: Pending) -> (Pending, Pending) {
+    if a.entry <= b.entry { (a, b) } else { (b, a) }
 }

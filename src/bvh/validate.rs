@@ -1,7 +1,7 @@
 //! A structural check of a tree, for tests. Nothing shipped calls it, so it is not in the download.
 
 use super::node::{Child, MAX_DEPTH};
-use super::{Items, Tree};
+use super::{Items, Tree, union_of_items};
 use crate::geom::Aabb;
 
 impl Tree {
@@ -34,7 +34,7 @@ impl Tree {
         if child.is_leaf() {
             let leaf = &self.order[child.items()];
             leaf.iter().for_each(|&item| item_uses[item as usize] += 1);
-            return Ok(items.union(leaf));
+            return Ok(union_of_items(items, leaf));
         }
         let (index, node) = (child.index(), &self.nodes[child.index()]);
         if depth > MAX_DEPTH {

@@ -17,12 +17,16 @@ impl Ray {
     pub fn new(origin: DVec3, direction: DVec3) -> Option<Self> {
         let mut direction = direction;
         let mut squared = direction.length_squared();
-        if !(1e-200..1e200).contains(&squared) {
+        if squared <= 1e-200 || squared > 1e200 {
             // The square of a very long or very short direction does not fit an f64.
             direction /= direction.abs().max_element();
             squared = direction.length_squared();
         }
-        (origin.is_finite() && squared.is_finite()).then(|| Self { origin, direction: direction / squared.sqrt() })
+        // Zero times a number is zero only if that is finite.
+        if (origin * 0.0).element_sum() + squared * 0.0 != 0.0 {
+            return None;
+        }
+        Some(Self { origin, direction: direction / squared.sqrt() })
     }
 
     /// As `new`, saying what is wrong.

@@ -35,7 +35,6 @@ impl Sieve {
         let [cx, cy, cz] = self.shear_four(p[2], q[2], r[2], s[2]);
         let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
 
-        let largest = |a: Vec4, b: Vec4, c: Vec4| a.abs().max(b.abs()).max(c.abs());
         let spread = largest(ax, bx, cx).max(largest(ay, by, cy));
         let error = (largest(az, bz, cz) + spread) * ROUNDINGS + self.ray_error;
         let doubt = error * (spread + error) * 4.0 + Vec4::splat(f32::MIN_POSITIVE);
@@ -54,4 +53,9 @@ impl Sieve {
             main,
         ]
     }
+}
+
+#[inline(always)]
+fn largest(a: Vec4, b: Vec4, c: Vec4) -> Vec4 {
+    a.abs().max(b.abs()).max(c.abs())
 }

@@ -1,8 +1,9 @@
 //! A mesh whose every index is known to name a vertex. Its numbering is the caller's.
 
-use glam::{DVec3, Vec4};
+use glam::DVec3;
 
-use super::{MeshSource, Vertices};
+use super::vertices::BLOCK;
+use super::{Corners, MeshSource, Vertices};
 use crate::error::{Code, Error, Result};
 
 /// More would not fit 32-bit memory beside its tree.
@@ -89,24 +90,21 @@ impl Mesh {
     }
 
     #[inline(always)]
-    pub fn vertices_of(&self, triangle: u32) -> [u32; 3] {
-        match &self.indices {
-            Some(indices) => indices.as_chunks::<3>().0[triangle as usize],
-            None => [triangle * 3, triangle * 3 + 1, triangle * 3 + 2],
-        }
+    pub fn fetcher(&self) -> Corners<'_> {
+        let indices = match &self.indices {
+            Some(indices) => Some(indices.as_chunks().0),
+            None => None,
+        };
+        Corners::new(self.vertices.padded(), indices)
     }
 
-    /// The corners as offsets from the origin, with a meaningless fourth lane.
-    #[inline(always)]
-    pub fn corner_lanes(&self, triangle: u32) -> [Vec4; 3] {
-        let [a, b, c] = self.vertices_of(triangle);
-        [self.vertices.lanes(a), self.vertices.lanes(b), self.vertices.lanes(c)]
+    pub fn vertices_of(&self, triangle: u32) -> [u32; 3] {
+        self.fetcher().vertices_of(triangle)
     }
 
     /// The corners as offsets from the origin.
     pub fn corners(&self, triangle: u32) -> [DVec3; 3] {
-        let [a, b, c] = self.corner_lanes(triangle);
-        [a.truncate().as_dvec3(), b.truncate().as_dvec3(), c.truncate().as_dvec3()]
+        self.fetcher().doubles(triangle)
     }
 
     /// A triangle with a NaN or infinite corner keeps its number but takes part in nothing.
@@ -122,19 +120,23 @@ impl Mesh {
 }
 
 fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {
-    let (blocks, rest) = indices.as_chunks::<8>();
-    // Lane by lane and without an early exit, so that it compiles to SIMD.
-    let mut highest = [0; 8];
-    for block in blocks {
-        highest = std::array::from_fn(|lane| highest[lane].max(block[lane]));
-    }
-    let is_past = |index: &u32| *index as usize >= vertex_count;
-    let suspect = highest.iter().chain(rest).any(is_past);
-    match suspect.then(|| indices.iter().position(is_past)).flatten() {
-        Some(place) => Err(Error::invalid(format!(
-            "indices[{place}] is {}, but there are {vertex_count} vertices",
-            indices[place]
-        ))),
+    let suspect = indices.chunks(BLOCK).any(|block| highest(block) as usize >= vertex_count);
+    match suspect.then(|| indices.iter().position(|&index| index as usize >= vertex_count)).flatten() {
+        Some(place) => {
+            let index = indices[place];
+            Err(Error::invalid(format!("indices[{place}] is {index}, but there are {vertex_count} vertices")))
+        }
         None => Ok(()),
     }
+}
+
+/// Four at a time and without an early exit, so that the processor overlaps them.
+#[inline(never)]
+fn highest(values: &[u32]) -> u32 {
+    let (blocks, rest) = values.as_chunks::<4>();
+    let mut high = [rest.iter().fold(0, |high, &value| value.max(high)); 4];
+    for block in blocks {
+        high = [high[0].max(block[0]), high[1].max(block[1]), high[2].max(block[2]), high[3].max(block[3])];
+    }
+    high[0].max(high[1]).max(high[2].max(high[3]))
 }

@@ -2,10 +2,13 @@
 
 use glam::{DVec3, Vec4};
 
-use super::Coordinates;
+use super::{Coordinates, Corners};
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::order;
+
+/// Long loops take a call for each this many numbers, since V8 switches to optimised code only between calls.
+pub(super) const BLOCK: usize = 1 << 14;
 
 #[derive(Debug)]
 pub struct Vertices {
@@ -29,7 +32,7 @@ impl Vertices {
             Coordinates::Single(values) => (values, DVec3::ZERO),
             Coordinates::Double(values) => narrow(&values)?,
         };
-        let all_finite = all_finite(&offsets);
+        let all_finite = offsets.chunks(BLOCK).all(all_finite);
         Self::from_offsets(offsets, origin, all_finite)
     }
 
@@ -48,25 +51,30 @@ impl Vertices {
         &self.padded[..self.padded.len() - 1]
     }
 
-    /// The fourth lane belongs to the next vertex.
     #[inline(always)]
-    pub fn lanes(&self, vertex: u32) -> Vec4 {
-        let start = vertex as usize * 3;
-        Vec4::from_slice(&self.padded[start..start + 4])
+    pub(super) fn padded(&self) -> &[f32] {
+        &self.padded
     }
 
-    #[inline(always)]
+    /// The fourth lane belongs to the next vertex.
+    pub fn lanes(&self, vertex: u32) -> Vec4 {
+        Corners::new(&self.padded, None).vertex(vertex)
+    }
+
     pub fn offset(&self, vertex: u32) -> DVec3 {
         self.lanes(vertex).truncate().as_dvec3()
     }
 }
 
+#[inline(never)]
 fn all_finite(values: &[f32]) -> bool {
     let (blocks, rest) = values.as_chunks::<8>();
-    // Zero times a finite number is zero, and times any other NaN.
-    let poison = blocks.iter().fold(Vec4::ZERO, |sum, block| {
-        sum + (Vec4::from_slice(&block[..4]) * 0.0 + Vec4::from_slice(&block[4..]) * 0.0)
-    });
+    let mut poison = Vec4::ZERO;
+    for &block in blocks {
+        let [low, high]: [Vec4; 2] = bytemuck::must_cast(block);
+        // A finite number less itself is zero, and any other NaN.
+        poison += (low - low) + (high - high);
+    }
     poison == Vec4::ZERO && rest.iter().all(|value| value.is_finite())
 }
 
@@ -75,7 +83,7 @@ fn narrow(values: &[f64]) -> Result<(Vec<f32>, DVec3)> {
     let points = values.as_chunks::<3>().0;
     let exact = values.iter().all(|&value| f64::from(value as f32) == value || value.is_nan());
     let origin = if exact { DVec3::ZERO } else { order::median_point(points.len(), &|index| points[index].into()) };
-    let mut offsets = memory::filled(0.0, values.len() + 1)?;
+    let mut offsets = memory::zeroed(values.len() + 1)?;
     offsets.pop();
     for (index, (offset, &point)) in offsets.as_chunks_mut::<3>().0.iter_mut().zip(points).enumerate() {
         let narrowed = (DVec3::from(point) - origin).as_vec3();

@@ -43,21 +43,26 @@ pub fn for_each<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, re
 fn in_object<'a>(placed: Placed<'a>, ray: &Ray, span: &mut Span, side: Side, report: Report<'a, '_>) {
     // The direction is not made unit again, so distances stay in world units.
     let ray = ShearedRay::new(placed.frame.point_to_local(ray.origin), placed.frame.vector_to_local(ray.direction));
-    let (mesh, sieve) = (placed.shape.mesh(), Sieve::new(&ray));
+    let (corners, sieve) = (placed.shape.mesh().fetcher(), Sieve::new(&ray));
     let mut far = ray.reach_at(span.far);
-    placed.shape.tree().walk_ray(&SlabRay::new(&ray), ray.reach_at(span.near), far, |mut leaf| {
-        while !leaf.is_empty() {
-            let (batch, rest) = leaf.split_at(leaf.len().min(4));
-            leaf = rest;
-            let corners = |lane: usize| mesh.corner_lanes(batch[lane.min(batch.len() - 1)]);
-            let mut survivors = sieve.survivors(&[corners(0), corners(1), corners(2), corners(3)]);
-            survivors &= (1 << batch.len()) - 1;
+    let (tree, slabs, near) = (placed.shape.tree(), SlabRay::new(&ray), ray.reach_at(span.near));
+    tree.walk_ray(&slabs, near, far, #[inline(always)] |leaf| {
+        let (mut first, last) = (0, leaf.len() - 1);
+        while first <= last {
+            // A batch that is short of four repeats its last triangle, and those bits are then dropped.
+            let mut survivors = sieve.survivors(&[
+                corners.lanes(leaf[first]),
+                corners.lanes(leaf[if first < last { first + 1 } else { last }]),
+                corners.lanes(leaf[if first + 1 < last { first + 2 } else { last }]),
+                corners.lanes(leaf[if first + 2 < last { first + 3 } else { last }]),
+            ]);
+            survivors &= (2 << (last - first)) - 1;
             while survivors != 0 {
-                let triangle = batch[survivors.trailing_zeros() as usize];
+                confirm(&placed, leaf[first + survivors.trailing_zeros() as usize], &ray, span, side, report);
                 survivors &= survivors - 1;
-                confirm(placed, triangle, &ray, span, side, report);
                 far = ray.reach_at(span.far);
             }
+            first += 4;
         }
         far
     });
@@ -65,15 +70,16 @@ fn in_object<'a>(placed: Placed<'a>, ray: &Ray, span: &mut Span, side: Side, rep
 
 #[inline(never)]
 fn confirm<'a>(
-    placed: Placed<'a>,
+    &placed: &Placed<'a>,
     triangle: u32,
     ray: &ShearedRay,
     span: &mut Span,
     side: Side,
     report: Report<'a, '_>,
 ) {
-    if let Some(crossing) = cross_triangle(ray, &placed.shape.mesh().corners(triangle))
-        && (span.near..=span.far).contains(&crossing.distance)
+    if let Some(crossing) = cross_triangle(ray, &placed.shape.mesh().fetcher().doubles(triangle))
+        && span.near <= crossing.distance
+        && crossing.distance <= span.far
         && side.admits(crossing.front_facing)
     {
         let wanted = report(&Found { placed, triangle, crossing });

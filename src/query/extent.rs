@@ -1,7 +1,7 @@
 //! Where the things in view are, for fitting the near and far planes.
 
 use super::lens::Volume;
-use crate::bvh::Items;
+use crate::bvh::union_of_items;
 use crate::geom::{Bounds, Overlap, Region};
 use crate::scene::Scene;
 use crate::view::View;
@@ -29,7 +29,7 @@ pub fn boxes_in_view(scene: &Scene, view: &View, coarsest: f64, visit: &dyn Fn(&
             Overlap::Outside
         };
         let mut visit_leaf = |triangles: &[u32], _| {
-            visit(&placed.shape.mesh().union(triangles).widen().transformed(to_world));
+            visit(&union_of_items(placed.shape.mesh(), triangles).widen().transformed(to_world));
             Ok(())
         };
         placed.shape.tree().walk_overlap(&mut open_or_visit, &mut visit_leaf).ok();

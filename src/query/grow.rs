@@ -21,7 +21,7 @@ pub fn grow(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane])
         to_world: to_world.matrix3,
         clip: clip.iter().map(|plane| plane.to_local(&to_world)).collect(),
         polygon: Polygon::default(),
-        flags: memory::filled(0, mesh.triangle_count())?,
+        flags: memory::zeroed(mesh.triangle_count())?,
         frontier: Vec::new(),
         chosen: SetBuilder::default(),
         object,
@@ -31,7 +31,9 @@ pub fn grow(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane])
     let mut may_begin_again = flood.wing(seed * 3).is_none();
     'flood: while let Some((triangle, inherited)) = flood.frontier.pop() {
         for side in triangle * 3..triangle * 3 + 3 {
-            if flood.cross(side) {
+            let mut across = adjacency.across(side);
+            let is_settled = across.next().is_none_or(|other| flood.has_reached(other / 3)) && across.next().is_none();
+            if is_settled || flood.cross(side) {
                 continue;
             }
             let wing = flood.wing(side).or(inherited);
@@ -72,6 +74,10 @@ struct Flood<'a> {
 impl Flood<'_> {
     fn wing(&self, side: u32) -> Option<Wing> {
         Wing::new(&self.mesh.corners(side / 3), side as usize % 3, &self.to_world)
+    }
+
+    fn has_reached(&self, triangle: u32) -> bool {
+        self.flags[triangle as usize] & REACHED != 0
     }
 
     /// Marks a side as crossed, and returns whether it already was.

@@ -115,7 +115,7 @@ impl<'a> Lens<'a> {
     #[inline(always)]
     pub fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
         let mesh = self.placed.shape.mesh();
-        let corners = mesh.corners(triangle);
+        let corners = mesh.fetcher().doubles(triangle);
         (self.admits_all() || (mesh.is_finite(triangle) && self.shows_side(&corners))).then_some(corners)
     }
 

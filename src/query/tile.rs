@@ -162,6 +162,7 @@ impl Tile {
     }
 
     /// Chooses the nearest facet at each wanted pixel centre, or calls `in_doubt` with the centre.
+    #[inline(never)]
     pub fn choose_at_pixels(
         &mut self,
         wanted: &dyn Fn(DVec2) -> bool,
@@ -215,6 +216,7 @@ impl Tile {
     }
 
     /// Chooses the facets whose centroid nothing hides. `in_doubt` decides where the raster cannot.
+    #[inline(never)]
     pub fn choose_at_centroids(&mut self, in_doubt: &mut dyn FnMut(&Facet) -> Sight) -> Result<()> {
         let facets = &self.facets;
         self.centroids.retain(|centroid| !facets[centroid.facet as usize].chosen);

@@ -11,7 +11,7 @@ use super::tile::{Facet, Sight, Tile};
 use super::{Filter, is_in_sight};
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
-use crate::memory::TryGrow;
+use crate::memory::{self, TryGrow};
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 
@@ -65,10 +65,12 @@ impl Search<'_> {
         let Self { scene, view, region, filter, tile, .. } = self;
         tile.reset(pixels);
         let limit = if pixels.size().max_element() > 1.0 { CROWDED_TILE } else { usize::MAX };
-        let mut polygon = Polygon::default();
+        let (mut polygon, mut is_crowded) = (Polygon::default(), false);
         let outcome = lens::survey(scene, view, filter, &Region::rectangle(pixels), &mut |lens, triangles, inside| {
-            if tile.facets.len() > limit {
-                return Err(Error::new(Code::TooLarge, ""));
+            if tile.facets.len() + triangles.len() > limit {
+                is_crowded = true;
+                // Only to end the walk.
+                return Err(memory::out_of_memory());
             }
             for &triangle in triangles {
                 let Some(corners) = lens.corners(triangle) else { continue };
@@ -96,7 +98,7 @@ impl Search<'_> {
             }
             Ok(())
         });
-        if tile.facets.len() > limit { Ok(false) } else { outcome.map(|()| true) }
+        if is_crowded { Ok(false) } else { outcome.map(|()| true) }
     }
 
     fn resolve(&mut self, all_in_region: bool) -> Result<()> {

@@ -96,17 +96,9 @@ impl Items for ObjectBoxes {
         self.0.len()
     }
 
-    fn rough_bounds(&self) -> Aabb {
-        self.0.iter().fold(Aabb::EMPTY, |whole, &bounds| whole.union(bounds))
-    }
-
     fn boxes(&self, places: &[u32], boxes: &mut [Aabb]) {
         for (bounds, &place) in boxes.iter_mut().zip(places) {
             *bounds = self.0[place as usize];
         }
-    }
-
-    fn union(&self, places: &[u32]) -> Aabb {
-        places.iter().fold(Aabb::EMPTY, |whole, &place| whole.union(self.0[place as usize]))
     }
 }

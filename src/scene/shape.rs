@@ -2,8 +2,6 @@
 
 use std::cell::OnceCell;
 
-use glam::Vec4;
-
 use crate::bvh::{Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
@@ -66,34 +64,20 @@ impl Shape {
     }
 }
 
-#[inline(always)]
-fn triangle_box(mesh: &Mesh, triangle: u32) -> Aabb {
-    if mesh.is_finite(triangle) { Aabb::of_triangle(mesh.corner_lanes(triangle)) } else { Aabb::EMPTY }
-}
-
 impl Items for Mesh {
     fn count(&self) -> usize {
         self.triangle_count()
     }
 
-    fn rough_bounds(&self) -> Aabb {
-        let vertices = self.vertices();
-        let points = (0..vertices.count() as u32).map(|vertex| vertices.lanes(vertex));
-        let usable = |point: &Vec4| vertices.all_finite || point.truncate().is_finite();
-        points.filter(usable).fold(Aabb::EMPTY, |bounds, point| bounds.union(Aabb::of_point(point)))
-    }
-
     fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {
-        for (bounds, &triangle) in boxes.iter_mut().zip(triangles) {
-            *bounds = triangle_box(self, triangle);
+        let (corners, boxes) = (self.fetcher(), &mut boxes[..triangles.len()]);
+        for place in 0..triangles.len() {
+            boxes[place] = corners.bounds(triangles[place]);
         }
-    }
-
-    fn union(&self, triangles: &[u32]) -> Aabb {
-        let mut bounds = Aabb::EMPTY;
-        for &triangle in triangles {
-            bounds = bounds.union(triangle_box(self, triangle));
+        if !self.vertices().all_finite {
+            for (bounds, _) in boxes.iter_mut().zip(triangles).filter(|(_, triangle)| !self.is_finite(**triangle)) {
+                *bounds = Aabb::EMPTY;
+            }
         }
-        bounds
     }
 }
