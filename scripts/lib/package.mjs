@@ -6,11 +6,11 @@ import { npmProgram, root, run } from "./run.mjs";
 import { ensurePackages, ensureRust, ensureWasmBindgen } from "./toolchain.mjs";
 import { buildWasm } from "./wasm.mjs";
 
-const ENTRY_POINTS = ["js/index.ts"];
+const ENTRY_POINTS = ["js/index.ts", "js/element.ts", "js/three.ts"];
 
 export async function buildPackage(options) {
-  ensurePackages();
   ensureRust();
+  ensurePackages();
   ensureWasmBindgen();
   const dist = join(root, "dist");
   rmSync(dist, { recursive: true, force: true });
@@ -26,7 +26,7 @@ export async function buildPackage(options) {
     minify: true,
     sourcemap: true,
   };
-  await build({ ...common, entryPoints: ENTRY_POINTS, splitting: true, external: ["three"] });
+  await build({ ...common, entryPoints: ENTRY_POINTS, splitting: true });
   await build({ ...common, entryPoints: ["js/load/worker.ts"] });
   run(npmProgram("tsc"), ["-p", "tsconfig.json"]);
 }

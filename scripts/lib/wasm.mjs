@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { npmProgram, root, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
@@ -18,7 +18,7 @@ export function buildWasm(dist, { names = false } = {}) {
   const glueFolder = join(root, "js", "wasm");
   for (const { feature, glue, file } of MODULES) {
     // A folder each, or every build would overwrite the last one's output and cargo would do all three again.
-    const target = join(root, "target", `wasm-${glue}`);
+    const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", `wasm-${glue}`);
     const flags = ["--release", "--locked", "--lib", "--no-default-features", "--features", feature];
     run("cargo", ["build", ...flags, "--target", WASM_TARGET, "--target-dir", target]);
 

@@ -1,0 +1,55 @@
+// Keeps the element's children that have a `data-position` over their points.
+
+import type { Widget } from "../widget/widget.js";
+import { parseVector } from "./settings.js";
+
+const POSITION = "data-position";
+
+export class Labels {
+  readonly #host: HTMLElement;
+  readonly #changes = new MutationObserver(() => this.place());
+  #widget: Widget | undefined;
+  #placed = new Set<HTMLElement>();
+
+  constructor(host: HTMLElement) {
+    this.#host = host;
+  }
+
+  /** Without a widget, every label is hidden. */
+  follow(widget: Widget | undefined): void {
+    this.#widget = widget;
+    if (widget) this.#changes.observe(this.#host, { childList: true, subtree: true, attributeFilter: [POSITION] });
+    else this.#changes.disconnect();
+    this.place();
+  }
+
+  place(): void {
+    const labels = [...this.#host.children].filter((child) => child.hasAttribute(POSITION)) as HTMLElement[];
+    // All reads before all writes, or each label would cost a layout.
+    const spots = labels.map((label) => this.#locate(label));
+    const former = this.#placed;
+    this.#placed = new Set(labels);
+    for (const label of former) {
+      if (!label.matches(`${this.#host.localName} > [${POSITION}]`)) position(label, "", "", "");
+    }
+    labels.forEach((label, place) => {
+      const spot = spots[place];
+      if (spot?.visible) position(label, "inherit", `${spot.x}px`, `${spot.y}px`);
+      else label.style.visibility = "hidden";
+    });
+  }
+
+  #locate(label: Element): ReturnType<Widget["locate"]> | undefined {
+    const point = parseVector(label.getAttribute(POSITION) as string);
+    try {
+      return point && this.#widget?.locate(point);
+    } catch {
+      // The page has disposed the widget or its scene.
+      return undefined;
+    }
+  }
+}
+
+function position(label: HTMLElement, visibility: string, left: string, top: string): void {
+  Object.assign(label.style, { visibility, left, top });
+}

@@ -1,0 +1,45 @@
+// The attributes that configure the element's widget.
+
+import { invalid, messageOf } from "../errors.js";
+import type { Vec3, WidgetOptions } from "../types.js";
+import type { Widget } from "../widget/widget.js";
+
+const DEFAULTS: Record<string, string> = {
+  tool: "triangle",
+  up: "0 1 0",
+  controls: "cooperative",
+  background: "transparent",
+};
+
+export const SETTINGS = Object.keys(DEFAULTS);
+
+/** Reads "x y z". Undefined for any other text. */
+export function parseVector(text: string): Vec3 | undefined {
+  const numbers = text.match(/[^\s,]+/g)?.map(Number);
+  return numbers?.length === 3 && numbers.every(Number.isFinite) ? (numbers as unknown as Vec3) : undefined;
+}
+
+/** As in HTML, a value that makes no sense counts as a missing one. */
+export function applySetting(widget: Widget, element: Element, name: string): void {
+  const usual = DEFAULTS[name] as string;
+  const text = element.getAttribute(name)?.trim() || usual;
+  try {
+    apply(widget, name, text);
+  } catch (error) {
+    // The page was given the widget, and may have disposed it.
+    if ((error as { code?: string }).code === "disposed") return;
+    console.warn(`raypick: ${name}=${JSON.stringify(text)} is ignored: ${messageOf(error)}`);
+    if (text !== usual) apply(widget, name, usual);
+  }
+}
+
+function apply(widget: Widget, name: string, text: string): void {
+  if (name === "up") {
+    const up = parseVector(text);
+    if (!up) throw invalid('it must be three numbers, such as "0 0 1"');
+    widget.camera = { up };
+  } else {
+    const isFlag = name === "controls" && /^(true|false)$/.test(text);
+    widget.configure({ [name]: isFlag ? text === "true" : text } as Partial<WidgetOptions>);
+  }
+}
