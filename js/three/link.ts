@@ -1,0 +1,54 @@
+import type { Mesh, Object3D } from "three";
+import * as check from "../check.js";
+import { init } from "../init.js";
+import { Scene } from "../scene.js";
+import { type Store, stores } from "../store.js";
+import { Mirror } from "./mirror.js";
+
+export interface Link {
+  /** One object for each mesh, or each instance of one, in three.js's world space. Leave removing them to `sync`. */
+  readonly scene: Scene;
+  /**
+   * Takes over what changed under the root: objects, transforms, visibility, instances, and edited, skinned or morphed
+   * vertices. An edited attribute needs its `needsUpdate`. An object keeps its id for as long as its faces stay the same.
+   */
+  sync(): void;
+  /** Where a hit's object came from. `Hit.triangle` is three.js's `faceIndex`; a batch's `batchId` is `instanceId`. */
+  source(object: number): { readonly mesh: Mesh; readonly instanceId?: number };
+  /** Frees the scene, and nothing of three.js's. Safe to call twice. */
+  dispose(): void;
+}
+
+/** Copies the meshes under `root` into a new scene, while three.js goes on drawing. It calls `init`, and patches nothing. */
+export async function link(root: Object3D): Promise<Link> {
+  if (!root?.isObject3D) throw check.wrong("root", "a three.js Object3D", root);
+  await init();
+  const scene = new Scene();
+  const mirror = new Mirror(scene);
+  const requireLive = () => (stores.get(scene) as Store).core();
+  const linked: Link = {
+    scene,
+    sync() {
+      requireLive();
+      mirror.sync(root);
+    },
+    source(object) {
+      requireLive();
+      const placed = mirror.objects.get(object);
+      if (!placed) throw check.wrong("object", "the id of an object that this link holds", object);
+      const { mesh, instanceId } = placed;
+      return instanceId === undefined ? { mesh } : { mesh, instanceId };
+    },
+    dispose() {
+      scene.dispose();
+      mirror.objects.clear();
+    },
+  };
+  try {
+    linked.sync();
+  } catch (error) {
+    linked.dispose();
+    throw error;
+  }
+  return linked;
+}
