@@ -1,0 +1,9 @@
+import { init, Widget } from "raypick";
+import { tellLoaded, tellPicked } from "./witness.js";
+
+await init();
+const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width: 400, height: 400 }));
+const widget = new Widget(canvas);
+widget.addEventListener("pick", tellPicked);
+await widget.scene.load("model.stl");
+tellLoaded(widget.scene);

@@ -1,0 +1,38 @@
+// Bundles a script of the app with no configuration beyond its entry and output. Each returns the folder to serve.
+
+import assert from "node:assert/strict";
+import { copyFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+export function writePage(folder, name, ...scripts) {
+  const tags = scripts.map((script) => `<script type="module" src="${script}"></script>`);
+  writeFileSync(join(folder, name), `<!doctype html><title>App</title><body>${tags.join("")}</body>`);
+}
+
+export async function viteBuild(app, entry) {
+  const { build } = await import("vite");
+  const outDir = join(app, `vite-${entry}`);
+  writePage(app, "index.html", `./${entry}.js`);
+  await build({ root: app, logLevel: "error", build: { outDir } });
+  copyFileSync(join(app, "model.stl"), join(outDir, "model.stl"));
+  return outDir;
+}
+
+export async function webpackBuild(app, entry) {
+  const { default: webpack } = await import("webpack");
+  const path = join(app, `webpack-${entry}`);
+  const stats = await promisify(webpack)({
+    mode: "production",
+    context: app,
+    entry: `./${entry}.js`,
+    output: { path },
+  });
+  const { errors, warnings } = stats.toJson();
+  // Its advice on the size of assets is the size test's business.
+  const complaints = [...errors, ...warnings].filter(({ message }) => !/size limit|performance recomm/.test(message));
+  assert.deepEqual(complaints, []);
+  writeFileSync(join(path, "index.html"), '<!doctype html><title>App</title><body><script src="main.js"></script>');
+  copyFileSync(join(app, "model.stl"), join(path, "model.stl"));
+  return path;
+}
