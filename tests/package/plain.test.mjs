@@ -20,11 +20,13 @@ test("a script tag", async (context) => {
   await assertLoadsAndPicks(await openApp(context));
 });
 
-test("a script tag from a second origin, as from a CDN", async (context) => {
+test("a script tag from a second origin, as from a CDN, also under the policy that the docs give", async (context) => {
   const mounts = { "/raypick@1/": join(app, "node_modules/raypick") };
   const cdn = await serveFor(context, mounts, { headers: { "access-control-allow-origin": "*" } });
   writePage(app, "cdn.html", "./tag.js", `${cdn}/raypick@1/dist/element.js`);
-  await assertLoadsAndPicks(await openApp(context, {}, "/cdn.html"));
+  const policy = `${STRICT_POLICY} ${cdn}; connect-src 'self' ${cdn}; worker-src blob: ${cdn}`;
+  for (const options of [{}, withPolicy(policy)])
+    await assertLoadsAndPicks(await openApp(context, options, "/cdn.html"));
 });
 
 test("a policy of only 'self' and 'wasm-unsafe-eval'", async (context) => {
