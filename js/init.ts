@@ -37,7 +37,11 @@ export const isLocation = (value: unknown): value is string | URL =>
  * @internal
  * Bundlers copy a file that is written as `new URL("./name", import.meta.url)`, so each caller spells its own out.
  */
-export const assetUrl = (name: string, beside: () => URL): URL => (assetFolder ? new URL(name, assetFolder) : beside());
+export function assetUrl(name: string, beside: () => URL): URL {
+  if (assetFolder) return new URL(name, assetFolder);
+  // Older Vite serves the scripts from its cache in development, and leaves the other files where npm put them.
+  return new URL(beside().href.replace("/node_modules/.vite/deps/", "/node_modules/raypick/dist/"));
+}
 
 async function load(wasm: unknown): Promise<void> {
   const source = wasm ?? assetUrl("raypick.wasm", () => new URL("./raypick.wasm", import.meta.url));

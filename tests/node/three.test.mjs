@@ -76,6 +76,13 @@ const interleaved = (values) => {
   return new THREE.InterleavedBufferAttribute(new THREE.InterleavedBuffer(array, 5), 3, 2);
 };
 
+function halfFloats(values) {
+  const attribute = new THREE.Float16BufferAttribute(new Uint16Array(values.length), 3);
+  for (let vertex = 0; vertex < attribute.count; vertex++)
+    attribute.setXYZ(vertex, ...values.slice(vertex * 3, vertex * 3 + 3));
+  return attribute;
+}
+
 function morphed(relative) {
   const geometry = knot();
   const target = geometry.attributes.position.clone().applyMatrix4(new THREE.Matrix4().makeScale(1.5, 0.4, 1));
@@ -149,7 +156,7 @@ const KINDS = {
     mesh.scale.setScalar(1 / 60);
     return mesh;
   },
-  "half-float positions": () => withPositions((values) => new THREE.Float16BufferAttribute(values, 3)),
+  "half-float positions": () => withPositions(halfFloats),
   "a draw range": () => withRange(knot(), 300, 900),
   "a draw range without indices": () => withRange(knot().toNonIndexed(), 300, 900),
   "a draw range that starts inside a face": () => withRange(knot().setIndex([0, ...knot().index.array]), 301, 1200),

@@ -93,3 +93,11 @@ test("the `assets` option finds the files for a bundler that does not copy them"
   const url = await serveFor(context, { "/": app, "/assets/": join(app, DIST) });
   await assertLoadsAndPicks(await openPage(context, `${url}/esbuild.html`));
 });
+
+test("scripts that Vite 6 has moved into its cache still find their files", async (context) => {
+  const { build } = await import("esbuild");
+  const cached = "node_modules/.vite/deps/raypick.js";
+  await build({ entryPoints: [join(app, "widget.js")], bundle: true, format: "esm", outfile: join(app, cached) });
+  writePage(app, "cached.html", `/${cached}`);
+  await assertLoadsAndPicks(await openApp(context, {}, "/cached.html"));
+});
