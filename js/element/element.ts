@@ -199,7 +199,7 @@ export class RayPickElement extends Base {
     this.#showing?.abort();
     this.#showing = undefined;
     this.#disposeWidget();
-    this.#shadow.showModel();
+    this.#shadow.showNothing();
     this.#outcome.renew();
   }
 

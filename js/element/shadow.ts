@@ -66,13 +66,20 @@ export class Shadow {
     } else this.#progress.removeAttribute("value");
   }
 
-  showModel(): void {
+  showNothing(): void {
     this.#progress.hidden = this.#error.hidden = true;
     this.#error.textContent = "";
+    // Chromium paints a canvas whose context was given up as a broken image. Unlike hiding it, this keeps the focus.
+    this.canvas.style.opacity = "0";
+  }
+
+  showModel(): void {
+    this.#progress.hidden = true;
+    this.canvas.style.opacity = "";
   }
 
   showError(error: unknown, alt: string): void {
-    this.#progress.hidden = true;
+    this.showNothing();
     this.#error.hidden = false;
     this.#error.textContent = `${alt}\nThe model could not be shown: ${messageOf(error)}`.trim();
   }

@@ -164,6 +164,7 @@ elementTest(
   async (page) => {
     assert.match(await page.getByRole("alert").textContent(), /<b>Pump.*<img src=x>/s);
     assert.equal(await page.locator("img, b").count(), 0);
+    assert.equal(await page.locator("canvas").evaluate((canvas) => getComputedStyle(canvas).opacity), "0");
     // Until now nothing has listened to the promise, and the page must have seen no unhandled rejection.
     await page.evaluate(() => someFrames());
     const codes = await page.evaluate(async () => [
