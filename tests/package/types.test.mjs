@@ -56,7 +56,7 @@ const RELATIONS = `
     : Fits<Ours, Theirs>;
   type Unserved<Ours, Theirs> = {
     [K in keyof Theirs]-?: K extends keyof Ours ? (Serves<Ours[K], Theirs[K]> extends true ? never : K) : K;
-  }[Exclude<keyof Theirs, keyof HTMLElement>];
+  }[Exclude<keyof Theirs, Theirs extends HTMLElement ? keyof HTMLElement : never>];
   declare function holds<_ extends true>(): void;
   declare function none<_ extends never>(): void;`;
 
