@@ -14,8 +14,6 @@ const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", impor
 
 export class Connection {
   readonly replies = new Inbox<Reply>();
-  /** Set once the job has failed, so that nothing more is fetched for it. */
-  isBroken = false;
   #line: Line | undefined;
   /** Requests wait here until the worker has started, since a worker that never does would swallow their bytes. */
   #waiting: Request[] | undefined = [];
@@ -55,7 +53,6 @@ export class Connection {
       const wait = () => void setTimeout(died, 250);
       globalThis.navigator?.locks?.request(reply.lock, { signal: this.#closed.signal }, wait).catch(() => {});
     } else {
-      this.isBroken ||= reply.kind === "failed";
       this.replies.put(reply);
     }
   }
@@ -65,15 +62,10 @@ export class Connection {
     this.#line?.close();
     this.#line = undefined;
     if (this.#waiting) {
-      this.#runHere().catch((error) => this.#fail(unreadable(workerUrl(), error)));
+      this.#runHere().catch((error) => this.replies.fail(unreadable(workerUrl(), error)));
     } else {
-      this.#fail(makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`));
+      this.replies.fail(makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`));
     }
-  }
-
-  #fail(error: unknown): void {
-    this.isBroken = true;
-    this.replies.fail(error);
   }
 
   async #runHere(): Promise<void> {

@@ -66,12 +66,14 @@ impl Segment {
             let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
             for corner in outline {
                 let position = axis.dot(*corner);
-                (low, high) = (low.min(position), high.max(position));
+                (low, high) = (if position < low { position } else { low }, if position > high { position } else { high });
             }
-            (low - from.max(to)).max(from.min(to) - high)
+            // `f64::min` is a call in wasm.
+            let (least, most) = if from < to { (from, to) } else { (to, from) };
+            if low - most > least - high { low - most } else { least - high }
         };
         let splits = |axis: DVec2| axis != DVec2::ZERO && separates(gap_along(axis));
-        [DVec2::X, DVec2::Y, (self.to - self.from).perp()].into_iter().any(splits)
+        [(self.to - self.from).perp(), DVec2::X, DVec2::Y].into_iter().any(splits)
             || Self::around(outline).any(|edge| splits((edge.to - edge.from).perp()))
     }
 }

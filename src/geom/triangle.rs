@@ -29,7 +29,7 @@ pub fn cross_triangle(ray: &ShearedRay, corners: &[DVec3; 3]) -> Option<Crossing
     let edges = DVec3::new(edge_side(b, c), edge_side(c, a), edge_side(a, b));
 
     let spread = a.abs().max(b.abs()).max(c.abs());
-    let width = spread.x.max(spread.y);
+    let width = if spread.x > spread.y { spread.x } else { spread.y };
     let doubt = 4.0 * shear_error(ray, spread.z + width) * width;
     let inside = edges.abs().min_element() > doubt;
     let (weights, depth) =
@@ -56,11 +56,12 @@ fn shear_error(ray: &ShearedRay, offset: f64) -> f64 {
 fn through_interior([a, b, c]: &[DVec3; 3], edges: DVec3) -> Option<(DVec3, f64)> {
     let sum = edges.element_sum();
     let signs_agree = edges.min_element() >= 0.0 || edges.max_element() <= 0.0;
-    (signs_agree && sum != 0.0).then(|| {
-        let weights = edges / sum;
-        // Written as offsets so that a face square to the main axis gives its depth exactly.
-        (weights, a.z + weights.y * (b.z - a.z) + weights.z * (c.z - a.z))
-    })
+    if !signs_agree || sum == 0.0 {
+        return None;
+    }
+    let weights = edges / sum;
+    // Written as offsets so that a face square to the main axis gives its depth exactly.
+    Some((weights, a.z + weights.y * (b.z - a.z) + weights.z * (c.z - a.z)))
 }
 
 #[cold]

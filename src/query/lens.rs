@@ -37,6 +37,7 @@ impl<'a> Volume<'a> {
         Self { to_window, planes, plane_count, region, viewport: view.viewport }
     }
 
+    #[inline(always)]
     fn cutting_planes(&self) -> &[Plane] {
         &self.planes[SIDES..self.plane_count]
     }
@@ -65,11 +66,10 @@ impl<'a> Volume<'a> {
         let (across, up, deep) = (matrix.x_axis * size.x, matrix.y_axis * size.y, matrix.z_axis * size.z);
         let base = *matrix * bounds.min.extend(1.0);
         let (mut rect, mut in_front) = (Rect::EMPTY, true);
-        for edge in [base, base + across, base + up, base + across + up] {
-            for corner in [edge, edge + deep] {
-                in_front &= corner.w > 0.0;
-                rect = rect.including(DVec2::new(corner.x, corner.y) / corner.w);
-            }
+        for edge in &[base, base + across, base + up, base + across + up] {
+            let other = *edge + deep;
+            in_front &= (edge.w > 0.0) & (other.w > 0.0);
+            rect = rect.including(DVec2::new(edge.x, edge.y) / edge.w).including(DVec2::new(other.x, other.y) / other.w);
         }
         (in_front && rect.size().is_finite()).then(|| rect.grown(BOX_MARGIN))
     }
@@ -81,7 +81,11 @@ fn side_planes(to_window: &DMat4, rect: Rect) -> [Plane; SIDES] {
 }
 
 fn classify_against(planes: &[Plane], bounds: &Bounds) -> Overlap {
-    planes.iter().fold(Overlap::Inside, |overlap, plane| overlap.min(plane.classify(bounds)))
+    let mut overlap = Overlap::Inside;
+    for plane in planes {
+        overlap = overlap.min(plane.classify(bounds));
+    }
+    overlap
 }
 
 /// Whether a triangle's outline ends at the sides of the viewport, or goes on beyond them.
@@ -137,6 +141,26 @@ impl<'a> Lens<'a> {
         matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + matrix.w_axis
     }
 
+    /// The corners in window coordinates, if none of them is cut off. `is_known_whole` skips the check.
+    #[inline(never)]
+    pub fn project_whole(&self, corners: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
+        let mut projected = *corners;
+        for corner in &mut projected {
+            let window = self.project(*corner);
+            if !is_known_whole {
+                let mut is_kept = self.volume.viewport.contains(window.truncate());
+                for plane in self.volume.cutting_planes() {
+                    is_kept &= plane.height(*corner) >= 0.0;
+                }
+                if !is_kept {
+                    return None;
+                }
+            }
+            *corner = window;
+        }
+        Some(projected)
+    }
+
     /// Whether a point is in view and unclipped.
     pub fn keeps(&self, point: DVec3) -> bool {
         self.planes().iter().all(|plane| plane.keeps(point))
@@ -155,7 +179,12 @@ impl<'a> Lens<'a> {
 
     /// What is left of a triangle on screen.
     pub fn outline<'b>(&self, triangle: u32, extent: Extent, scratch: &'b mut Outline) -> Option<&'b [DVec2]> {
-        if !self.clip(self.corners(triangle)?, extent, &mut scratch.polygon) {
+        let corners = self.corners(triangle)?;
+        if let Some([a, b, c]) = self.project_whole(&corners, false) {
+            scratch.triangle = [a.truncate(), b.truncate(), c.truncate()];
+            return Some(&scratch.triangle);
+        }
+        if !self.clip(corners, extent, &mut scratch.polygon) {
             return None;
         }
         scratch.points.clear();
@@ -167,6 +196,7 @@ impl<'a> Lens<'a> {
 /// Room for `Lens::outline`, kept between triangles.
 #[derive(Default)]
 pub struct Outline {
+    triangle: [DVec2; 3],
     polygon: Polygon,
     points: Vec<DVec2>,
 }

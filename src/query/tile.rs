@@ -80,19 +80,21 @@ impl Coverage {
         self.per_x * offset.x + self.per_y * offset.y + DVec3::new(self.area, 0.0, 0.0)
     }
 
-    /// None if the facet certainly misses the point. Else the least depth that it may have there, and the greatest,
-    /// which is infinite unless it certainly covers the point.
     #[inline(always)]
-    fn depths_at(&self, point: DVec2) -> Option<(f64, f64)> {
-        let (edges, doubt) = (self.edges_at(point), self.edge_doubt);
-        if (edges.x < -doubt.x) | (edges.y < -doubt.y) | (edges.z < -doubt.z) {
-            return None;
-        }
+    fn may_cover(&self, edges: DVec3) -> bool {
+        let doubt = self.edge_doubt;
+        (edges.x >= -doubt.x) & (edges.y >= -doubt.y) & (edges.z >= -doubt.z)
+    }
+
+    /// The least depth that the facet may have at a point, and the greatest, which is infinite unless it certainly covers it.
+    #[inline(always)]
+    fn depths(&self, edges: DVec3) -> (f64, f64) {
+        let doubt = self.edge_doubt;
         if (edges.x > doubt.x) & (edges.y > doubt.y) & (edges.z > doubt.z) {
             let depth = self.depth.x + self.depth.y * edges.y + self.depth.z * edges.z;
-            return Some((depth - self.depth_doubt, depth + self.depth_doubt));
+            return (depth - self.depth_doubt, depth + self.depth_doubt);
         }
-        Some((self.least_depth, f64::INFINITY))
+        (self.least_depth, f64::INFINITY)
     }
 
     /// Narrows a stretch of x to where the facet may be at heights `low` to `high`. Long slivers need it.
@@ -188,8 +190,12 @@ impl Tile {
                 }
                 for column in columns {
                     let centre = DVec2::new(first_centre.x + f64::from(column as i32), y);
-                    let Some((mut least, greatest)) = coverage.depths_at(centre) else { continue };
-                    let pixel = &mut self.pixels[row * width + column];
+                    let edges = coverage.edges_at(centre);
+                    if !coverage.may_cover(edges) {
+                        continue;
+                    }
+                    let (mut least, greatest) = coverage.depths(edges);
+                    let pixel = &mut self.pixels.as_mut_slice()[row * width + column];
                     if greatest < pixel.greatest {
                         (pixel.facet, pixel.greatest) = (number as u32, greatest);
                         least = std::mem::replace(&mut pixel.least, least);
@@ -203,12 +209,10 @@ impl Tile {
             for (column, pixel) in pixels.iter().enumerate() {
                 let centre = first_centre + DVec2::new(f64::from(column as i32), f64::from(row as i32));
                 if pixel.rival > pixel.greatest {
-                    let facet = &mut self.facets[pixel.facet as usize];
+                    let facet = &mut self.facets.as_mut_slice()[pixel.facet as usize];
                     facet.chosen = facet.chosen || wanted(centre);
-                } else if pixel.rival < f64::INFINITY {
-                    if wanted(centre) {
-                        in_doubt(centre)?;
-                    }
+                } else if pixel.rival < f64::INFINITY && wanted(centre) {
+                    in_doubt(centre)?;
                 }
             }
         }
@@ -218,7 +222,7 @@ impl Tile {
     /// Chooses the facets whose centroid nothing hides. `in_doubt` decides where the raster cannot.
     #[inline(never)]
     pub fn choose_at_centroids(&mut self, in_doubt: &mut dyn FnMut(&Facet) -> Sight) -> Result<()> {
-        let facets = &self.facets;
+        let facets = self.facets.as_slice();
         self.centroids.retain(|centroid| !facets[centroid.facet as usize].chosen);
         if self.centroids.is_empty() {
             return Ok(());
@@ -231,35 +235,11 @@ impl Tile {
             if !bounds.meets(grid.bounds) {
                 continue;
             }
-            let coverage = Coverage::new(facet);
-            let (columns, rows) = (grid.span(bounds.min.x, bounds.max.x, 0), grid.span(bounds.min.y, bounds.max.y, 1));
-            for row in rows.0..=rows.1 {
-                let (mut first, mut last) = columns;
-                if last - first > WIDE {
-                    let low = grid.bounds.min.y + f64::from(row as i32) / grid.cells_per_pixel;
-                    let (from, to) = coverage.narrow(low, low + 1.0 / grid.cells_per_pixel, bounds.min.x, bounds.max.x);
-                    (first, last) = grid.span(from, to.max(from), 0);
-                }
-                let starts = &self.cell_starts[row * grid.cells[0]..];
-                for centroid in &mut self.binned[starts[first] as usize..starts[last + 1] as usize] {
-                    let depth = centroid.point.z;
-                    if depth < coverage.least_depth
-                        || centroid.sight == Sight::Hidden
-                        || centroid.facet == number as u32
-                    {
-                        continue;
-                    }
-                    match coverage.depths_at(centroid.point.truncate()) {
-                        Some((_, greatest)) if greatest < depth - DEPTH_DOUBT => centroid.sight = Sight::Hidden,
-                        Some((least, _)) if least <= depth => centroid.sight = Sight::Doubtful,
-                        _ => {}
-                    }
-                }
-            }
+            shade(facet, bounds, number as u32, &grid, &self.cell_starts, &mut self.binned);
         }
 
         for centroid in self.binned.iter().chain(&self.centroids) {
-            let facet = &mut self.facets[centroid.facet as usize];
+            let facet = &mut self.facets.as_mut_slice()[centroid.facet as usize];
             let sight = if centroid.sight == Sight::Doubtful { in_doubt(facet) } else { centroid.sight };
             facet.chosen = sight == Sight::Clear;
         }
@@ -270,8 +250,8 @@ impl Tile {
     fn bin_centroids(&mut self, grid: &Grid) -> Result<()> {
         const CROWDED: u32 = u32::MAX;
         let cell_count = grid.cells[0] * grid.cells[1];
-        let starts = &mut self.cell_starts;
-        refill(starts, 0, cell_count + 1)?;
+        refill(&mut self.cell_starts, 0, cell_count + 1)?;
+        let starts = self.cell_starts.as_mut_slice();
         self.centroids.iter().for_each(|centroid| starts[grid.cell_of(centroid)] += 1);
         let mut total = 0;
         for start in starts.iter_mut() {
@@ -283,6 +263,7 @@ impl Tile {
             }
         }
         refill(&mut self.binned, self.centroids[0], total as usize)?;
+        let binned = self.binned.as_mut_slice();
         self.centroids.retain_mut(|centroid| {
             let start = &mut starts[grid.cell_of(centroid)];
             if *start == CROWDED {
@@ -290,13 +271,46 @@ impl Tile {
                 return true;
             }
             *start -= 1;
-            self.binned[*start as usize] = *centroid;
+            binned[*start as usize] = *centroid;
             false
         });
         for cell in (0..cell_count).rev() {
             starts[cell] = starts[cell].min(starts[cell + 1]);
         }
         Ok(())
+    }
+}
+
+/// Marks the centroids that a facet hides, or may hide.
+#[inline(never)]
+fn shade(facet: &Facet, bounds: Rect, number: u32, grid: &Grid, cell_starts: &[u32], centroids: &mut [Centroid]) {
+    let coverage = Coverage::new(facet);
+    let ([left, mut row], [right, top]) = (grid.cell_at(bounds.min), grid.cell_at(bounds.max));
+    while row <= top {
+        let (mut first, mut last) = (left, right);
+        if right - left > WIDE {
+            let low = grid.bounds.min.y + f64::from(row as i32) / grid.cells_per_pixel;
+            let (from, to) = coverage.narrow(low, low + 1.0 / grid.cells_per_pixel, bounds.min.x, bounds.max.x);
+            (first, last) = (grid.cell_at(DVec2::splat(from))[0], grid.cell_at(DVec2::splat(to))[0]);
+        }
+        let row_start = row * grid.cells[0];
+        let (mut place, end) = (cell_starts[row_start + first] as usize, cell_starts[row_start + last + 1] as usize);
+        while place < end {
+            let centroid = &mut centroids[place];
+            place += 1;
+            // One branch that is seldom taken, in place of several that are a coin toss each.
+            let point = centroid.point.truncate();
+            let is_behind = (centroid.point.z >= coverage.least_depth) & (centroid.facet != number);
+            if is_behind & coverage.may_cover(coverage.edges_at(point)) {
+                let (least, greatest) = coverage.depths(coverage.edges_at(point));
+                if greatest < centroid.point.z - DEPTH_DOUBT {
+                    (centroid.sight, centroid.point.z) = (Sight::Hidden, f64::NEG_INFINITY);
+                } else if least <= centroid.point.z && bounds.contains(point) {
+                    centroid.sight = Sight::Doubtful;
+                }
+            }
+        }
+        row += 1;
     }
 }
 
@@ -316,18 +330,15 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn cell_along(&self, position: f64, axis: usize) -> usize {
-        whole_part((position - self.bounds.min[axis]) * self.cells_per_pixel, self.cells[axis] - 1)
-    }
-
-    #[inline(always)]
-    fn span(&self, from: f64, to: f64, axis: usize) -> (usize, usize) {
-        (self.cell_along(from, axis), self.cell_along(to, axis))
+    fn cell_at(&self, point: DVec2) -> [usize; 2] {
+        let cell = (point - self.bounds.min) * self.cells_per_pixel;
+        [whole_part(cell.x, self.cells[0] - 1), whole_part(cell.y, self.cells[1] - 1)]
     }
 
     #[inline(always)]
     fn cell_of(&self, centroid: &Centroid) -> usize {
-        self.cell_along(centroid.point.y, 1) * self.cells[0] + self.cell_along(centroid.point.x, 0)
+        let [column, row] = self.cell_at(centroid.point.truncate());
+        row * self.cells[0] + column
     }
 }
 
@@ -340,7 +351,8 @@ fn centres_between(from: f64, to: f64, count: usize) -> std::ops::Range<usize> {
 /// Clamped to 0 and `most`. The signed cast is the fast one.
 #[inline(always)]
 fn whole_part(value: f64, most: usize) -> usize {
-    (value as i32).max(0).min(most as i32) as usize
+    let whole = value as i32;
+    if whole < 0 { 0 } else if whole as usize > most { most } else { whole as usize }
 }
 
 fn refill<T: Clone>(values: &mut Vec<T>, value: T, len: usize) -> Result<()> {

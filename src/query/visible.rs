@@ -76,10 +76,10 @@ impl Search<'_> {
                 let Some(corners) = lens.corners(triangle) else { continue };
                 let first = tile.facets.len();
                 let [a, b, c] = corners;
-                let whole = inside || (lens.keeps(a) && lens.keeps(b) && lens.keeps(c));
+                let projected = lens.project_whole(&corners, inside);
+                let whole = projected.is_some();
                 let object = lens.placed.object.id;
-                if whole {
-                    let corners = [lens.project(a), lens.project(b), lens.project(c)];
+                if let Some(corners) = projected {
                     tile.facets.try_push(Facet { corners, object, triangle, chosen: false })?;
                 } else if lens.clip(corners, Extent::InViewport, &mut polygon) {
                     push_fan(lens, triangle, &mut polygon, tile)?;
@@ -87,10 +87,9 @@ impl Search<'_> {
                 let centroid = (a + b + c) * (1.0 / 3.0);
                 if tile.facets.len() > first && (whole || lens.keeps(centroid)) {
                     let point = lens.project(centroid);
-                    let in_tile = point.truncate().cmpge(pixels.min).all() && point.truncate().cmplt(pixels.max).all();
+                    let in_tile = pixels.contains(point.truncate());
                     // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
-                    let shows =
-                        !tile.facets[first..].iter().all(Facet::is_edge_on) || area_vector(&corners) == DVec3::ZERO;
+                    let shows = !tile.facets.as_slice()[first].is_edge_on() || shows_edge_on(&tile.facets[first..], &corners);
                     if in_tile && shows && (all_in_region || region.contains(point.truncate())) {
                         tile.add_centroid(first, point)?;
                     }
@@ -125,6 +124,11 @@ impl Search<'_> {
         })?;
         tile.facets.iter().filter(|facet| facet.chosen).try_for_each(|facet| chosen.push(facet.object, facet.triangle))
     }
+}
+
+#[cold]
+fn shows_edge_on(facets: &[Facet], corners: &[DVec3; 3]) -> bool {
+    !facets.iter().all(Facet::is_edge_on) || area_vector(corners) == DVec3::ZERO
 }
 
 #[inline(never)]
