@@ -1,0 +1,27 @@
+// Typed access to the page's elements.
+
+export function element<T extends Element>(selector: string, type: new () => T, parent: ParentNode = document): T {
+  const found = parent.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+export const button = (selector: string) => element(selector, HTMLButtonElement);
+export const input = (selector: string) => element(selector, HTMLInputElement);
+
+export function setText(selector: string, text: string): void {
+  element(selector, HTMLElement).textContent = text;
+}
+
+/** Calls back at once too, since a browser may restore a form's state on reload. */
+export function followChoice<T extends string>(fieldset: string, use: (value: T) => void): void {
+  const update = () => use(input(`${fieldset} :checked`).value as T);
+  element(fieldset, HTMLFieldSetElement).addEventListener("change", update);
+  update();
+}
+
+export function followSwitch(selector: string, use: (on: boolean) => void): void {
+  const update = () => use(input(selector).checked);
+  input(selector).addEventListener("change", update);
+  update();
+}
