@@ -1,4 +1,4 @@
-//! The textures that keep each part of the picture, and the multisampled framebuffer that they are drawn through.
+//! The textures that keep each part of the picture, and the multisampled buffers that they are drawn through.
 
 use web_sys::{WebGlFramebuffer, WebGlRenderbuffer, WebGlTexture};
 
@@ -7,19 +7,21 @@ use super::gl::{self, Gl, Owned};
 /// Above this many pixels the screen is dense enough to do without samples, which cost 32 bytes a pixel.
 const MOST_PIXELS_TO_SAMPLE: i32 = 5_000_000;
 
-/// From bottom to top.
+/// From bottom to top. The tint is under the paint, so that a triangle turns red while the mouse is still on it.
 #[derive(Clone, Copy)]
 pub enum Layer {
     Model,
-    Paint,
     Hover,
+    Paint,
     Edges,
 }
 
 pub struct Layers {
     gl: Gl,
     pub size: [i32; 2],
-    canvas: Owned<WebGlFramebuffer>,
+    /// One for each layer, over the same attachments. When one framebuffer is resolved twice in a row, ANGLE on Vulkan
+    /// takes it for one render pass and loses the first result.
+    targets: [Owned<WebGlFramebuffer>; 4],
     resolver: Owned<WebGlFramebuffer>,
     _attachments: [Owned<WebGlRenderbuffer>; 2],
     /// Each is made when it first has something to show.
@@ -30,20 +32,22 @@ pub struct Layers {
 impl Layers {
     pub fn new(gl: &Gl, size: [i32; 2]) -> Self {
         let framebuffer = || Owned::new(gl, Gl::create_framebuffer, Gl::delete_framebuffer);
-        let (canvas, resolver) = (framebuffer(), framebuffer());
+        let (targets, resolver) = ([(); 4].map(|()| framebuffer()), framebuffer());
         let sampled = size[0] * size[1] <= MOST_PIXELS_TO_SAMPLE;
         let samples = gl::limit(gl, Gl::MAX_SAMPLES).filter(|_| sampled).map_or(0, |most| (most as i32).min(4));
-        gl.bind_framebuffer(Gl::FRAMEBUFFER, canvas.raw());
         let attach = |format, attachment| {
             let buffer = Owned::new(gl, Gl::create_renderbuffer, Gl::delete_renderbuffer);
             gl.bind_renderbuffer(Gl::RENDERBUFFER, buffer.raw());
             gl.renderbuffer_storage_multisample(Gl::RENDERBUFFER, samples, format, size[0], size[1]);
-            gl.framebuffer_renderbuffer(Gl::FRAMEBUFFER, attachment, Gl::RENDERBUFFER, buffer.raw());
+            for target in &targets {
+                gl.bind_framebuffer(Gl::FRAMEBUFFER, target.raw());
+                gl.framebuffer_renderbuffer(Gl::FRAMEBUFFER, attachment, Gl::RENDERBUFFER, buffer.raw());
+            }
             buffer
         };
         let _attachments =
             [attach(Gl::RGBA8, Gl::COLOR_ATTACHMENT0), attach(Gl::DEPTH_COMPONENT24, Gl::DEPTH_ATTACHMENT)];
-        Self { gl: gl.clone(), size, canvas, resolver, _attachments, textures: Default::default(), shown: [false; 4] }
+        Self { gl: gl.clone(), size, targets, resolver, _attachments, textures: Default::default(), shown: [false; 4] }
     }
 
     /// Replaces a layer with what `draw` draws. The model writes the depth that the other layers are tested against.
@@ -54,7 +58,7 @@ impl Layers {
         }
         let (gl, [width, height]) = (&self.gl, self.size);
         let is_model = matches!(layer, Layer::Model);
-        gl.bind_framebuffer(Gl::FRAMEBUFFER, self.canvas.raw());
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, self.targets[layer as usize].raw());
         gl.enable(Gl::DEPTH_TEST);
         gl.depth_mask(is_model);
         // With LESS the first of coincident triangles wins, as it does in a pick.

@@ -2,7 +2,7 @@
 
 import { init, Widget } from "raypick";
 import { button, element, setText } from "./dom.js";
-import { addElbow } from "./elbow.js";
+import { addElbow, ELBOW_VIEW } from "./elbow.js";
 import { downloadJson, onChosen, onDropped } from "./files.js";
 import { formatTriangles } from "./format.js";
 import { connectGroupsPanel } from "./groups-panel.js";
@@ -29,7 +29,7 @@ function start(): void {
     model = next;
     removeCut();
     showHit({});
-    widget.camera = { position: [0.8, 0.5, 1], target: [0, 0, 0] };
+    widget.camera = { position: [0.7, 0.45, 1], target: [0, 0, 0], fov: 25 };
     widget.fit();
     const triangles = scene.objects().reduce((sum, object) => sum + object.triangles, 0);
     setText("#model-summary", `${model.name} · ${formatTriangles(triangles)}`);
@@ -62,6 +62,7 @@ function start(): void {
   });
   canvas.addEventListener("pointerdown", () => showMessage(""));
   show({ name: "Pipe elbow", objects: addElbow(scene) });
+  widget.camera = ELBOW_VIEW;
 }
 
 init()
