@@ -2,20 +2,29 @@
 
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHROMIUM_FLAGS, ensureChromium, ensureFirefox, findChromedriver } from "./lib/browsers.mjs";
+import { CHROMIUM_FLAGS, ensureChromium, ensureFirefox, ensureWebKit, findChromedriver } from "./lib/browsers.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { root, run, stop } from "./lib/run.mjs";
 import { buildSite } from "./lib/site.mjs";
 import { ensureWasmPack } from "./lib/toolchain.mjs";
 
-function nodeTests(folder) {
+const XVFB = ["xvfb-run", "-a"];
+
+function nodeTests(folder, { wrapper = [], env } = {}) {
   const files = readdirSync(join(root, "tests", folder)).filter((name) => name.endsWith(".test.mjs"));
-  run(process.execPath, [
+  const [program, ...args] = [
+    ...wrapper,
+    process.execPath,
     "--test",
     "--test-concurrency=1",
     "--test-reporter=spec",
     ...files.map((name) => join("tests", folder, name)),
-  ]);
+  ];
+  run(program, args, { env });
+}
+
+function overWebDriver(driver, capabilities, wrapper) {
+  nodeTests("cross-browser", { wrapper, env: { RAYPICK_WEBDRIVER: JSON.stringify({ driver, capabilities }) } });
 }
 
 function wasmPack(browser, driver, capabilities, wrapper = []) {
@@ -55,11 +64,14 @@ const SUITES = {
   firefox() {
     const { firefox, geckodriver, needsXvfb } = ensureFirefox();
     const options = { binary: firefox, prefs: { "webgl.force-enabled": true } };
-    wasmPack("firefox", geckodriver, { "moz:firefoxOptions": options }, needsXvfb ? ["xvfb-run", "-a"] : []);
+    const wrapper = needsXvfb ? XVFB : [];
+    wasmPack("firefox", geckodriver, { "moz:firefoxOptions": options }, wrapper);
+    overWebDriver(geckodriver, { "moz:firefoxOptions": options }, wrapper);
   },
+  webkit: () => overWebDriver(ensureWebKit(), {}, XVFB),
 };
 /** These need another browser, so outside CI they run only when named. */
-const CI_ONLY = ["firefox"];
+const CI_ONLY = ["firefox", "webkit"];
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in SUITES));

@@ -21,9 +21,9 @@ void main() {
   }
 #endif
 
-  float key = max(dot(normal, vec3(-0.30, 0.75, 0.59)), 0.0);
+  float key = max(dot(normal, vec3(-0.45, 0.66, 0.60)), 0.0);
   float fill = max(dot(normal, vec3(0.80, -0.25, 0.55)), 0.0);
-  float light = 0.40 + 0.43 * key + 0.13 * fill + 0.22 * max(normal.z, 0.0);
+  float light = 0.43 + 0.42 * key + 0.11 * fill + 0.21 * max(normal.z, 0.0);
   vec4 base = paint.a < 0.0 ? vec4(surfaceColor, 1.0) : paint;
   color = vec4(base.rgb * mix(1.0, light, shading), 1.0) * base.a;
 }

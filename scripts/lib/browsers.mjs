@@ -59,6 +59,14 @@ export function ensureFirefox() {
   return { firefox: onPath("firefox", "firefox-esr"), geckodriver: onPath("geckodriver"), needsXvfb };
 }
 
+/** WebKitGTK, which is Safari's engine on Linux. Returns its driver. */
+export function ensureWebKit() {
+  const isComplete = () => onPath("WebKitWebDriver") && onPath("xvfb-run") && onPath("xauth");
+  if (!isComplete()) fromSystem(["webkit2gtk-driver", "xvfb", "xauth", "libgl1-mesa-dri", "libegl1"]);
+  if (!isComplete()) stop("install WebKitGTK's WebDriver (webkit2gtk-driver) and Xvfb, on Linux");
+  return onPath("WebKitWebDriver");
+}
+
 export async function launchChromium(extraFlags = []) {
   const { chromium } = await import("playwright-core");
   return chromium.launch({ executablePath: await ensureChromium(), args: [...CHROMIUM_FLAGS, ...extraFlags] });

@@ -16,7 +16,7 @@ use crate::error::Result;
 /// A multiple of 2 and of 3.
 const VERTICES_PER_DRAW: usize = 6 << 20;
 const OWN_COLOR: Color = [0.0, 0.0, 0.0, -1.0];
-const EDGE_COLOR: Color = [0.08, 0.09, 0.12, 0.35];
+const EDGE_COLOR: Color = [0.08, 0.09, 0.12, 0.25];
 /// Paint is shaded less than the model, so that its colour stays recognisable.
 const PAINT_SHADING: f32 = 0.5;
 /// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
@@ -77,6 +77,8 @@ impl MeshPass<'_> {
 
     pub fn draw_edges(&self) {
         self.begin(0.0);
+        // The offset is for triangles only, but SwiftShader gives it to lines too.
+        self.gl.disable(Gl::POLYGON_OFFSET_FILL);
         self.set_paint(EDGE_COLOR);
         for (placed, records) in self.instances.batches(self.picture.scene) {
             if let Some(shape) = self.shapes.ready(placed.shape_serial)

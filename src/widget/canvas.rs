@@ -141,6 +141,8 @@ impl Widget {
         };
         let (state, options) = (&self.state, &self.state.options);
         let tinted = !matches!(options.tool, Tool::None | Tool::Brush);
+        // A resize draws at once, before the hover has caught up with the scene.
+        let hover = state.hover.filter(|hit| tinted && scene.contains(hit.object));
         renderer.draw(&Picture {
             scene,
             camera: state.rig.camera(),
@@ -150,7 +152,7 @@ impl Widget {
             background: options.background,
             paint: &state.paints.layers(options.selection_color),
             paint_revision: state.paints.revision(),
-            hover: state.hover.filter(|_| tinted).map(|hit| ((hit.object, hit.triangle), options.hover_color)),
+            hover: hover.map(|hit| ((hit.object, hit.triangle), options.hover_color)),
             marks: &state.marks(scene)?,
         })
     }

@@ -31,6 +31,8 @@ pub struct State {
     pub(super) marker: Option<Marker>,
     /// The ends of a measurement that have been placed.
     pub(super) ruler: Vec<DVec3>,
+    /// The objects that they are on.
+    pub(super) ruler_objects: [u32; 2],
     /// Where a mouse or pen is over the canvas.
     pub(super) cursor: Option<DVec2>,
     pub(super) hover: Option<Hit>,
@@ -51,6 +53,7 @@ impl State {
             stroke: None,
             marker: None,
             ruler: Vec::new(),
+            ruler_objects: [0; 2],
             cursor: None,
             hover: None,
             crosshair: false,
@@ -74,7 +77,7 @@ impl State {
             if let Some(stroke) = &mut self.stroke {
                 stroke.painted.retain_objects(&|object| scene.contains(object));
             }
-            if scene.drawn().next().is_none() {
+            if self.ruler_objects.iter().take(self.ruler.len()).any(|&object| !scene.contains(object)) {
                 self.ruler.clear();
             }
         }

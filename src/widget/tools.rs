@@ -48,7 +48,7 @@ impl State {
         let gesture = match (self.options.tool, hit) {
             (Tool::None, _) | (Tool::Distance, None) => return Ok(()),
             (Tool::Distance, Some(hit)) => {
-                self.measure_to(measured_point(&hit));
+                self.measure_to(&hit);
                 return Ok(());
             }
             (Tool::Brush, _) => self.select(scene, &[at])?,
@@ -72,11 +72,12 @@ impl State {
         Ok(())
     }
 
-    fn measure_to(&mut self, point: DVec3) {
+    fn measure_to(&mut self, hit: &Hit) {
         if self.ruler.len() == 2 {
             self.ruler.clear();
         }
-        self.ruler.push(point);
+        self.ruler_objects[self.ruler.len()] = hit.snap.map_or(hit.object, |snap| snap.object);
+        self.ruler.push(measured_point(hit));
         if let [from, to] = self.ruler[..] {
             self.events.push(Event::Distance([from, to]));
         }

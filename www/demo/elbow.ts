@@ -5,7 +5,7 @@ import type { Scene, Vec3 } from "raypick";
 const TURN = 2 * Math.PI;
 const BOLTS = 6;
 /** A multiple of BOLTS, so that each hole's sector begins on a vertex. */
-const STEPS = 48;
+const STEPS = 36;
 const HOLE_STEPS = 20;
 const [BORE, PIPE, HUB, RIM] = [26, 32, 42, 74];
 const [BOLT_CIRCLE, BOLT_HOLE] = [58, 7];
@@ -73,8 +73,8 @@ function flange(): Vec3[] {
 
 function bend(): Vec3[] {
   const sweep = (radius: number) =>
-    range(17).map((step): Loop => {
-      const angle = (step / 16) * (TURN / 4);
+    range(9).map((step): Loop => {
+      const angle = (step / 8) * (TURN / 4);
       return circle(radius, 0).map(([x, , z]) => [
         BEND + (x - BEND) * Math.cos(angle),
         NECK + (BEND - x) * Math.sin(angle),
@@ -89,8 +89,8 @@ export const ELBOW_VIEW = { position: [330, 280, 430], target: [25, 76, 0] } as 
 
 /** Returns the ids of its parts. */
 export function addElbow(scene: Scene): number[] {
-  const foot = scene.add({ name: "Lower flange", positions: flange().flat(), color: "#c3cad4" });
-  const pipe = scene.add({ name: "Bend", positions: bend().flat(), color: "#7fa8d6" });
+  const foot = scene.add({ name: "Lower flange", positions: flange().flat(), color: "#dbe1ea" });
+  const pipe = scene.add({ name: "Bend", positions: bend().flat(), color: "#8db8e8" });
   const transform = [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, BEND + NECK, BEND + NECK, 0, 1];
   return [foot, pipe, scene.instance(foot, { name: "Upper flange", transform })];
 }

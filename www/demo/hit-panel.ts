@@ -6,7 +6,7 @@ import { formatNumber, formatVector } from "./format.js";
 
 const FIELDS = ["Triangle", "Object", "Polygon", "Vertices", "Weights", "Point", "Normal", "Distance", "Pick time"];
 /** A page's clock is too coarse for one pick, so the pick is repeated for this many milliseconds. */
-const TIMING_SPAN = 4;
+const TIMING_SPAN = 2;
 
 export function connectHitPanel(widget: Widget, canvas: HTMLCanvasElement): void {
   widget.addEventListener("pick", ({ detail: { hit, source } }) => {
@@ -41,12 +41,16 @@ function centreOf(canvas: HTMLCanvasElement): ClientPoint {
   return { clientX: x + width / 2, clientY: y + height / 2 };
 }
 
+/** The median of a few batches, which a cold start or another process cannot spoil. */
 function timePick(widget: Widget, point: ClientPoint): string {
-  const start = performance.now();
-  let picks = 0;
-  do {
-    widget.pick(point);
-    picks++;
-  } while (performance.now() - start < TIMING_SPAN);
-  return `${Number(((performance.now() - start) / picks).toPrecision(2))} ms`;
+  const batches = Array.from({ length: 5 }, () => {
+    const start = performance.now();
+    let picks = 0;
+    do {
+      widget.pick(point);
+      picks++;
+    } while (performance.now() - start < TIMING_SPAN);
+    return (performance.now() - start) / picks;
+  });
+  return `${Number(batches.sort((a, b) => a - b)[2]?.toPrecision(2))} ms`;
 }

@@ -1,0 +1,91 @@
+// Wasm memory, GL objects, listeners and observers come back to where they were.
+
+import assert from "node:assert/strict";
+import { pageTest } from "../support/browser.mjs";
+
+const startCounting = (page) =>
+  page.evaluate(async () => {
+    const [memory, resources] = [spyOnWasmMemory(), spyOnResources()];
+    await init();
+    window.count = () => ({ ...resources(), memory: memory() });
+  });
+
+pageTest("200 rounds of create and dispose", { init: false }, async (page) => {
+  await startCounting(page);
+  const { before, during, after } = await page.evaluate(async () => {
+    const [canvas, mesh] = [makeCanvas("width:16px;height:16px"), knot(2000)];
+    let during;
+    const round = async (draws) => {
+      const widget = new Widget(canvas, { edges: true });
+      widget.selection = [{ object: widget.scene.add(mesh), triangles: [0] }];
+      if (draws) await frames(1);
+      during = count();
+      widget.dispose();
+    };
+    for (let left = 5; left > 0; left--) await round(true);
+    const before = count();
+    // A round that draws compiles shaders, which is slow in software.
+    for (let left = 199; left >= 0; left--) await round(left % 5 === 0);
+    return { before, during, after: count() };
+  });
+  assert.deepEqual(after, before);
+  assert.deepEqual([after.glObjects, after.observers, after.listeners], [0, 0, 0]);
+  assert.ok(during.glObjects > 0 && during.observers > 0 && during.listeners > 0);
+});
+
+pageTest("1,000 rounds of add, pick, select and remove", { init: false }, async (page) => {
+  await startCounting(page);
+  const { before, after, hits } = await page.evaluate(async () => {
+    await mount({ objects: [], style: "width:16px;height:16px" });
+    const mesh = sheet(20, 20, (x, y) => [x / 10 - 1, y / 10 - 1, 0]);
+    let hits = 0;
+    const rounds = async (total) => {
+      for (let round = 0; round < total; round++) {
+        const object = scene.add(mesh);
+        const hit = widget.pick({ clientX: 8, clientY: 8 });
+        hits += hit.object === object;
+        widget.selection = scene.select({ box: [0, 0, 8, 8] }, widget.view);
+        widget.highlight("face", scene.grow(hit));
+        if (round % 10 === 0) await frames(1);
+        scene.remove(object);
+      }
+      await frames();
+      return count();
+    };
+    // The first run is the warm-up, in which the allocator's free space settles.
+    return { before: await rounds(1000), after: await rounds(1000), hits };
+  });
+  assert.deepEqual(after, before);
+  assert.equal(hits, 2000);
+});
+
+pageTest(
+  "a widget that is dropped without dispose is collected, and its memory used again",
+  { init: false },
+  async (page) => {
+    const sizes = await page.evaluate(async () => {
+      const memory = spyOnWasmMemory();
+      await init();
+      const [mesh, sizes] = [knot(20_000), []];
+      let collected = 0;
+      const registry = new FinalizationRegistry(() => collected++);
+      const abandon = async () => {
+        const canvas = makeCanvas("width:16px;height:16px");
+        const widget = new Widget(canvas);
+        widget.scene.add(mesh);
+        for (const watched of [widget, widget.scene]) registry.register(watched);
+        await frames();
+        canvas.remove();
+      };
+      for (let round = 1; round <= 4; round++) {
+        await abandon();
+        await collectUntil(() => collected === round * 2);
+        await collect();
+        await collect();
+        sizes.push(memory());
+      }
+      return sizes;
+    });
+    assert.equal(sizes[3], sizes[1]);
+  },
+);

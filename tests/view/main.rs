@@ -1,0 +1,4 @@
+//! The camera and the gesture state machine.
+
+mod camera;
+mod gestures;
