@@ -36,6 +36,7 @@ export class Context {
   #extension: WEBGL_lose_context | null = null;
   /** A context can be restored only after its loss has been announced. */
   #state: "live" | "losing" | "lost" = "live";
+  #wasPushedOut = false;
 
   /** The canvas must have its context already. */
   static occupy(canvas: HTMLCanvasElement, tenant: Tenant): Context {
@@ -50,6 +51,33 @@ export class Context {
     this.#extension = this.#gl.getExtension("WEBGL_lose_context");
     contexts.set(canvas, this);
     live.add(this.#reference);
+    this.noteArrival();
+  }
+
+  /**
+   * Call when the context has been made or restored. WebKit goes on counting contexts that were given up, so even
+   * within the budget this may have pushed out another. Beyond the budget, fetching those back would never end.
+   */
+  noteArrival(): void {
+    for (const reference of live) {
+      const context = reference.deref();
+      if (context) context.#wasPushedOut = live.size <= BUDGET && context.#gl.isContextLost();
+    }
+  }
+
+  /** Call when the context's loss is announced. */
+  noteLoss(): void {
+    if (this.#state !== "live" || !this.#wasPushedOut) return;
+    live.delete(this.#reference);
+    this.#state = "losing";
+    this.#allowReclaim();
+  }
+
+  #allowReclaim(): void {
+    setTimeout(() => {
+      this.#state = "lost";
+      this.tenant?.requestFrame();
+    });
   }
 
   /** The context stays for the rest of the task, for a framework that mounts the same canvas again at once. */
@@ -69,10 +97,7 @@ export class Context {
     const onLost = (event: Event) => {
       event.preventDefault();
       this.#canvas.removeEventListener(event.type, onLost);
-      setTimeout(() => {
-        this.#state = "lost";
-        this.tenant?.requestFrame();
-      });
+      this.#allowReclaim();
     };
     this.#canvas.addEventListener("webglcontextlost", onLost);
     this.#extension = this.#gl.getExtension("WEBGL_lose_context");

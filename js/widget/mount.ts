@@ -83,6 +83,8 @@ export class Mount implements Tenant, PageListener {
       // Without this the browser never gives the context back.
       event.preventDefault();
       this.core().drop_renderer();
+      if (event.type === "webglcontextlost") this.#context.noteLoss();
+      else this.#context.noteArrival();
     } else {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
       this.#guard(() => this.refreshed().handle(this.canvas, event));

@@ -29,16 +29,20 @@ impl ContentBox {
         let (size, [before, after]) = (style.content_size(), style.insets());
         let border_size = before + size + after;
         let rect = canvas.get_bounding_client_rect();
-        let extent = DVec2::new(rect.width(), rect.height());
+        let (mut corner, mut extent) = (DVec2::new(rect.x(), rect.y()), DVec2::new(rect.width(), rect.height()));
 
-        let linear = linear_transform(canvas);
-        // What the transforms do not explain is a scale: CSS zoom in any of its dialects, or an SVG viewBox.
+        let (linear, css_zoom) = transform_and_zoom(canvas);
         let expected = linear.x_axis.abs() * border_size.x + linear.y_axis.abs() * border_size.y;
+        // WebKit leaves CSS zoom out of a rectangle, but not out of a pointer's position.
+        if extent.distance(expected) < extent.distance(expected * css_zoom) {
+            (corner, extent) = (corner * css_zoom, extent * css_zoom);
+        }
+        // What the transforms do not explain is a scale: CSS zoom, or an SVG viewBox.
         let zoom = if extent.abs_diff_eq(expected, LAYOUT_STEP) { DVec2::ONE } else { extent / expected };
         let linear = DMat2::from_diagonal(zoom) * linear;
         (size.min_element() > 0.0 && linear.determinant().is_normal()).then(|| Self {
             size,
-            client_centre: DVec2::new(rect.x(), rect.y()) + extent / 2.0,
+            client_centre: corner + extent / 2.0,
             local_from_client: linear.inverse(),
             centre: border_size / 2.0 - before,
             style,
@@ -72,18 +76,21 @@ impl ContentBox {
     }
 }
 
-fn linear_transform(canvas: &Element) -> DMat2 {
-    let mut linear = DMat2::IDENTITY;
+fn transform_and_zoom(canvas: &Element) -> (DMat2, f64) {
+    let (mut linear, mut zoom, mut in_top_layer) = (DMat2::IDENTITY, 1.0, false);
     let mut next = Some(canvas.clone());
     while let Some(element) = next {
-        if let Some(own) = Style::of(&element).and_then(|style| own_transform(&style, element == *canvas)) {
-            linear = own * linear;
+        if let Some(style) = Style::of(&element) {
+            zoom *= Some(js_sys::parse_float(&style.text("zoom"))).filter(|&own| own > 0.0).unwrap_or(1.0);
+            if !in_top_layer && let Some(own) = own_transform(&style, element == *canvas) {
+                linear = own * linear;
+            }
         }
-        // The top layer is laid out apart from its ancestors.
-        let in_top_layer = element.matches(":is(:modal,:popover-open,:fullscreen)").unwrap_or(false);
-        next = if in_top_layer { None } else { rendered_parent(&element) };
+        // The top layer escapes its ancestors' transforms.
+        in_top_layer |= element.matches(":is(:modal,:popover-open,:fullscreen)").unwrap_or(false);
+        next = rendered_parent(&element);
     }
-    linear
+    (linear, zoom)
 }
 
 fn own_transform(style: &Style, is_replaced: bool) -> Option<DMat2> {

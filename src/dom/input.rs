@@ -48,6 +48,8 @@ pub enum Input {
         device: Device,
         at: DVec2,
         button: Button,
+        /// No other pointer of this device is down.
+        alone: bool,
     },
     Move {
         id: i32,
@@ -94,7 +96,7 @@ pub fn read_event(event: &Event, is_pressed: &dyn Fn(i32) -> bool) -> Option<(In
         _ if !at.is_finite() => return None,
         "pointerdown" => {
             let button = *[Button::Primary, Button::Middle, Button::Secondary].get(mouse.button() as usize)?;
-            Input::Press { id, device: device(), at, button }
+            Input::Press { id, device: device(), at, button, alone: event.unchecked_ref::<PointerEvent>().is_primary() }
         }
         // A dialog or another window has swallowed the release.
         "pointermove" if mouse.buttons() == 0 && event.is_trusted() && is_pressed(id) => Input::Cancel { id },

@@ -221,6 +221,13 @@ impl Gestures {
         }
     }
 
+    /// None of this device's pointers is down any more. A canvas that is out of the page is not told of a release.
+    pub fn forget(&mut self, device: Device) {
+        while let Some(stale) = self.pointers.iter().find(|known| known.device == device) {
+            self.cancel(stale.id);
+        }
+    }
+
     /// Undoes the gesture in progress.
     pub fn abort(&mut self) {
         let Some(press) = &mut self.press else { return };

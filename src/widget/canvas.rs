@@ -79,7 +79,10 @@ impl Widget {
             self.cursor = (device != Device::Touch).then_some(at);
         }
         match input {
-            Input::Press { id, device, at, button } => {
+            Input::Press { id, device, at, button, alone } => {
+                if alone {
+                    state.gestures.forget(device);
+                }
                 state.crosshair = false;
                 if let Some(pointer) = pointer(id, device, at)
                     .filter(|it| state.rig.view().viewport.contains(state.rig.to_window(it.position)))

@@ -53,6 +53,9 @@ test("borders, padding, transforms and zoom are allowed for", async () => {
   await browser.evaluate(() => canvas.style.setProperty("zoom", "1.4"));
   await click(147, 217);
   assert.deepEqual(await pickedPoint(), [0.5, -0.5, 0]);
+  await browser.evaluate(() => Object.assign(document.body.style, { zoom: "0.5", margin: "40px 0 0 200px" }));
+  await click(173, 128);
+  assert.deepEqual(await pickedPoint(), [0.5, -0.5, 0]);
 });
 
 test("a canvas with no CSS size keeps its size when its buffer grows", async () => {
