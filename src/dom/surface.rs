@@ -69,9 +69,9 @@ impl Surface {
     /// Returns the size, and whether the drawing buffer was made anew.
     pub fn fit(&mut self, canvas: &HtmlCanvasElement) -> (Size, bool) {
         let found = [canvas.width(), canvas.height()];
-        for axis in 0..2 {
-            if f64::from(found[axis]) != self.size.buffer[axis] {
-                self.natural[axis] = found[axis];
+        for (axis, side) in found.into_iter().enumerate() {
+            if f64::from(side) != self.size.buffer[axis] {
+                self.natural[axis] = side;
             }
         }
         let style = Style::of(canvas);
