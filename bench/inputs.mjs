@@ -12,7 +12,11 @@ async function merged(location) {
   await scene.load(location);
   const [positions, indices] = [[], []];
   for (const { id, transform } of scene.objects()) {
-    const [geometry, matrix, first] = [scene.geometry(id), new THREE.Matrix4().fromArray(transform), positions.length / 3];
+    const [geometry, matrix, first] = [
+      scene.geometry(id),
+      new THREE.Matrix4().fromArray(transform),
+      positions.length / 3,
+    ];
     for (let start = 0; start < geometry.positions.length; start += 3) {
       positions.push(...new THREE.Vector3().fromArray(geometry.positions, start).applyMatrix4(matrix));
     }
@@ -41,7 +45,9 @@ export function randomRays(box, count) {
   const [random, rays] = [seeded(1), new Float64Array(count * 6)];
   const [centre, size] = [box.getCenter(new THREE.Vector3()), box.getSize(new THREE.Vector3())];
   for (let ray = 0; ray < count; ray++) {
-    const origin = new THREE.Vector3().setFromSphericalCoords(size.length(), Math.acos(2 * random() - 1), 2 * Math.PI * random()).add(centre);
+    const origin = new THREE.Vector3()
+      .setFromSphericalCoords(size.length(), Math.acos(2 * random() - 1), 2 * Math.PI * random())
+      .add(centre);
     const target = new THREE.Vector3(random(), random(), random()).multiply(size).add(box.min);
     rays.set([...origin, ...target.sub(origin).normalize()], ray * 6);
   }
@@ -52,7 +58,10 @@ export function randomRays(box, count) {
 export function cameraOn(box, aspect) {
   const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
   const camera = new THREE.PerspectiveCamera(45, aspect, radius / 10, radius * 10);
-  camera.position.set(0.4, 0.5, 1).setLength(radius * 2).add(center);
+  camera.position
+    .set(0.4, 0.5, 1)
+    .setLength(radius * 2)
+    .add(center);
   camera.lookAt(center);
   camera.updateMatrixWorld();
   return camera;
@@ -63,7 +72,10 @@ export function cameraRays(box, count) {
   const [side, camera, caster] = [Math.round(Math.sqrt(count)), cameraOn(box, 1), new THREE.Raycaster()];
   const rays = new Float64Array(side * side * 6);
   for (let pixel = 0; pixel < side * side; pixel++) {
-    const ndc = new THREE.Vector2(pixel % side, Math.floor(pixel / side)).addScalar(0.5).multiplyScalar(2 / side).subScalar(1);
+    const ndc = new THREE.Vector2(pixel % side, Math.floor(pixel / side))
+      .addScalar(0.5)
+      .multiplyScalar(2 / side)
+      .subScalar(1);
     caster.setFromCamera(ndc, camera);
     rays.set([...caster.ray.origin, ...caster.ray.direction], pixel * 6);
   }
@@ -93,4 +105,8 @@ export function raycastEach(scene, rays, distances) {
 }
 
 export const countDiffering = (ours, theirs) =>
-  ours.reduce((count, distance, place) => count + (distance !== theirs[place] && !(Math.abs(distance / theirs[place] - 1) < 1e-5)), 0);
+  ours.reduce(
+    (count, distance, place) =>
+      count + (distance !== theirs[place] && !(Math.abs(distance / theirs[place] - 1) < 1e-5)),
+    0,
+  );

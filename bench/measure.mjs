@@ -23,14 +23,20 @@ export async function race(contenders, rounds = 5, { warmUp = true } = {}) {
   return times.map(median);
 }
 
-export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 export const figure = (value) => (value >= 100 ? Math.round(value).toLocaleString("en") : value.toPrecision(3));
 export const times = (ratio) => `${ratio.toFixed(1)}×`;
 
 export function table(title, header, rows) {
   const line = (cells) => `| ${cells.join(" | ")} |`;
-  return [`\n### ${title}\n`, line(header), line(header.map((_, column) => (column ? "---:" : "---"))), ...rows.map(line)].join("\n");
+  return [
+    `\n### ${title}\n`,
+    line(header),
+    line(header.map((_, column) => (column ? "---:" : "---"))),
+    ...rows.map(line),
+  ].join("\n");
 }
 
 export function expectSame(what, differing, total) {

@@ -28,15 +28,20 @@ export function peerLasso(tree, camera, lasso, through) {
   function intersectsBounds({ min, max }, _isLeaf, _score, depth) {
     let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
     for (let corner = 0; corner < 8; corner++) {
-      point.set(corner & 1 ? max.x : min.x, corner & 2 ? max.y : min.y, corner & 4 ? max.z : min.z).applyMatrix4(toScreen);
+      point
+        .set(corner & 1 ? max.x : min.x, corner & 2 ? max.y : min.y, corner & 4 ? max.z : min.z)
+        .applyMatrix4(toScreen);
       left = Math.min(left, point.x);
       right = Math.max(right, point.x);
       low = Math.min(low, point.y);
       high = Math.max(high, point.y);
     }
-    const edges = (edgesAt[depth - 1] ?? all).filter((edge) => Math.max(edge[1], edge[3]) >= low && Math.min(edge[1], edge[3]) <= high);
+    const edges = (edgesAt[depth - 1] ?? all).filter(
+      (edge) => Math.max(edge[1], edge[3]) >= low && Math.min(edge[1], edge[3]) <= high,
+    );
     edgesAt[depth] = edges;
-    if (edges.some((edge) => Math.max(edge[0], edge[2]) >= left && Math.min(edge[0], edge[2]) <= right)) return INTERSECTED;
+    if (edges.some((edge) => Math.max(edge[0], edge[2]) >= left && Math.min(edge[0], edge[2]) <= right))
+      return INTERSECTED;
     return holds(edges, left, low) ? CONTAINED : NOT_INTERSECTED;
   }
 
@@ -44,7 +49,9 @@ export function peerLasso(tree, camera, lasso, through) {
     a.copy(triangle.a).applyMatrix4(toScreen);
     b.copy(triangle.b).applyMatrix4(toScreen);
     c.copy(triangle.c).applyMatrix4(toScreen);
-    return holds(edges, a.x, a.y) || edges.some((edge) => crosses(edge, a, b) || crosses(edge, b, c) || crosses(edge, c, a));
+    return (
+      holds(edges, a.x, a.y) || edges.some((edge) => crosses(edge, a, b) || crosses(edge, b, c) || crosses(edge, c, a))
+    );
   }
 
   function isVisible(triangle) {
@@ -61,7 +68,12 @@ export function peerLasso(tree, camera, lasso, through) {
       for (let number = offset; number < offset + count; number++) {
         // Where all of a range is taken, its triangles need not even be fetched.
         if (!(through && contained)) {
-          triangle.setFromAttributeAndIndices(attributes.position, index.getX(3 * number), index.getX(3 * number + 1), index.getX(3 * number + 2));
+          triangle.setFromAttributeAndIndices(
+            attributes.position,
+            index.getX(3 * number),
+            index.getX(3 * number + 1),
+            index.getX(3 * number + 2),
+          );
           if (!(contained || overlaps(triangle, edgesAt[depth])) || !(through || isVisible(triangle))) continue;
         }
         chosen.push(number);

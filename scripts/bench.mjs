@@ -31,13 +31,23 @@ if (has("node") || !has("chromium")) {
 if (has("chromium") || !has("node")) {
   const { build } = await import("esbuild");
   const outdir = join(root, "target", "bench");
-  await build({ entryPoints: [join(root, "bench", "suite.mjs")], outdir, bundle: true, format: "esm", external: ["raypick"] });
+  await build({
+    entryPoints: [join(root, "bench", "suite.mjs")],
+    outdir,
+    bundle: true,
+    format: "esm",
+    external: ["raypick"],
+  });
   const html = '<!doctype html><script type="importmap">{"imports":{"raypick":"/dist/index.js"}}</script><body>';
   // Isolation gives the page a precise clock.
   const headers = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
   const server = await serve(
     { "/": outdir, "/dist/": join(root, "dist"), ...(dataFolder && { "/models/": modelPath("bench") }) },
-    { headers, intercept: (request, response) => request.url === "/" && response.writeHead(200, { "content-type": "text/html", ...headers }).end(html) },
+    {
+      headers,
+      intercept: (request, response) =>
+        request.url === "/" && response.writeHead(200, { "content-type": "text/html", ...headers }).end(html),
+    },
   );
   const browser = await launchChromium();
   console.log(`\n## Chromium ${browser.version()}`);

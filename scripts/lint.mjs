@@ -1,8 +1,12 @@
 // npm run lint: formatting, lints, types and the direction of imports.
 
+import { jsFaults, pageFaults, readSources, rustFaults } from "./lib/layers.mjs";
 import { buildPackage } from "./lib/package.mjs";
-import { attempt, npmProgram, output, run } from "./lib/run.mjs";
+import { attempt, npmProgram, output, run, stop } from "./lib/run.mjs";
 import { WASM_TARGET } from "./lib/toolchain.mjs";
+
+const faults = [...rustFaults(readSources("src")), ...jsFaults(readSources("js")), ...pageFaults(readSources("www"))];
+if (faults.length > 0) stop(`imports run the wrong way:\n${faults.join("\n")}`);
 
 // The TypeScript is checked against the glue and declarations that the build makes.
 await buildPackage();

@@ -61,6 +61,10 @@ const SUITES = {
     await ensureChromium();
     nodeTests("browser");
   },
+  async package() {
+    await ensureChromium();
+    nodeTests("package");
+  },
   firefox() {
     const { firefox, geckodriver, needsXvfb } = ensureFirefox();
     const options = { binary: firefox, prefs: { "webgl.force-enabled": true } };

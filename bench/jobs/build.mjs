@@ -34,13 +34,21 @@ export async function build(settings) {
     rows.push([name, figure(triangles), figure(our), figure(their), times(their / our)]);
   }
   rows.push(["Geometric mean", "", "", "", times(geometricMean(ratios))]);
-  const growth = settings.quick ? "" : `\n\nTime per triangle at 10M over that at 1M: ${(perTriangle.at(-1) / perTriangle.at(-2)).toFixed(2)}.`;
-  return table("Build: `add` and the first ray", ["Mesh", "Triangles", "raypick, ms", "Peer, ms", "Speed-up"], rows) + growth;
+  const growth = settings.quick
+    ? ""
+    : `\n\nTime per triangle at 10M over that at 1M: ${(perTriangle.at(-1) / perTriangle.at(-2)).toFixed(2)}.`;
+  return (
+    table("Build: `add` and the first ray", ["Mesh", "Triangles", "raypick, ms", "Peer, ms", "Speed-up"], rows) + growth
+  );
 }
 
 export async function refit() {
   const mesh = knot(1e6);
-  const poses = [1, 2].map((step) => mesh.positions.map((value, place, all) => (place % 3 === 2 ? value + 0.2 * step * Math.sin(all[place - 2]) : value)));
+  const poses = [1, 2].map((step) =>
+    mesh.positions.map((value, place, all) =>
+      place % 3 === 2 ? value + 0.2 * step * Math.sin(all[place - 2]) : value,
+    ),
+  );
   const [scene, geometry] = [new Scene(), peerGeometry(mesh)];
   const [id, tree] = [scene.add(mesh), new MeshBVH(geometry)];
   let [ourTurn, theirTurn] = [0, 0];
@@ -54,5 +62,9 @@ export async function refit() {
   castEach(rays, distances, (ray) => tree.raycastFirst(ray, THREE.DoubleSide)?.distance ?? Infinity);
   expectSame("refit", countDiffering(scene.raycastMany(rays).distance, distances), distances.length);
   scene.dispose();
-  return table("Refit", ["Mesh", "raypick, ms", "Peer, ms", "Speed-up"], [["knot, 1M", figure(our), figure(their), times(their / our)]]);
+  return table(
+    "Refit",
+    ["Mesh", "raypick, ms", "Peer, ms", "Speed-up"],
+    [["knot, 1M", figure(our), figure(their), times(their / our)]],
+  );
 }

@@ -40,7 +40,11 @@ export async function load() {
     expectSame(format, countDiffering([distances[0]], [distances[1]]), 1);
     rows.push([format, figure(bytes.length / 1e6), figure(our), figure(their), times(their / our)]);
   }
-  return table("Load: 1M triangles from bytes to the first pick", ["Format", "MB", "raypick, ms", "Peer, ms", "Speed-up"], rows);
+  return table(
+    "Load: 1M triangles from bytes to the first pick",
+    ["Format", "MB", "raypick, ms", "Peer, ms", "Speed-up"],
+    rows,
+  );
 }
 
 /** The longest time in which a timer could not run, until `work` settles. */
@@ -75,7 +79,10 @@ async function uploaded() {
 
 export async function holds({ quick }) {
   const [mesh, rows] = [knot(quick ? 1e6 : 1e7), []];
-  for (const [name, source] of [["Binary STL", binaryStl(mesh)], ["Arrays", mesh]]) {
+  for (const [name, source] of [
+    ["Binary STL", binaryStl(mesh)],
+    ["Arrays", mesh],
+  ]) {
     const scene = new Scene();
     const canvas = globalThis.document?.body.appendChild(document.createElement("canvas"));
     const widget = canvas && new (await import("raypick")).Widget(canvas, { scene });

@@ -31,11 +31,23 @@ export const memory = (settings) =>
     const rows = [];
     for await (const [name, mesh] of meshes(settings)) {
       const { tree, peak } = probe("add", mesh.positions, mesh.indices);
-      const peer = MeshBVH.serialize(new MeshBVH(peerGeometry(mesh))).roots.reduce((sum, root) => sum + root.byteLength, 0);
+      const peer = MeshBVH.serialize(new MeshBVH(peerGeometry(mesh))).roots.reduce(
+        (sum, root) => sum + root.byteLength,
+        0,
+      );
       const triangles = mesh.indices.length / 3;
-      rows.push([name, figure(tree / triangles), figure(peer / triangles), triangles > 5e5 ? figure(peak / triangles) : ""]);
+      rows.push([
+        name,
+        figure(tree / triangles),
+        figure(peer / triangles),
+        triangles > 5e5 ? figure(peak / triangles) : "",
+      ]);
     }
-    return table("Memory, in bytes a triangle", ["Mesh", "raypick's tree", "Peer's tree", "All wasm memory at the build's peak"], rows);
+    return table(
+      "Memory, in bytes a triangle",
+      ["Mesh", "raypick's tree", "Peer's tree", "All wasm memory at the build's peak"],
+      rows,
+    );
   });
 
 export const growth = ({ quick }) =>
@@ -46,5 +58,9 @@ export const growth = ({ quick }) =>
       return [format, ...[small.time, large.time, small.peak / 1e6, large.peak / 1e6].map(figure)];
     });
     const [small, large] = quick ? ["0.1M", "1M"] : ["1M", "10M"];
-    return table("A new process's first load, from a path", ["Format", `${small}, ms`, `${large}, ms`, `${small}, peak MB`, `${large}, peak MB`], rows);
+    return table(
+      "A new process's first load, from a path",
+      ["Format", `${small}, ms`, `${large}, ms`, `${small}, peak MB`, `${large}, peak MB`],
+      rows,
+    );
   });

@@ -4,7 +4,16 @@ import { Scene } from "raypick";
 import * as THREE from "three";
 import { acceleratedRaycast, MeshBVH, ObjectBVH, SAH } from "three-mesh-bvh";
 import { knot, seeded } from "../../tests/support/meshes.mjs";
-import { boundsOf, cameraRays, castEach, countDiffering, meshes, peerGeometry, randomRays, raycastEach } from "../inputs.mjs";
+import {
+  boundsOf,
+  cameraRays,
+  castEach,
+  countDiffering,
+  meshes,
+  peerGeometry,
+  randomRays,
+  raycastEach,
+} from "../inputs.mjs";
 import { expectSame, figure, geometricMean, race, table, times } from "../measure.mjs";
 
 const RAY_COUNT = 40_000;
@@ -20,7 +29,11 @@ async function compare(name, scene, box, casts) {
     const [single, peer] = [new Float64Array(count), new Float64Array(count)];
     const contenders = [() => scene.raycastMany(rays), () => raycastEach(scene, rays, single)];
     const [many, one, ...peers] = await race([...contenders, ...casts.map((cast) => () => castEach(rays, peer, cast))]);
-    expectSame(`${name}, ${kind}`, countDiffering(scene.raycastMany(rays).distance, peer) + countDiffering(single, peer), 2 * count);
+    expectSame(
+      `${name}, ${kind}`,
+      countDiffering(scene.raycastMany(rays).distance, peer) + countDiffering(single, peer),
+      2 * count,
+    );
     const [their, micro] = [Math.min(...peers), (total) => figure((total * 1000) / count)];
     const row = [`${name}, ${kind}`, micro(their), micro(many), times(their / many), micro(one), times(their / one)];
     results.push({ row, many: their / many, one: their / one });
@@ -39,7 +52,10 @@ export async function rays(settings) {
     scene.dispose();
   }
   const mean = (key) => times(geometricMean(results.map((result) => result[key])));
-  return table("Rays", HEADER, [...results.map(({ row }) => row), ["Geometric mean", "", "", mean("many"), "", mean("one")]]);
+  return table("Rays", HEADER, [
+    ...results.map(({ row }) => row),
+    ["Geometric mean", "", "", mean("many"), "", mean("one")],
+  ]);
 }
 
 export async function instances() {
@@ -67,5 +83,9 @@ export async function instances() {
   });
   const results = await compare("10,000 knots of 1,000", scene, new THREE.Box3().setFromObject(group), casts);
   scene.dispose();
-  return table("Rays into instances", HEADER, results.map(({ row }) => row));
+  return table(
+    "Rays into instances",
+    HEADER,
+    results.map(({ row }) => row),
+  );
 }

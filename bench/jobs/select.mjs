@@ -8,7 +8,11 @@ import { expectSame, figure, race, table, times } from "../measure.mjs";
 import { peerLasso } from "../peer-lasso.mjs";
 
 const [WIDTH, HEIGHT] = [1920, 1080];
-const viewOf = (camera) => ({ view: camera.matrixWorldInverse.elements, projection: camera.projectionMatrix.elements, viewport: [0, 0, WIDTH, HEIGHT] });
+const viewOf = (camera) => ({
+  view: camera.matrixWorldInverse.elements,
+  projection: camera.projectionMatrix.elements,
+  viewport: [0, 0, WIDTH, HEIGHT],
+});
 
 /** A wavering loop of 200 points around the left half of the model, in NDC. */
 const LASSO = Array.from({ length: 200 }, (_, step) => {
@@ -34,7 +38,11 @@ export async function lasso() {
     rows.push([through ? "Through" : "Visible only", figure(ourCount), figure(our), figure(their), times(their / our)]);
   }
   scene.dispose();
-  return table("Lasso around half of 1M triangles", ["Selection", "Triangles", "raypick, ms", "Peer, ms", "Speed-up"], rows);
+  return table(
+    "Lasso around half of 1M triangles",
+    ["Selection", "Triangles", "raypick, ms", "Peer, ms", "Speed-up"],
+    rows,
+  );
 }
 
 export async function tools() {
@@ -42,19 +50,42 @@ export async function tools() {
   const view = viewOf(cameraOn(boundsOf(mesh), WIDTH / HEIGHT));
   // The same triangles under the pointer, in a mesh with three more copies of them out of view.
   const copies = [0, 1, 2, 3];
-  const larger = { positions: new Float32Array(mesh.positions.length * 4), indices: new Uint32Array(mesh.indices.length * 4) };
+  const larger = {
+    positions: new Float32Array(mesh.positions.length * 4),
+    indices: new Uint32Array(mesh.indices.length * 4),
+  };
   for (const copy of copies) {
-    larger.positions.set(mesh.positions.map((value, place) => (place % 3 === 0 ? value + 30 * copy : value)), copy * mesh.positions.length);
-    larger.indices.set(mesh.indices.map((index) => index + (copy * mesh.positions.length) / 3), copy * mesh.indices.length);
+    larger.positions.set(
+      mesh.positions.map((value, place) => (place % 3 === 0 ? value + 30 * copy : value)),
+      copy * mesh.positions.length,
+    );
+    larger.indices.set(
+      mesh.indices.map((index) => index + (copy * mesh.positions.length) / 3),
+      copy * mesh.indices.length,
+    );
   }
-  for (const [name, data] of [["knot, 1M", mesh], ["the same, and 3M out of view", larger]]) {
+  for (const [name, data] of [
+    ["knot, 1M", mesh],
+    ["the same, and 3M out of view", larger],
+  ]) {
     const scene = new Scene();
     scene.add(data);
     const grid = Array.from({ length: 1200 }, (_, cell) => [(cell % 40) * 48, Math.floor(cell / 40) * 36]);
     const spots = grid.filter(([x, y]) => scene.pick(x, y, view));
     const each = (work) => () => spots.forEach(work);
     const [brush, snap] = await race([
-      each(([x, y]) => scene.select({ brush: [[x, y], [x + 8, y + 3]], radius: 16 }, view)),
+      each(([x, y]) =>
+        scene.select(
+          {
+            brush: [
+              [x, y],
+              [x + 8, y + 3],
+            ],
+            radius: 16,
+          },
+          view,
+        ),
+      ),
       each(([x, y]) => scene.pick(x, y, view, { snap: 10 })),
     ]);
     const grow = () => scene.grow({ object: 0, triangle: 0 });
@@ -62,5 +93,9 @@ export async function tools() {
     rows.push([name, ...[brush / spots.length, snap / spots.length, first, later].map(figure)]);
     scene.dispose();
   }
-  return table("Tools, in ms", ["Mesh", "16 px brush step", "10 px snap", "First `grow` over 1M", "Later `grow`"], rows);
+  return table(
+    "Tools, in ms",
+    ["Mesh", "16 px brush step", "10 px snap", "First `grow` over 1M", "Later `grow`"],
+    rows,
+  );
 }

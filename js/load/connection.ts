@@ -64,7 +64,9 @@ export class Connection {
     if (this.#waiting) {
       this.#runHere().catch((error) => this.replies.fail(unreadable(workerUrl(), error)));
     } else {
-      this.replies.fail(makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`));
+      this.replies.fail(
+        makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`),
+      );
     }
   }
 

@@ -80,10 +80,13 @@ export class Context {
     });
   }
 
-  /** The context stays for the rest of the task, for a framework that mounts the same canvas again at once. */
+  /**
+   * The context stays for the rest of the task, for a framework that mounts the same canvas again at once. On a canvas
+   * that remains in the page it stays until room is needed, since Chromium draws a lost one as a broken image.
+   */
   vacate(): void {
     this.tenant = undefined;
-    setTimeout(() => this.tenant || this.giveUp());
+    setTimeout(() => this.tenant || this.#canvas.isConnected || this.giveUp());
   }
 
   giveUp(): void {

@@ -3,7 +3,8 @@
 import binaryen from "binaryen";
 
 /** What Rust calls to report a panic. None of them returns. */
-const PANIC_FUNCTIONS = /::panicking::|_fail(ed)?(::|$)|panic_already|capacity_overflow|handle_alloc_error|raw_vec::handle_error/;
+const PANIC_FUNCTIONS =
+  /::panicking::|_fail(ed)?(::|$)|panic_already|capacity_overflow|handle_alloc_error|raw_vec::handle_error/;
 
 const { Features } = binaryen;
 /** What Rust's wasm32 target turns on, and SIMD. */
@@ -32,7 +33,12 @@ export function shrink(wasm, glue) {
   binaryen.setDebugInfo(true);
   const bytes = module.emitBinary();
   module.dispose();
-  return { wasm: bytes, glue: glue.replace(/^(\s+)(__wb\w+):/gm, (all, indent, key) => (shortNames.has(key) ? `${indent}${shortNames.get(key)}:` : all)) };
+  return {
+    wasm: bytes,
+    glue: glue.replace(/^(\s+)(__wb\w+):/gm, (all, indent, key) =>
+      shortNames.has(key) ? `${indent}${shortNames.get(key)}:` : all,
+    ),
+  };
 }
 
 /** Zeroes each panic's record of path, line and column, and the paths. Unused data is nothing that wasm-opt can find. */

@@ -34,11 +34,24 @@ export async function buildWasm(dist, { debug = false } = {}) {
     // A folder each, or every build would overwrite the last one's output and cargo would do all three again.
     const target = join(targetFolder, `wasm-${glue}`);
     const features = ["--no-default-features", "--features", debug ? `${feature},panic-messages` : feature];
-    run("cargo", ["rustc", "--release", "--locked", "--lib", "--crate-type", "cdylib", ...features, "--target", WASM_TARGET, "--target-dir", target]);
+    run("cargo", [
+      "rustc",
+      "--release",
+      "--locked",
+      "--lib",
+      "--crate-type",
+      "cdylib",
+      ...features,
+      "--target",
+      WASM_TARGET,
+      "--target-dir",
+      target,
+    ]);
 
     const compiled = join(target, WASM_TARGET, "release", "raypick.wasm");
     const hash = createHash("sha256");
-    for (const input of [compiled, new URL(import.meta.url), new URL("shrink.mjs", import.meta.url)]) hash.update(readFileSync(input));
+    for (const input of [compiled, new URL(import.meta.url), new URL("shrink.mjs", import.meta.url)])
+      hash.update(readFileSync(input));
     const [stamp, stampFile] = [hash.digest("hex"), join(glueFolder, `${glue}.stamp`)];
     if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
       await bindAndOptimise(compiled, glue, debug);
@@ -49,7 +62,16 @@ export async function buildWasm(dist, { debug = false } = {}) {
 }
 
 async function bindAndOptimise(compiled, name, debug) {
-  run("wasm-bindgen", ["--target", "web", "--omit-default-module-path", "--out-dir", glueFolder, "--out-name", name, compiled]);
+  run("wasm-bindgen", [
+    "--target",
+    "web",
+    "--omit-default-module-path",
+    "--out-dir",
+    glueFolder,
+    "--out-name",
+    name,
+    compiled,
+  ]);
   const [wasmFile, glueFile] = [join(glueFolder, `${name}_bg.wasm`), join(glueFolder, `${name}.js`)];
   if (!debug) {
     // Imported late, because the packages may only just have been installed.

@@ -134,7 +134,8 @@ impl<'a> Sorter<'a> {
             // Adding 2^23 leaves the rounded value in the low bits, which is faster than a saturating cast.
             let cell = ((centre - corner) * cells_per_unit).max(Vec4::ZERO).min(LAST_CELL) + 8_388_608.0;
             let [x, y, z, _]: [u32; 4] = bytemuck::must_cast(cell);
-            let code = spread[x as usize % DIGITS] << 2 | spread[y as usize % DIGITS] << 1 | spread[z as usize % DIGITS];
+            let code =
+                spread[x as usize % DIGITS] << 2 | spread[y as usize % DIGITS] << 1 | spread[z as usize % DIGITS];
             keys[place] = Key::from(code & code_mask) << 32 | Key::from(self.numbers[place]);
         }
         bounds

@@ -66,7 +66,8 @@ impl Segment {
             let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
             for corner in outline {
                 let position = axis.dot(*corner);
-                (low, high) = (if position < low { position } else { low }, if position > high { position } else { high });
+                (low, high) =
+                    (if position < low { position } else { low }, if position > high { position } else { high });
             }
             // `f64::min` is a call in wasm.
             let (least, most) = if from < to { (from, to) } else { (to, from) };

@@ -46,26 +46,32 @@ fn in_object<'a>(placed: Placed<'a>, ray: &Ray, span: &mut Span, side: Side, rep
     let (corners, sieve) = (placed.shape.mesh().fetcher(), Sieve::new(&ray));
     let mut far = ray.reach_at(span.far);
     let (tree, slabs, near) = (placed.shape.tree(), SlabRay::new(&ray), ray.reach_at(span.near));
-    tree.walk_ray(&slabs, near, far, #[inline(always)] |leaf| {
-        let (mut first, last) = (0, leaf.len() - 1);
-        while first <= last {
-            // A batch that is short of four repeats its last triangle, and those bits are then dropped.
-            let mut survivors = sieve.survivors(&[
-                corners.lanes(leaf[first]),
-                corners.lanes(leaf[if first < last { first + 1 } else { last }]),
-                corners.lanes(leaf[if first + 1 < last { first + 2 } else { last }]),
-                corners.lanes(leaf[if first + 2 < last { first + 3 } else { last }]),
-            ]);
-            survivors &= (2 << (last - first)) - 1;
-            while survivors != 0 {
-                confirm(&placed, leaf[first + survivors.trailing_zeros() as usize], &ray, span, side, report);
-                survivors &= survivors - 1;
-                far = ray.reach_at(span.far);
+    tree.walk_ray(
+        &slabs,
+        near,
+        far,
+        #[inline(always)]
+        |leaf| {
+            let (mut first, last) = (0, leaf.len() - 1);
+            while first <= last {
+                // A batch that is short of four repeats its last triangle, and those bits are then dropped.
+                let mut survivors = sieve.survivors(&[
+                    corners.lanes(leaf[first]),
+                    corners.lanes(leaf[if first < last { first + 1 } else { last }]),
+                    corners.lanes(leaf[if first + 1 < last { first + 2 } else { last }]),
+                    corners.lanes(leaf[if first + 2 < last { first + 3 } else { last }]),
+                ]);
+                survivors &= (2 << (last - first)) - 1;
+                while survivors != 0 {
+                    confirm(&placed, leaf[first + survivors.trailing_zeros() as usize], &ray, span, side, report);
+                    survivors &= survivors - 1;
+                    far = ray.reach_at(span.far);
+                }
+                first += 4;
             }
-            first += 4;
-        }
-        far
-    });
+            far
+        },
+    );
 }
 
 #[inline(never)]

@@ -69,7 +69,8 @@ impl<'a> Volume<'a> {
         for edge in &[base, base + across, base + up, base + across + up] {
             let other = *edge + deep;
             in_front &= (edge.w > 0.0) & (other.w > 0.0);
-            rect = rect.including(DVec2::new(edge.x, edge.y) / edge.w).including(DVec2::new(other.x, other.y) / other.w);
+            rect =
+                rect.including(DVec2::new(edge.x, edge.y) / edge.w).including(DVec2::new(other.x, other.y) / other.w);
         }
         (in_front && rect.size().is_finite()).then(|| rect.grown(BOX_MARGIN))
     }

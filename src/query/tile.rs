@@ -352,7 +352,13 @@ fn centres_between(from: f64, to: f64, count: usize) -> std::ops::Range<usize> {
 #[inline(always)]
 fn whole_part(value: f64, most: usize) -> usize {
     let whole = value as i32;
-    if whole < 0 { 0 } else if whole as usize > most { most } else { whole as usize }
+    if whole < 0 {
+        0
+    } else if whole as usize > most {
+        most
+    } else {
+        whole as usize
+    }
 }
 
 fn refill<T: Clone>(values: &mut Vec<T>, value: T, len: usize) -> Result<()> {

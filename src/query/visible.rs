@@ -89,7 +89,8 @@ impl Search<'_> {
                     let point = lens.project(centroid);
                     let in_tile = pixels.contains(point.truncate());
                     // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
-                    let shows = !tile.facets.as_slice()[first].is_edge_on() || shows_edge_on(&tile.facets[first..], &corners);
+                    let shows =
+                        !tile.facets.as_slice()[first].is_edge_on() || shows_edge_on(&tile.facets[first..], &corners);
                     if in_tile && shows && (all_in_region || region.contains(point.truncate())) {
                         tile.add_centroid(first, point)?;
                     }

@@ -21,6 +21,8 @@ pub struct Rig {
     camera: Camera,
     size: Size,
     view: View,
+    /// The least and greatest depth that `view` holds.
+    depths: [f64; 2],
     scene_bounds: Bounds,
     /// False until the first geometry has been framed, or somebody has placed the camera.
     placed: bool,
@@ -30,8 +32,9 @@ pub struct Rig {
 impl Rig {
     pub fn new(size: Size) -> Result<Self> {
         let camera = Camera::default();
-        let view = camera.view(size.buffer, [camera.distance(); 2])?;
-        Ok(Self { camera, size, view, scene_bounds: Bounds::EMPTY, placed: false, stale: true })
+        let depths = [camera.distance(); 2];
+        let view = camera.view(size.buffer, depths)?;
+        Ok(Self { camera, size, view, depths, scene_bounds: Bounds::EMPTY, placed: false, stale: true })
     }
 
     pub fn camera(&self) -> &Camera {
@@ -41,6 +44,12 @@ impl Rig {
     /// As of the last `refresh`.
     pub fn view(&self) -> &View {
         &self.view
+    }
+
+    /// The view with near and far planes that also hold a point, which may float clear of the scene.
+    pub fn view_holding(&self, point: DVec3) -> Result<View> {
+        let ([near, far], [depth, _]) = (self.depths, self.camera.depth_range(&Bounds { min: point, max: point }));
+        self.camera.view(self.size.buffer, [near.min(depth), far.max(depth)])
     }
 
     pub fn size(&self) -> Size {
@@ -124,10 +133,12 @@ impl Rig {
     }
 
     fn set_depths(&mut self, depths: [f64; 2]) {
-        let view = |depths| self.camera.view(self.size.buffer, depths);
         // A scene too deep for f64 is shown around the target.
-        if let Ok(view) = view(depths).or_else(|_| view([self.camera.distance(); 2])) {
-            self.view = view;
+        for depths in [depths, [self.camera.distance(); 2]] {
+            if let Ok(view) = self.camera.view(self.size.buffer, depths) {
+                (self.view, self.depths) = (view, depths);
+                return;
+            }
         }
     }
 

@@ -129,7 +129,8 @@ impl State {
         let (view, size) = (self.rig.view(), self.rig.size());
         let css = view.project(point).truncate() * size.css / size.buffer;
         let filter = self.filter(Filter { all_drawn: true, ..Filter::default() });
-        (DVec2::new(css.x, size.css.y - css.y), query::is_in_sight(scene, view, point, OWN_SURFACE, &filter))
+        let in_sight = |view| query::is_in_sight(scene, &view, point, OWN_SURFACE, &filter);
+        (DVec2::new(css.x, size.css.y - css.y), self.rig.view_holding(point).is_ok_and(in_sight))
     }
 
     /// Carries out what the gestures have come to.

@@ -64,14 +64,16 @@ pageTest("a canvas takes a new widget in the same task, or after its context was
     },
     async () => {
       widget.dispose();
+      canvas.remove();
       await new Promise((lost) => canvas.addEventListener("webglcontextlost", lost));
-      await mount({ canvas });
+      await mount({ canvas: document.body.appendChild(canvas) });
     },
     async () => {
       widget.dispose();
+      canvas.remove();
       await until(() => canvas.getContext("webgl2").isContextLost());
       await frames(5);
-      await mount({ canvas });
+      await mount({ canvas: document.body.appendChild(canvas) });
     },
   ];
   for (const remount of remounts) {
@@ -80,6 +82,18 @@ pageTest("a canvas takes a new widget in the same task, or after its context was
     await page.mouse.click(125, 125);
     assert.deepEqual([await takePicks(page), await colorsAt(page, [140, 110])], [[0], ["red"]]);
   }
+});
+
+pageTest("a canvas that stays in the page is blank after dispose", async (page) => {
+  await page.evaluate(() => void Object.assign(window, { canvas: makeCanvas() }));
+  const blank = await page.screenshot();
+  await page.evaluate(() => mount({ canvas }).then(() => {}));
+  assert.ok(!blank.equals(await page.screenshot()));
+  await page.evaluate(() => {
+    widget.dispose();
+    return frames(5);
+  });
+  assert.ok(blank.equals(await page.screenshot()));
 });
 
 pageTest("dispose gives the canvas back as it was", { deviceScaleFactor: 2 }, async (page) => {

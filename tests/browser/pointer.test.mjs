@@ -271,6 +271,18 @@ pageTest(
   },
 );
 
+pageTest("locate sees points that float well in front of the model, or far beyond it", async (page) => {
+  await page.evaluate(() => mount().then(() => {}));
+  for (const projection of ["perspective", "orthographic"]) {
+    const visible = await page.evaluate((projection) => {
+      widget.camera = { projection };
+      const points = { front: [0, 0, 4], beside: [1.9, 0, -0.3], behind: [0, 0, -40], beyond: [1.9, 0, -2] };
+      return Object.keys(points).filter((name) => widget.locate(points[name]).visible);
+    }, projection);
+    assert.deepEqual(visible, ["front", "beside", "beyond"]);
+  }
+});
+
 pageTest("Shift-clicks, double clicks and drags select none of the page's text", async (page) => {
   await page.evaluate(async () => {
     document.body.innerHTML = `<p style="margin:0;height:20px">Words before</p><div></div><p>Words after</p>`;

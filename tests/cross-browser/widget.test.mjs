@@ -130,8 +130,9 @@ test("a canvas takes a new widget at once, and after its context was given up", 
   for (const waits of [false, true]) {
     await browser.evaluate(async (waits) => {
       widget.dispose();
+      canvas.remove();
       if (waits) await until(() => canvas.getContext("webgl2").isContextLost());
-      await mount({ canvas });
+      await mount({ canvas: document.body.appendChild(canvas) });
       await until(() => colorAt(140, 110) === "green");
     }, waits);
     await click(125, 125);

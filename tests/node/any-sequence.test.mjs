@@ -20,27 +20,53 @@ function callsOn(model, random) {
   const vector = (size) => [0, 1, 2].map(() => (random() * 2 - 1) * size);
   const some = (fields) => Object.fromEntries(Object.entries(fields).filter(() => random() < 0.4));
   const anyId = () => oneOf(...model.objects.keys());
-  const coordinates = (count) => oneOf(Float32Array, Float64Array, Array).from({ length: count }, () => (random() < 0.005 ? NaN : Math.fround(random() * 4 - 2)));
+  const coordinates = (count) =>
+    oneOf(Float32Array, Float64Array, Array).from({ length: count }, () =>
+      random() < 0.005 ? NaN : Math.fround(random() * 4 - 2),
+    );
   const transform = () => [...[0, 1, 2].flatMap(() => [...vector(random() < 0.03 ? 0 : 1), 0]), ...vector(1), 1];
-  const state = () => some({ name: oneOf("a", "<b>"), transform: transform(), visible: random() < 0.8, pickable: random() < 0.8, color: oneOf("red", "#123456") });
-  const filter = () => some({ side: oneOf("both", "front", "back"), clip: [[...vector(1), 0.5]], objects: [...model.objects.keys()].filter(() => random() < 0.7) });
+  const state = () =>
+    some({
+      name: oneOf("a", "<b>"),
+      transform: transform(),
+      visible: random() < 0.8,
+      pickable: random() < 0.8,
+      color: oneOf("red", "#123456"),
+    });
+  const filter = () =>
+    some({
+      side: oneOf("both", "front", "back"),
+      clip: [[...vector(1), 0.5]],
+      objects: [...model.objects.keys()].filter(() => random() < 0.7),
+    });
   const ray = () => ({ origin: vector(2), direction: vector(3) });
   const rayOptions = () => ({ ...filter(), ...some({ near: random(), far: 1 + random() * 3 }) });
   const camera = () => {
     const [eye, isParallel] = [vector(4), random() < 0.5];
-    const view = { view: lookAt(eye, [0, 0, 0]), projection: isParallel ? orthographic(3, 3, 1, 6) : perspective(60, 1, 1, 6), viewport: [0, 0, 16, 16] };
+    const view = {
+      view: lookAt(eye, [0, 0, 0]),
+      projection: isParallel ? orthographic(3, 3, 1, 6) : perspective(60, 1, 1, 6),
+      viewport: [0, 0, 16, 16],
+    };
     return [view, [...eye, isParallel ? 0 : 1]];
   };
   const pickable = () =>
-    [...model.objects].flatMap(([id, { mesh, transform, visible, pickable }]) => (visible && pickable && determinant(transform) !== 0 ? worldTriangles(id, { ...mesh, transform }) : []));
+    [...model.objects].flatMap(([id, { mesh, transform, visible, pickable }]) =>
+      visible && pickable && determinant(transform) !== 0 ? worldTriangles(id, { ...mesh, transform }) : [],
+    );
   const create = (mesh, fields) => (id) => {
     assert.equal(id, model.nextId++);
     model.objects.set(id, { mesh, name: "", transform: IDENTITY, visible: true, pickable: true, ...fields });
   };
   const assertHits = (hits, expected, count = Infinity) => {
     if (expected.some(({ margin }) => margin < 1e-7)) return;
-    assertNear(hits.map((hit) => hit.distance), expected.slice(0, count).map((hit) => hit.distance), 1e-6);
-    for (const hit of hits) assertNear(hit.distance, expected.find((crossing) => keyOf(crossing) === keyOf(hit)).distance, 1e-6);
+    assertNear(
+      hits.map((hit) => hit.distance),
+      expected.slice(0, count).map((hit) => hit.distance),
+      1e-6,
+    );
+    for (const hit of hits)
+      assertNear(hit.distance, expected.find((crossing) => keyOf(crossing) === keyOf(hit)).distance, 1e-6);
     model.hits += hits.length;
   };
 
@@ -49,7 +75,12 @@ function callsOn(model, random) {
       const triangles = below(14);
       // Distinct corners, since the reference cannot tell which side of a triangle without area a ray is on.
       const indices = Array.from({ length: triangles }, () => [below(3), 3 + below(3), 6 + below(3)]).flat();
-      const [mesh, fields] = [random() < 0.5 ? { positions: coordinates(27), indices: oneOf(Array, Uint16Array, Uint32Array).from(indices) } : { positions: coordinates(9 * triangles) }, state()];
+      const [mesh, fields] = [
+        random() < 0.5
+          ? { positions: coordinates(27), indices: oneOf(Array, Uint16Array, Uint32Array).from(indices) }
+          : { positions: coordinates(9 * triangles) },
+        state(),
+      ];
       return [[{ ...mesh, ...fields }], create(structuredClone(mesh), fields)];
     },
     raycast(args = [ray(), rayOptions()]) {
@@ -61,7 +92,11 @@ function callsOn(model, random) {
     raycastMany(rays = [ray(), ray()], options = rayOptions()) {
       const check = ({ object, triangle, distance }) => {
         for (const [place, one] of rays.entries()) {
-          assertHits(object[place] < 0 ? [] : [{ object: object[place], triangle: triangle[place], distance: distance[place] }], crossings(pickable(), one, options), 1);
+          assertHits(
+            object[place] < 0 ? [] : [{ object: object[place], triangle: triangle[place], distance: distance[place] }],
+            crossings(pickable(), one, options),
+            1,
+          );
         }
       };
       return [[new Float64Array(rays.flatMap(({ origin, direction }) => [...origin, ...direction])), options], check];
@@ -76,11 +111,22 @@ function callsOn(model, random) {
       return [[x, y, view, Object.assign(options, some({ snap: 2 }))], check];
     },
     select([view, eye] = camera(), options = { ...filter(), through: random() < 0.5 }) {
-      const points = Array.from({ length: 4 }, () => [random() * 20 - 2, random() * 20 - 2].map((value) => Math.min(Math.max(value, 0.01), 15.99) + random() / 200));
+      const points = Array.from({ length: 4 }, () =>
+        [random() * 20 - 2, random() * 20 - 2].map((value) => Math.min(Math.max(value, 0.01), 15.99) + random() / 200),
+      );
       const region = oneOf({ box: points.flat().slice(4) }, { lasso: points }, { brush: points, radius: random() * 3 });
       const check = (set) => {
-        const overlapping = pickable().filter((entry) => (options.objects?.includes(entry.object) ?? true) && regionOverlaps(region, outlineOf(entry, view, eye, options))).map(keyOf);
-        assert.deepEqual(keysOf(set), options.through ? overlapping : overlapping.filter((key) => keysOf(set).includes(key)));
+        const overlapping = pickable()
+          .filter(
+            (entry) =>
+              (options.objects?.includes(entry.object) ?? true) &&
+              regionOverlaps(region, outlineOf(entry, view, eye, options)),
+          )
+          .map(keyOf);
+        assert.deepEqual(
+          keysOf(set),
+          options.through ? overlapping : overlapping.filter((key) => keysOf(set).includes(key)),
+        );
       };
       return [[region, view, options], check];
     },
@@ -92,20 +138,32 @@ function callsOn(model, random) {
     update(id = anyId(), fields = state()) {
       const object = model.objects.get(id);
       const moved = some({ positions: coordinates(object.mesh.positions.length) });
-      return [[id, { ...fields, ...moved }], () => Object.assign(Object.assign(object, fields).mesh, structuredClone(moved))];
+      return [
+        [id, { ...fields, ...moved }],
+        () => Object.assign(Object.assign(object, fields).mesh, structuredClone(moved)),
+      ];
     },
     remove: (id = anyId()) => [[id], () => model.objects.delete(id)],
-    geometry: (id = anyId()) => [[id], ({ positions }) => assert.deepEqual([...positions], [...model.objects.get(id).mesh.positions])],
+    geometry: (id = anyId()) => [
+      [id],
+      ({ positions }) => assert.deepEqual([...positions], [...model.objects.get(id).mesh.positions]),
+    ],
     measure(id = anyId()) {
       const { mesh, transform } = model.objects.get(id);
       const chosen = worldTriangles(id, { ...mesh, transform }).filter(() => random() < 0.5);
       const area = chosen.reduce((sum, { normal }) => sum + Math.hypot(...normal) / 2, 0);
-      return [[[{ object: id, triangles: chosen.map(({ triangle }) => triangle).reverse() }]], (found) => assertNear([found.triangles, found.area], [chosen.length, area])];
+      return [
+        [[{ object: id, triangles: chosen.map(({ triangle }) => triangle).reverse() }]],
+        (found) => assertNear([found.triangles, found.area], [chosen.length, area]),
+      ];
     },
     grow(id = anyId()) {
       const { mesh } = model.objects.get(id);
       if ((mesh.indices ?? mesh.positions).length === 0) return undefined;
-      return [[{ object: id, triangle: 0 }, { angle: random() * 180 }], (set) => assert.equal(keysOf(set)[0], `${id}:0`)];
+      return [
+        [{ object: id, triangle: 0 }, { angle: random() * 180 }],
+        (set) => assert.equal(keysOf(set)[0], `${id}:0`),
+      ];
     },
   };
   return () => {
@@ -115,7 +173,12 @@ function callsOn(model, random) {
   };
 }
 
-const stateOf = ({ name, transform, visible, pickable }) => [name, transform.map((value) => value + 0), visible, pickable];
+const stateOf = ({ name, transform, visible, pickable }) => [
+  name,
+  transform.map((value) => value + 0),
+  visible,
+  pickable,
+];
 const snapshot = (scene) => scene.objects().map((object) => [object, scene.geometry(object.id)]);
 
 test("every call gives the right answer, or a RaypickError that changes nothing", (context) => {
@@ -137,7 +200,10 @@ test("every call gives the right answer, or a RaypickError that changes nothing"
         const before = snapshot(scene);
         try {
           scene[name](...spoilt);
-          assert.ok(!mustFail, `${label} took ${JSON.stringify(spoilt, (_, value) => (typeof value === "bigint" ? "bigint" : value))}`);
+          assert.ok(
+            !mustFail,
+            `${label} took ${JSON.stringify(spoilt, (_, value) => (typeof value === "bigint" ? "bigint" : value))}`,
+          );
           counts.tolerated++;
         } catch (error) {
           if (!(error instanceof RaypickError)) throw new Error(label, { cause: error });
@@ -146,7 +212,11 @@ test("every call gives the right answer, or a RaypickError that changes nothing"
         }
         assert.deepEqual(snapshot(scene), before, label);
       }
-      assert.deepEqual(scene.objects().map((object) => [object.id, stateOf(object)]), [...model.objects].map(([id, object]) => [id, stateOf(object)]), label);
+      assert.deepEqual(
+        scene.objects().map((object) => [object.id, stateOf(object)]),
+        [...model.objects].map(([id, object]) => [id, stateOf(object)]),
+        label,
+      );
     }
     scene.dispose();
     const [name, args] = nextCall();

@@ -38,7 +38,10 @@ test("only what lies between the near and far planes is picked", () => {
 });
 
 test("a viewport on the right half has its own centre and nothing outside it", () => {
-  const [scene, view] = [sceneOf(quad(-1.5)), { projection: perspective(20, 2 / 3, 1, 10), viewport: [400, 0, 400, 600] }];
+  const [scene, view] = [
+    sceneOf(quad(-1.5)),
+    { projection: perspective(20, 2 / 3, 1, 10), viewport: [400, 0, 400, 600] },
+  ];
   assertNear(scene.pick(600, 300, view).point, [0, 0, -1.5]);
   assert.equal(scene.pick(200, 300, view), null);
   assert.equal(scene.pick(399, 300, view, { radius: 10 }), null);
@@ -54,13 +57,19 @@ test("every convention for depth gives the same triangles", () => {
     { projection: withDepth(0, 1), depth: [1, 0] },
     { projection: ordinary.map((value) => -value) },
   ];
-  const picture = (camera) => Array.from({ length: 900 }, (_, cell) => scene.pick((cell % 30) * 13.1, (cell / 30) * 13.1, { view, viewport, ...camera })?.triangle);
-  const selected = (camera, through) => scene.select({ box: [100, 100, 260, 300] }, { view, viewport, ...camera }, { through, side: "front" });
+  const picture = (camera) =>
+    Array.from(
+      { length: 900 },
+      (_, cell) => scene.pick((cell % 30) * 13.1, (cell / 30) * 13.1, { view, viewport, ...camera })?.triangle,
+    );
+  const selected = (camera, through) =>
+    scene.select({ box: [100, 100, 260, 300] }, { view, viewport, ...camera }, { through, side: "front" });
   const expected = picture({ projection: ordinary });
   assert.ok(new Set(expected).size > 100);
   for (const variant of variants) {
     assert.deepEqual(picture(variant), expected);
-    for (const through of [true, false]) assert.deepEqual(selected(variant, through), selected({ projection: ordinary }, through));
+    for (const through of [true, false])
+      assert.deepEqual(selected(variant, through), selected({ projection: ordinary }, through));
   }
 });
 
@@ -78,11 +87,20 @@ test("a camera or ray that cannot be used is named", () => {
     assert.throws(() => unproject([1, 1, 0], view), failure("invalid-argument", named));
   }
   assert.throws(() => project([1, 1, 0], { projection, viewport }), failure("invalid-argument", /plane of the eye/));
-  assert.throws(() => scene.raycast({ origin: [0, NaN, 5], direction: [0, 0, -1] }), failure("invalid-argument", /origin/));
-  assert.throws(() => scene.raycastAll({ origin: [0, 0, 5], direction: [0, 0, 0] }), failure("invalid-argument", /direction is zero/));
-  assert.deepEqual(scene.raycastMany(new Float32Array([0, NaN, 5, 0, 0, -1, 0, 0, 5, 0, 0, 0, 0.5, -0.5, 5, 0, 0, -1])), {
-    object: new Int32Array([-1, -1, 0]),
-    triangle: new Int32Array([-1, -1, 0]),
-    distance: new Float64Array([Infinity, Infinity, 5]),
-  });
+  assert.throws(
+    () => scene.raycast({ origin: [0, NaN, 5], direction: [0, 0, -1] }),
+    failure("invalid-argument", /origin/),
+  );
+  assert.throws(
+    () => scene.raycastAll({ origin: [0, 0, 5], direction: [0, 0, 0] }),
+    failure("invalid-argument", /direction is zero/),
+  );
+  assert.deepEqual(
+    scene.raycastMany(new Float32Array([0, NaN, 5, 0, 0, -1, 0, 0, 5, 0, 0, 0, 0.5, -0.5, 5, 0, 0, -1])),
+    {
+      object: new Int32Array([-1, -1, 0]),
+      triangle: new Int32Array([-1, -1, 0]),
+      distance: new Float64Array([Infinity, Infinity, 5]),
+    },
+  );
 });

@@ -24,7 +24,10 @@ const gltfUsing = (uri) =>
     accessors: [{ bufferView: 0, componentType: 5126, count: 6, type: "VEC3" }],
     materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1] } }],
     meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
-    nodes: [{ name: "first", mesh: 0 }, { name: "second", mesh: 0, translation: [10, 0, 0] }],
+    nodes: [
+      { name: "first", mesh: 0 },
+      { name: "second", mesh: 0, translation: [10, 0, 0] },
+    ],
     scenes: [{ nodes: [0, 1] }],
   });
 
@@ -43,14 +46,19 @@ const ANSWERS = {
   "/huge": (response) => response.writeHead(200, { "content-length": 5e9 }).write("solid"),
   "/local.gltf": (response) => response.end(gltfUsing(pathToFileURL(join(folder, "outside.bin")).href)),
 };
-const server = await serve({ "/": folder }, { intercept: ({ url }, response) => url in ANSWERS && [ANSWERS[url](response)] });
+const server = await serve(
+  { "/": folder },
+  { intercept: ({ url }, response) => url in ANSWERS && [ANSWERS[url](response)] },
+);
 after(async () => {
   await server.close();
   rmSync(folder, { recursive: true });
 });
 
 test("every file of the manifest gives its triangles, bounds and area, or its refusal", needsData, async () => {
-  for (const { file, expect, triangles, bounds, area, deformed, nonPlanarPolygons } of JSON.parse(readFileSync(modelPath("manifest.json")))) {
+  for (const { file, expect, triangles, bounds, area, deformed, nonPlanarPolygons } of JSON.parse(
+    readFileSync(modelPath("manifest.json")),
+  )) {
     const [scene, warnings] = [new Scene(), []];
     const loading = scene.load(modelPath(file), { onWarning: (message) => warnings.push(message) });
     if (expect) {
@@ -58,8 +66,14 @@ test("every file of the manifest gives its triangles, bounds and area, or its re
       continue;
     }
     await loading;
-    const corners = scene.objects().flatMap(({ id, transform }) => worldTriangles(id, { ...scene.geometry(id), transform }).flatMap((entry) => entry.corners));
-    const found = [Math.min, Math.max].map((pick) => [0, 1, 2].map((axis) => corners.reduce((best, corner) => pick(best, corner[axis]), corners[0][axis])));
+    const corners = scene
+      .objects()
+      .flatMap(({ id, transform }) =>
+        worldTriangles(id, { ...scene.geometry(id), transform }).flatMap((entry) => entry.corners),
+      );
+    const found = [Math.min, Math.max].map((pick) =>
+      [0, 1, 2].map((axis) => corners.reduce((best, corner) => pick(best, corner[axis]), corners[0][axis])),
+    );
     assert.equal(scene.measure().triangles, triangles, file);
     assertNear(found, bounds, 1e-6 * Math.hypot(...bounds.flat()), file);
     assertNear(scene.measure().area, area, area * (nonPlanarPolygons ? 1e-3 : 1e-4), file);
@@ -72,11 +86,24 @@ test("a path, a URL, a Blob, bytes and arrays all load, and none is detached", a
   const [bytes, path] = [binaryStl(quad()), join(folder, "model", "quad.stl")];
   const padded = new Uint8Array([9, 9, 9, ...bytes, 9]).subarray(3, -1);
   const dataUrl = `data:model/stl;base64,${Buffer.from(bytes).toString("base64")}`;
-  const sources = [path, pathToFileURL(path), `${server.url}/model/quad.stl`, dataUrl, new Blob([bytes]), bytes.buffer, padded, new DataView(bytes.buffer), quad()];
+  const sources = [
+    path,
+    pathToFileURL(path),
+    `${server.url}/model/quad.stl`,
+    dataUrl,
+    new Blob([bytes]),
+    bytes.buffer,
+    padded,
+    new DataView(bytes.buffer),
+    quad(),
+  ];
   const scene = new Scene();
   const ids = await Promise.all(sources.map((source) => scene.load(source)));
   assert.deepEqual(ids.flat().sort(), [...sources.keys()]);
-  assert.deepEqual(scene.raycastAll(down(-0.5, 0.5)).map((hit) => hit.triangle), sources.map(() => 1));
+  assert.deepEqual(
+    scene.raycastAll(down(-0.5, 0.5)).map((hit) => hit.triangle),
+    sources.map(() => 1),
+  );
   assert.deepEqual(bytes, binaryStl(quad()));
 });
 
@@ -85,7 +112,11 @@ test("a mesh of many slices arrives whole in every format", async () => {
   added.add(mesh);
   const rays = Float64Array.from({ length: 12_000 }, () => random() * 6 - 3);
   const expected = added.raycastMany(rays);
-  for (const source of [mesh, { positions: [...mesh.positions], indices: [...mesh.indices] }, ...Object.values(WRITERS).map((write) => write(mesh))]) {
+  for (const source of [
+    mesh,
+    { positions: [...mesh.positions], indices: [...mesh.indices] },
+    ...Object.values(WRITERS).map((write) => write(mesh)),
+  ]) {
     const scene = new Scene();
     await scene.load(source);
     assert.deepEqual(scene.raycastMany(rays).triangle, expected.triangle);
@@ -96,12 +127,33 @@ test("a mesh of many slices arrives whole in every format", async () => {
 test("names, colours, groups, polygons and state come through", async () => {
   const scene = new Scene();
   assert.deepEqual(await scene.load(join(folder, "model", "quad.gltf")), [0, 1]);
-  await scene.load(bytesOf("v 0 20 0\nv 2 20 0\nv 3 21 0\nv 1 23 0\nv -1 21 0\nv 9 20 0\nl 1 2\ng <b>\nf 1 2 3 4 5\ng tip\nf 2 6 3\n"));
+  await scene.load(
+    bytesOf("v 0 20 0\nv 2 20 0\nv 3 21 0\nv 1 23 0\nv -1 21 0\nv 9 20 0\nl 1 2\ng <b>\nf 1 2 3 4 5\ng tip\nf 2 6 3\n"),
+  );
   await scene.load({ ...quad(), name: "own", color: "teal", visible: false, transform: placement([1, 2, 3]) });
   const objects = scene.objects();
-  assert.deepEqual([0, 1, 3].map((id) => [objects[id].name, objects[id].color, objects[id].visible, objects[id].transform[12]]), [["first", "#ff0000", true, 0], ["second", "#ff0000", true, 10], ["own", "teal", false, 1]]);
-  assert.deepEqual(objects[2].groups, [{ name: "<b>", start: 0, count: 3 }, { name: "tip", start: 3, count: 1 }]);
-  assert.deepEqual([down(1.5, 20.2), down(0, 21), down(4, 20.2)].map((ray) => scene.raycast(ray)).map((hit) => [hit.triangle, hit.polygon]), [[0, 0], [2, 0], [3, 1]]);
+  assert.deepEqual(
+    [0, 1, 3].map((id) => [objects[id].name, objects[id].color, objects[id].visible, objects[id].transform[12]]),
+    [
+      ["first", "#ff0000", true, 0],
+      ["second", "#ff0000", true, 10],
+      ["own", "teal", false, 1],
+    ],
+  );
+  assert.deepEqual(objects[2].groups, [
+    { name: "<b>", start: 0, count: 3 },
+    { name: "tip", start: 3, count: 1 },
+  ]);
+  assert.deepEqual(
+    [down(1.5, 20.2), down(0, 21), down(4, 20.2)]
+      .map((ray) => scene.raycast(ray))
+      .map((hit) => [hit.triangle, hit.polygon]),
+    [
+      [0, 0],
+      [2, 0],
+      [3, 1],
+    ],
+  );
 });
 
 test("references come from `files`, or from beside the model after redirects", async () => {
@@ -115,12 +167,23 @@ test("references come from `files`, or from beside the model after redirects", a
 
 test("a model cannot read files outside its own folder", async () => {
   const outside = join(folder, "outside.bin");
-  for (const uri of ["../outside.bin", "parts/%2e%2e/%2e%2e/outside.bin", "..%2Foutside.bin", "link.bin", outside, pathToFileURL(outside).href, "parts"]) {
+  for (const uri of [
+    "../outside.bin",
+    "parts/%2e%2e/%2e%2e/outside.bin",
+    "..%2Foutside.bin",
+    "link.bin",
+    outside,
+    pathToFileURL(outside).href,
+    "parts",
+  ]) {
     writeFileSync(join(folder, "model", "prying.gltf"), gltfUsing(uri));
     await assert.rejects(new Scene().load(join(folder, "model", "prying.gltf")), failure("fetch-failed"), uri);
   }
   await assert.rejects(new Scene().load(`${server.url}/local.gltf`), failure("fetch-failed", /only over http/));
-  await assert.rejects(new Scene().load(bytesOf(gltfUsing(pathToFileURL(outside).href))), failure("fetch-failed", /only over http/));
+  await assert.rejects(
+    new Scene().load(bytesOf(gltfUsing(pathToFileURL(outside).href))),
+    failure("fetch-failed", /only over http/),
+  );
 });
 
 test("a failure has its code, names its cause and leaves the scene as it was", async () => {
@@ -165,13 +228,20 @@ test("an abort rejects with its reason at any stage, a disposal with `disposed`,
   process.on("worker", watch);
   const [scene, reason] = [new Scene(), new Error("enough")];
   await assert.rejects(scene.load(quad(), { signal: AbortSignal.abort(reason) }), (error) => error === reason);
-  for (const [source, stage] of [[`${server.url}/stalled`, "download"], [binaryStl(quad()), "parse"], [knot(1e5), "build"]]) {
+  for (const [source, stage] of [
+    [`${server.url}/stalled`, "download"],
+    [binaryStl(quad()), "parse"],
+    [knot(1e5), "build"],
+  ]) {
     const controller = new AbortController();
     const onProgress = (step) => step.stage === stage && controller.abort(reason);
     await assert.rejects(scene.load(source, { signal: controller.signal, onProgress }), (error) => error === reason);
   }
   assert.deepEqual(scene.objects(), []);
-  await assert.rejects(scene.load(knot(1e5), { onProgress: ({ stage }) => stage === "parse" && scene.dispose() }), failure("disposed"));
+  await assert.rejects(
+    scene.load(knot(1e5), { onProgress: ({ stage }) => stage === "parse" && scene.dispose() }),
+    failure("disposed"),
+  );
   process.off("worker", watch);
   assert.equal((await Promise.all(workers)).length, 4);
 });

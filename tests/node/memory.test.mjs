@@ -24,9 +24,21 @@ test("1,000 rounds of add, pick, select and remove leave wasm memory where it wa
   const round = () => {
     const id = scene.add(mesh);
     // Enough ids that anything kept for each would show.
-    const ids = [id, ...Array.from({ length: 50 }, (_, step) => scene.instance(id, { transform: placement([20 + step, 0, 0]) }))];
+    const ids = [
+      id,
+      ...Array.from({ length: 50 }, (_, step) => scene.instance(id, { transform: placement([20 + step, 0, 0]) })),
+    ];
     scene.measure(scene.grow(scene.pick(32, 32, view, { snap: 30 })));
-    scene.select({ lasso: [[0, 0], [64, 0], [0, 64]] }, view);
+    scene.select(
+      {
+        lasso: [
+          [0, 0],
+          [64, 0],
+          [0, 64],
+        ],
+      },
+      view,
+    );
     assert.throws(() => scene.add({ ...mesh, indices: [0, 1, 1e6] }));
     for (const object of ids) scene.remove(object);
     new Scene().dispose();
@@ -64,7 +76,9 @@ test("full memory gives too-large, and every earlier object still answers", () =
   const script = fileURLToPath(new URL("../support/fill-memory.mjs", import.meta.url));
   // 64 MB and 100 MB, so that memory runs out at different places.
   for (const pages of [1024, 1531]) {
-    const { refusals, objects } = JSON.parse(execFileSync(process.execPath, [`--wasm-max-mem-pages=${pages}`, script], { timeout: 120_000 }));
+    const { refusals, objects } = JSON.parse(
+      execFileSync(process.execPath, [`--wasm-max-mem-pages=${pages}`, script], { timeout: 120_000 }),
+    );
     assert.ok(refusals >= 8 && objects > 10, `${refusals} refusals, ${objects} objects`);
   }
 });

@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, Scene, unproject } from "raypick";
 import { assertNear } from "../support/assertions.mjs";
-import { cross, cube, dot, lookAt, orthographic, perspective, quad, sheet, subtract, unit, unwelded } from "../support/meshes.mjs";
+import {
+  cross,
+  cube,
+  dot,
+  lookAt,
+  orthographic,
+  perspective,
+  quad,
+  sheet,
+  subtract,
+  unit,
+  unwelded,
+} from "../support/meshes.mjs";
 import { crossings, keyOf, mix } from "../support/reference.mjs";
 import { distanceToSegment, edgesOf, keepers, outlineOf, toWindow } from "../support/screen-reference.mjs";
 import { randomStage } from "../support/stage.mjs";
@@ -56,7 +68,9 @@ function featureEdges(triangles) {
       byEdge.set(key, { ends, normals: [...(byEdge.get(key)?.normals ?? []), normal] });
     }
   }
-  return [...byEdge.values()].filter(({ normals: [a, b] }) => !b || -dot(a, b) < Math.cos(Math.PI / 9)).map(({ ends }) => ends);
+  return [...byEdge.values()]
+    .filter(({ normals: [a, b] }) => !b || -dot(a, b) < Math.cos(Math.PI / 9))
+    .map(({ ends }) => ends);
 }
 
 test("a snap is the nearest visible vertex, or else lies on the nearest visible feature edge", () => {
@@ -68,40 +82,70 @@ test("a snap is the nearest visible vertex, or else lies on the nearest visible 
       if (!keepers(view, filter.clip, true).every((height) => height(point) >= -1e-9)) return false;
       const origin = unproject([...toWindow(view, point), 0], view);
       const direction = subtract(point, origin);
-      return crossings(triangles, { origin, direction }, { ...filter, far: Math.hypot(...direction) - 1e-5 }).length === 0;
+      return (
+        crossings(triangles, { origin, direction }, { ...filter, far: Math.hypot(...direction) - 1e-5 }).length === 0
+      );
     };
     const located = (points) => points.map((point) => ({ point, window: toWindow(view, point) }));
     const vertices = located(triangles.flatMap(({ corners }) => corners));
-    const onEdges = located(edges.flatMap(([from, to]) => Array.from({ length: 40 }, (_, step) => mix(from, to, (step + 0.5) / 40))));
+    const onEdges = located(
+      edges.flatMap(([from, to]) => Array.from({ length: 40 }, (_, step) => mix(from, to, (step + 0.5) / 40))),
+    );
     for (let round = 0; round < 25; round++) {
       const pointer = randomPoint(random, view.viewport);
       const nearest = (candidates) =>
-        candidates.filter(({ window }) => pixelsApart(window, pointer) <= 4).sort((a, b) => pixelsApart(a.window, pointer) - pixelsApart(b.window, pointer)).find(({ point }) => isSeen(point));
+        candidates
+          .filter(({ window }) => pixelsApart(window, pointer) <= 4)
+          .sort((a, b) => pixelsApart(a.window, pointer) - pixelsApart(b.window, pointer))
+          .find(({ point }) => isSeen(point));
       const [snap, vertex] = [scene.pick(...pointer, view, { ...filter, snap: 4 })?.snap, nearest(vertices)];
       counts[snap?.kind ?? "none"]++;
       assert.equal(snap?.kind === "vertex", vertex !== undefined, `seed ${seed}`);
       if (vertex) assertNear(snap.point, vertex.point, 1e-9, `seed ${seed}`);
       else if (snap) {
         const isOn = ([from, to]) => Math.hypot(...cross(unit(subtract(to, from)), subtract(snap.point, from))) < 1e-9;
-        assert.ok(edges.some(isOn) && isSeen(snap.point) && pixelsApart(toWindow(view, snap.point), pointer) <= 4 + 1e-9, `seed ${seed}`);
+        assert.ok(
+          edges.some(isOn) && isSeen(snap.point) && pixelsApart(toWindow(view, snap.point), pointer) <= 4 + 1e-9,
+          `seed ${seed}`,
+        );
       }
       // Where an edge's nearest point is hidden, others are tried about a pixel apart.
       const edge = !vertex && nearest(onEdges);
-      if (edge && pixelsApart(edge.window, pointer) < 3) assert.ok(snap && pixelsApart(toWindow(view, snap.point), pointer) < pixelsApart(edge.window, pointer) + 1, `seed ${seed}`);
+      if (edge && pixelsApart(edge.window, pointer) < 3)
+        assert.ok(
+          snap && pixelsApart(toWindow(view, snap.point), pointer) < pixelsApart(edge.window, pointer) + 1,
+          `seed ${seed}`,
+        );
     }
   }
-  assert.ok(Object.values(counts).every((count) => count > 50), JSON.stringify(counts));
+  assert.ok(
+    Object.values(counts).every((count) => count > 50),
+    JSON.stringify(counts),
+  );
 });
 
 test("on a cube, corners and creases snap; flat diagonals, hidden and clipped corners do not", () => {
   for (const mesh of [cube(), unwelded(cube())]) {
     const scene = new Scene();
     scene.add(mesh);
-    const snapNear = (point, options) => scene.pick(...toWindow(oblique, point).map((value) => value + 2), oblique, { snap: 8, ...options })?.snap;
-    const positionsOf = ({ vertices }) => vertices.map((vertex) => [...mesh.positions.subarray(vertex * 3, vertex * 3 + 3)]).sort();
+    const snapNear = (point, options) =>
+      scene.pick(...toWindow(oblique, point).map((value) => value + 2), oblique, { snap: 8, ...options })?.snap;
+    const positionsOf = ({ vertices }) =>
+      vertices.map((vertex) => [...mesh.positions.subarray(vertex * 3, vertex * 3 + 3)]).sort();
     const [corner, crease] = [snapNear([1, 1, 1]), snapNear([1, 0, 1])];
     assert.deepEqual([corner.kind, corner.point, positionsOf(corner)], ["vertex", [1, 1, 1], [[1, 1, 1]]]);
-    assert.deepEqual([crease.kind, crease.point[0], crease.point[2], positionsOf(crease)], ["edge", 1, 1, [[1, -1, 1], [1, 1, 1]]]);
+    assert.deepEqual(
+      [crease.kind, crease.point[0], crease.point[2], positionsOf(crease)],
+      [
+        "edge",
+        1,
+        1,
+        [
+          [1, -1, 1],
+          [1, 1, 1],
+        ],
+      ],
+    );
     assert.equal(snapNear([0, 0, 1]), undefined);
     assert.equal(snapNear([-1, -1, -1]), undefined);
     assert.equal(snapNear([1, 1, 1], { clip: [[0, 0, -1, 0.5]] }), undefined);
@@ -110,9 +154,14 @@ test("on a cube, corners and creases snap; flat diagonals, hidden and clipped co
 });
 
 test("a border snaps from outside the mesh, and a gentle fold does not snap", () => {
-  for (const [degrees, kind] of [[19, undefined], [21, "edge"]]) {
+  for (const [degrees, kind] of [
+    [19, undefined],
+    [21, "edge"],
+  ]) {
     const scene = new Scene();
-    scene.add(sheet(2, 1, (column, row) => [column - 1, 2 * row - 1, column === 2 ? -Math.tan((degrees * Math.PI) / 180) : 0]));
+    scene.add(
+      sheet(2, 1, (column, row) => [column - 1, 2 * row - 1, column === 2 ? -Math.tan((degrees * Math.PI) / 180) : 0]),
+    );
     assert.equal(scene.pick(203, 200, flat, { snap: 5 }).snap?.kind, kind);
     assertNear(scene.pick(97, 200, flat, { snap: 5 }).snap.point, [-1, 0, 0]);
   }

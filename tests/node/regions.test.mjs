@@ -2,9 +2,26 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, Scene, unproject } from "raypick";
 import { failure } from "../support/assertions.mjs";
-import { cube, knot, lookAt, orthographic, perspective, placement, quad, seeded, sheet, subtract } from "../support/meshes.mjs";
+import {
+  cube,
+  knot,
+  lookAt,
+  orthographic,
+  perspective,
+  placement,
+  quad,
+  sheet,
+  subtract,
+} from "../support/meshes.mjs";
 import { centroid, crossings, keyOf, keysOf, worldTriangles } from "../support/reference.mjs";
-import { keepers, outlineOf, regionEncloses, regionHolds, regionOverlaps, toWindow } from "../support/screen-reference.mjs";
+import {
+  keepers,
+  outlineOf,
+  regionEncloses,
+  regionHolds,
+  regionOverlaps,
+  toWindow,
+} from "../support/screen-reference.mjs";
 import { randomStage } from "../support/stage.mjs";
 
 await init();
@@ -13,10 +30,15 @@ const faceOn = { view: lookAt([0, 0, 6], [0, 0, 0]), projection: perspective(45,
 const everything = { box: [0, 0, 200, 200] };
 
 function randomRegion(random, [left, bottom, width, height]) {
-  const [spread, centre] = [[0.02, 0.4, 1.4][Math.floor(random() * 3)], [left + random() * width, bottom + random() * height]];
+  const [spread, centre] = [
+    [0.02, 0.4, 1.4][Math.floor(random() * 3)],
+    [left + random() * width, bottom + random() * height],
+  ];
   const point = () => [centre[0] + (random() - 0.5) * width * spread, centre[1] + (random() - 0.5) * height * spread];
   const points = (least) => Array.from({ length: least + Math.floor(random() * 9) }, point);
-  return [{ box: [...point(), ...point()] }, { lasso: points(3) }, { brush: points(1), radius: random() * 14 }][Math.floor(random() * 3)];
+  return [{ box: [...point(), ...point()] }, { lasso: points(3) }, { brush: points(1), radius: random() * 14 }][
+    Math.floor(random() * 3)
+  ];
 }
 
 test("with `through`, overlap and containment are exact", () => {
@@ -25,11 +47,18 @@ test("with `through`, overlap and containment are exact", () => {
     const { scene, triangles, view, eye, options, random } = randomStage(seed);
     const region = randomRegion(random, view.viewport);
     const expected = triangles.filter((triangle) => regionOverlaps(region, outlineOf(triangle, view, eye, options)));
-    assert.deepEqual(keysOf(scene.select(region, view, { ...options, through: true })), expected.map(keyOf), `seed ${seed}`);
+    assert.deepEqual(
+      keysOf(scene.select(region, view, { ...options, through: true })),
+      expected.map(keyOf),
+      `seed ${seed}`,
+    );
 
     const contained = new Set(keysOf(scene.select(region, view, { ...options, through: true, contained: true })));
     for (const triangle of expected) {
-      const [encloses, taken] = [regionEncloses(region, outlineOf(triangle, view, eye, options, false)), contained.delete(keyOf(triangle))];
+      const [encloses, taken] = [
+        regionEncloses(region, outlineOf(triangle, view, eye, options, false)),
+        contained.delete(keyOf(triangle)),
+      ];
       assert.equal(taken, encloses ?? taken, `seed ${seed}, ${keyOf(triangle)}`);
       enclosed += taken;
     }
@@ -71,7 +100,10 @@ test("without it, the result is what is seen at pixel centres and at centroids",
     const selected = keysOf(scene.select(region, view, options));
     assert.deepEqual(selected.toSorted(), expected, `seed ${seed}`);
     const enclosed = new Set(keysOf(scene.select(region, view, { ...options, through: true, contained: true })));
-    assert.deepEqual(keysOf(scene.select(region, view, { ...options, contained: true })), selected.filter((key) => enclosed.has(key)));
+    assert.deepEqual(
+      keysOf(scene.select(region, view, { ...options, contained: true })),
+      selected.filter((key) => enclosed.has(key)),
+    );
     total += expected.length;
     scene.dispose();
   }
@@ -81,11 +113,32 @@ test("without it, the result is what is seen at pixel centres and at centroids",
 test("the same holds over many tiles, and where a pixel has hundreds of triangles", () => {
   const [mesh, scene] = [knot(120_000), new Scene()];
   scene.add(mesh);
-  for (const [distance, side] of [[10, 300], [10, 40], [400, 100]]) {
-    const view = { view: lookAt([0.3, 0.4, 1].map((value) => value * distance), [0, 0, 0]), projection: perspective(45, 1, 1, 900), viewport: [0, 0, side, side] };
-    const region = { lasso: [[0, 0], [side, side * 0.2], [side * 0.4, side]] };
+  for (const [distance, side] of [
+    [10, 300],
+    [10, 40],
+    [400, 100],
+  ]) {
+    const view = {
+      view: lookAt(
+        [0.3, 0.4, 1].map((value) => value * distance),
+        [0, 0, 0],
+      ),
+      projection: perspective(45, 1, 1, 900),
+      viewport: [0, 0, side, side],
+    };
+    const region = {
+      lasso: [
+        [0, 0],
+        [side, side * 0.2],
+        [side * 0.4, side],
+      ],
+    };
     const stage = { scene, triangles: worldTriangles(0, mesh), view, options: {} };
-    const expected = seenIn(region, stage, (triangle, _, window) => scene.pick(...window, view)?.triangle === triangle.triangle);
+    const expected = seenIn(
+      region,
+      stage,
+      (triangle, _, window) => scene.pick(...window, view)?.triangle === triangle.triangle,
+    );
     const selected = new Set(keysOf(scene.select(region, view)));
     assert.ok(expected.length > 20_000 && expected.every((key) => selected.has(key)));
     // A centroid a ten-thousandth of a pixel behind a silhouette counts as seen.
@@ -107,7 +160,17 @@ test("a box around a cube seen face on takes 2 triangles, and 12 with `through`"
 test("a region inside one triangle, even between pixel centres, takes it with `through`", () => {
   const scene = new Scene();
   scene.add(quad());
-  for (const region of [{ box: [120.1, 80.1, 120.1, 80.1] }, { lasso: [[120, 80], [120.2, 80], [120, 80.2]] }, { brush: [[120, 80]], radius: 0 }]) {
+  for (const region of [
+    { box: [120.1, 80.1, 120.1, 80.1] },
+    {
+      lasso: [
+        [120, 80],
+        [120.2, 80],
+        [120, 80.2],
+      ],
+    },
+    { brush: [[120, 80]], radius: 0 },
+  ]) {
     assert.deepEqual(keysOf(scene.select(region, faceOn, { through: true })), ["0:0"]);
   }
 });
@@ -118,12 +181,32 @@ test("triangles smaller than a pixel leave no holes, and what is clipped or unpi
   scene.add(quad(1));
   scene.add({ ...quad(0.2), pickable: false });
   assert.deepEqual(keysOf(scene.select(everything, faceOn)), ["1:0", "1:1"]);
-  assert.deepEqual(scene.select(everything, faceOn, { clip: [[0, 0, -1, 0.5]] }), [{ object: 0, triangles: [...Array(80_000).keys()] }]);
+  assert.deepEqual(scene.select(everything, faceOn, { clip: [[0, 0, -1, 0.5]] }), [
+    { object: 0, triangles: [...Array(80_000).keys()] },
+  ]);
 });
 
 test("a region that is no region is refused", () => {
   const scene = new Scene();
-  for (const region of [{}, { lasso: [[0, 0], [1, 1]] }, { brush: [], radius: 1 }, { brush: [[0, 0]] }, { box: [0, 0, NaN, 1] }, { lasso: [[0, 0], [1, 1], [NaN, 2]] }]) {
+  for (const region of [
+    {},
+    {
+      lasso: [
+        [0, 0],
+        [1, 1],
+      ],
+    },
+    { brush: [], radius: 1 },
+    { brush: [[0, 0]] },
+    { box: [0, 0, NaN, 1] },
+    {
+      lasso: [
+        [0, 0],
+        [1, 1],
+        [NaN, 2],
+      ],
+    },
+  ]) {
     assert.throws(() => scene.select(region, faceOn), failure("invalid-argument", /region|lasso|brush/));
   }
 });

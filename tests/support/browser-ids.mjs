@@ -59,6 +59,7 @@ function drawIds(parts, { projection, viewport: [, , width, height] }) {
     gl.attachShader(program, shader);
   }
   gl.linkProgram(program);
+  // biome-ignore lint/correctness/useHookAtTopLevel: this is WebGL, not a React hook.
   gl.useProgram(program);
   gl.enable(gl.DEPTH_TEST);
   gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);

@@ -47,7 +47,8 @@ for (const mesh of [unwelded(large), large, knot(20_000), knot(1000), quad(), un
 }
 
 const objects = scene.objects();
-for (const { id, triangles } of objects.slice(1, 200)) assert.equal(scene.raycast(down(triangles === 2 ? 100 : 103, 0.01), { objects: [id] }).object, id);
+for (const { id, triangles } of objects.slice(1, 200))
+  assert.equal(scene.raycast(down(triangles === 2 ? 100 : 103, 0.01), { objects: [id] }).object, id);
 for (const { id } of objects.slice(1)) scene.remove(id);
 scene.add(large);
 console.log(JSON.stringify({ refusals, objects: objects.length }));

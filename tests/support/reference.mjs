@@ -2,10 +2,12 @@
 
 import { cross, dot, subtract } from "./meshes.mjs";
 
-export const transformed = (matrix, [x, y, z]) => [0, 1, 2, 3].map((row) => matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]);
+export const transformed = (matrix, [x, y, z]) =>
+  [0, 1, 2, 3].map((row) => matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]);
 export const determinant = (m) => dot([m[0], m[1], m[2]], cross([m[4], m[5], m[6]], [m[8], m[9], m[10]]));
 export const mix = (a, b, share) => a.map((value, axis) => value + (b[axis] - value) * share);
-export const centroid = (corners) => [0, 1, 2].map((axis) => (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3);
+export const centroid = (corners) =>
+  [0, 1, 2].map((axis) => (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3);
 export const heightOver = (plane, point) => dot(plane, point) + plane[3];
 
 /** An object's finite triangles in world space. `normal` is on the front side and twice the area long. */
@@ -17,13 +19,19 @@ export function worldTriangles(object, { positions, indices, transform }) {
   const handedness = transform && determinant(transform) < 0 ? -1 : 1;
   return Array.from({ length: (indices?.length ?? positions.length / 3) / 3 }, (_, triangle) => {
     const corners = [0, 1, 2].map((corner) => vertex(indices?.[triangle * 3 + corner] ?? triangle * 3 + corner));
-    const normal = cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0])).map((value) => value * handedness);
+    const normal = cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0])).map(
+      (value) => value * handedness,
+    );
     return { object, triangle, corners, normal };
   }).filter(({ corners }) => corners.flat().every(Number.isFinite));
 }
 
 /** Möller and Trumbore's test, nearest first. `margin` is the least weight: near zero, the crossing is too close to call. */
-export function crossings(triangles, { origin, direction }, { near = 0, far = Infinity, side = "both", clip = [], objects } = {}) {
+export function crossings(
+  triangles,
+  { origin, direction },
+  { near = 0, far = Infinity, side = "both", clip = [], objects } = {},
+) {
   const unit = direction.map((value) => value / Math.hypot(...direction));
   const found = [];
   for (const entry of triangles) {
@@ -34,8 +42,12 @@ export function crossings(triangles, { origin, direction }, { near = 0, far = In
     const [u, v, distance] = [dot(offset, p) * scale, dot(unit, q) * scale, dot(ac, q) * scale];
     const margin = Math.min(u, v, 1 - u - v);
     if (!(margin > -1e-7 && distance >= near && distance <= far)) continue;
-    const [point, frontFacing] = [origin.map((value, axis) => value + unit[axis] * distance), dot(entry.normal, unit) < 0];
-    const admitted = (side === "both" || frontFacing === (side === "front")) && (objects?.includes(entry.object) ?? true);
+    const [point, frontFacing] = [
+      origin.map((value, axis) => value + unit[axis] * distance),
+      dot(entry.normal, unit) < 0,
+    ];
+    const admitted =
+      (side === "both" || frontFacing === (side === "front")) && (objects?.includes(entry.object) ?? true);
     if (admitted && clip.every((plane) => heightOver(plane, point) >= 0)) {
       found.push({ ...entry, distance, point, frontFacing, margin, barycentric: [1 - u - v, u, v] });
     }
@@ -43,5 +55,6 @@ export function crossings(triangles, { origin, direction }, { near = 0, far = In
   return found.sort((a, b) => a.distance - b.distance);
 }
 
-export const keysOf = (set) => set.flatMap(({ object, triangles }) => triangles.map((triangle) => `${object}:${triangle}`));
+export const keysOf = (set) =>
+  set.flatMap(({ object, triangles }) => triangles.map((triangle) => `${object}:${triangle}`));
 export const keyOf = ({ object, triangle }) => `${object}:${triangle}`;

@@ -11,7 +11,11 @@ function detached(Type) {
 /** Every place in a value, as a path of keys. */
 const pathsIn = (value, path = []) => [
   path,
-  ...(typeof value === "object" ? Object.keys(value).slice(0, 6).flatMap((key) => pathsIn(value[key], [...path, key])) : []),
+  ...(typeof value === "object"
+    ? Object.keys(value)
+        .slice(0, 6)
+        .flatMap((key) => pathsIn(value[key], [...path, key]))
+    : []),
 ];
 
 function replaced(value, [key, ...rest], wrong) {
@@ -20,7 +24,27 @@ function replaced(value, [key, ...rest], wrong) {
 }
 
 /** Valid for some arguments and not for others, but never a reason to trap. */
-const EXTREMES = [0, -0, -1, 1e-320, 1e-40, 1e38, 1e154, 1e308, -1e308, 2 ** 32, 2 ** 31, 0.5, Infinity, -Infinity, NaN, null, undefined, [], {}];
+const EXTREMES = [
+  0,
+  -0,
+  -1,
+  1e-320,
+  1e-40,
+  1e38,
+  1e154,
+  1e308,
+  -1e308,
+  2 ** 32,
+  2 ** 31,
+  0.5,
+  Infinity,
+  -Infinity,
+  NaN,
+  null,
+  undefined,
+  [],
+  {},
+];
 
 /** Where `surely` is false, the value may be one that the call is right to accept. */
 export function spoil(name, args, random, staleIds, surely) {
@@ -30,10 +54,14 @@ export function spoil(name, args, random, staleIds, surely) {
   if (!surely && random() < 0.5) return { spoilt: replaced(args, path, oneOf(EXTREMES)), mustFail: false };
 
   const wrongs = [Symbol("wrong"), 7n, () => {}];
-  const isId = (path.length === 1 && typeof original === "number" && name !== "pick") || path.at(-1) === "object" || path.at(-2) === "objects";
+  const isId =
+    (path.length === 1 && typeof original === "number" && name !== "pick") ||
+    path.at(-1) === "object" ||
+    path.at(-2) === "objects";
   if (isId) wrongs.push(oneOf(staleIds), oneOf(staleIds), -1, 0.5, 2 ** 32);
   if (typeof original === "number") wrongs.push("1", true, [1], ...(path.includes("positions") ? [] : [NaN]));
   else wrongs.push(7);
-  if (isList(original)) wrongs.push("123", detached(Float32Array), detached(Float64Array), detached(Uint32Array), { length: -1 });
+  if (isList(original))
+    wrongs.push("123", detached(Float32Array), detached(Float64Array), detached(Uint32Array), { length: -1 });
   return { spoilt: replaced(args, path, oneOf(wrongs)), mustFail: true };
 }

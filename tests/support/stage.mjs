@@ -9,7 +9,11 @@ export function randomStage(seed) {
   const random = seeded(seed);
   const vector = (size) => [0, 1, 2].map(() => (random() * 2 - 1) * size);
   const scattered = (count, size) => ({
-    positions: Float32Array.from(Array.from({ length: count }, () => vector(3)).flatMap((centre) => [0, 1, 2].flatMap(() => vector(size).map((value, axis) => value + centre[axis])))),
+    positions: Float32Array.from(
+      Array.from({ length: count }, () => vector(3)).flatMap((centre) =>
+        [0, 1, 2].flatMap(() => vector(size).map((value, axis) => value + centre[axis])),
+      ),
+    ),
   });
   const [scene, triangles] = [new Scene(), []];
   for (const mesh of [scattered(60, 0.5), scattered(4, 4), knot(160)]) {

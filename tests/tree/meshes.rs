@@ -48,14 +48,16 @@ pub fn blob(rng: &mut Rng, rings: usize, bumpiness: f64, place: &dyn Fn(DVec3) -
         let direction = DVec3::new(polar.sin() * around.cos(), polar.sin() * around.sin(), polar.cos());
         place(direction * (1.0 + bumpiness * rng.f64()))
     };
-    let mut grid: Vec<Vec<DVec3>> = (0..=rings).map(|ring| (0..rings).map(|step| vertex(ring, step)).collect()).collect();
+    let mut grid: Vec<Vec<DVec3>> =
+        (0..=rings).map(|ring| (0..rings).map(|step| vertex(ring, step)).collect()).collect();
     for pole in [0, rings] {
         grid[pole] = vec![grid[pole][0]; rings];
     }
     let mut triangles = Vec::new();
     for (upper, lower) in grid.iter().zip(&grid[1..]) {
         for (step, next) in (0..rings).map(|step| (step, (step + 1) % rings)) {
-            triangles.extend([[upper[step], lower[step], lower[next]], [upper[step], lower[next], upper[next]]].map(stored));
+            triangles
+                .extend([[upper[step], lower[step], lower[next]], [upper[step], lower[next], upper[next]]].map(stored));
         }
     }
     triangles
@@ -73,7 +75,8 @@ pub fn awkward(rng: &mut Rng) -> Vec<(&'static str, Vec<Triangle>)> {
         triangle[rng.usize(..3)][rng.usize(..3)] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY][rng.usize(..3)];
     }
     // Each is half the size and distance of the last, so that no Morton grid can tell most of them apart.
-    let halving = (0..6000).map(|step| stored(scattered(rng, 1, 0.3)[0].map(|corner| (corner + 2.0) * 2f64.powi(100 - step / 30))));
+    let halving = (0..6000)
+        .map(|step| stored(scattered(rng, 1, 0.3)[0].map(|corner| (corner + 2.0) * 2f64.powi(100 - step / 30))));
     let halving = halving.collect();
     let slivers = scattered(rng, 800, 1.0).into_iter().map(|[a, b, _]| stored([a, b, b + 1e-3])).collect();
     vec![
@@ -83,7 +86,10 @@ pub fn awkward(rng: &mut Rng) -> Vec<(&'static str, Vec<Triangle>)> {
         ("small", scattered(rng, 3000, 0.05)),
         ("large", scattered(rng, 300, 1.0)),
         ("slivers", slivers),
-        ("flat", scattered(rng, 1000, 0.1).into_iter().map(|triangle| triangle.map(|corner| corner.with_z(0.25))).collect()),
+        (
+            "flat",
+            scattered(rng, 1000, 0.1).into_iter().map(|triangle| triangle.map(|corner| corner.with_z(0.25))).collect(),
+        ),
         ("strays", with(scattered(rng, 2000, 0.05), &[stray(1e6), stray(-1e12), stray(1e30)])),
         ("copies", with(vec![scattered(rng, 1, 1.0)[0]; 2000], &scattered(rng, 50, 0.3))),
         ("points", with(vec![[DVec3::ZERO; 3]; 2000], &scattered(rng, 50, 0.3))),

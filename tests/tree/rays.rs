@@ -8,7 +8,13 @@ use crate::meshes::{Triangle, awkward, point, scattered, scene_of, shape_of};
 use crate::reference::crossings;
 
 /// Compares both queries with the reference, and returns how many crossings there were.
-fn assert_agrees(scene: &Scene, world: &[Triangle], ray: &Ray, number_of: &dyn Fn(u32, u32) -> u32, name: &str) -> usize {
+fn assert_agrees(
+    scene: &Scene,
+    world: &[Triangle],
+    ray: &Ray,
+    number_of: &dyn Fn(u32, u32) -> u32,
+    name: &str,
+) -> usize {
     let Some(expected) = crossings(world, ray) else { return 0 };
     let all = raycast_all(scene, ray, Span::AHEAD, &Filter::default()).unwrap();
     assert_eq!(raycast(scene, ray, Span::AHEAD, &Filter::default()), all.first().copied(), "{name}");
@@ -16,11 +22,17 @@ fn assert_agrees(scene: &Scene, world: &[Triangle], ray: &Ray, number_of: &dyn F
     for (hit, (_, distance)) in all.iter().zip(&expected) {
         let own = expected.iter().find(|crossing| crossing.0 == number_of(hit.object, hit.triangle)).expect(name);
         let tolerance = 1e-9 * (distance + ray.origin.length());
-        assert!((hit.distance - distance).abs() <= tolerance && (own.1 - distance).abs() <= tolerance, "{name}: {hit:?}");
+        assert!(
+            (hit.distance - distance).abs() <= tolerance && (own.1 - distance).abs() <= tolerance,
+            "{name}: {hit:?}"
+        );
         let [a, b, c] = world[own.0 as usize];
         let weighted = a * hit.barycentric.x + b * hit.barycentric.y + c * hit.barycentric.z;
         let tolerance = tolerance + 1e-9 * a.length();
-        assert!(hit.point.distance(ray.at(hit.distance)) <= tolerance && hit.point.distance(weighted) <= tolerance, "{name}");
+        assert!(
+            hit.point.distance(ray.at(hit.distance)) <= tolerance && hit.point.distance(weighted) <= tolerance,
+            "{name}"
+        );
         assert_eq!(hit.front_facing, hit.normal.dot(ray.direction) < 0.0, "{name}");
     }
     all.len()
@@ -71,9 +83,12 @@ fn instances_mirrors_and_changes_between_rays() {
             (choice, Some(place)) if (choice == 1) == (round < 1500) => scene.remove(placed.remove(place).0).unwrap(),
             _ => placed.push((scene.instance(source, &change).unwrap(), transform)),
         }
-        let to_world = |&(_, transform): &(u32, DAffine3)| local.iter().map(move |it| it.map(|corner| transform.transform_point3(corner)));
+        let to_world = |&(_, transform): &(u32, DAffine3)| {
+            local.iter().map(move |it| it.map(|corner| transform.transform_point3(corner)))
+        };
         let world: Vec<Triangle> = placed.iter().flat_map(to_world).collect();
-        let number_of = |object, triangle| placed.iter().position(|it| it.0 == object).unwrap() as u32 * TRIANGLES + triangle;
+        let number_of =
+            |object, triangle| placed.iter().position(|it| it.0 == object).unwrap() as u32 * TRIANGLES + triangle;
         scene.prepare(1);
         found += assert_agrees(&scene, &world, &ray_at_the_middle(&mut rng, 3.0), &number_of, "instances");
     }

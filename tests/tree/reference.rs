@@ -11,7 +11,8 @@ pub fn crossings(triangles: &[Triangle], ray: &Ray) -> Option<Vec<(u32, f64)>> {
         let (ab, ac, offset) = (b - a, c - a, ray.origin - a);
         let (p, q) = (ray.direction.cross(ac), offset.cross(ab));
         let determinant = ab.dot(p);
-        let (u, v, distance) = (offset.dot(p) / determinant, ray.direction.dot(q) / determinant, ac.dot(q) / determinant);
+        let (u, v, distance) =
+            (offset.dot(p) / determinant, ray.direction.dot(q) / determinant, ac.dot(q) / determinant);
         if !(u.is_finite() && v.is_finite()) {
             continue;
         }

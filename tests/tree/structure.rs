@@ -14,7 +14,9 @@ fn assert_valid(shape: &Shape, name: &str) {
 fn triangles_at(tree: &Tree, point: DVec3) -> usize {
     let mut count = 0;
     let holds = |min: DVec3, max: DVec3| min.cmple(point).all() && max.cmpge(point).all();
-    let mut classify = |bounds: &raypick::geom::Bounds| if holds(bounds.min, bounds.max) { Overlap::Partial } else { Overlap::Outside };
+    let mut classify = |bounds: &raypick::geom::Bounds| {
+        if holds(bounds.min, bounds.max) { Overlap::Partial } else { Overlap::Outside }
+    };
     tree.walk_overlap(&mut classify, &mut |leaf, _| {
         count += leaf.len();
         Ok(())
@@ -45,7 +47,9 @@ fn the_check_notices_a_tree_that_does_not_fit() {
     assert!(first.tree().validate(second.mesh()).is_err());
     let mut order = first.tree().order().to_vec();
     order[0] = order[1];
-    assert!(Tree::from_parts(first.tree().nodes().to_vec(), order, first.tree().bounds()).validate(first.mesh()).is_err());
+    assert!(
+        Tree::from_parts(first.tree().nodes().to_vec(), order, first.tree().bounds()).validate(first.mesh()).is_err()
+    );
 }
 
 #[test]
@@ -76,14 +80,18 @@ fn a_refit_keeps_a_bent_tree_and_gives_up_a_shuffled_one() {
         let mut triangles = blob(&mut rng, 100, 0.0, &|point| point);
         let dense = triangles.len();
         triangles.extend(stray);
-        let refits = |moved: &[[DVec3; 3]]| Tree::build(shape_of(&triangles).mesh()).unwrap().refit(shape_of(moved).mesh() as &dyn Items);
+        let refits = |moved: &[[DVec3; 3]]| {
+            Tree::build(shape_of(&triangles).mesh()).unwrap().refit(shape_of(moved).mesh() as &dyn Items)
+        };
 
         let bend = |corner: DVec3| corner * 3.0 + DVec3::Z * (corner.x * 2.0).sin();
         assert!(refits(&triangles.iter().map(|triangle| triangle.map(bend)).collect::<Vec<_>>()));
         let mut shuffled = triangles.clone();
         rng.shuffle(&mut shuffled[..dense]);
         assert!(!refits(&shuffled));
-        let exploded = triangles.iter().map(|triangle| triangle.map(|corner| corner + point(&mut Rng::with_seed(triangle[0].x.to_bits()))));
+        let exploded = triangles
+            .iter()
+            .map(|triangle| triangle.map(|corner| corner + point(&mut Rng::with_seed(triangle[0].x.to_bits()))));
         assert!(!refits(&exploded.collect::<Vec<_>>()));
     }
 }

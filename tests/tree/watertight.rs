@@ -45,7 +45,8 @@ fn a_ray_through_a_vertex_gives_its_lowest_triangle() {
     rng.shuffle(&mut triangles);
     let scene = scene_of(&triangles);
     for &vertex in triangles.iter().flatten() {
-        let hits = raycast_all(&scene, &Ray::new(DVec3::ZERO, vertex).unwrap(), Span::AHEAD, &Filter::default()).unwrap();
+        let hits =
+            raycast_all(&scene, &Ray::new(DVec3::ZERO, vertex).unwrap(), Span::AHEAD, &Filter::default()).unwrap();
         let lowest = triangles.iter().position(|triangle| triangle.contains(&vertex)).unwrap() as u32;
         assert_eq!(hits.iter().map(|hit| hit.triangle).collect::<Vec<_>>(), [lowest]);
     }

@@ -66,9 +66,10 @@ mod decoder {
             let mut mesh = Mesh::new();
             match MeshDecoder::new().decode(&mut DecoderBuffer::new(stream).with_limits(limits), &mut mesh) {
                 Ok(()) if mesh.num_faces() > 0 && mesh.num_points() as u64 <= points => Ok(mesh),
-                Err(error) if error.kind() == ErrorKind::LimitExceeded => {
-                    Err(Error::new(Code::TooLarge, &self.view.error("its Draco data is far larger than declared").message))
-                }
+                Err(error) if error.kind() == ErrorKind::LimitExceeded => Err(Error::new(
+                    Code::TooLarge,
+                    &self.view.error("its Draco data is far larger than declared").message,
+                )),
                 Err(error) if matches!(error.kind(), ErrorKind::BitstreamVersionUnsupported) => {
                     Err(Error::new(Code::Unsupported, &self.view.error("its Draco version is not read").message))
                 }
