@@ -20,7 +20,7 @@ export function pushRay(into: number[], ray: unknown): void {
   check.numbers(into, direction, "ray.direction", 3);
 }
 
-/** `pushRay`, no options and `send` in one, without allocating. Returns false for a ray that needs a closer look. */
+/** `pushRay` and `send` in one, without allocating. Returns false for a ray that needs a closer look. */
 export function sendPlainRay(ray: Ray | undefined): boolean {
   const origin = ray?.origin;
   const direction = ray?.direction;
@@ -40,8 +40,6 @@ export function sendPlainRay(ray: Ray | undefined): boolean {
   numbers[3] = dx;
   numbers[4] = dy;
   numbers[5] = dz;
-  numbers[6] = numbers[8] = numbers[9] = 0;
-  numbers[7] = Infinity;
   return true;
 }
 

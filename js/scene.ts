@@ -130,7 +130,11 @@ export class Scene {
   /** The nearest hit. Of equally near ones, the lowest object, then the lowest triangle. */
   raycast(ray: Ray, options?: RayOptions): Hit | null {
     this.#store.core();
-    if (options === undefined && args.sendPlainRay(ray)) return this.#store.core().raycast() ? readHit(block()) : null;
+    if (options === undefined && args.sendPlainRay(ray)) {
+      const hits = this.#store.core().raycast_plain();
+      // A bad ray takes the long way, which words the error.
+      if (hits < 2) return hits ? readHit(block()) : null;
+    }
     const numbers: number[] = [];
     args.pushRay(numbers, ray);
     const objects = args.pushRayOptions(numbers, options);

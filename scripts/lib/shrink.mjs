@@ -1,4 +1,4 @@
-// Takes out of a wasm module what a user's page has no use for. Each step is worth 2 to 4 KB after gzip.
+// Takes out of a wasm module what a user's page has no use for.
 
 import binaryen from "binaryen";
 
@@ -13,7 +13,7 @@ const FEATURES = ["SIMD128", "BulkMemory", "BulkMemoryOpt", "ReferenceTypes", "M
   .reduce((bits, name) => bits | Features[name], 0);
 
 /**
- * Returns the module and its glue with short import names, and with every panic turned into a plain trap. Every check
+ * Returns the module and its glue with short names between them, and with every panic turned into a plain trap. Every check
  * stays; only the messages go, and with them the paths of the machine that built it.
  */
 export function shrink(wasm, glue) {
@@ -30,15 +30,33 @@ export function shrink(wasm, glue) {
       module.addFunctionImport(name, from, shortNames.get(base), params, results);
     } else if (PANIC_FUNCTIONS.test(name)) binaryen.Function.setBody(module.getFunction(name), module.unreachable());
   }
+  const exported = Array.from({ length: module.getNumExports() }, (_, index) =>
+    binaryen.getExportInfo(module.getExportByIndex(index)),
+  );
+  for (const [place, { kind, name, value }] of exported.entries()) {
+    if (kind !== binaryen.ExternalFunction) continue;
+    shortNames.set(name, `e${place.toString(36)}`);
+    module.removeExport(name);
+    module.addFunctionExport(value, shortNames.get(name));
+  }
   binaryen.setDebugInfo(true);
   const bytes = module.emitBinary();
   module.dispose();
-  return {
-    wasm: bytes,
-    glue: glue.replace(/^(\s+)(__wb\w+):/gm, (all, indent, key) =>
-      shortNames.has(key) ? `${indent}${shortNames.get(key)}:` : all,
-    ),
-  };
+  const names = /(?<=^\s+)__wb\w+(?=:)|(?<=\bwasm\.)\w+/gm;
+  return { wasm: bytes, glue: withoutFetching(glue.replace(names, (name) => shortNames.get(name) ?? name)) };
+}
+
+/** `js/platform.ts` does the fetching, so the glue's loader only ever gets bytes or a compiled module. */
+function withoutFetching(glue) {
+  const loader = /^async function __wbg_init\([\s\S]*?^}/m;
+  if (!loader.test(glue)) throw new Error("wasm-bindgen's glue has changed: its loader was not found");
+  return glue.replace(
+    loader,
+    `async function __wbg_init({ module_or_path }) {
+      const made = await WebAssembly.instantiate(module_or_path, __wbg_get_imports());
+      return __wbg_finalize_init(made.instance ?? made);
+    }`,
+  );
 }
 
 /** Zeroes each panic's record of path, line and column, and the paths. Unused data is nothing that wasm-opt can find. */

@@ -17,6 +17,8 @@ const OPTIMISE = [
   "--zero-filled-memory",
   // V8 optimises a function only between calls, so one that Rust kept apart must stay apart.
   "--one-caller-inline-max-function-size=40",
+  // Repeated expressions are what gzip is best at.
+  "--skip-pass=local-cse",
   "-Oz",
   "-Oz",
   // Instances of one generic function end up side by side, where gzip sees how alike they are.

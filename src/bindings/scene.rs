@@ -12,10 +12,10 @@ use super::block::{self, Arguments};
 use super::draft::Draft;
 use super::results::{HIT_LENGTH, hit_numbers, reply_hit, set_arrays};
 use crate::error::Result;
-use crate::geom::{Aabb, Ray, Rect, Region};
+use crate::geom::{Aabb, Ray, Rect, Region, Span};
 use crate::memory;
 use crate::mesh::{Coordinates, Mesh, MeshSource, Vertices};
-use crate::query::{self, Reach, Selecting};
+use crate::query::{self, Filter, Reach, Selecting};
 use crate::scene::{Scene, Shape};
 
 /// Long arrays go in and out in slices of this many items, which need no large allocation and stay in the cache.
@@ -66,9 +66,7 @@ impl SceneCore {
         let MeshSource { positions, indices, colors, polygons } = draft.take_source();
         let Coordinates::Single(offsets) = positions else { unreachable!("a reader hands over f32 offsets") };
         let vertices = Vertices::from_offsets(offsets, origin, arguments.flag())?;
-        self.0
-            .borrow_mut()
-            .add(Shape::from_parts(Mesh::from_checked_parts(vertices, indices, colors, polygons)?, tree), &state)
+        self.0.borrow_mut().add(Shape::from_parts(Mesh::from_parts(vertices, indices, colors, polygons)?, tree), &state)
     }
 
     pub fn instance(&self, of: u32) -> Result<u32> {
@@ -132,6 +130,13 @@ impl SceneCore {
         Ok(())
     }
 
+    /// `raycast` without options, and without the cost of a `Result`: 1 for a hit, 0 for a miss and 2 for a bad ray.
+    pub fn raycast_plain(&self) -> u32 {
+        let (scene, mut arguments) = (self.prepared(1), Arguments::default());
+        let Some(ray) = Ray::new(arguments.vector(), arguments.vector()) else { return 2 };
+        reply_hit(query::raycast(&scene, &ray, Span::AHEAD, Filter::NONE).as_ref()).into()
+    }
+
     pub fn raycast(&self, objects: Option<Uint8Array>) -> Result<bool> {
         let (scene, mut arguments) = (self.prepared(1), Arguments::default());
         let ray = Ray::checked(arguments.vector(), arguments.vector())?;
@@ -161,7 +166,9 @@ impl SceneCore {
         let (span, filter) = (arguments.span(), arguments.filter(&scene, objects)?);
         let most = SLICE.min(count as usize);
         let mut slice = memory::zeroed::<[DVec3; 2]>(most)?;
-        let mut found = (memory::zeroed(most)?, memory::zeroed(most)?, memory::zeroed(most)?);
+        let (mut numbers, mut lengths) = (memory::zeroed::<i32>(2 * most)?, memory::zeroed(most)?);
+        let (ids, triangles) = numbers.split_at_mut(most);
+        let found = (ids, triangles, lengths.as_mut_slice());
         for start in (0..count).step_by(SLICE) {
             let end = (start + SLICE as u32).min(count);
             let slice = &mut slice[..(end - start) as usize];

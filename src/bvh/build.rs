@@ -1,9 +1,12 @@
 //! Builds the tree top-down by splitting runs of Morton codes (Lauterbach et al. 2009).
 
-use bytemuck::Zeroable;
+use std::hint::select_unpredictable;
 
-use super::morton::{self, Key, Sorter, code_of};
+use glam::Vec4;
+
+use super::morton::{self, Sorter};
 use super::node::{Child, LEAF_CAPACITY, MAX_DEPTH, Node};
+use super::radix::BLOCK;
 use super::{Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
@@ -15,6 +18,8 @@ const LANES: usize = 4;
 const CROWDED_CELL: usize = 32;
 /// From here on runs are halved, which ends any run of up to 2^28 items within `MAX_DEPTH`.
 const HALVING_DEPTH: usize = MAX_DEPTH - 16;
+/// How many codes a split looks at in one go.
+const WINDOW: usize = 16;
 
 impl Tree {
     pub fn build(items: &dyn Items) -> Result<Self> {
@@ -22,97 +27,127 @@ impl Tree {
         if count == 0 {
             return Ok(Self::default());
         }
-        // What stays is allocated before what goes, so that the scratch space leaves no hole.
         let mut order = memory::zeroed(count)?;
-        let nodes = memory::with_capacity(count / 8 + 1)?;
-        let mut keys = memory::zeroed(count)?;
-        let mut sorter = Sorter::new(items);
-        sorter.sort_all(&mut keys)?;
-
-        let mut builder = Builder { sorter: &mut sorter, keys: &mut keys, nodes };
-        builder.add_node(0, count, 1)?;
-        let mut nodes = builder.nodes;
-        nodes.shrink_to_fit();
-        for (numbers, keys) in order.chunks_mut(1 << 12).zip(keys.chunks(1 << 12)) {
-            morton::numbers_of(keys, numbers);
-        }
+        morton::count_up(&mut order);
+        let families = Builder::run(items, &mut order)?;
+        // Only now, so that the nodes take the place of the scratch space and leave no hole.
+        let mut nodes = memory::zeroed(families.len())?;
+        nodes.chunks_mut(BLOCK).zip(families.chunks(BLOCK)).for_each(|(nodes, families)| adopt(nodes, families));
         let mut tree = Self::from_parts(nodes, order, Aabb::EMPTY);
         tree.fit(items);
         Ok(tree)
     }
 }
 
-struct Builder<'a, 'b> {
-    sorter: &'a mut Sorter<'b>,
-    keys: &'a mut [Key],
-    nodes: Vec<Node>,
+#[inline(never)]
+fn adopt(nodes: &mut [Node], families: &[[Child; 4]]) {
+    for place in 0..nodes.len().min(families.len()) {
+        nodes[place].children = families[place];
+    }
 }
 
-impl Builder<'_, '_> {
-    /// Makes the node for a run of keys, and those below it. Their boxes come later.
-    fn add_node(&mut self, start: usize, end: usize, depth: usize) -> Result<Child> {
-        let index = self.nodes.len();
-        self.nodes.try_push(Node::zeroed())?;
+struct Builder<'a> {
+    sorter: Sorter<'a>,
+    order: &'a mut [u32],
+    /// The code of each of `order`, and a window's worth of spare ones.
+    codes: &'a mut [u32],
+    /// The children of each node.
+    families: Vec<[Child; 4]>,
+}
 
+impl Builder<'_> {
+    fn run(items: &dyn Items, order: &mut [u32]) -> Result<Vec<[Child; 4]>> {
+        let count = order.len();
+        let (mut codes, mut sorter) = (memory::zeroed(count + WINDOW)?, Sorter::new(items)?);
+        sorter.sort(order, &mut codes[..count]);
+        let mut builder = Builder { sorter, order, codes: &mut codes, families: memory::with_capacity(count / 8 + 1)? };
+        builder.add_node(0, count, 1)?;
+        Ok(builder.families)
+    }
+
+    /// Makes the node for a run of items, and those below it.
+    fn add_node(&mut self, start: usize, end: usize, depth: usize) -> Result<()> {
         // Child k is the run from cut k to cut k + 1. Each round splits the longest.
-        let mut cuts = [start, end, end, end, end];
+        let [mut first, mut second, mut third] = [end; 3];
         for _ in 1..4 {
-            let [a, b, c, d, _] = cuts;
-            let (first, second, third) = (b - a, c - b, d - c);
-            let (from, to) = if first >= second && first >= third {
-                (a, b)
-            } else if second >= third {
-                (b, c)
+            let (a, b, c) = (first - start, second - first, third - second);
+            let (from, to) = if a >= b && a >= c {
+                (start, first)
+            } else if b >= c {
+                (first, second)
             } else {
-                (c, d)
+                (second, third)
             };
             if to - from <= LANES {
                 break;
             }
-            let cut = from + self.split(from, to, depth)?;
-            cuts = [a, b.min(cut), c.min(b.max(cut)), c.max(cut), d];
+            let cut = if depth < HALVING_DEPTH { self.split(from, to) } else { from.midpoint(to) };
+            [first, second, third] = [first.min(cut), second.min(first.max(cut)), third.min(second.max(cut))];
         }
 
-        let mut children = [Child::NONE; 4];
-        for slot in 0..4 {
-            let (from, to) = (cuts[slot], cuts[slot + 1]);
-            if to - from > LEAF_CAPACITY {
-                children[slot] = self.add_node(from, to, depth + 1)?;
-            } else if to > from {
-                children[slot] = Child::leaf(from..to);
-            }
+        let (cuts, index) = ([start, first, second, third, end], self.families.len());
+        let leaves = [leaf_of(start, first), leaf_of(first, second), leaf_of(second, third), leaf_of(third, end)];
+        self.families.try_push(leaves)?;
+        let mut long = is_long(start, first) | is_long(first, second) << 1;
+        long |= is_long(second, third) << 2 | is_long(third, end) << 3;
+        while long != 0 {
+            let slot = long.trailing_zeros() as usize % 4;
+            long &= long - 1;
+            let families = self.families.as_mut_slice();
+            families[index][slot] = Child::node(families.len());
+            self.add_node(cuts[slot], cuts[slot + 1], depth + 1)?;
         }
-        self.nodes.as_mut_slice()[index].children = children;
-        Ok(Child::node(index))
+        Ok(())
     }
 
-    /// How many keys of a run go to the left.
-    #[inline(always)]
-    fn split(&mut self, start: usize, end: usize, depth: usize) -> Result<usize> {
-        let count = end - start;
-        let mut differing = code_of(self.keys[start] ^ self.keys[end - 1]);
-        if differing == 0 && count > CROWDED_CELL && depth < HALVING_DEPTH {
-            differing = self.sort_again(start, end)?;
+    /// Where the right part of a run begins.
+    #[inline(never)]
+    fn split(&mut self, start: usize, end: usize) -> usize {
+        let (codes, last) = (&*self.codes, self.codes[end - 1]);
+        if codes[start] == last {
+            return self.split_cell(start, end);
         }
-        if differing == 0 || depth >= HALVING_DEPTH {
-            return Ok(count / 2);
-        }
-        // The first key with the highest differing bit set, found without a branch to mispredict.
-        let threshold = self.keys[end - 1] >> (32 + differing.ilog2()) << (32 + differing.ilog2());
-        let (mut below, mut left) = (start, count - 1);
-        while left > 1 {
+        // The right part has the highest differing bit set.
+        let lower_bits = 31 - (codes[start] ^ last).leading_zeros();
+        let threshold = last >> lower_bits << lower_bits;
+        let (mut below, mut left) = (start, end - start - 1);
+        while left > WINDOW {
             let half = left / 2;
-            below = std::hint::select_unpredictable(self.keys[below + half] < threshold, below + half, below);
+            below = select_unpredictable(codes[below + half] < threshold, below + half, below);
             left -= half;
         }
-        Ok(below + 1 - start)
+        below + 1 + count_below(codes.split_at(below + 1).1, threshold)
     }
 
-    /// Returns the bits in which the new codes differ.
-    #[cold]
-    fn sort_again(&mut self, start: usize, end: usize) -> Result<u32> {
-        let keys = &mut self.keys[start..end];
-        self.sorter.sort_again(keys)?;
-        Ok(code_of(keys[0] ^ keys[keys.len() - 1]))
+    #[inline(never)]
+    fn split_cell(&mut self, start: usize, end: usize) -> usize {
+        if end - start <= CROWDED_CELL {
+            return start.midpoint(end);
+        }
+        self.sorter.sort(&mut self.order[start..end], &mut self.codes[start..end]);
+        self.split(start, end)
     }
+}
+
+#[inline(always)]
+fn is_long(start: usize, end: usize) -> u32 {
+    u32::from(end - start > LEAF_CAPACITY)
+}
+
+/// Meaningless for a long run.
+#[inline(always)]
+fn leaf_of(start: usize, end: usize) -> Child {
+    select_unpredictable(start == end, Child::NONE, Child::leaf(start..end))
+}
+
+/// How many of a window's first codes are below the threshold. Thirty-bit codes compare as the floats of the same bits.
+#[inline(always)]
+fn count_below(codes: &[u32], threshold: u32) -> usize {
+    let Some(&window) = codes.first_chunk::<WINDOW>() else { unreachable!("there are spare codes") };
+    let ([a, b, c, d], limit) = (bytemuck::must_cast::<_, [Vec4; 4]>(window), Vec4::splat(f32::from_bits(threshold)));
+    let below = a.cmplt(limit).bitmask()
+        | b.cmplt(limit).bitmask() << 4
+        | c.cmplt(limit).bitmask() << 8
+        | d.cmplt(limit).bitmask() << 12;
+    below.trailing_ones() as usize
 }

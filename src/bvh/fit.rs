@@ -47,12 +47,13 @@ struct Window<'a> {
     order: &'a [u32],
     start: usize,
     end: usize,
-    boxes: [Aabb; BATCH],
+    /// The spare ones make bounds checks needless.
+    boxes: [Aabb; BATCH + 16],
 }
 
 impl<'a> Window<'a> {
     fn new(items: &'a dyn Items, order: &'a [u32]) -> Self {
-        Self { items, order, start: 0, end: 0, boxes: [Aabb::EMPTY; BATCH] }
+        Self { items, order, start: 0, end: 0, boxes: [Aabb::EMPTY; BATCH + 16] }
     }
 
     #[inline(always)]
@@ -60,12 +61,21 @@ impl<'a> Window<'a> {
         if end > self.end {
             self.move_to(start);
         }
-        let (mut place, mut bounds) = (start - self.start, Aabb::EMPTY);
-        while place < end - self.start {
-            bounds = bounds.union(self.boxes[place % BATCH]);
-            place += 1;
+        // Picks that overlap cover a leaf of any length, without a loop whose end the processor would have to guess.
+        let (first, count) = ((start - self.start) % BATCH, end - start);
+        let boxes = &self.boxes;
+        if count <= 4 {
+            let (last, middle) = ((count - 1) % 4, count / 2 % 4);
+            boxes[first].union(boxes[first + last]).union(boxes[first + last / 2].union(boxes[first + middle]))
+        } else {
+            self.four_from(first).union(self.four_from(first + (count - 4) % 8))
         }
-        bounds
+    }
+
+    #[inline(always)]
+    fn four_from(&self, first: usize) -> Aabb {
+        let boxes = &self.boxes;
+        boxes[first].union(boxes[first + 1]).union(boxes[first + 2].union(boxes[first + 3]))
     }
 
     #[inline(never)]

@@ -5,13 +5,14 @@ mod fit;
 mod morton;
 mod node;
 mod overlap;
+mod radix;
 mod refit;
 mod traverse;
 mod validate;
 
 pub use fit::union_of_items;
 pub use node::Node;
-pub use traverse::SlabRay;
+pub use traverse::{Stack, Walk};
 
 use crate::geom::Aabb;
 

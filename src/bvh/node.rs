@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use crate::geom::{Aabb, half_to_the};
+use crate::geom::{Aabb, Axis, half_to_the};
 
 /// The most items that a child's encoding can count.
 pub const LEAF_CAPACITY: usize = 8;
@@ -33,10 +33,10 @@ impl Child {
         Self(index as u32)
     }
 
+    /// Of 1 to `LEAF_CAPACITY` items.
     #[inline(always)]
     pub fn leaf(items: Range<usize>) -> Self {
-        debug_assert!((1..=LEAF_CAPACITY).contains(&items.len()) && items.start < 1 << 28);
-        Self(Self::LEAF | (items.start << 3 | (items.end - items.start - 1)) as u32)
+        Self(Self::LEAF | ((items.start << 3) + (items.end - items.start)).wrapping_sub(1) as u32)
     }
 
     #[inline(always)]
@@ -56,6 +56,25 @@ impl Child {
     }
 }
 
+/// One side of a node's boxes, as the byte offset of its plane, which spares the walk a shift and a bounds check.
+#[derive(Clone, Copy)]
+pub enum Face {
+    MinX = 0,
+    MinY = 16,
+    MinZ = 32,
+    MaxX = 48,
+    MaxY = 64,
+    MaxZ = 80,
+}
+
+impl Face {
+    #[inline(always)]
+    pub fn new(axis: Axis, is_max: bool) -> Self {
+        const FACES: &[[Face; 3]; 2] = &[[Face::MinX, Face::MinY, Face::MinZ], [Face::MaxX, Face::MaxY, Face::MaxZ]];
+        FACES[usize::from(is_max)][axis as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Node {
@@ -67,6 +86,15 @@ pub struct Node {
 const _: () = assert!(size_of::<Node>() == 112);
 
 impl Node {
+    #[inline(always)]
+    pub(super) fn plane(&self, face: Face) -> Vec4 {
+        let bytes: &[u8; size_of::<Self>()] = bytemuck::must_cast_ref(self);
+        match bytes.split_at(face as usize).1.first_chunk::<16>() {
+            Some(plane) => bytemuck::must_cast(*plane),
+            None => unreachable!("every face is a plane of the node"),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn set_boxes(&mut self, [a, b, c, d]: &[Aabb; 4]) {
         let min = Mat4::from_cols(a.min, b.min, c.min, d.min).transpose();

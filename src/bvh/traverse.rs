@@ -5,17 +5,16 @@ use std::mem::MaybeUninit;
 use glam::Vec4;
 
 use super::Tree;
-use super::node::{Child, MAX_DEPTH, Node};
-use crate::geom::{ShearedRay, half_to_the};
+use super::node::{Child, Face, MAX_DEPTH, Node};
+use crate::geom::{Axis, ShearedRay};
 
-/// A flatter slope is raised to this, which keeps infinity times zero out of the slab test.
-const LEAST_SLOPE: f64 = half_to_the(26);
+/// A higher rate is lowered to this, which keeps infinity times zero out of the slab test.
+const STEEPEST: Vec4 = Vec4::splat((1 << 26) as f32);
 
 /// One axis of a ray, as the slab test wants it.
 struct Slab {
-    /// Which of a node's planes the ray comes in by, and which it leaves by.
-    entry_plane: usize,
-    exit_plane: usize,
+    entry_face: Face,
+    exit_face: Face,
     entry_origin: Vec4,
     exit_origin: Vec4,
     /// Reach per unit of this axis.
@@ -24,52 +23,26 @@ struct Slab {
 
 impl Slab {
     #[inline(always)]
-    fn new(axis: usize, direction: f64, anchor: f64, slope: f64, slack: f64) -> Self {
-        let (backward, slack) = (usize::from(direction.is_sign_negative()), slack.copysign(direction));
-        let slope = if slope.abs() > LEAST_SLOPE { slope.abs() } else { LEAST_SLOPE };
-        // Saying again that the axis is below 3 takes the bounds checks out of the walk.
-        let axis = if axis < 2 { axis } else { 2 };
+    fn new(axis: Axis, direction: f64, anchor: f64, main: f64, slack: f64) -> Self {
+        let (backward, slack) = (direction.is_sign_negative(), slack.copysign(direction));
+        let rate = Vec4::splat((main.abs() / direction) as f32);
         Self {
-            entry_plane: axis + 3 * backward,
-            exit_plane: axis + 3 * (backward ^ 1),
+            entry_face: Face::new(axis, backward),
+            exit_face: Face::new(axis, !backward),
             entry_origin: Vec4::splat((anchor + slack) as f32),
             exit_origin: Vec4::splat((anchor - slack) as f32),
-            rate: Vec4::splat((1.0f64.copysign(direction) / slope) as f32),
+            rate: rate.min(STEEPEST).max(-STEEPEST),
         }
     }
 
     #[inline(always)]
     fn entry(&self, node: &Node) -> Vec4 {
-        (node.planes[self.entry_plane] - self.entry_origin) * self.rate
+        (node.plane(self.entry_face) - self.entry_origin) * self.rate
     }
 
     #[inline(always)]
     fn exit(&self, node: &Node) -> Vec4 {
-        (node.planes[self.exit_plane] - self.exit_origin) * self.rate
-    }
-}
-
-/// A ray as the slab test wants it. Its parameter is `ShearedRay`'s reach.
-pub struct SlabRay([Slab; 3]);
-
-impl SlabRay {
-    #[inline(always)]
-    pub fn new(ray: &ShearedRay) -> Self {
-        let slack = ray.slack();
-        Self([
-            Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.shear.x, slack),
-            Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.shear.y, slack),
-            Slab::new(ray.axes[2], ray.direction.z, 0.0, 1.0, slack),
-        ])
-    }
-
-    /// Where the ray enters each child's box, and one bit for each box that it meets between `near` and `far`.
-    #[inline(always)]
-    fn test(&self, node: &Node, near: Vec4, far: Vec4) -> (Vec4, u32) {
-        let [x, y, z] = &self.0;
-        let enters = x.entry(node).max(y.entry(node)).max(z.entry(node).max(near));
-        let leaves = x.exit(node).min(y.exit(node)).min(z.exit(node).min(far));
-        (enters, enters.cmple(leaves).bitmask())
+        (node.plane(self.exit_face) - self.exit_origin) * self.rate
     }
 }
 
@@ -84,70 +57,101 @@ const STACK_SIZE: usize = 256;
 const _: () = assert!(3 * MAX_DEPTH < STACK_SIZE);
 
 /// Left uninitialised: clearing it would take as long as a short ray.
-struct Stack {
-    slots: [MaybeUninit<Pending>; STACK_SIZE],
-    len: usize,
-}
+pub struct Stack([MaybeUninit<Pending>; STACK_SIZE]);
 
-impl Stack {
+impl Default for Stack {
     #[inline(always)]
-    fn push(&mut self, pending: Pending) {
-        self.slots[self.len % STACK_SIZE].write(pending);
-        self.len += 1;
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Pending> {
-        self.len = self.len.checked_sub(1)?;
-        // SAFETY: the stack has had this length before, and `push` then wrote this slot.
-        Some(unsafe { self.slots[self.len % STACK_SIZE].assume_init() })
+    fn default() -> Self {
+        Self([const { MaybeUninit::uninit() }; STACK_SIZE])
     }
 }
 
-impl Tree {
-    /// Calls `visit` with the items of each leaf that the ray may meet between two reaches. It returns the reach
-    /// beyond which nothing is of interest any more.
+/// A ray on its way through a tree. Its parameter is `ShearedRay`'s reach.
+pub struct Walk<'a> {
+    slabs: [Slab; 3],
+    near: Vec4,
+    nodes: &'a [Node],
+    order: &'a [u32],
+    stack: &'a mut Stack,
+    /// The stack's slots below this have been written.
+    waiting: usize,
+}
+
+impl<'a> Walk<'a> {
     #[inline(always)]
-    pub fn walk_ray(&self, ray: &SlabRay, near: f32, mut far: f32, mut visit: impl FnMut(&[u32]) -> f32) {
-        let mut stack = Stack { slots: [const { MaybeUninit::uninit() }; STACK_SIZE], len: 0 };
-        let (nodes, order) = (self.nodes.as_slice(), self.order.as_slice());
-        let mut current = Child::ROOT;
-        loop {
-            if current.is_leaf() {
-                far = visit(&order[current.items()]);
-            } else if let Some(node) = nodes.get(current.index()) {
-                let (entries, met) = ray.test(node, Vec4::splat(near), Vec4::splat(far));
-                if met != 0 {
-                    current = nearest_child(node, entries, met, &mut stack);
-                    continue;
-                }
-            }
-            current = loop {
-                match stack.pop() {
-                    Some(pending) if pending.entry <= far => break pending.child,
-                    Some(_) => {}
-                    None => return,
-                }
-            };
+    pub fn new(tree: &'a Tree, ray: &ShearedRay, near: f32, stack: &'a mut Stack) -> Self {
+        let slack = ray.slack();
+        stack.0[0].write(Pending { child: Child::ROOT, entry: f32::NEG_INFINITY });
+        Self {
+            slabs: [
+                Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.direction.z, slack),
+                Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.direction.z, slack),
+                Slab::new(ray.axes[2], ray.direction.z, 0.0, ray.direction.z, slack),
+            ],
+            near: Vec4::splat(near),
+            nodes: tree.nodes.as_slice(),
+            order: tree.order.as_slice(),
+            stack,
+            waiting: 1,
         }
+    }
+
+    /// The items of the next leaf that the ray may meet before the reach `far`; none at the end.
+    ///
+    /// A call of its own: inlined beside `new`, V8 moves the ray's set-up, divisions and all, into this loop.
+    #[inline(never)]
+    pub fn next_leaf(&mut self, far: f32) -> &'a [u32] {
+        let (mut waiting, slots) = (self.waiting, &mut self.stack.0);
+        let [x, y, z] = &self.slabs;
+        while waiting > 0 {
+            waiting -= 1;
+            // SAFETY: `new` wrote the first slot, and each later rise of `waiting` follows a write of its slot.
+            let Pending { child: mut current, entry } = unsafe { slots[waiting % STACK_SIZE].assume_init() };
+            if entry > far {
+                continue;
+            }
+            // Neither a leaf nor an unused slot is a node's index.
+            while let Some(node) = self.nodes.get(current.index()) {
+                let enters = x.entry(node).max(y.entry(node)).max(z.entry(node).max(self.near));
+                let leaves = x.exit(node).min(y.exit(node)).min(z.exit(node).min(Vec4::splat(far)));
+                let met = enters.cmple(leaves).bitmask();
+                if met == 0 {
+                    break;
+                }
+                current = nearest_child(node, enters, met, slots, &mut waiting);
+            }
+            if current.is_leaf() {
+                self.waiting = waiting;
+                return &self.order[current.items()];
+            }
+        }
+        self.waiting = 0;
+        &[]
     }
 }
 
 /// Picks the child that the ray enters first, and stacks the others with the nearer on top.
 #[inline(always)]
-fn nearest_child(node: &Node, entries: Vec4, mut met: u32, stack: &mut Stack) -> Child {
-    let entries = entries.to_array();
-    let first = take_next(node, &entries, &mut met);
-    if met == 0 {
-        return first.child;
+fn nearest_child(
+    node: &Node,
+    entries: Vec4,
+    mut met: u32,
+    slots: &mut [MaybeUninit<Pending>; STACK_SIZE],
+    waiting: &mut usize,
+) -> Child {
+    if met & (met - 1) == 0 {
+        return node.children[met.trailing_zeros() as usize % 4];
     }
-    let (mut first, mut second) = ordered(first, take_next(node, &entries, &mut met));
+    let entries = entries.to_array();
+    let (mut first, mut second) = ordered(take_next(node, &entries, &mut met), take_next(node, &entries, &mut met));
     while met != 0 {
         let (middle, last) = ordered(second, take_next(node, &entries, &mut met));
-        stack.push(last);
+        slots[*waiting % STACK_SIZE].write(last);
+        *waiting += 1;
         (first, second) = ordered(first, middle);
     }
-    stack.push(second);
+    slots[*waiting % STACK_SIZE].write(second);
+    *waiting += 1;
     first.child
 }
 

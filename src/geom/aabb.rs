@@ -1,11 +1,13 @@
 //! The f32 box that trees are made of.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
 use super::Bounds;
 
 /// The fourth lane of each corner is ignored.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub struct Aabb {
     pub min: Vec4,
     pub max: Vec4,
@@ -13,11 +15,6 @@ pub struct Aabb {
 
 impl Aabb {
     pub const EMPTY: Self = Self { min: Vec4::INFINITY, max: Vec4::NEG_INFINITY };
-
-    #[inline(always)]
-    pub fn of_point(point: Vec4) -> Self {
-        Self { min: point, max: point }
-    }
 
     #[inline(always)]
     pub fn of_triangle([a, b, c]: [Vec4; 3]) -> Self {
@@ -32,12 +29,6 @@ impl Aabb {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.min.x > self.max.x
-    }
-
-    /// NaN for an empty box.
-    #[inline(always)]
-    pub fn centre(self) -> Vec4 {
-        self.min * 0.5 + self.max * 0.5
     }
 
     /// Half the surface area, in f64 so that no f32 box overflows it.

@@ -2,12 +2,14 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::half_to_the;
+use super::{Ray, half_to_the};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
     pub to_world: DAffine3,
     inverse: DMat3,
+    /// The usual case, in which rays and hits need no matrix.
+    only_moves: bool,
 }
 
 impl Frame {
@@ -18,27 +20,33 @@ impl Frame {
         let terms = x_axis.abs().dot(DVec3::new(y.y * z.z + y.z * z.y, y.z * z.x + y.x * z.z, y.x * z.y + y.y * z.x));
         let regular = to_world.matrix3.determinant().abs() > terms * half_to_the(50);
         let inverse = regular.then(|| to_world.matrix3.inverse())?;
-        (inverse.is_finite() && to_world.translation.is_finite()).then_some(Self { to_world, inverse })
+        let only_moves = to_world.matrix3 == DMat3::IDENTITY;
+        (inverse.is_finite() && to_world.translation.is_finite()).then_some(Self { to_world, inverse, only_moves })
+    }
+
+    /// An origin and a direction. That is not made unit again, so distances stay in world units.
+    #[inline(always)]
+    pub fn ray_to_local(&self, ray: &Ray) -> (DVec3, DVec3) {
+        let origin = ray.origin - self.to_world.translation;
+        if self.only_moves { (origin, ray.direction) } else { (self.inverse * origin, self.inverse * ray.direction) }
     }
 
     /// Subtracts before it multiplies, which keeps far-off coordinates precise.
-    #[inline(always)]
     pub fn point_to_local(&self, point: DVec3) -> DVec3 {
         self.inverse * (point - self.to_world.translation)
     }
 
-    #[inline(always)]
     pub fn vector_to_local(&self, vector: DVec3) -> DVec3 {
         self.inverse * vector
     }
 
     pub fn point_to_world(&self, point: DVec3) -> DVec3 {
-        self.to_world.transform_point3(point)
+        (if self.only_moves { point } else { self.to_world.matrix3 * point }) + self.to_world.translation
     }
 
     /// A mirror keeps the front side in front, as in glTF.
     pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
-        let normal = self.inverse.transpose() * normal;
+        let normal = if self.only_moves { normal } else { self.inverse.transpose() * normal };
         normal.try_normalize().unwrap_or_else(|| (normal / normal.abs().max_element()).normalize_or_zero())
     }
 }

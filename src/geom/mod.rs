@@ -22,7 +22,7 @@ pub use ray::{Ray, Span, tie_margin};
 pub use rect::Rect;
 pub use region::Region;
 pub use segment::Segment;
-pub use sheared::ShearedRay;
+pub use sheared::{Axis, ShearedRay};
 pub use sieve::Sieve;
 pub use triangle::{Crossing, area_vector, cross_triangle};
 

@@ -9,10 +9,18 @@ use glam::{DVec2, DVec3};
 
 use super::half_to_the;
 
+/// An index into three coordinates that needs no bounds check.
+#[derive(Clone, Copy, Debug)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct ShearedRay {
     /// The two minor axes, then the main one, in an order that keeps handedness.
-    pub axes: [usize; 3],
+    pub axes: [Axis; 3],
     /// The origin along `axes`.
     pub origin: DVec3,
     /// The direction along `axes`. One unit of it is one unit of world distance.
@@ -25,6 +33,12 @@ pub struct ShearedRay {
     pub magnitude: f64,
 }
 
+/// By whether z is the longest, and whether y is longer than x.
+const AXES: &[[[Axis; 3]; 2]; 2] = {
+    use Axis::{X, Y, Z};
+    &[[[Y, Z, X], [Z, X, Y]], [[X, Y, Z], [X, Y, Z]]]
+};
+
 impl ShearedRay {
     #[inline(always)]
     pub fn new(origin: DVec3, direction: DVec3) -> Self {
@@ -32,8 +46,7 @@ impl ShearedRay {
         // Arithmetic, because a branch here is a coin toss for the processor.
         let y_wins = usize::from(size.y > size.x);
         let z_wins = usize::from(size.z > size.x) & usize::from(size.z > size.y);
-        let main = (y_wins & !z_wins) | (z_wins << 1);
-        let axes = [(0b00_10_01 >> (2 * main)) & 3, (0b01_00_10 >> (2 * main)) & 3, main];
+        let axes = AXES[z_wins][y_wins];
         let magnitude = origin.abs().max_element();
         let (origin, direction) = (permute(origin, axes), permute(direction, axes));
         let shear = direction.truncate() / direction.z;
@@ -60,8 +73,7 @@ impl ShearedRay {
 }
 
 #[inline(always)]
-fn permute(vector: DVec3, axes: [usize; 3]) -> DVec3 {
-    // A fourth entry lets the mask stand in for a bounds check.
-    let values = [vector.x, vector.y, vector.z, 0.0];
-    DVec3::new(values[axes[0] & 3], values[axes[1] & 3], values[axes[2] & 3])
+fn permute(vector: DVec3, axes: [Axis; 3]) -> DVec3 {
+    let values = [vector.x, vector.y, vector.z];
+    DVec3::new(values[axes[0] as usize], values[axes[1] as usize], values[axes[2] as usize])
 }

@@ -2,14 +2,14 @@
 
 use glam::{Mat4, Vec4};
 
-use super::{ShearedRay, half_to_the};
+use super::{Axis, ShearedRay, half_to_the};
 
 /// Four f32 roundings. A sheared coordinate is off by at most one rounding of the anchor, three of the main
 /// coordinate and two of itself; the remainder pays for the products.
 const ROUNDINGS: f32 = half_to_the(22) as f32;
 
 pub struct Sieve {
-    axes: [usize; 3],
+    axes: [Axis; 3],
     shear: [Vec4; 2],
     anchor: [Vec4; 2],
     ray_error: Vec4,
@@ -35,8 +35,9 @@ impl Sieve {
         let [cx, cy, cz] = self.shear_four(p[2], q[2], r[2], s[2]);
         let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
 
-        let spread = largest(ax, bx, cx).max(largest(ay, by, cy));
-        let error = (largest(az, bz, cz) + spread) * ROUNDINGS + self.ray_error;
+        let spread =
+            ax.max(bx).max(cx.max(ay)).max(by.max(cy)).max(Vec4::ZERO - ax.min(bx).min(cx.min(ay)).min(by.min(cy)));
+        let error = (az.max(bz).max(cz).max(Vec4::ZERO - az.min(bz).min(cz)) + spread) * ROUNDINGS + self.ray_error;
         let doubt = error * (spread + error) * 4.0 + Vec4::splat(f32::MIN_POSITIVE);
         let signs_differ = u.min(v).min(w).cmplt(-doubt) & u.max(v).max(w).cmpgt(doubt);
         !signs_differ.bitmask() & 0b1111
@@ -45,17 +46,12 @@ impl Sieve {
     #[inline(always)]
     fn shear_four(&self, p: Vec4, q: Vec4, r: Vec4, s: Vec4) -> [Vec4; 3] {
         let lanes = Mat4::from_cols(p, q, r, s).transpose();
-        let by_axis = [lanes.x_axis, lanes.y_axis, lanes.z_axis, lanes.z_axis];
-        let main = by_axis[self.axes[2] & 3];
+        let by_axis = [lanes.x_axis, lanes.y_axis, lanes.z_axis];
+        let main = by_axis[self.axes[2] as usize];
         [
-            by_axis[self.axes[0] & 3] - self.anchor[0] - self.shear[0] * main,
-            by_axis[self.axes[1] & 3] - self.anchor[1] - self.shear[1] * main,
+            by_axis[self.axes[0] as usize] - self.anchor[0] - self.shear[0] * main,
+            by_axis[self.axes[1] as usize] - self.anchor[1] - self.shear[1] * main,
             main,
         ]
     }
-}
-
-#[inline(always)]
-fn largest(a: Vec4, b: Vec4, c: Vec4) -> Vec4 {
-    a.abs().max(b.abs()).max(c.abs())
 }

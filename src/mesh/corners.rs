@@ -1,4 +1,4 @@
-//! Fetches triangles' corners for the SIMD kernels. A copy of this lives in registers through a hot loop.
+//! Fetches triangles' corners for the SIMD kernels.
 
 use glam::{DVec3, Vec4};
 
@@ -6,38 +6,45 @@ use crate::geom::Aabb;
 
 #[derive(Clone, Copy)]
 pub struct Corners<'a> {
-    /// Three numbers for each of `vertex_count` vertices, and one more.
+    /// Three numbers for each vertex, and one more.
     padded: &'a [f32],
-    vertex_count: u32,
     indices: Option<&'a [[u32; 3]]>,
+    /// How many triangles the vertices make without indices.
+    unindexed: u32,
 }
 
 impl<'a> Corners<'a> {
+    /// # Safety
+    /// `padded` is not empty, and each index is below the number of whole vertices before its last number.
     #[inline(always)]
-    pub(super) fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>) -> Self {
-        Self { padded, vertex_count: (padded.len().saturating_sub(1) / 3) as u32, indices }
-    }
-
-    /// A vertex's offset from the mesh's origin. The fourth lane belongs to the next vertex.
-    #[inline(always)]
-    pub fn vertex(self, vertex: u32) -> Vec4 {
-        assert!(vertex < self.vertex_count);
-        // SAFETY: 3 * vertex + 4 <= 3 * vertex_count + 1 <= padded.len(). Slicing here makes the build a third slower.
-        unsafe { self.padded.as_ptr().add(vertex as usize * 3).cast::<Vec4>().read_unaligned() }
+    pub(super) unsafe fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>) -> Self {
+        Self { padded, indices, unindexed: ((padded.len() - 1) / 9) as u32 }
     }
 
     #[inline(always)]
     pub fn vertices_of(self, triangle: u32) -> [u32; 3] {
         match self.indices {
             Some(indices) => indices[triangle as usize],
-            None => [triangle * 3, triangle * 3 + 1, triangle * 3 + 2],
+            None => {
+                assert!(triangle < self.unindexed);
+                [triangle * 3, triangle * 3 + 1, triangle * 3 + 2]
+            }
         }
     }
 
+    /// The corners' offsets from the mesh's origin. Each fourth lane belongs to the next vertex.
     #[inline(always)]
     pub fn lanes(self, triangle: u32) -> [Vec4; 3] {
-        let [a, b, c] = self.vertices_of(triangle);
-        [self.vertex(a), self.vertex(b), self.vertex(c)]
+        let ([a, b, c], first) = (self.vertices_of(triangle), self.padded.as_ptr());
+        // SAFETY: by `new` or by the assertion these are vertices, so four numbers from each are within `padded`.
+        // Checking each here makes a refit a tenth slower.
+        unsafe {
+            [
+                first.add(a as usize * 3).cast::<Vec4>().read_unaligned(),
+                first.add(b as usize * 3).cast::<Vec4>().read_unaligned(),
+                first.add(c as usize * 3).cast::<Vec4>().read_unaligned(),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -46,10 +53,13 @@ impl<'a> Corners<'a> {
         [widen(a), widen(b), widen(c)]
     }
 
-    /// Meaningless for a triangle that is not finite.
+    /// The box of each triangle. It is meaningless for one that is not finite.
     #[inline(always)]
-    pub fn bounds(self, triangle: u32) -> Aabb {
-        Aabb::of_triangle(self.lanes(triangle))
+    pub fn boxes(self, triangles: &[u32], boxes: &mut [Aabb]) {
+        let boxes = &mut boxes[..triangles.len()];
+        for place in 0..triangles.len() {
+            boxes[place] = Aabb::of_triangle(self.lanes(triangles[place]));
+        }
     }
 }
 

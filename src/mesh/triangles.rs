@@ -20,20 +20,16 @@ pub struct Mesh {
 impl Mesh {
     pub fn new(source: MeshSource) -> Result<Self> {
         let MeshSource { positions, indices, colors, polygons } = source;
-        let vertices = Vertices::new(positions)?;
-        if let Some(indices) = &indices {
-            check_indices(indices, vertices.count())?;
-        }
-        Self::from_checked_parts(vertices, indices, colors, polygons)
+        Self::from_parts(Vertices::new(positions)?, indices, colors, polygons)
     }
 
-    /// Puts together again the parts of a mesh that another instance of this module made. It checks only their lengths.
-    pub fn from_checked_parts(
+    pub fn from_parts(
         vertices: Vertices,
         indices: Option<Vec<u32>>,
         colors: Option<Vec<u8>>,
         polygons: Option<Vec<u32>>,
     ) -> Result<Self> {
+        check_indices(indices.as_deref().unwrap_or_default(), vertices.count())?;
         let mesh = Self { vertices, indices, colors, polygons };
         let (vertex_count, triangle_count) = (mesh.vertices.count(), mesh.triangle_count());
         let fault = match (&mesh.indices, &mesh.colors) {
@@ -90,12 +86,11 @@ impl Mesh {
     }
 
     #[inline(always)]
+    #[expect(clippy::manual_map, reason = "a closure would not be inlined")]
     pub fn fetcher(&self) -> Corners<'_> {
-        let indices = match &self.indices {
-            Some(indices) => Some(indices.as_chunks().0),
-            None => None,
-        };
-        Corners::new(self.vertices.padded(), indices)
+        let indices = if let Some(indices) = &self.indices { Some(indices.as_chunks().0) } else { None };
+        // SAFETY: `from_parts` has checked the indices, and `replace_vertices` keeps the number of vertices.
+        unsafe { Corners::new(self.vertices.padded(), indices) }
     }
 
     pub fn vertices_of(&self, triangle: u32) -> [u32; 3] {

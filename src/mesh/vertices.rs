@@ -1,8 +1,8 @@
 //! Vertex positions as f32 offsets from an f64 origin.
 
-use glam::{DVec3, Vec4};
+use glam::{DVec3, Vec3, Vec4};
 
-use super::{Coordinates, Corners};
+use super::Coordinates;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::order;
@@ -44,7 +44,7 @@ impl Vertices {
     }
 
     pub fn count(&self) -> usize {
-        self.padded.len() / 3
+        (self.padded.len() - 1) / 3
     }
 
     pub fn offsets(&self) -> &[f32] {
@@ -56,13 +56,13 @@ impl Vertices {
         &self.padded
     }
 
-    /// The fourth lane belongs to the next vertex.
-    pub fn lanes(&self, vertex: u32) -> Vec4 {
-        Corners::new(&self.padded, None).vertex(vertex)
+    #[inline(always)]
+    pub fn stored(&self, vertex: u32) -> [f32; 3] {
+        self.padded.as_chunks().0[vertex as usize]
     }
 
     pub fn offset(&self, vertex: u32) -> DVec3 {
-        self.lanes(vertex).truncate().as_dvec3()
+        Vec3::from(self.stored(vertex)).as_dvec3()
     }
 }
 
@@ -72,8 +72,8 @@ fn all_finite(values: &[f32]) -> bool {
     let mut poison = Vec4::ZERO;
     for &block in blocks {
         let [low, high]: [Vec4; 2] = bytemuck::must_cast(block);
-        // A finite number less itself is zero, and any other NaN.
-        poison += (low - low) + (high - high);
+        // Zero times a finite number is zero, and times any other NaN.
+        poison += low * 0.0 + high * 0.0;
     }
     poison == Vec4::ZERO && rest.iter().all(|value| value.is_finite())
 }

@@ -32,9 +32,11 @@ pub struct Filter {
 }
 
 impl Filter {
+    pub const NONE: &Self = &Self { side: Side::Both, clip: Vec::new(), objects: None, all_drawn: false };
+
     #[inline(always)]
     pub fn admits(&self, object: &Object) -> bool {
-        (object.pickable || self.all_drawn) && self.objects.as_ref().is_none_or(|ids| lists(ids, object.id))
+        (object.pickable || self.all_drawn) && !matches!(&self.objects, Some(ids) if !lists(ids, object.id))
     }
 }
 

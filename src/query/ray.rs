@@ -2,27 +2,15 @@
 
 use glam::DVec3;
 
-use super::crossings::{self, Found};
+use super::crossings::{self, Found, Goal};
 use super::{Filter, Hit};
 use crate::error::Result;
-use crate::geom::{Ray, Span, half_to_the, tie_margin};
+use crate::geom::{Ray, Span, half_to_the};
 use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::scene::Scene;
 
 impl Found<'_> {
-    /// What decides between equally near crossings: the lowest object, then the lowest triangle.
-    #[inline(always)]
-    fn rank(&self) -> (u32, u32) {
-        (self.placed.object.id, self.triangle)
-    }
-
-    #[inline(always)]
-    fn comes_before(&self, other: &Self) -> bool {
-        let lead = other.crossing.distance - self.crossing.distance;
-        if lead.abs() <= tie_margin(other.crossing.distance) { self.rank() < other.rank() } else { lead > 0.0 }
-    }
-
     /// The ends of the edge, or the vertex, that the ray went through. Nothing for the triangle's interior.
     fn border(&self) -> impl Iterator<Item = DVec3> {
         let weights = self.crossing.weights;
@@ -33,35 +21,26 @@ impl Found<'_> {
     }
 }
 
-#[inline(always)]
-fn nearest_found<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<Found<'a>> {
-    let mut best: Option<Found> = None;
-    crossings::for_each(scene, ray, span, filter, &mut |found| {
-        if best.as_ref().is_none_or(|best| found.comes_before(best)) {
-            best = Some(*found);
-        }
-        found.crossing.distance + tie_margin(found.crossing.distance)
-    });
-    best
-}
-
 /// The object, triangle and distance of `raycast`, without the cost of the rest.
+#[inline(always)]
 pub fn nearest(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<(u32, u32, f64)> {
-    let found = nearest_found(scene, ray, span, filter)?;
+    let mut best = None;
+    crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
+    let found = best.as_ref()?;
     Some((found.placed.object.id, found.triangle, found.crossing.distance + 0.0))
 }
 
 pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<Hit> {
-    nearest_found(scene, ray, span, filter).as_ref().map(Hit::from)
+    let mut best = None;
+    crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
+    best.as_ref().map(Hit::from)
 }
 
 /// Every crossing, nearest first. One through a shared edge or vertex is reported once, as the lowest triangle.
 pub fn raycast_all(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Result<Vec<Hit>> {
     let (mut all, mut room) = (Vec::new(), Ok(()));
-    crossings::for_each(scene, ray, span, filter, &mut |found| {
-        room = std::mem::replace(&mut room, Ok(())).and_then(|()| all.try_push(*found));
-        f64::INFINITY
-    });
+    let mut keep = |found| room = std::mem::replace(&mut room, Ok(())).and_then(|()| all.try_push(found));
+    crossings::search(scene, ray, span, filter, Goal::All(&mut keep));
     room?;
 
     let mut sorted: Vec<&Found> = memory::with_capacity(all.len())?;

@@ -8,6 +8,7 @@ use web_sys::WebGlUniformLocation;
 use super::gl::{self, Buffer, Gl, Program};
 use super::instances::{self, Instances, RECORD};
 use super::paint::Paint;
+use super::shaders::shader;
 use super::shapes::{GpuShape, Shapes, Stream};
 use super::{Color, Picture};
 use crate::error::Result;
@@ -32,7 +33,7 @@ pub struct MeshProgram {
 
 impl MeshProgram {
     pub fn new(gl: &Gl, clipped: bool) -> Result<Self> {
-        let (vertex, fragment) = (include_str!("../../shaders/mesh.vert"), include_str!("../../shaders/mesh.frag"));
+        let (vertex, fragment) = (shader!("mesh.vert"), shader!("mesh.frag"));
         let program = Program::new(gl, if clipped { "#define CLIPPED" } else { "" }, vertex, fragment)?;
         Ok(Self { paint: program.uniform("paint"), shading: program.uniform("shading"), program, clipped })
     }

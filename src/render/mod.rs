@@ -11,6 +11,7 @@ mod paint;
 mod picture;
 mod renderer;
 mod screen_pass;
+mod shaders;
 mod shapes;
 
 pub use gl::{Gl, create_context, largest_side};

@@ -3,6 +3,7 @@
 use super::Picture;
 use super::gl::{self, Buffer, Gl, Program};
 use super::layers::Layers;
+use super::shaders::shader;
 use crate::error::Result;
 use crate::memory;
 
@@ -21,18 +22,8 @@ impl ScreenPass {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
         Ok(Self {
-            layer_program: Program::new(
-                gl,
-                "",
-                include_str!("../../shaders/layer.vert"),
-                include_str!("../../shaders/layer.frag"),
-            )?,
-            mark_program: Program::new(
-                gl,
-                "",
-                include_str!("../../shaders/mark.vert"),
-                include_str!("../../shaders/mark.frag"),
-            )?,
+            layer_program: Program::new(gl, "", shader!("layer.vert"), shader!("layer.frag"))?,
+            mark_program: Program::new(gl, "", shader!("mark.vert"), shader!("mark.frag"))?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })

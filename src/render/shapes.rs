@@ -53,7 +53,7 @@ impl Stream {
         for item in items {
             match self {
                 Self::Positions => {
-                    let position = mesh.vertices().lanes(item as u32).truncate().to_array().map(f32::to_bits);
+                    let position = mesh.vertices().stored(item as u32).map(f32::to_bits);
                     staging.extend_from_slice(&if mesh.is_finite(item as u32 / 3) { position } else { [0; 3] });
                 }
                 // Three-byte attributes are converted on the CPU by the Metal and Direct3D back ends.

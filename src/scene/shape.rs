@@ -70,10 +70,7 @@ impl Items for Mesh {
     }
 
     fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {
-        let (corners, boxes) = (self.fetcher(), &mut boxes[..triangles.len()]);
-        for place in 0..triangles.len() {
-            boxes[place] = corners.bounds(triangles[place]);
-        }
+        self.fetcher().boxes(triangles, boxes);
         if !self.vertices().all_finite {
             for (bounds, _) in boxes.iter_mut().zip(triangles).filter(|(_, triangle)| !self.is_finite(**triangle)) {
                 *bounds = Aabb::EMPTY;

@@ -2,17 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, Scene, unproject } from "raypick";
 import { failure } from "../support/assertions.mjs";
-import {
-  cube,
-  knot,
-  lookAt,
-  orthographic,
-  perspective,
-  placement,
-  quad,
-  sheet,
-  subtract,
-} from "../support/meshes.mjs";
+import { cube, knot, lookAt, orthographic, perspective, placement, quad, sheet, subtract } from "../support/meshes.mjs";
 import { centroid, crossings, keyOf, keysOf, worldTriangles } from "../support/reference.mjs";
 import {
   keepers,

@@ -60,7 +60,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn skip_until_below(&mut self, limit: u8) {
         let (bytes, mut at) = (self.bytes, self.at);
-        while let Some(chunk) = bytes[at..].first_chunk() {
+        while let Some(chunk) = bytes.split_at(at).1.first_chunk() {
             let eight = u64::from_le_bytes(*chunk);
             let below = eight.wrapping_sub(EACH_BYTE * u64::from(limit)) & !eight & (EACH_BYTE * 0x80);
             if below != 0 {
@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn keyword<const N: usize>(&mut self, keyword: &[u8; N]) -> bool {
         self.skip_space();
-        let rest = &self.bytes[self.at..];
+        let rest = self.bytes.split_at(self.at).1;
         let mut letters = [0; 8];
         letters[..N].copy_from_slice(keyword);
         let eight = match rest.first_chunk() {

@@ -97,7 +97,7 @@ pub fn append_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
 #[inline(always)]
 fn append_digit_quads(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     loop {
-        let digits = u32::from_le_bytes(first(&bytes[at..])) ^ 0x3030_3030;
+        let digits = u32::from_le_bytes(first(bytes.split_at(at).1)) ^ 0x3030_3030;
         if (digits | digits.wrapping_add(0x7676_7676)) & 0x8080_8080 != 0 {
             return at;
         }

@@ -1,0 +1,147 @@
+//! Sorts 30-bit codes, each with an item's number, in three passes of ten bits.
+//!
+//! The passes alternate between keys and two separate arrays, so that the result needs no further copy.
+
+use bytemuck::{Pod, Zeroable};
+
+const DIGIT_BITS: u32 = 10;
+pub const DIGITS: usize = 1 << DIGIT_BITS;
+/// Long loops take a call for each this many keys, since V8 switches to optimised code only between calls.
+pub const BLOCK: usize = 1 << 13;
+/// Up to this many, clearing the counters costs more than an insertion sort.
+const FEW: usize = 64;
+/// Above this, the keys outgrow the cache, so the first pass splits them into runs that fit.
+const MANY: usize = 1 << 17;
+const TOP: u32 = 2 * DIGIT_BITS;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Key {
+    pub number: u32,
+    pub code: u32,
+}
+
+/// For each value of a digit, how many keys have it; or else where the next of them goes.
+type Counters = [u32; DIGITS];
+
+/// Fills `numbers` and `codes`, and spoils `keys`. Fewer than `DIGITS` keys are spread well enough by their top digit,
+/// and may lose the others.
+pub fn sort(keys: &mut [Key], numbers: &mut [u32], codes: &mut [u32]) {
+    if keys.len() <= FEW {
+        unzip(keys, numbers, codes);
+        return insertion_sort(numbers, codes);
+    }
+    let [mut low, mut middle, mut top] = [[0; DIGITS]; 3];
+    if keys.len() > MANY || keys.len() < DIGITS {
+        keys.chunks(BLOCK).for_each(|block| tally_top(block, &mut top));
+        scatter_keys(keys, TOP, &mut top, numbers, codes);
+        if keys.len() < DIGITS {
+            return codes.iter_mut().for_each(|code| *code >>= TOP);
+        }
+        let mut start = 0;
+        for end in top {
+            sort_run(keys, &mut numbers[start..end as usize], &mut codes[start..end as usize]);
+            start = end as usize;
+        }
+    } else {
+        keys.chunks(BLOCK).for_each(|block| tally_all(block, &mut low, &mut middle, &mut top));
+        scatter_keys(keys, 0, &mut low, numbers, codes);
+        scatter_codes(numbers, codes, DIGIT_BITS, &mut middle, keys);
+        scatter_keys(keys, TOP, &mut top, numbers, codes);
+    }
+}
+
+/// Sorts codes that share their top digit.
+fn sort_run(spare: &mut [Key], numbers: &mut [u32], codes: &mut [u32]) {
+    if codes.len() <= FEW {
+        return insertion_sort(numbers, codes);
+    }
+    let ([mut low, mut middle], keys) = ([[0; DIGITS]; 2], &mut spare[..codes.len()]);
+    codes.chunks(BLOCK).for_each(|block| tally_lower(block, &mut low, &mut middle));
+    scatter_codes(numbers, codes, 0, &mut low, keys);
+    scatter_keys(keys, DIGIT_BITS, &mut middle, numbers, codes);
+}
+
+#[inline(always)]
+fn digit(code: u32, shift: u32) -> usize {
+    (code >> shift) as usize % DIGITS
+}
+
+#[inline(never)]
+fn tally_top(keys: &[Key], top: &mut Counters) {
+    for key in keys {
+        top[digit(key.code, TOP)] += 1;
+    }
+}
+
+#[inline(never)]
+fn tally_lower(codes: &[u32], low: &mut Counters, middle: &mut Counters) {
+    for &code in codes {
+        low[digit(code, 0)] += 1;
+        middle[digit(code, DIGIT_BITS)] += 1;
+    }
+}
+
+#[inline(never)]
+fn tally_all(keys: &[Key], low: &mut Counters, middle: &mut Counters, top: &mut Counters) {
+    for &Key { code, .. } in keys {
+        low[digit(code, 0)] += 1;
+        middle[digit(code, DIGIT_BITS)] += 1;
+        top[digit(code, TOP)] += 1;
+    }
+}
+
+#[inline(never)]
+fn accumulate(counters: &mut Counters) {
+    let mut total = 0;
+    for counter in counters {
+        total += std::mem::replace(counter, total);
+    }
+}
+
+/// One stable pass. It leaves `counters` at the end of each digit's run.
+fn scatter_keys(keys: &[Key], shift: u32, counters: &mut Counters, numbers: &mut [u32], codes: &mut [u32]) {
+    #[inline(never)]
+    fn scatter(keys: &[Key], shift: u32, cursors: &mut Counters, numbers: &mut [u32], codes: &mut [u32]) {
+        let codes = &mut codes[..numbers.len()];
+        for &Key { number, code } in keys {
+            let cursor = &mut cursors[digit(code, shift)];
+            let place = std::mem::replace(cursor, *cursor + 1) as usize;
+            (numbers[place], codes[place]) = (number, code);
+        }
+    }
+    accumulate(counters);
+    keys.chunks(BLOCK).for_each(|block| scatter(block, shift, counters, numbers, codes));
+}
+
+fn scatter_codes(numbers: &[u32], codes: &[u32], shift: u32, counters: &mut Counters, keys: &mut [Key]) {
+    #[inline(never)]
+    fn scatter(numbers: &[u32], codes: &[u32], shift: u32, cursors: &mut Counters, keys: &mut [Key]) {
+        for from in 0..numbers.len().min(codes.len()) {
+            let cursor = &mut cursors[digit(codes[from], shift)];
+            keys[std::mem::replace(cursor, *cursor + 1) as usize] = Key { number: numbers[from], code: codes[from] };
+        }
+    }
+    accumulate(counters);
+    for (block, codes) in codes.chunks(BLOCK).enumerate() {
+        scatter(&numbers[block * BLOCK..], codes, shift, counters, keys);
+    }
+}
+
+fn unzip(keys: &[Key], numbers: &mut [u32], codes: &mut [u32]) {
+    for (place, key) in keys.iter().enumerate() {
+        (numbers[place], codes[place]) = (key.number, key.code);
+    }
+}
+
+#[inline(never)]
+fn insertion_sort(numbers: &mut [u32], codes: &mut [u32]) {
+    for next in 1..codes.len().min(numbers.len()) {
+        let (number, code, mut place) = (numbers[next], codes[next], next);
+        while place > 0 && codes[place - 1] > code {
+            (numbers[place], codes[place]) = (numbers[place - 1], codes[place - 1]);
+            place -= 1;
+        }
+        (numbers[place], codes[place]) = (number, code);
+    }
+}
