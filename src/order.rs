@@ -26,8 +26,13 @@ pub fn sort_unique(values: &mut Vec<u32>) -> Result<()> {
     }
     let words = highest as usize / 32 + 1;
     if words > values.len() * 32 {
-        *values = BinaryHeap::from(std::mem::take(values)).into_sorted_vec();
-        values.dedup();
+        let unsorted = memory::copied(values)?;
+        values.clear();
+        for place in ranked(unsorted.len(), &|place| unsorted[place].into())? {
+            if values.last() != Some(&unsorted[place]) {
+                values.push(unsorted[place]);
+            }
+        }
     } else {
         let count = sort_by_bits(values, &mut memory::zeroed(words)?);
         values.truncate(count);

@@ -5,6 +5,8 @@ import binaryen from "binaryen";
 /** What Rust calls to report a panic. None of them returns. */
 const PANIC_FUNCTIONS =
   /::panicking::|_fail(ed)?(::|$)|panic_already|capacity_overflow|handle_alloc_error|raw_vec::handle_error/;
+/** Kept alive only by the function table: no closure is handed to JavaScript, and only panics print with `Debug`. */
+const UNCALLED_FUNCTIONS = /wasm_bindgen::convert::closures::|js_sys::futures::|::fmt::Debug>::fmt/;
 
 const { Features } = binaryen;
 /** What Rust's wasm32 target turns on, and SIMD. */
@@ -28,7 +30,9 @@ export function shrink(wasm, glue) {
       shortNames.set(base, `i${shortNames.size.toString(36)}`);
       module.removeFunction(name);
       module.addFunctionImport(name, from, shortNames.get(base), params, results);
-    } else if (PANIC_FUNCTIONS.test(name)) binaryen.Function.setBody(module.getFunction(name), module.unreachable());
+    } else if (PANIC_FUNCTIONS.test(name) || UNCALLED_FUNCTIONS.test(name)) {
+      binaryen.Function.setBody(module.getFunction(name), module.unreachable());
+    }
   }
   const exported = Array.from({ length: module.getNumExports() }, (_, index) =>
     binaryen.getExportInfo(module.getExportByIndex(index)),

@@ -4,6 +4,7 @@
 //! translation have put it. That leaves only the linear part to be read from the styles.
 
 use glam::{DMat2, DVec2};
+use js_sys::JsString;
 use wasm_bindgen::JsCast;
 use web_sys::{DomMatrixReadOnly, Element, HtmlCanvasElement, ShadowRoot};
 
@@ -67,11 +68,12 @@ impl ContentBox {
             _ => return self.locate(client) * buffer / self.size,
         };
         let (room, position) = (self.size - shown, self.style.text("object-position"));
-        let mut offsets = position.split(' ').zip(room.to_array()).map(|(offset, room)| {
+        let offset = |offset: &str, room: f64| {
             let number = js_sys::parse_float(offset);
             if offset.ends_with("px") { number } else { room * if number.is_nan() { 0.5 } else { number / 100.0 } }
-        });
-        let (left, top) = (offsets.next().unwrap_or(0.0), offsets.next().unwrap_or(0.0));
+        };
+        let (left, top) = split_last_word(&position);
+        let (left, top) = (offset(left, room.x), offset(top, room.y));
         (self.locate(client) - DVec2::new(left, room.y - top)) * buffer / shown
     }
 }
@@ -97,15 +99,13 @@ fn own_transform(style: &Style, is_replaced: bool) -> Option<DMat2> {
     let value = |property| Some(style.text(property)).filter(|text| !text.is_empty() && text != "none");
     let mut list = String::new();
     if let Some(rotate) = value("rotate") {
-        let (axis, angle) = rotate.rsplit_once(' ').unwrap_or(("z", &rotate));
-        list += &if axis.len() == 1 {
-            format!("rotate{axis}({angle})")
-        } else {
-            format!("rotate3d({},{angle})", commas(axis))
+        list = match split_last_word(&rotate) {
+            (axis, angle) if axis.len() <= 1 => format!("rotate{axis}({angle})"),
+            _ => format!("rotate3d({})", commas(&rotate)),
         };
     }
     if let Some(scale) = value("scale") {
-        let is_3d = scale.split(' ').count() == 3;
+        let is_3d = !split_last_word(split_last_word(&scale).0).0.is_empty();
         list += &format!("scale{}({})", if is_3d { "3d" } else { "" }, commas(&scale));
     }
     list += &value("transform").unwrap_or_default();
@@ -118,7 +118,13 @@ fn own_transform(style: &Style, is_replaced: bool) -> Option<DMat2> {
 }
 
 fn commas(list: &str) -> String {
-    list.chars().map(|letter| if letter == ' ' { ',' } else { letter }).collect()
+    JsString::from(list).replace_all(" ", ",").into()
+}
+
+/// What comes before the last word, and that word. The standard splitters would add a kilobyte to the download.
+fn split_last_word(text: &str) -> (&str, &str) {
+    let blank = text.bytes().rposition(|byte| byte == b' ');
+    blank.and_then(|blank| text.get(..blank).zip(text.get(blank + 1..))).unwrap_or(("", text))
 }
 
 /// The parent in the flat tree. The casts are unchecked because `instanceof` fails across iframes.
