@@ -115,10 +115,16 @@ impl<'a> Walk<'a> {
                 let enters = x.entry(node).max(y.entry(node)).max(z.entry(node).max(self.near));
                 let leaves = x.exit(node).min(y.exit(node)).min(z.exit(node).min(Vec4::splat(far)));
                 let met = enters.cmple(leaves).bitmask();
-                if met == 0 {
-                    break;
-                }
-                current = nearest_child(node, enters, met, slots, &mut waiting);
+                let [a, b, c, d] = node.children;
+                // Unlike a computed index, a jump lets the processor guess, and begin on the next node.
+                current = match met {
+                    0 => break,
+                    1 => a,
+                    2 => b,
+                    4 => c,
+                    8 => d,
+                    _ => nearest_child(node, enters, met, slots, &mut waiting),
+                };
             }
             if current.is_leaf() {
                 self.waiting = waiting;
@@ -139,9 +145,6 @@ fn nearest_child(
     slots: &mut [MaybeUninit<Pending>; STACK_SIZE],
     waiting: &mut usize,
 ) -> Child {
-    if met & (met - 1) == 0 {
-        return node.children[met.trailing_zeros() as usize % 4];
-    }
     let entries = entries.to_array();
     let (mut first, mut second) = ordered(take_next(node, &entries, &mut met), take_next(node, &entries, &mut met));
     while met != 0 {
