@@ -1,14 +1,18 @@
 // A load's line to its job: in a worker where one can be had, and else on this thread.
 
+import { SLICE_BYTES } from "../draft.js";
 import { makeError, messageOf } from "../errors.js";
 import { assetUrl } from "../init.js";
 import { nodeModule, unreadable } from "../platform.js";
-import { Inbox, type Reply, type Request, transferOf } from "./protocol.js";
+import { Inbox, KEPT_SLICES, type Reply, type Request, transferOf } from "./protocol.js";
 
 interface Line {
   post(request: Request): void;
   close(): void;
 }
+
+/** A file of any size goes through this many buffers, so it never piles up between the threads. */
+const MOST_SLICES = KEPT_SLICES + 6;
 
 const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", import.meta.url));
 
@@ -17,6 +21,8 @@ export class Connection {
   #line: Line | undefined;
   /** Requests wait here until the worker has started, since a worker that never does would swallow their bytes. */
   #waiting: Request[] | undefined = [];
+  readonly #spares = new Inbox<Uint8Array>();
+  #slicesMade = 0;
   readonly #closed = new AbortController();
 
   constructor() {
@@ -35,9 +41,15 @@ export class Connection {
     else this.#line?.post(request);
   }
 
+  /** A buffer for a `bytes` request. */
+  async emptySlice(): Promise<Uint8Array> {
+    return this.#slicesMade++ < MOST_SLICES ? new Uint8Array(SLICE_BYTES) : this.#spares.take();
+  }
+
   /** Ends the worker, which is the only way to give its memory back. */
   close(): void {
     this.#closed.abort();
+    this.#spares.fail(this.#closed.signal.reason);
     this.#line?.close();
     this.#line = undefined;
   }
@@ -47,6 +59,8 @@ export class Connection {
       const waiting = this.#waiting ?? [];
       this.#waiting = undefined;
       for (const request of waiting) this.send(request);
+    } else if (reply.kind === "spare") {
+      this.#spares.put(new Uint8Array(reply.bytes.buffer));
     } else if (reply.kind === "holding") {
       const died = () => this.#lost("it was ended from outside");
       // The lock can come free before the worker's last messages have arrived.

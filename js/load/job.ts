@@ -64,7 +64,7 @@ class Job {
         break;
       case "bytes":
         reader.append(request.bytes);
-        this.#outbox.recycle(request.bytes);
+        if (!this.#outbox.recycle(request.bytes)) this.#send({ kind: "spare", bytes: request.bytes });
         break;
       case "begin":
         this.#draft ??= new plainReaders.Draft();

@@ -71,8 +71,8 @@ class Load {
       this.#signal.throwIfAborted();
       const [connection, assembly] = [new Connection(), new Assembly()];
       this.#signal.addEventListener("abort", () => {
-        connection.close();
         connection.replies.fail(this.#signal.reason);
+        connection.close();
       });
       try {
         connection.send({ kind: "start", module: await module, hint: this.#request.hint });
@@ -118,7 +118,7 @@ class Load {
     onSent?: (bytes: number) => void,
   ): Promise<void> {
     connection.send({ kind: "file", uri, expected: source.size });
-    let [slice, used, sent] = [new Uint8Array(SLICE_BYTES), 0, 0];
+    let [slice, used, sent] = [await connection.emptySlice(), 0, 0];
     for await (const chunk of source.chunks) {
       for (let offset = 0; offset < chunk.length; ) {
         const count = Math.min(chunk.length - offset, SLICE_BYTES - used);
@@ -126,7 +126,7 @@ class Load {
         [offset, used, sent] = [offset + count, used + count, sent + count];
         if (used === SLICE_BYTES) {
           connection.send({ kind: "bytes", bytes: slice });
-          [slice, used] = [new Uint8Array(SLICE_BYTES), 0];
+          [slice, used] = [await connection.emptySlice(), 0];
         }
         onSent?.(sent);
         await this.#breathe();

@@ -1,10 +1,9 @@
 // Packs a worker's pieces into messages that the page can take in a few milliseconds each.
 
 import { SLICE_BYTES } from "../draft.js";
-import type { Piece, Reply } from "./protocol.js";
+import { KEPT_SLICES, type Piece, type Reply } from "./protocol.js";
 
 const PIECES_PER_MESSAGE = 2000;
-const MAX_SPARE_BUFFERS = 64;
 
 export class Outbox {
   readonly #send: (reply: Reply) => void;
@@ -18,8 +17,9 @@ export class Outbox {
     this.#send = send;
   }
 
-  recycle({ buffer }: Uint8Array): void {
-    if (buffer.byteLength === SLICE_BYTES && this.#spare.length < MAX_SPARE_BUFFERS) this.#spare.push(buffer);
+  /** Returns whether it kept the buffer. */
+  recycle({ buffer }: Uint8Array): boolean {
+    return buffer.byteLength === SLICE_BYTES && this.#spare.length < KEPT_SLICES && this.#spare.push(buffer) > 0;
   }
 
   add(piece: Piece): void {

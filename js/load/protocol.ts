@@ -6,6 +6,9 @@ import type { LoadProgress } from "../types.js";
 
 export const FORMATS = ["stl", "obj", "ply", "gltf"];
 
+/** A worker keeps this many of the buffers that bring a file in, to carry the result out, and sends the others back. */
+export const KEPT_SLICES = 28;
+
 export type Request =
   | { kind: "start"; module: WebAssembly.Module; hint: number }
   /** The model, and after a `needs` each file that it refers to. */
@@ -35,6 +38,7 @@ export interface Placement {
 export type Reply =
   | { kind: "ready" }
   | { kind: "holding"; lock: string }
+  | { kind: "spare"; bytes: Uint8Array }
   | { kind: "needs"; uris: string[]; draco: boolean }
   | { kind: "progress"; progress: LoadProgress }
   | { kind: "pieces"; pieces: Piece[]; bytes: Uint8Array }

@@ -6,10 +6,11 @@ import { join, resolve } from "node:path";
 import { npmProgram, root, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
+/** `inlining` is LLVM's threshold, 5 by default when compiling for size. These are the best for size and speed together. */
 const MODULES = [
-  { feature: "widget", glue: "core", file: "raypick.wasm" },
-  { feature: "readers", glue: "readers", file: "readers.wasm" },
-  { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
+  { feature: "widget", glue: "core", file: "raypick.wasm", inlining: 15 },
+  { feature: "readers", glue: "readers", file: "readers.wasm", inlining: 30 },
+  { feature: "draco", glue: "draco", file: "readers-draco.wasm", inlining: 30 },
 ];
 const OPTIMISE = [
   // The first kilobyte is the far end of the stack, and new memory is zero.
@@ -32,23 +33,13 @@ const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 /** `debug` keeps function names, for a profiler or twiggy, and the messages of panics. */
 export async function buildWasm(dist, { debug = false } = {}) {
   mkdirSync(dist, { recursive: true });
-  for (const { feature, glue, file } of MODULES) {
+  for (const { feature, glue, file, inlining } of MODULES) {
     // A folder each, or every build would overwrite the last one's output and cargo would do all three again.
     const target = join(targetFolder, `wasm-${glue}`);
     const features = ["--no-default-features", "--features", debug ? `${feature},panic-messages` : feature];
-    run("cargo", [
-      "rustc",
-      "--release",
-      "--locked",
-      "--lib",
-      "--crate-type",
-      "cdylib",
-      ...features,
-      "--target",
-      WASM_TARGET,
-      "--target-dir",
-      target,
-    ]);
+    const library = ["--release", "--locked", "--lib", "--crate-type", "cdylib", ...features];
+    const tuning = `-Cllvm-args=-inline-threshold=${inlining}`;
+    run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--target-dir", target, "--", tuning]);
 
     const compiled = join(target, WASM_TARGET, "release", "raypick.wasm");
     const hash = createHash("sha256");

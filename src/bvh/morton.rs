@@ -60,11 +60,9 @@ impl<'a> Sorter<'a> {
     /// Sorts some items by their 30-bit codes on a grid that just holds them. Items that coincide are numbered off.
     pub fn sort(&mut self, numbers: &mut [u32], codes: &mut [u32]) {
         // A grid that is fitted to a sample saves a pass, unless the others turn out to reach far beyond it.
-        let (count, stride) = (numbers.len(), numbers.len() / SAMPLES / 2 * 2 + 1);
+        let (count, stride) = (numbers.len(), (numbers.len() / SAMPLES / 2 * 2 + 1).max(7));
         let sample = &mut codes[..count.div_ceil(stride)];
-        for (place, number) in sample.iter_mut().enumerate() {
-            *number = numbers[place * stride];
-        }
+        gather(numbers, stride, sample);
         let guess = self.encode(sample, Aabb::EMPTY);
         let bounds = self.encode(numbers, guess);
         if half_side(bounds) > half_side(guess) * 1.25 {
@@ -108,6 +106,13 @@ fn interleave(cells: &[[u32; 8]; BATCH], spread: &Spread, numbers: &[u32], keys:
         let [x, y, z, ..] = cells[place];
         let code = (spread[x as usize % DIGITS] * 2 + spread[y as usize % DIGITS]) * 2 + spread[z as usize % DIGITS];
         keys[place] = Key { number: numbers[place], code };
+    }
+}
+
+#[inline(never)]
+fn gather(numbers: &[u32], stride: usize, sample: &mut [u32]) {
+    for place in 0..sample.len() {
+        sample[place] = numbers[place * stride];
     }
 }
 

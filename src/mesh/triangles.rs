@@ -1,6 +1,6 @@
 //! A mesh whose every index is known to name a vertex. Its numbering is the caller's.
 
-use glam::DVec3;
+use glam::{DVec3, Vec4};
 
 use super::vertices::BLOCK;
 use super::{Corners, MeshSource, Vertices};
@@ -115,7 +115,7 @@ impl Mesh {
 }
 
 fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {
-    let suspect = indices.chunks(BLOCK).any(|block| highest(block) as usize >= vertex_count);
+    let suspect = !indices.chunks(BLOCK).all(|block| all_below(block, vertex_count as u32));
     match suspect.then(|| indices.iter().position(|&index| index as usize >= vertex_count)).flatten() {
         Some(place) => {
             let index = indices[place];
@@ -125,13 +125,15 @@ fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {
     }
 }
 
-/// Four at a time and without an early exit, so that the processor overlaps them.
+/// Eight at a time. `limit` is below 2^30, so numbers below it are those whose bits make a smaller float without a sign.
 #[inline(never)]
-fn highest(values: &[u32]) -> u32 {
-    let (blocks, rest) = values.as_chunks::<4>();
-    let mut high = [rest.iter().fold(0, |high, &value| value.max(high)); 4];
-    for block in blocks {
-        high = [high[0].max(block[0]), high[1].max(block[1]), high[2].max(block[2]), high[3].max(block[3])];
+fn all_below(values: &[u32], limit: u32) -> bool {
+    let ((blocks, rest), ceiling) = (values.as_chunks::<8>(), Vec4::splat(f32::from_bits(limit)));
+    let mut good = 0b1111;
+    for &block in blocks {
+        let [low, high]: [Vec4; 2] = bytemuck::must_cast(block);
+        good &= (low.cmplt(ceiling) & high.cmplt(ceiling)).bitmask()
+            & !(low.is_negative_bitmask() | high.is_negative_bitmask());
     }
-    high[0].max(high[1]).max(high[2].max(high[3]))
+    good == 0b1111 && rest.iter().all(|&value| value < limit)
 }

@@ -204,6 +204,17 @@ test("bad arrays are refused with the place and the value", () => {
   assert.equal(scene.add(quad()), 0);
 });
 
+test("an index out of range is found at every place, whatever its bits", () => {
+  const { positions } = quad();
+  for (const value of [4, 0x7f80_0000, 0x7fc0_0000, 0x8000_0000, 0x8000_0001, 0xffff_ffff]) {
+    for (let place = 0; place < 21; place++) {
+      const indices = new Uint32Array(21).fill(3).with(place, value);
+      const message = `indices[${place}] is ${value}, but there are 4 vertices`;
+      assert.throws(() => new Scene().add({ positions, indices }), { code: "invalid-argument", message });
+    }
+  }
+});
+
 test("a mirror keeps the front side", () => {
   const scene = sceneOf({ ...quad(), transform: placement([0, 0, 0], [-1, 1, 1]) });
   assert.deepEqual(scene.raycast(down(-0.5, -0.5), { side: "front" }), { ...ON_Q, point: [-0.5, -0.5, 0] });
