@@ -5,7 +5,7 @@ use super::{Items, Tree};
 use crate::geom::Aabb;
 
 /// Items per call of `Items::boxes`. Their boxes stay in the first-level cache.
-pub(super) const BATCH: usize = 128;
+const BATCH: usize = 128;
 
 pub fn union_of_items(items: &dyn Items, numbers: &[u32]) -> Aabb {
     let mut window = Window::new(items, numbers);

@@ -2,6 +2,7 @@
 
 mod build;
 mod fit;
+mod grid;
 mod morton;
 mod node;
 mod overlap;
@@ -11,7 +12,9 @@ mod traverse;
 mod validate;
 
 pub use fit::union_of_items;
+pub use grid::Grid;
 pub use node::Node;
+pub use radix::Key;
 pub use traverse::{Stack, Walk};
 
 use crate::geom::Aabb;
@@ -22,6 +25,19 @@ pub trait Items {
     /// The box of each of some items; an item that takes no part has an empty one. A batch makes the dynamic call cheap,
     /// and lets the processor wait for many items' memory at once.
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]);
+
+    /// The sort key of each of some items. Doing this in one loop with their boxes makes a build faster.
+    fn keys(&self, items: &[u32], grid: &mut Grid, keys: &mut [Key]);
+}
+
+/// `Items::keys`, where speed matters less.
+#[inline(never)]
+pub fn keys_one_by_one(all: &dyn Items, items: &[u32], grid: &mut Grid, keys: &mut [Key]) {
+    for (&number, key) in items.iter().zip(keys) {
+        let mut bounds = [Aabb::EMPTY];
+        all.boxes(&[number], &mut bounds);
+        *key = Key { number, code: if bounds[0].is_empty() { 0 } else { grid.code(bounds[0]) } };
+    }
 }
 
 #[derive(Debug)]

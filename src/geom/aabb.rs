@@ -1,13 +1,11 @@
 //! The f32 box that trees are made of.
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
 use super::Bounds;
 
 /// The fourth lane of each corner is ignored.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug)]
 pub struct Aabb {
     pub min: Vec4,
     pub max: Vec4,
@@ -29,6 +27,11 @@ impl Aabb {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.min.x > self.max.x
+    }
+
+    /// Half the longest side; zero for an empty box.
+    pub fn half_side(self) -> f32 {
+        (self.max * 0.5 - self.min * 0.5).max(Vec4::ZERO).truncate().max_element()
     }
 
     /// Half the surface area, in f64 so that no f32 box overflows it.

@@ -9,16 +9,15 @@ pub struct Corners<'a> {
     /// Three numbers for each vertex, and one more.
     padded: &'a [f32],
     indices: Option<&'a [[u32; 3]]>,
-    /// How many triangles the vertices make without indices.
-    unindexed: u32,
+    triangles: u32,
 }
 
 impl<'a> Corners<'a> {
     /// # Safety
-    /// `padded` is not empty, and each index is below the number of whole vertices before its last number.
+    /// Each index, or without indices each number below 3 times `triangles`, is one of the vertices in `padded`.
     #[inline(always)]
-    pub(super) unsafe fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>) -> Self {
-        Self { padded, indices, unindexed: ((padded.len() - 1) / 9) as u32 }
+    pub(super) unsafe fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>, triangles: u32) -> Self {
+        Self { padded, indices, triangles }
     }
 
     #[inline(always)]
@@ -26,7 +25,7 @@ impl<'a> Corners<'a> {
         match self.indices {
             Some(indices) => indices[triangle as usize],
             None => {
-                assert!(triangle < self.unindexed);
+                assert!(triangle < self.triangles);
                 [triangle * 3, triangle * 3 + 1, triangle * 3 + 2]
             }
         }
@@ -53,13 +52,10 @@ impl<'a> Corners<'a> {
         [widen(a), widen(b), widen(c)]
     }
 
-    /// The box of each triangle. It is meaningless for one that is not finite.
+    /// Meaningless for a triangle that is not finite.
     #[inline(always)]
-    pub fn boxes(self, triangles: &[u32], boxes: &mut [Aabb]) {
-        let boxes = &mut boxes[..triangles.len()];
-        for place in 0..triangles.len() {
-            boxes[place] = Aabb::of_triangle(self.lanes(triangles[place]));
-        }
+    pub fn bounds(self, triangle: u32) -> Aabb {
+        Aabb::of_triangle(self.lanes(triangle))
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Mesh {
     indices: Option<Vec<u32>>,
     colors: Option<Vec<u8>>,
     polygons: Option<Vec<u32>>,
+    triangle_count: usize,
 }
 
 impl Mesh {
@@ -30,8 +31,9 @@ impl Mesh {
         polygons: Option<Vec<u32>>,
     ) -> Result<Self> {
         check_indices(indices.as_deref().unwrap_or_default(), vertices.count())?;
-        let mesh = Self { vertices, indices, colors, polygons };
-        let (vertex_count, triangle_count) = (mesh.vertices.count(), mesh.triangle_count());
+        let (vertex_count, triangle_count) =
+            (vertices.count(), indices.as_ref().map_or(vertices.count(), Vec::len) / 3);
+        let mesh = Self { vertices, indices, colors, polygons, triangle_count };
         let fault = match (&mesh.indices, &mesh.colors) {
             (Some(indices), _) if indices.len() % 3 != 0 => {
                 format!("indices has {} numbers, which is not a multiple of 3", indices.len())
@@ -78,7 +80,7 @@ impl Mesh {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.indices.as_ref().map_or(self.vertices.count(), Vec::len) / 3
+        self.triangle_count
     }
 
     pub fn polygon_of(&self, triangle: u32) -> u32 {
@@ -89,8 +91,8 @@ impl Mesh {
     #[expect(clippy::manual_map, reason = "a closure would not be inlined")]
     pub fn fetcher(&self) -> Corners<'_> {
         let indices = if let Some(indices) = &self.indices { Some(indices.as_chunks().0) } else { None };
-        // SAFETY: `from_parts` has checked the indices, and `replace_vertices` keeps the number of vertices.
-        unsafe { Corners::new(self.vertices.padded(), indices) }
+        // SAFETY: `from_parts` has checked the indices and counted the triangles, and `replace_vertices` keeps the number of vertices.
+        unsafe { Corners::new(self.vertices.padded(), indices, self.triangle_count as u32) }
     }
 
     pub fn vertices_of(&self, triangle: u32) -> [u32; 3] {

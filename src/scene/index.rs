@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use super::Object;
-use crate::bvh::{Items, Tree};
+use crate::bvh::{Grid, Items, Key, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::{Aabb, half_to_the};
 use crate::memory::{self, TryGrow};
@@ -100,5 +100,9 @@ impl Items for ObjectBoxes {
         for (bounds, &place) in boxes.iter_mut().zip(places) {
             *bounds = self.0[place as usize];
         }
+    }
+
+    fn keys(&self, places: &[u32], grid: &mut Grid, keys: &mut [Key]) {
+        keys_one_by_one(self, places, grid, keys);
     }
 }
