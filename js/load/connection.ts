@@ -13,6 +13,11 @@ interface Line {
 
 /** A file of any size goes through this many buffers, so it never piles up between the threads. */
 const MOST_SLICES = KEPT_SLICES + 6;
+/**
+ * While a large worker's memory is freed, every thread of the process that maps memory has to wait, as the page's does
+ * when it uploads the model. So after this many slices, the worker stays for this many milliseconds.
+ */
+const [LARGE_LOAD, LINGER] = [64, 1500];
 
 const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", import.meta.url));
 
@@ -23,6 +28,7 @@ export class Connection {
   #waiting: Request[] | undefined = [];
   readonly #spares = new Inbox<Uint8Array>();
   #slicesMade = 0;
+  #slicesReceived = 0;
   readonly #closed = new AbortController();
 
   constructor() {
@@ -47,10 +53,12 @@ export class Connection {
   }
 
   /** Ends the worker, which is the only way to give its memory back. */
-  close(): void {
+  close(hasSucceeded = false): void {
     this.#closed.abort();
     this.#spares.fail(this.#closed.signal.reason);
-    this.#line?.close();
+    if (this.#line && hasSucceeded && this.#slicesReceived > LARGE_LOAD && globalThis.document)
+      setTimeout(this.#line.close, LINGER);
+    else this.#line?.close();
     this.#line = undefined;
   }
 
@@ -67,6 +75,7 @@ export class Connection {
       const wait = () => void setTimeout(died, 250);
       globalThis.navigator?.locks?.request(reply.lock, { signal: this.#closed.signal }, wait).catch(() => {});
     } else {
+      if (reply.kind === "pieces") this.#slicesReceived++;
       this.replies.put(reply);
     }
   }

@@ -81,7 +81,7 @@ class Load {
           this.#receive(connection, assembly, source?.url),
           this.#sendModel(connection, source),
         ]);
-        connection.close();
+        connection.close(true);
         for (const warning of warnings) this.#request.onWarning(warning);
         this.#progress("build", 1);
         this.#signal.throwIfAborted();

@@ -9,7 +9,7 @@ use super::draft::{Draft, Field};
 use super::transfer::append;
 use crate::bvh::Tree;
 use crate::error::{Code, Error, Result};
-use crate::formats::{self, Format, Part, Placement};
+use crate::formats::{self, Format, Needs, Part, Placement, StlStream};
 use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 
@@ -19,6 +19,10 @@ pub struct Reader {
     hint: Option<Format>,
     /// The model, then each file that it refers to.
     files: Vec<(String, Vec<u8>)>,
+    /// How long the model is said to be, until its first bytes have come.
+    expected: Option<usize>,
+    /// Where this is reading the model, `files` has only what it has left.
+    stream: Option<StlStream>,
     /// The last part comes first.
     parts: Vec<Part>,
     placements: Vec<Placement>,
@@ -37,12 +41,21 @@ impl Reader {
     /// `expected` may be wrong: it only saves moving the bytes as they grow, and untouched room costs no real memory.
     pub fn begin_file(&mut self, uri: String, expected: f64) -> Result<()> {
         self.check_size(expected as usize)?;
+        self.expected = self.files.is_empty().then_some(expected as usize);
         self.files.try_push((uri, memory::with_capacity(expected as usize).unwrap_or_default()))
     }
 
     pub fn append(&mut self, bytes: &Uint8Array) -> Result<()> {
         self.check_size(bytes.length() as usize)?;
-        self.files.last_mut().map_or(Ok(()), |file| append(&mut file.1, bytes))
+        let Some((_, file)) = self.files.last_mut() else { return Ok(()) };
+        append(file, bytes)?;
+        if let Some(expected) = self.expected.take() {
+            self.stream = StlStream::begin(file, expected)?;
+        }
+        if let Some(stream) = &mut self.stream {
+            stream.take(file);
+        }
+        Ok(())
     }
 
     /// A copy of the model's own bytes.
@@ -52,7 +65,7 @@ impl Reader {
 
     /// Whether the Draco decoder is needed, then the URI of each file that is.
     pub fn needs(&self) -> Result<Array> {
-        let needs = formats::needs(&self.files[0].1, self.hint)?;
+        let needs = if self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
         Ok(std::iter::once(needs.draco.into()).chain(needs.uris.iter().map(|uri| JsValue::from_str(uri))).collect())
     }
 
@@ -60,7 +73,10 @@ impl Reader {
     pub fn parse(&mut self, progress: &Function) -> Result<Array> {
         let files = std::mem::take(&mut self.files);
         let mut report = |fraction: f64| drop(progress.call1(&JsValue::NULL, &fraction.into()));
-        let model = formats::read(&files[0].1, self.hint, &files[1..], &mut report)?;
+        let model = match self.stream.take() {
+            Some(stream) => stream.finish(&files[0].1)?,
+            None => formats::read(&files[0].1, self.hint, &files[1..], &mut report)?,
+        };
         (self.parts, self.placements) = (model.parts, model.placements);
         self.parts.reverse();
         Ok(model.warnings.iter().map(|warning| JsValue::from_str(warning)).collect())

@@ -23,6 +23,7 @@ use crate::mesh::MeshSource;
 use detect::Content;
 pub use limits::*;
 use progress::Progress;
+pub use stl::StlStream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

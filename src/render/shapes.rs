@@ -12,8 +12,8 @@ use crate::mesh::Mesh;
 use crate::order;
 use crate::scene::{Placed, Scene};
 
-/// About 10 ms of copying.
-const BYTES_PER_FRAME: usize = 20 << 20;
+/// About 10 ms of copying on a slow machine.
+const BYTES_PER_FRAME: usize = 10 << 20;
 /// A multiple of 3, so that a slice of an unindexed mesh's vertices holds whole triangles.
 const ITEMS_PER_SLICE: usize = 3 << 15;
 

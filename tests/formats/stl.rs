@@ -1,4 +1,5 @@
 use raypick::error::Code;
+use raypick::formats::StlStream;
 use raypick::mesh::Coordinates;
 
 use crate::support::*;
@@ -27,6 +28,30 @@ fn a_binary_count_that_is_too_low_gives_a_warning() {
     for (declared, expected) in [(0, 3), (1, 1)] {
         let model = read(binary("", declared, 3));
         assert_eq!((triangles(&model.parts[0]).len(), model.warnings.len()), (expected, 1));
+    }
+}
+
+#[test]
+fn a_stream_gives_what_the_whole_file_gives_however_it_is_cut_and_ends() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for _ in 0..200 {
+        let count = rng.usize(1..700);
+        let mut file = binary("", count as u32, 0);
+        let expected = file.len() + 50 * count;
+        let length = [expected, expected + rng.usize(..200), rng.usize(85..expected)][rng.usize(..3)];
+        // Below 64, so that no four bytes make a NaN, which would equal nothing.
+        file.resize_with(length, || rng.u8(..64));
+
+        let (first, rest) = file.split_at(rng.usize(84..=length));
+        let mut pending = first.to_vec();
+        assert!(StlStream::begin(&mut pending, expected + 1).unwrap().is_none());
+        let mut stream = StlStream::begin(&mut pending, expected).unwrap().unwrap();
+        for chunk in [&[][..]].into_iter().chain(rest.chunks(rng.usize(1..20_000))) {
+            pending.extend_from_slice(chunk);
+            stream.take(&mut pending);
+            assert!(pending.len() < 84 + 200);
+        }
+        assert_eq!(stream.finish(&pending), try_read(&file));
     }
 }
 

@@ -1,65 +1,13 @@
-//! STL, binary and text. Normals are passed over: the order of the corners tells the front.
+//! Text STL.
 
-use super::groups::Groups;
-use super::scalar::{BLOCK_RECORDS, point_at, u32_at};
-use super::text::Cursor;
-use super::{MAX_TRIANGLES, Model, Progress, bad_file, limits, no_triangles};
 use crate::error::Result;
-use crate::memory::{self, TryGrow};
+use crate::formats::groups::Groups;
+use crate::formats::text::Cursor;
+use crate::formats::{MAX_TRIANGLES, Model, Progress, limits, no_triangles};
+use crate::memory::TryGrow;
 use crate::mesh::{Coordinates, MeshSource};
 
-/// An 80-byte title and the triangle count.
-const HEADER_BYTES: usize = 84;
-/// A normal, three corners and two spare bytes.
-const RECORD_BYTES: usize = 50;
 const SAMPLE_FACETS: usize = 1024;
-
-/// How long the file would be as a binary STL.
-pub fn declared_length(bytes: &[u8]) -> Option<u64> {
-    let count = u32_at(bytes.get(..HEADER_BYTES)?, HEADER_BYTES - 4);
-    Some(HEADER_BYTES as u64 + RECORD_BYTES as u64 * u64::from(count))
-}
-
-pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
-    let declared = declared_length(bytes).unwrap_or(HEADER_BYTES as u64);
-    let length = bytes.len();
-    if declared > length as u64 {
-        return Err(bad_file(format!(
-            "byte {length}: the file is cut off, or is not a model; as a binary STL it should have {declared} bytes"
-        )));
-    }
-    let (all, stray) = bytes[HEADER_BYTES..].as_chunks::<RECORD_BYTES>();
-    let mut records = &all[..(declared as usize - HEADER_BYTES) / RECORD_BYTES];
-    let mut warnings = Vec::new();
-    // A writer that streams cannot go back to fill in the count.
-    if records.is_empty() && stray.is_empty() && all.first().is_some_and(|record| *record != [0; RECORD_BYTES]) {
-        records = all;
-        warnings.push("the STL header counts no triangles, so the file's length was used".into());
-    } else if records.len() < all.len() {
-        warnings.push(format!("the data after byte {declared} is not counted in the STL header and was not read"));
-    }
-    if records.is_empty() {
-        return Err(no_triangles());
-    }
-    let mut progress = Progress::new(report, length);
-    let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
-    for block in records.chunks(BLOCK_RECORDS) {
-        append_corners(block, &mut positions);
-        progress.reach(positions.len() / 9 * RECORD_BYTES);
-    }
-    let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
-    Ok(Model::single(source, Vec::new(), warnings))
-}
-
-#[inline(never)]
-fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
-    // Flat, because a nested array is zeroed with a slow call per element.
-    let mut block = [0.0; 9 * BLOCK_RECORDS];
-    for (corners, record) in block.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(records) {
-        *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
-    }
-    positions.extend_from_slice(&block[..9 * records.len()]);
-}
 
 pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     let mut cursor = Cursor::new(text);

@@ -1,0 +1,109 @@
+//! Binary STL, whole or as it arrives.
+
+use crate::error::{Error, Result};
+use crate::formats::scalar::{BLOCK_RECORDS, point_at, u32_at};
+use crate::formats::{Model, Progress, bad_file, no_triangles};
+use crate::memory;
+use crate::mesh::{Coordinates, MeshSource};
+
+/// An 80-byte title and the triangle count.
+const HEADER_BYTES: usize = 84;
+/// A normal, three corners and two spare bytes.
+const RECORD_BYTES: usize = 50;
+
+/// How long the file would be as a binary STL.
+pub fn declared_length(bytes: &[u8]) -> Option<u64> {
+    let count = u32_at(bytes.get(..HEADER_BYTES)?, HEADER_BYTES - 4);
+    Some(HEADER_BYTES as u64 + RECORD_BYTES as u64 * u64::from(count))
+}
+
+pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+    let declared = declared_length(bytes).unwrap_or(HEADER_BYTES as u64);
+    let length = bytes.len();
+    if declared > length as u64 {
+        return Err(cut_off(length, declared));
+    }
+    let (all, stray) = bytes[HEADER_BYTES..].as_chunks::<RECORD_BYTES>();
+    let mut records = &all[..(declared as usize - HEADER_BYTES) / RECORD_BYTES];
+    let mut warnings = Vec::new();
+    // A writer that streams cannot go back to fill in the count.
+    if records.is_empty() && stray.is_empty() && all.first().is_some_and(|record| *record != [0; RECORD_BYTES]) {
+        records = all;
+        warnings.push("the STL header counts no triangles, so the file's length was used".into());
+    } else if records.len() < all.len() {
+        warnings.push(uncounted(declared));
+    }
+    if records.is_empty() {
+        return Err(no_triangles());
+    }
+    let mut progress = Progress::new(report, length);
+    let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
+    for block in records.chunks(BLOCK_RECORDS) {
+        append_corners(block, &mut positions);
+        progress.reach(positions.len() / 9 * RECORD_BYTES);
+    }
+    Ok(model_of(positions, warnings))
+}
+
+/// Converts records as they arrive, so that the file is never in memory beside its corners.
+pub struct StlStream {
+    positions: Vec<f32>,
+    count: usize,
+}
+
+impl StlStream {
+    /// None unless the header gives just the expected length, which no other format does by chance. `pending` is the
+    /// start of the file; the room that it has for the rest is given up.
+    pub fn begin(pending: &mut Vec<u8>, expected: usize) -> Result<Option<Self>> {
+        if declared_length(pending) != Some(expected as u64) || expected == HEADER_BYTES {
+            return Ok(None);
+        }
+        pending.shrink_to_fit();
+        let count = (expected - HEADER_BYTES) / RECORD_BYTES;
+        Ok(Some(Self { positions: memory::with_capacity(count * 9 + 1)?, count }))
+    }
+
+    /// Takes the whole records after the header out of `pending`.
+    pub fn take(&mut self, pending: &mut Vec<u8>) {
+        let records = pending[HEADER_BYTES..].as_chunks::<RECORD_BYTES>().0;
+        let taken = records.len().min(self.count - self.positions.len() / 9);
+        records[..taken].chunks(BLOCK_RECORDS).for_each(|block| append_corners(block, &mut self.positions));
+        pending.copy_within(HEADER_BYTES + taken * RECORD_BYTES.., HEADER_BYTES);
+        pending.truncate(pending.len() - taken * RECORD_BYTES);
+    }
+
+    /// The file may have turned out shorter or longer than expected.
+    pub fn finish(self, pending: &[u8]) -> Result<Model> {
+        let (taken, declared) = (self.positions.len() / 9, declared_length(pending).unwrap_or_default());
+        if taken < self.count {
+            return Err(cut_off(pending.len() + taken * RECORD_BYTES, declared));
+        }
+        let has_more = pending.len() >= HEADER_BYTES + RECORD_BYTES;
+        Ok(model_of(self.positions, if has_more { vec![uncounted(declared)] } else { Vec::new() }))
+    }
+}
+
+fn model_of(positions: Vec<f32>, warnings: Vec<String>) -> Model {
+    let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
+    Model::single(source, Vec::new(), warnings)
+}
+
+fn cut_off(length: usize, declared: u64) -> Error {
+    bad_file(format!(
+        "byte {length}: the file is cut off, or is not a model; as a binary STL it should have {declared} bytes"
+    ))
+}
+
+fn uncounted(declared: u64) -> String {
+    format!("the data after byte {declared} is not counted in the STL header and was not read")
+}
+
+#[inline(never)]
+fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
+    // Flat, because a nested array is zeroed with a slow call per element.
+    let mut block = [0.0; 9 * BLOCK_RECORDS];
+    for (corners, record) in block.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(records) {
+        *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
+    }
+    positions.extend_from_slice(&block[..9 * records.len()]);
+}
