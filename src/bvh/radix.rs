@@ -145,3 +145,24 @@ fn insertion_sort(numbers: &mut [u32], codes: &mut [u32]) {
         (numbers[place], codes[place]) = (number, code);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_agrees_with_a_stable_sort() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for count in [1, FEW, FEW + 1, DIGITS - 1, DIGITS, MANY, MANY + 1] {
+            // Squaring crowds the low cells, which gives both long and short runs.
+            let code = |rng: &mut fastrand::Rng| rng.u32(..1 << 15).pow(2);
+            let mut keys: Vec<_> = (0..count as u32).map(|number| Key { number, code: code(&mut rng) }).collect();
+            let shift = if (FEW + 1..DIGITS).contains(&count) { TOP } else { 0 };
+            let mut expected: Vec<_> = keys.iter().map(|key| (key.code >> shift, key.number)).collect();
+            expected.sort_unstable();
+            let (mut numbers, mut codes) = (vec![0; count], vec![0; count]);
+            sort(&mut keys, &mut numbers, &mut codes);
+            assert!(codes.into_iter().zip(numbers).eq(expected), "{count} keys");
+        }
+    }
+}

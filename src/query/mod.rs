@@ -2,6 +2,7 @@
 
 mod crossings;
 mod extent;
+mod facet;
 mod filter;
 mod grow;
 mod hit;

@@ -5,9 +5,10 @@
 
 use glam::{DVec2, DVec3};
 
+use super::facet::Facet;
 use super::lens::{self, Extent, Lens};
 use super::pick::{ROUNDING_MARGIN, hit_under};
-use super::tile::{Facet, Sight, Tile};
+use super::tile::{Sight, Tile};
 use super::{Filter, is_in_sight};
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
