@@ -61,7 +61,7 @@ export function choice(value: unknown, name: string, choices: readonly unknown[]
 }
 
 /** A detached buffer would pass for an empty one. */
-export function attached(buffer: ArrayBufferLike, name: string): void {
+function attached(buffer: ArrayBufferLike, name: string): void {
   try {
     if (buffer.byteLength === 0) new Uint8Array(buffer);
   } catch {

@@ -2,6 +2,7 @@ import type { RaypickError } from "../errors.js";
 import { init } from "../init.js";
 import type { LoadProgress, Tool, WidgetEvents } from "../types.js";
 import { afterFrame } from "../widget/frames.js";
+import { within } from "../widget/page.js";
 import { Widget } from "../widget/widget.js";
 import { Labels } from "./labels.js";
 import { Outcome } from "./outcome.js";
@@ -55,8 +56,8 @@ export interface RayPickElement {
 
 const ATTRIBUTES = ["src", "alt", ...SETTINGS];
 const WIDGET_EVENTS = ["pick", "hover", "select", "distance", "camera"] as const;
-/** Loading starts this far from the screen. */
-const NEAR = "400px";
+/** Loading starts this many pixels from the screen. */
+const NEAR = 400;
 
 /** A server that renders pages imports this too, and has no HTMLElement. */
 const Base: typeof HTMLElement = globalThis.HTMLElement ?? class {};
@@ -149,14 +150,11 @@ export class RayPickElement extends Base {
     if (this.#showing || !this.isConnected || !window) return;
     this.#showing = new AbortController();
     const { signal } = this.#showing;
-    const sightings = new window.IntersectionObserver(
-      (entries) => {
-        if (signal.aborted || !entries.some((entry) => entry.isIntersecting)) return;
-        sightings.disconnect();
-        this.#show(signal);
-      },
-      { rootMargin: NEAR },
-    );
+    const sightings = new window.IntersectionObserver((entries) => {
+      if (signal.aborted || !entries.some((entry) => entry.isIntersecting)) return;
+      sightings.disconnect();
+      this.#show(signal);
+    }, within(NEAR));
     sightings.observe(this);
     signal.addEventListener("abort", () => sightings.disconnect());
   }

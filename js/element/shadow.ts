@@ -14,7 +14,6 @@ slot{display:block;position:absolute;inset:0;pointer-events:none}
 ::slotted(*){pointer-events:auto}
 ::slotted([data-position]){position:absolute;width:max-content;translate:-50% -50%;visibility:hidden}`;
 
-const KEYS = "Arrow keys turn it, plus and minus zoom, and Enter picks at the centre.";
 /** Where each stage starts and how much of the bar it takes. */
 const STAGES = { download: [0, 0.6], parse: [0.6, 0.25], build: [0.85, 0.15] } as const;
 
@@ -33,7 +32,7 @@ export class Shadow {
       for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
       return element;
     };
-    this.canvas = make("canvas", { part: "canvas", width: "600", height: "400", "aria-description": KEYS });
+    this.canvas = make("canvas", { part: "canvas", width: "600", height: "400" });
     this.#progress = make("progress", { part: "progress", "aria-label": "Loading the model", hidden: "" });
     this.#error = make("p", { part: "error", role: "alert", hidden: "" });
     const frame = make("div");

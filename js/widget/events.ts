@@ -3,7 +3,7 @@
 import { block } from "../block.js";
 import { readHit, readSet, vectorAt } from "../results.js";
 import type { Store } from "../store.js";
-import type { WidgetEvents } from "../types.js";
+import type { TriangleSet, WidgetEvents } from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
 import { MODES, readCamera } from "./options.js";
 
@@ -38,6 +38,13 @@ export function takeEvents(core: WidgetCore, source: Event | undefined): Queued[
     }
   }
   return events;
+}
+
+/** A listener of an earlier event may have removed objects. */
+export function detailOf({ type, detail }: Queued, store: Store): Queued["detail"] {
+  if (type !== "select") return detail;
+  const remaining = (set: TriangleSet) => set.filter(({ object }) => store.entries.has(object));
+  return { ...detail, selection: remaining(detail.selection), gesture: remaining(detail.gesture) };
 }
 
 /** Empty for events that are not worth saying. */

@@ -6,7 +6,7 @@ import { invalid, makeError, report } from "../errors.js";
 import type { Store } from "../store.js";
 import { event_types, WidgetCore } from "../wasm/core.js";
 import { Context, hasTenant, makeRoom, type Tenant } from "./contexts.js";
-import { type PageListener, watchPage } from "./page.js";
+import { type PageListener, watchPage, within } from "./page.js";
 
 /** How long a canvas that is out of the page keeps its buffers on the GPU, in milliseconds. */
 const GRACE = 500;
@@ -50,11 +50,9 @@ export class Mount implements Tenant, PageListener {
       this.requestFrame();
     });
     this.#resizes.observe(canvas);
-    this.#rewrites = new MutationObserver(() => this.#cleared());
+    this.#rewrites = new MutationObserver((records) => this.#rewritten(records));
     this.#rewrites.observe(canvas, { attributeFilter: ["width", "height"] });
-    this.#sightings = new this.#window.IntersectionObserver((entries) => this.#sighted(entries), {
-      rootMargin: `${SCREEN_MARGIN}px`,
-    });
+    this.#sightings = new this.#window.IntersectionObserver((entries) => this.#sighted(entries), within(SCREEN_MARGIN));
     this.#sightings.observe(canvas);
     this.#stopWatching = watchPage(this.#window, store, this);
   }
@@ -72,9 +70,8 @@ export class Mount implements Tenant, PageListener {
   /** The core, brought up to date with the page and the scene. */
   refreshed(): WidgetCore {
     const core = this.core();
-    if (this.#rewrites.takeRecords().length > 0) this.#cleared();
-    if (core.refresh(this.canvas)) this.requestFrame();
-    this.#rewrites.takeRecords();
+    this.#rewritten(this.#rewrites.takeRecords());
+    if (this.#resizing(() => core.refresh(this.canvas))) this.requestFrame();
     return core;
   }
 
@@ -133,16 +130,28 @@ export class Mount implements Tenant, PageListener {
 
   #draw(): void {
     this.#context.reclaim();
-    if (this.refreshed().draw(this.canvas)) this.requestFrame();
+    const core = this.refreshed();
+    if (this.#resizing(() => core.draw(this.canvas))) this.requestFrame();
     clearTimeout(this.#graceTimer);
     // The renderer holds the canvas, and with it this widget, out of the garbage collector's reach.
     if (this.canvas.clientWidth === 0) this.#graceTimer = setTimeout(() => this.core().drop_renderer(), GRACE);
   }
 
   /** The page has set the canvas's width or height. */
-  #cleared(): void {
-    this.core().invalidate();
-    this.requestFrame();
+  #rewritten(records: MutationRecord[]): void {
+    for (const { attributeName } of records) {
+      this.core().note_rewrite(this.canvas, attributeName === "height");
+      this.requestFrame();
+    }
+  }
+
+  /** What `work` does to the canvas's width and height is not the page's doing. */
+  #resizing(work: () => boolean): boolean {
+    try {
+      return work();
+    } finally {
+      this.#rewrites.takeRecords();
+    }
   }
 
   #sighted(entries: IntersectionObserverEntry[]): void {

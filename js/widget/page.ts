@@ -12,6 +12,11 @@ export interface PageListener {
   escaped(event: Event): void;
 }
 
+/** An IntersectionObserver's options for being this near the screen. The newer margin also counts in nested scrollers. */
+export const within = (pixels: number): IntersectionObserverInit => ({
+  ["scrollMargin" in IntersectionObserver.prototype ? "scrollMargin" : "rootMargin"]: `${pixels}px`,
+});
+
 const orphans = new FinalizationRegistry<() => void>((stop) => stop());
 
 /** Returns the function that stops it. */

@@ -19,7 +19,7 @@ import type {
 } from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
 import { Announcer } from "./announcer.js";
-import { describeEvent, takeEvents } from "./events.js";
+import { describeEvent, detailOf, takeEvents } from "./events.js";
 import { afterFrame } from "./frames.js";
 import { Mount } from "./mount.js";
 import { type EncodedOptions, encodeCamera, encodeOptions, readCamera } from "./options.js";
@@ -199,8 +199,9 @@ export class Widget extends EventTarget {
       .join(" ")
       .trim();
     if (words) this.#announcer.say(words);
-    for (const { type, detail } of events) {
-      if (!this.#mount.isDisposed) this.dispatchEvent(new CustomEvent(type, { detail }));
+    for (const event of events) {
+      if (!this.#mount.isDisposed)
+        this.dispatchEvent(new CustomEvent(event.type, { detail: detailOf(event, this.#store) }));
     }
     if (!source && !this.#mount.isDisposed) afterFrame.get(this)?.();
   }

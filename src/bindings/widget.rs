@@ -47,8 +47,8 @@ impl WidgetCore {
         self.widget.drop_renderer();
     }
 
-    pub fn invalidate(&mut self) {
-        self.widget.invalidate();
+    pub fn note_rewrite(&mut self, canvas: &HtmlCanvasElement, is_height: bool) {
+        self.widget.note_rewrite(canvas, is_height.into());
     }
 
     /// Must come before each of the calls below. Returns whether it cleared the canvas.

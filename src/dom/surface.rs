@@ -9,8 +9,12 @@ use super::style::{Style, window_of};
 /// The largest canvas that iOS accepts.
 const MOST_PIXELS: f64 = 4096.0 * 4096.0;
 const STYLES: [&str; 4] = ["contain", "contain-intrinsic-size", "aspect-ratio", "touch-action"];
-const LABEL: &str = "3D model. Arrow keys turn it, plus and minus zoom, and Enter picks at the centre.";
-const ATTRIBUTES: [(&str, &str); 3] = [("tabindex", "0"), ("role", "application"), ("aria-label", LABEL)];
+const ATTRIBUTES: [(&str, &str); 4] = [
+    ("tabindex", "0"),
+    ("role", "application"),
+    ("aria-label", "3D model"),
+    ("aria-description", "Arrow keys turn it, plus and minus zoom, and Enter picks at the centre."),
+];
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,7 +38,7 @@ pub struct Surface {
     natural: [u32; 2],
     size: Size,
     inline_styles: [String; 4],
-    added_attributes: [bool; 3],
+    added_attributes: [bool; 4],
     pub touch_action: &'static str,
     /// The most pixels that the GPU takes in each direction.
     pub largest_side: f64,
@@ -66,14 +70,14 @@ impl Surface {
         canvas.set_height(self.natural[1]);
     }
 
+    /// The page has set the canvas's width, which is axis 0, or its height.
+    pub fn note_rewrite(&mut self, canvas: &HtmlCanvasElement, axis: usize) {
+        self.natural[axis] = [canvas.width(), canvas.height()][axis];
+    }
+
     /// Returns the size, and whether the drawing buffer was made anew.
     pub fn fit(&mut self, canvas: &HtmlCanvasElement) -> (Size, bool) {
         let found = [canvas.width(), canvas.height()];
-        for (axis, side) in found.into_iter().enumerate() {
-            if f64::from(side) != self.size.buffer[axis] {
-                self.natural[axis] = side;
-            }
-        }
         let style = Style::of(canvas);
         self.hold_layout(canvas, style.as_ref());
 

@@ -180,6 +180,8 @@ impl Gestures {
         let action = match press.drag {
             Drag::Ignored => return,
             Drag::Stroke => return self.actions.push(Action::ExtendStroke(centre)),
+            // A page that drags an object turns the controls off once it has seen the press.
+            _ if rules.controls == Controls::Off => return,
             Drag::Orbit => Action::Orbit(centre - centre_before),
             Drag::Pan => Action::Pan(centre - centre_before),
         };

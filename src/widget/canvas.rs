@@ -43,8 +43,13 @@ impl Widget {
         self.surface.release(canvas);
     }
 
-    /// For when something has cleared the canvas.
-    pub fn invalidate(&mut self) {
+    /// The page has set the canvas's width or height, which also clears it.
+    pub fn note_rewrite(&mut self, canvas: &HtmlCanvasElement, axis: usize) {
+        self.surface.note_rewrite(canvas, axis);
+        self.invalidate();
+    }
+
+    fn invalidate(&mut self) {
         if let Some(renderer) = &mut self.renderer {
             renderer.invalidate();
         }

@@ -93,11 +93,12 @@ impl State {
 
     fn sketch_ruler(&self, sketch: &mut Sketch) -> Result<()> {
         let view = self.rig.view();
-        let end = self.ruler.get(1).copied().or(self.hover.as_ref().map(measured_point));
-        if let Some((from, to)) = self.ruler.first().zip(end).and_then(|(&from, to)| self.part_on_screen(from, to)) {
+        let end = self.ruler.get(1).map(|end| end.point).or(self.hover.as_ref().map(measured_point));
+        if let Some((from, to)) = self.ruler.first().zip(end).and_then(|(from, to)| self.part_on_screen(from.point, to))
+        {
             sketch.line(from, to, 2.0, self.options.marker_color)?;
         }
-        for point in self.ruler.iter().filter_map(|&point| view.sees(point)) {
+        for point in self.ruler.iter().filter_map(|end| view.sees(end.point)) {
             sketch.dot(point.truncate(), 3.5, self.options.marker_color)?;
         }
         let Some(snap) = self.hover.and_then(|hit| hit.snap) else { return Ok(()) };

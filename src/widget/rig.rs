@@ -24,8 +24,10 @@ pub struct Rig {
     /// The least and greatest depth that `view` holds.
     depths: [f64; 2],
     scene_bounds: Bounds,
-    /// False until the first geometry has been framed, or somebody has placed the camera.
+    /// Whether the page or the user has said where the camera is.
     placed: bool,
+    /// What is to be framed as soon as there is geometry and the canvas has a shape: a box, or else the scene.
+    to_frame: Option<Option<Bounds>>,
     stale: bool,
 }
 
@@ -34,7 +36,16 @@ impl Rig {
         let camera = Camera::default();
         let depths = [camera.distance(); 2];
         let view = camera.view(size.buffer, depths)?;
-        Ok(Self { camera, size, view, depths, scene_bounds: Bounds::EMPTY, placed: false, stale: true })
+        Ok(Self {
+            camera,
+            size,
+            view,
+            depths,
+            scene_bounds: Bounds::EMPTY,
+            placed: false,
+            to_frame: Some(None),
+            stale: true,
+        })
     }
 
     pub fn camera(&self) -> &Camera {
@@ -67,12 +78,16 @@ impl Rig {
     /// `places` says that the position or target was given, which keeps the first geometry from being framed.
     pub fn set_camera(&mut self, mut camera: Camera, places: bool) -> Result<()> {
         camera = camera.validated()?;
-        if !places && camera.up != self.camera.up && camera.looks_along_up() {
-            // A page that only says which way is up wants to see its model from the front, not from above.
+        // A page that only says which way is up wants to see its model from the front, not from above.
+        let turns = !places && !self.placed && camera.up != self.camera.up && camera.looks_along_up();
+        if turns {
             camera.position = camera.target - camera.axes().y_axis * camera.distance();
         }
         camera.view(self.size.buffer, [camera.distance(); 2])?;
         (self.camera, self.placed, self.stale) = (camera, self.placed || places, true);
+        if places || turns {
+            self.to_frame = turns.then_some(None);
+        }
         Ok(())
     }
 
@@ -82,10 +97,11 @@ impl Rig {
     }
 
     /// Frames a box, or else the scene.
-    pub fn fit(&mut self, bounds: Option<Bounds>) {
-        let bounds = bounds.unwrap_or(self.scene_bounds);
+    pub fn fit(&mut self, wanted: Option<Bounds>) {
+        let bounds = wanted.unwrap_or(self.scene_bounds);
         if !bounds.is_empty() {
-            self.steer(self.camera.fitted(&bounds, self.size.buffer.x / self.size.buffer.y));
+            self.set_camera(self.camera.fitted(&bounds, self.size.buffer.x / self.size.buffer.y), false).ok();
+            self.to_frame = (!self.size.laid_out).then_some(wanted);
         }
     }
 
@@ -113,10 +129,8 @@ impl Rig {
         if !self.stale {
             return;
         }
-        if !self.placed {
-            self.fit(None);
-            // A hidden canvas has no shape yet, so the framing is done again once it has one.
-            self.placed &= self.size.laid_out;
+        if let Some(wanted) = self.to_frame {
+            self.fit(wanted);
         }
         self.stale = false;
         let (camera, distance) = (self.camera, self.camera.distance());

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::paints::Paints;
 use super::rig::Rig;
-use super::tools::{Marker, Stroke};
+use super::tools::{Marker, RulerEnd, Stroke};
 use super::{Event, Options, Tool};
 use crate::dom::{Key, Keys, Size};
 use crate::error::Result;
@@ -30,9 +30,7 @@ pub struct State {
     pub(super) stroke: Option<Stroke>,
     pub(super) marker: Option<Marker>,
     /// The ends of a measurement that have been placed.
-    pub(super) ruler: Vec<DVec3>,
-    /// The objects that they are on.
-    pub(super) ruler_objects: [u32; 2],
+    pub(super) ruler: Vec<RulerEnd>,
     /// Where a mouse or pen is over the canvas.
     pub(super) cursor: Option<DVec2>,
     pub(super) hover: Option<Hit>,
@@ -53,7 +51,6 @@ impl State {
             stroke: None,
             marker: None,
             ruler: Vec::new(),
-            ruler_objects: [0; 2],
             cursor: None,
             hover: None,
             crosshair: false,
@@ -77,7 +74,7 @@ impl State {
             if let Some(stroke) = &mut self.stroke {
                 stroke.painted.retain_objects(&|object| scene.contains(object));
             }
-            if self.ruler_objects.iter().take(self.ruler.len()).any(|&object| !scene.contains(object)) {
+            if !self.ruler.iter().all(|end| end.holds_in(scene)) {
                 self.ruler.clear();
             }
         }
@@ -143,7 +140,10 @@ impl State {
                 Action::EndStroke(click) => self.end_stroke(scene, click, keys)?,
                 Action::DropStroke => drop(self.take_stroke()),
                 Action::BeginNavigation => self.camera_before_drag = *self.rig.camera(),
-                Action::UndoNavigation => self.rig.steer(self.camera_before_drag),
+                Action::UndoNavigation => {
+                    let Camera { position, target, .. } = self.camera_before_drag;
+                    self.rig.steer(Camera { position, target, ..*self.rig.camera() });
+                }
                 Action::Orbit(drag) => self.rig.orbit(drag),
                 Action::Pan(drag) => self.rig.pan(drag),
                 Action::Zoom(at, factor) => self.zoom(scene, at, factor)?,
@@ -177,9 +177,9 @@ impl State {
         let size = self.rig.size().css;
         match key {
             Key::Escape => {
-                let undoes = self.gestures.is_dragging() || self.stroke.is_some() || self.ruler.len() == 1;
+                let was_measuring = self.ruler.len() == 1 && self.ruler.pop().is_some();
+                let undoes = was_measuring || self.gestures.is_dragging() || self.stroke.is_some();
                 self.gestures.abort();
-                self.ruler.clear();
                 return self.act(scene, keys).map(|()| undoes);
             }
             Key::Enter => self.click(scene, Device::Mouse, size / 2.0, keys)?,

@@ -1,6 +1,6 @@
 //! What each tool does with a click or a stroke.
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
 use super::{Event, Mode, State, Tool};
 use crate::dom::Keys;
@@ -36,6 +36,23 @@ impl Marker {
     }
 }
 
+/// One end of a measurement. It lapses when its object moves, is reshaped or goes.
+pub struct RulerEnd {
+    pub point: DVec3,
+    object: u32,
+    pose: Option<(DAffine3, u32)>,
+}
+
+impl RulerEnd {
+    pub fn holds_in(&self, scene: &Scene) -> bool {
+        pose_of(scene, self.object) == self.pose
+    }
+}
+
+fn pose_of(scene: &Scene, object: u32) -> Option<(DAffine3, u32)> {
+    scene.get(object).ok().map(|(object, shape)| (object.transform, shape.revision()))
+}
+
 /// The point that a measurement takes from a hit.
 pub fn measured_point(hit: &Hit) -> DVec3 {
     hit.snap.map_or(hit.point, |snap| snap.point)
@@ -48,7 +65,7 @@ impl State {
         let gesture = match (self.options.tool, hit) {
             (Tool::None, _) | (Tool::Distance, None) => return Ok(()),
             (Tool::Distance, Some(hit)) => {
-                self.measure_to(&hit);
+                self.measure_to(scene, &hit);
                 return Ok(());
             }
             (Tool::Brush, _) => self.select(scene, &[at])?,
@@ -72,14 +89,14 @@ impl State {
         Ok(())
     }
 
-    fn measure_to(&mut self, hit: &Hit) {
+    fn measure_to(&mut self, scene: &Scene, hit: &Hit) {
         if self.ruler.len() == 2 {
             self.ruler.clear();
         }
-        self.ruler_objects[self.ruler.len()] = hit.snap.map_or(hit.object, |snap| snap.object);
-        self.ruler.push(measured_point(hit));
-        if let [from, to] = self.ruler[..] {
-            self.events.push(Event::Distance([from, to]));
+        let object = hit.snap.map_or(hit.object, |snap| snap.object);
+        self.ruler.push(RulerEnd { point: measured_point(hit), object, pose: pose_of(scene, object) });
+        if let [from, to] = &self.ruler[..] {
+            self.events.push(Event::Distance([from.point, to.point]));
         }
     }
 

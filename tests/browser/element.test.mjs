@@ -314,3 +314,16 @@ elementTest("30 down a page load only when near, and each draws when scrolled to
     await until(() => isDrawn(element));
   }
 });
+
+elementTest(
+  "it loads when it is near the visible part of a container that scrolls",
+  '<div id="pane"><div id="spacer"></div><ray-pick src="quad.stl"></ray-pick></div>',
+  async (page) => {
+    assert.deepEqual(await page.evaluate(() => element.ready.then(trianglesOf)), [[0, 2]]);
+    assert.ok(await page.evaluate(() => element.getBoundingClientRect().top > pane.getBoundingClientRect().bottom));
+  },
+  () => {
+    Object.assign(pane.style, { height: "100px", overflow: "auto" });
+    spacer.style.height = "300px";
+  },
+);
