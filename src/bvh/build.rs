@@ -51,6 +51,8 @@ struct Builder<'a> {
     order: &'a mut [u32],
     /// The code of each of `order`, and a window's worth of spare ones.
     codes: &'a mut [u32],
+    /// A run may be a leaf up to this length, and is split no further from the second.
+    leaf_lengths: (usize, usize),
     /// The children of each node.
     families: Vec<[Child; 4]>,
 }
@@ -60,7 +62,9 @@ impl Builder<'_> {
         let count = order.len();
         let (mut codes, mut sorter) = (memory::zeroed(count + WINDOW)?, Sorter::new(items)?);
         sorter.sort(order, &mut codes[..count]);
-        let mut builder = Builder { sorter, order, codes: &mut codes, families: memory::with_capacity(count / 8 + 1)? };
+        let leaf_lengths = if items.are_costly() { (1, 1) } else { (LEAF_CAPACITY, LANES) };
+        let families = memory::with_capacity(count / 8 + 1)?;
+        let mut builder = Builder { sorter, order, codes: &mut codes, leaf_lengths, families };
         builder.add_node(0, count, 1)?;
         Ok(builder.families)
     }
@@ -68,7 +72,7 @@ impl Builder<'_> {
     /// Makes the node for a run of items, and those below it.
     fn add_node(&mut self, start: usize, end: usize, depth: usize) -> Result<()> {
         // Child k is the run from cut k to cut k + 1. Each round splits the longest.
-        let [mut first, mut second, mut third] = [end; 3];
+        let ([mut first, mut second, mut third], (longest_leaf, short_enough)) = ([end; 3], self.leaf_lengths);
         for _ in 1..4 {
             let (a, b, c) = (first - start, second - first, third - second);
             let (from, to) = if a >= b && a >= c {
@@ -78,7 +82,7 @@ impl Builder<'_> {
             } else {
                 (second, third)
             };
-            if to - from <= LANES {
+            if to - from <= short_enough {
                 break;
             }
             let cut = if depth < HALVING_DEPTH { self.split(from, to) } else { from.midpoint(to) };
@@ -88,8 +92,10 @@ impl Builder<'_> {
         let (cuts, index) = ([start, first, second, third, end], self.families.len());
         let leaves = [leaf_of(start, first), leaf_of(first, second), leaf_of(second, third), leaf_of(third, end)];
         self.families.try_push(leaves)?;
-        let mut long = is_long(start, first) | is_long(first, second) << 1;
-        long |= is_long(second, third) << 2 | is_long(third, end) << 3;
+        let mut long = u32::from(first - start > longest_leaf)
+            | u32::from(second - first > longest_leaf) << 1
+            | u32::from(third - second > longest_leaf) << 2
+            | u32::from(end - third > longest_leaf) << 3;
         while long != 0 {
             let slot = long.trailing_zeros() as usize % 4;
             long &= long - 1;
@@ -127,11 +133,6 @@ impl Builder<'_> {
         self.sorter.sort(&mut self.order[start..end], &mut self.codes[start..end]);
         self.split(start, end)
     }
-}
-
-#[inline(always)]
-fn is_long(start: usize, end: usize) -> u32 {
-    u32::from(end - start > LEAF_CAPACITY)
 }
 
 /// Meaningless for a long run.

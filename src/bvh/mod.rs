@@ -22,6 +22,8 @@ use crate::geom::Aabb;
 /// What a tree is built over.
 pub trait Items {
     fn count(&self) -> usize;
+    /// Whether an item costs so much to look at that each is worth a box of its own.
+    fn are_costly(&self) -> bool;
     /// The box of each of some items; an item that takes no part has an empty one. A batch makes the dynamic call cheap,
     /// and lets the processor wait for many items' memory at once.
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]);

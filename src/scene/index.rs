@@ -96,6 +96,10 @@ impl Items for ObjectBoxes {
         self.0.len()
     }
 
+    fn are_costly(&self) -> bool {
+        true
+    }
+
     fn boxes(&self, places: &[u32], boxes: &mut [Aabb]) {
         for (bounds, &place) in boxes.iter_mut().zip(places) {
             *bounds = self.0[place as usize];

@@ -69,6 +69,10 @@ impl Items for Mesh {
         self.triangle_count()
     }
 
+    fn are_costly(&self) -> bool {
+        false
+    }
+
     fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {
         let (corners, boxes) = (self.fetcher(), &mut boxes[..triangles.len()]);
         for place in 0..triangles.len() {
