@@ -123,7 +123,8 @@ export class Scene {
     const [triangles, vertices] = vectorAt(block(), 0);
     const positions = check.allocate(Float64Array, vertices * 3);
     const indices = check.allocate(Uint32Array, triangles * 3);
-    core.copy_geometry(object, positions, indices);
+    const isIndexed = core.copy_geometry(object, positions, indices);
+    if (!isIndexed) for (let place = 0; place < indices.length; place++) indices[place] = place;
     return { positions, indices };
   }
 

@@ -22,7 +22,7 @@ const USUAL_PLACES = [
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
 
-export function fromSystem(packages) {
+function fromSystem(packages) {
   if (!isRoot || !onPath("apt-get")) return false;
   const env = { DEBIAN_FRONTEND: "noninteractive" };
   return (

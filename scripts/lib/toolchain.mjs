@@ -30,7 +30,7 @@ export function fromConda(program, packages = [program]) {
   return installed();
 }
 
-export function fromCrates(program, crate, version) {
+function fromCrates(program, crate, version) {
   const prefix = join(cache, version ? `${program}-${version}` : program);
   if (!isExecutable(join(prefix, "bin", executable(program)))) {
     console.log(`Building ${crate}, once. This takes a few minutes.`);
@@ -40,7 +40,7 @@ export function fromCrates(program, crate, version) {
 }
 
 export function ensureRust() {
-  if (!onPath("cargo")) stop("building needs Rust 1.88 or later: install it with rustup, or use the published package");
+  if (!onPath("cargo")) stop("building needs Rust 1.88 or later: install it with rustup");
   const hasTarget = () => existsSync(output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]) ?? "");
   if (hasTarget() || (attempt("rustup", ["target", "add", WASM_TARGET]) && hasTarget())) return;
   if (!fromConda("rustc", CONDA_RUST)) stop(`install Rust's wasm target: rustup target add ${WASM_TARGET}`);

@@ -104,8 +104,8 @@ impl SceneCore {
         Ok(())
     }
 
-    /// Fills arrays of the lengths that `describe` gives.
-    pub fn copy_geometry(&self, object: u32, positions: &Float64Array, indices: &Uint32Array) -> Result<()> {
+    /// Fills arrays of the lengths that `describe` gives. Returns false, and leaves `indices`, where the mesh has none.
+    pub fn copy_geometry(&self, object: u32, positions: &Float64Array, indices: &Uint32Array) -> Result<bool> {
         let scene = self.0.borrow();
         let mesh = scene.get(object)?.1.mesh();
         let (vertices, mut slice) = (mesh.vertices(), Vec::<DVec3>::with_capacity(SLICE));
@@ -123,11 +123,7 @@ impl SceneCore {
             slice.extend((start..end).map(position));
             positions.subarray(start * 3, end * 3).copy_from(bytemuck::cast_slice(&slice));
         }
-        match mesh.indices() {
-            Some(given) => indices.copy_from(given),
-            None => (0..indices.length()).for_each(|index| indices.set_index(index, index)),
-        }
-        Ok(())
+        Ok(mesh.indices().inspect(|given| indices.copy_from(given)).is_some())
     }
 
     /// `raycast` without options, and without the cost of a `Result`: 1 for a hit, 0 for a miss and 2 for a bad ray.
@@ -168,7 +164,7 @@ impl SceneCore {
         let mut slice = memory::zeroed::<[DVec3; 2]>(most)?;
         let (mut numbers, mut lengths) = (memory::zeroed::<i32>(2 * most)?, memory::zeroed(most)?);
         let (ids, triangles) = numbers.split_at_mut(most);
-        let found = (ids, triangles, lengths.as_mut_slice());
+        let lengths = lengths.as_mut_slice();
         for start in (0..count).step_by(SLICE) {
             let end = (start + SLICE as u32).min(count);
             let slice = &mut slice[..(end - start) as usize];
@@ -176,11 +172,11 @@ impl SceneCore {
             for (place, &[origin, direction]) in slice.iter().enumerate() {
                 let hit = Ray::new(origin, direction).and_then(|ray| query::nearest(&scene, &ray, span, &filter));
                 let (object, triangle, distance) = hit.unwrap_or((u32::MAX, u32::MAX, f64::INFINITY));
-                (found.0[place], found.1[place], found.2[place]) = (object as i32, triangle as i32, distance);
+                (ids[place], triangles[place], lengths[place]) = (object as i32, triangle as i32, distance);
             }
-            hit_objects.subarray(start, end).copy_from(&found.0[..slice.len()]);
-            hit_triangles.subarray(start, end).copy_from(&found.1[..slice.len()]);
-            distances.subarray(start, end).copy_from(&found.2[..slice.len()]);
+            hit_objects.subarray(start, end).copy_from(&ids[..slice.len()]);
+            hit_triangles.subarray(start, end).copy_from(&triangles[..slice.len()]);
+            distances.subarray(start, end).copy_from(&lengths[..slice.len()]);
         }
         Ok(())
     }

@@ -54,13 +54,13 @@ impl Mesh {
         Err(Error::invalid(fault))
     }
 
-    /// Returns the vertices that these replace.
-    pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<Vertices> {
+    pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<()> {
         let (given, needed) = (vertices.count(), self.vertices.count());
         if given != needed {
             return Err(Error::invalid(format!("positions has {given} vertices, but the object has {needed}")));
         }
-        Ok(std::mem::replace(&mut self.vertices, vertices))
+        self.vertices = vertices;
+        Ok(())
     }
 
     pub fn vertices(&self) -> &Vertices {
@@ -117,14 +117,11 @@ impl Mesh {
 }
 
 fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {
-    let suspect = !indices.chunks(BLOCK).all(|block| all_below(block, vertex_count as u32));
-    match suspect.then(|| indices.iter().position(|&index| index as usize >= vertex_count)).flatten() {
-        Some(place) => {
-            let index = indices[place];
-            Err(Error::invalid(format!("indices[{place}] is {index}, but there are {vertex_count} vertices")))
-        }
-        None => Ok(()),
+    if indices.chunks(BLOCK).all(|block| all_below(block, vertex_count as u32)) {
+        return Ok(());
     }
+    let place = indices.iter().take_while(|&&index| (index as usize) < vertex_count).count();
+    Err(Error::invalid(format!("indices[{place}] is {}, but there are {vertex_count} vertices", indices[place])))
 }
 
 /// Eight at a time. `limit` is below 2^30, so numbers below it are those whose bits make a smaller float without a sign.

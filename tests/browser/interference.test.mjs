@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { assertNear, colorsAt, pageTest, read } from "../support/browser.mjs";
+import { drag } from "../support/browser-input.mjs";
 
 const cornersInView = (page) =>
   read(page, () =>
@@ -11,11 +12,15 @@ const cornersInView = (page) =>
     }),
   );
 
-async function pressAndMove(page) {
-  await page.mouse.move(100, 100);
-  await page.mouse.down();
-  await page.mouse.move(160, 110, { steps: 3 });
-}
+const pressAndMove = (page) =>
+  drag(
+    page,
+    [
+      [100, 100],
+      [160, 110],
+    ],
+    { release: false },
+  );
 
 pageTest("controls that are turned off at the press leave the camera alone", async (page) => {
   await page.evaluate(async () => {

@@ -1,5 +1,7 @@
 // Runs in the test page, and counts what the package does to the browser.
 
+import { watchWasmMemory } from "./wasm-spy.mjs";
+
 function after(prototype, name, note) {
   const original = prototype[name];
   prototype[name] = function (...args) {
@@ -49,12 +51,6 @@ export function spyOnResources() {
 
 /** Call before `init`. Returns a function that gives the size of the module's memory. */
 export function spyOnWasmMemory() {
-  let memory;
-  const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = async (...args) => {
-    const made = await instantiate(...args);
-    memory ??= (made.instance ?? made).exports.memory;
-    return made;
-  };
-  return () => memory.buffer.byteLength;
+  const memory = watchWasmMemory();
+  return () => memory().buffer.byteLength;
 }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launchChromium } from "../../scripts/lib/browsers.mjs";
+import { assertNear as assertWithin } from "./assertions.mjs";
 import { serveTests, TEST_PAGE } from "./browser-server.mjs";
 
 const [server, browser] = await Promise.all([serveTests(), launchChromium(["--js-flags=--expose-gc"])]);
@@ -48,8 +49,5 @@ export const takePicks = (page) => read(page, () => events.pick.splice(0).map(({
 export const selected = (page) =>
   read(page, () => widget.selection.flatMap(({ object, triangles }) => triangles.map((one) => `${object}:${one}`)));
 
-export function assertNear(actual, expected, tolerance = 1e-6) {
-  const [found, wanted] = [[actual].flat(), [expected].flat()];
-  const isNear = found.length === wanted.length && found.every((one, at) => Math.abs(one - wanted[at]) <= tolerance);
-  assert.ok(isNear, `${found} is not within ${tolerance} of ${wanted}`);
-}
+/** With a looser default, for what has been through the page's layout. */
+export const assertNear = (actual, expected, tolerance = 1e-6) => assertWithin(actual, expected, tolerance);

@@ -1,16 +1,10 @@
-// Loads the package in a way that shows its wasm memory, which is no part of its API.
+// Loads the package in Node, and returns its wasm memory.
 
 import { init } from "raypick";
+import { watchWasmMemory } from "./wasm-spy.mjs";
 
 export async function initWatchingMemory(options) {
-  const { instantiate } = WebAssembly;
-  let memory;
-  WebAssembly.instantiate = async (...args) => {
-    const made = await instantiate(...args);
-    memory = (made.instance ?? made).exports.memory;
-    return made;
-  };
+  const memory = watchWasmMemory();
   await init(options);
-  WebAssembly.instantiate = instantiate;
-  return memory;
+  return memory();
 }

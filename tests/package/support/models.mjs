@@ -1,20 +1,13 @@
 // Model files, written from the test meshes.
 
+import { binaryStl } from "../../support/files.mjs";
 import { unwelded } from "../../support/meshes.mjs";
 
 const triples = (values) =>
   Array.from({ length: values.length / 3 }, (_, row) => [...values.slice(row * 3, row * 3 + 3)]);
 const lines = (rows) => `${rows.map((row) => row.join(" ")).join("\n")}\n`;
 
-export function stl(mesh) {
-  const { positions } = unwelded(mesh);
-  const bytes = Buffer.alloc(84 + (positions.length / 9) * 50);
-  bytes.writeUInt32LE(positions.length / 9, 80);
-  for (const [place, value] of positions.entries()) {
-    bytes.writeFloatLE(value, 96 + Math.floor(place / 9) * 50 + (place % 9) * 4);
-  }
-  return bytes;
-}
+export const stl = (mesh) => Buffer.from(binaryStl(mesh));
 
 export const obj = ({ positions, indices }) =>
   lines(triples(positions).map((vertex) => ["v", ...vertex])) +
