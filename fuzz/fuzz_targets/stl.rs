@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| raypick_fuzz::check(bytes, raypick::formats::Format::Stl));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    raypick_fuzz::check(bytes, raypick::formats::Format::Stl);
+    raypick_fuzz::check_stl_stream(bytes);
+});

@@ -3,7 +3,7 @@
 #[path = "../../tests/formats/promises.rs"]
 mod promises;
 
-use raypick::formats::{self, Format};
+use raypick::formats::{self, Format, StlStream};
 
 pub fn check(bytes: &[u8], hint: Format) {
     let needs = formats::needs(bytes, Some(hint));
@@ -14,4 +14,18 @@ pub fn check(bytes: &[u8], hint: Format) {
         assert!(needs.is_ok());
         promises::assert_kept(&model);
     }
+}
+
+/// Feeds the bytes in pieces as a binary STL that is said to be as long as its header says, whatever its true length.
+pub fn check_stl_stream(bytes: &[u8]) {
+    let Some((header @ [step, .., low, high, 0, 0], rest)) = bytes.split_first_chunk::<84>() else { return };
+    let (mut pending, count) = (header.to_vec(), usize::from(u16::from_le_bytes([*low, *high])));
+    let Ok(Some(mut stream)) = StlStream::begin(&mut pending, 84 + 50 * count) else { return };
+    for piece in rest.chunks(usize::from(*step) + 1) {
+        pending.extend_from_slice(piece);
+        stream.take(&mut pending);
+    }
+    let model = stream.finish(&pending);
+    assert_eq!(model.is_ok(), rest.len() >= 50 * count);
+    model.iter().for_each(promises::assert_kept);
 }
