@@ -1,115 +1,61 @@
-// Checks each kind of argument and lays it out as src/bindings/arguments.rs reads it.
+// Checks each kind of argument, and copies it into the record that the core reads.
 
-import { block } from "./block.js";
 import type { Fields } from "./check.js";
 import * as check from "./check.js";
 import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
-import type { Ray } from "./types.js";
+import { escapeText } from "./text.js";
+import type { FilterRecord, RegionRecord, SetRecord, Side, StateRecord } from "./wasm/core.js";
 
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-const GL_DEPTH = [-1, 1];
-const SIDES = ["both", "front", "back"];
+const SIDES: readonly Side[] = ["both", "front", "back"];
 const MAX_PLANES = 6;
 /** Far beyond any screen, and small enough that squaring keeps sub-pixel precision. */
 const MAX_PIXELS = 1e12;
 
-export function pushRay(into: number[], ray: unknown): void {
-  const { origin, direction } = check.fields(ray, "ray");
-  check.numbers(into, origin, "ray.origin", 3);
-  check.numbers(into, direction, "ray.direction", 3);
-}
-
-/** `pushRay` and `send` in one, without allocating. Returns false for a ray that needs a closer look. */
-export function sendPlainRay(ray: Ray | undefined): boolean {
-  const origin = ray?.origin;
-  const direction = ray?.direction;
-  if (origin?.length !== 3 || direction?.length !== 3) return false;
-  const x = origin[0];
-  const y = origin[1];
-  const z = origin[2];
-  const dx = direction[0];
-  const dy = direction[1];
-  const dz = direction[2];
-  if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return false;
-  if (typeof dx !== "number" || typeof dy !== "number" || typeof dz !== "number") return false;
-  const numbers = block();
-  numbers[0] = x;
-  numbers[1] = y;
-  numbers[2] = z;
-  numbers[3] = dx;
-  numbers[4] = dy;
-  numbers[5] = dz;
-  return true;
-}
-
-export function pushClientPoint(into: number[], point: unknown): void {
+export function clientPoint(point: unknown): [number, number] {
   const { clientX, clientY } = check.fields(point, "point");
-  into.push(check.finite(clientX, "point.clientX"), check.finite(clientY, "point.clientY"));
+  return [check.finite(clientX, "point.clientX"), check.finite(clientY, "point.clientY")];
 }
 
-export function pushView(into: number[], value: unknown): void {
-  const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = check.fields(value, "view");
-  check.numbers(into, view, "the view matrix", 16);
-  check.numbers(into, projection, "the projection matrix", 16);
-  check.numbers(into, viewport, "the viewport", 4);
-  check.numbers(into, depth, "the view's depth", 2);
-}
-
-export function pushPlanes(into: number[], clip: unknown = []): void {
-  const planes = check.list(clip, "clip");
-  const count = planes.length;
+/** Four numbers each. */
+export function planes(clip: unknown = []): number[] {
+  const given = check.list(clip, "clip");
+  const count = given.length;
   if (count > MAX_PLANES) throw invalid(`clip has ${count} planes; the limit is ${MAX_PLANES}`);
-  into.push(count);
-  for (let place = 0; place < count; place++) {
-    check.numbers(into, planes[place], `clip[${place}]`, 4);
-    if (!into.slice(-4, -1).some(Boolean)) throw invalid(`clip[${place}] has a zero normal`);
-  }
+  return Array.from({ length: count }, (_, index) => {
+    const plane = check.numbers(given[index], `clip[${index}]`, 4);
+    if (!plane.slice(0, 3).some(Boolean)) throw invalid(`clip[${index}] has a zero normal`);
+    return plane;
+  }).flat();
 }
 
-/** Returns the `objects`, which travel apart. */
-export function pushFilter(into: number[], { side = "both", clip, objects }: Fields): Uint8Array | undefined {
-  into.push(check.choice(side, "side", SIDES));
-  pushPlanes(into, clip);
-  if (objects === undefined) return undefined;
-  const given = check.list(objects, "objects");
-  const ids = check.allocate(Uint32Array, given.length);
-  copyIndices(given, "objects", ids, 0, ids.length);
-  return check.bytesOf(ids);
+const [BOTH, FRONT, BACK] = SIDES.map((side) => ({ side, clip: [], objects: undefined }));
+
+/** One that says no more than a side is the same object each time, so that a scene can tell that it has it already. */
+export function filter({ side = "both", clip, objects }: Fields): FilterRecord {
+  const plain = side === "both" ? BOTH : side === "front" ? FRONT : side === "back" ? BACK : undefined;
+  if (plain && clip === undefined && objects === undefined) return plain;
+  return {
+    side: check.choice(side, "side", SIDES),
+    clip: planes(clip),
+    objects: check.optional(objects, "objects", ids),
+  };
 }
 
-export function pushRayOptions(into: number[], options: unknown): Uint8Array | undefined {
-  const fields = check.optionalFields(options, "options");
-  const { near = 0, far = Infinity } = fields;
-  into.push(check.length(near, "near"), check.length(far, "far"));
-  return pushFilter(into, fields);
+function ids(value: unknown, name: string): Uint32Array {
+  const given = check.list(value, name);
+  const copy = check.allocate(Uint32Array, given.length);
+  copyIndices(given, name, copy, 0, copy.length);
+  return copy;
 }
 
-/** `unset` stands for a radius or snap distance that is not given. */
-export function pushReach(into: number[], { radius, snap }: Fields, unset: number): void {
-  into.push(radius === undefined ? unset : check.length(radius, "radius"));
-  into.push(snap === undefined ? unset : check.length(snap, "snap"));
-}
-
-/** The part of an object's state that only JavaScript keeps. */
-export interface Labels {
-  name?: string;
-  color?: string;
-}
-
-export function pushChange(into: number[], { name, transform, visible, pickable, color }: Fields): Labels {
-  const labels: Labels = {};
-  const given = (value: unknown) => into.push(Number(value !== undefined)) > 0 && value !== undefined;
-  if (name !== undefined) labels.name = check.text(name, "name");
-  if (given(transform)) check.numbers(into, transform, "transform", 16);
-  if (given(visible)) into.push(Number(check.flag(visible, "visible")));
-  if (given(pickable)) into.push(Number(check.flag(pickable, "pickable")));
-  if (given(color)) {
-    into.push(...parseColor(color, "color"));
-    labels.color = color as string;
-  }
-  return labels;
-}
+export const state = ({ name, transform, visible, pickable, color }: Fields): StateRecord => ({
+  name: name === undefined ? undefined : escapeText(check.text(name, "name")),
+  transform: transform === undefined ? undefined : check.numbers(transform, "transform", 16),
+  visible: check.optional(visible, "visible", check.flag),
+  pickable: check.optional(pickable, "pickable", check.flag),
+  color: color === undefined ? undefined : { rgba: parseColor(color, "color"), css: escapeText(color as string) },
+});
 
 /** Copies `count` whole numbers, starting at `start` in `from`, to the start of `to`. */
 export function copyIndices(
@@ -119,62 +65,61 @@ export function copyIndices(
   start: number,
   count: number,
 ): void {
-  for (let place = 0; place < count; place++) {
-    const value = from[start + place];
-    to[place] = check.isIndex(value) ? value : check.index(value, `${name}[${start + place}]`);
+  for (let at = 0; at < count; at++) {
+    const value = from[start + at];
+    to[at] = check.isIndex(value) ? value : check.index(value, `${name}[${start + at}]`);
   }
 }
 
-/** For each entry its object, its number of triangles, and those. */
-export function encodeSet(set: unknown, name: string): Uint8Array {
+export function triangleSet(set: unknown, name: string): SetRecord {
   if (!Array.isArray(set)) throw check.wrong(name, "an array of { object, triangles }", set);
-  const entries = [];
-  let total = 0;
-  for (let place = 0; place < set.length; place++) {
-    const label = `${name}[${place}]`;
-    const { object, triangles } = check.fields(set[place], label);
-    const listed = check.list(triangles, `${label}.triangles`);
-    entries.push({ object: check.index(object, `${label}.object`), listed, count: listed.length, label });
-    total += 2 + listed.length;
-  }
-  const numbers = check.allocate(Uint32Array, total);
+  const [objects, counts] = [check.allocate(Uint32Array, set.length), check.allocate(Uint32Array, set.length)];
+  const lists = Array.from(objects, (_, index) => {
+    const { object, triangles } = check.fields(set[index], `${name}[${index}]`);
+    const listed = check.list(triangles, `${name}[${index}].triangles`);
+    [objects[index], counts[index]] = [check.index(object, `${name}[${index}].object`), listed.length];
+    return listed;
+  });
+  const triangles = check.allocate(
+    Uint32Array,
+    counts.reduce((sum, count) => sum + count, 0),
+  );
   let start = 0;
-  for (const { object, listed, count, label } of entries) {
-    numbers.set([object, count], start);
-    copyIndices(listed, `${label}.triangles`, numbers.subarray(start + 2), 0, count);
-    start += 2 + count;
+  for (const [index, listed] of lists.entries()) {
+    const count = counts[index] as number;
+    copyIndices(listed, `${name}[${index}].triangles`, triangles.subarray(start), 0, count);
+    start += count;
   }
-  return check.bytesOf(numbers);
+  return { objects, counts, triangles };
 }
 
-export function encodeRegion(region: unknown): [kind: number, points: Uint8Array, radius: number] {
-  const { box, lasso, brush, radius } = check.fields(region, "region");
-  const shapes = [box, lasso, brush];
-  if (shapes.filter((shape) => shape !== undefined).length !== 1) {
+export function region(value: unknown): RegionRecord {
+  const { box, lasso, brush, radius } = check.fields(value, "region");
+  if ([box, lasso, brush].filter((shape) => shape !== undefined).length !== 1) {
     throw invalid("region must have exactly one of box, lasso and brush");
   }
-  const kind = shapes.findIndex((shape) => shape !== undefined);
+  const pointsOf = (coordinates: number[]) => check.bytesOf(new Float64Array(coordinates));
+  if (box !== undefined) return { kind: "box", points: pointsOf(check.numbers(box, "region.box", 4)), radius: 0 };
+
+  const kind = lasso === undefined ? "brush" : "lasso";
+  const points = check.list(kind === "lasso" ? lasso : brush, `region.${kind}`);
   const coordinates: number[] = [];
-  if (box !== undefined) check.numbers(coordinates, box, "region.box", 4);
-  else {
-    const name = lasso === undefined ? "region.brush" : "region.lasso";
-    const points = check.list(shapes[kind], name);
-    for (let place = 0; place < points.length; place++)
-      check.numbers(coordinates, points[place], `${name}[${place}]`, 2);
+  for (let index = 0; index < points.length; index++) {
+    coordinates.push(...check.numbers(points[index], `region.${kind}[${index}]`, 2));
   }
-  const reach = brush === undefined ? 0 : check.length(check.finite(radius, "region.radius"), "region.radius");
-  if (box === undefined && (reach > MAX_PIXELS || coordinates.some((value) => Math.abs(value) > MAX_PIXELS))) {
+  const pixels = kind === "lasso" ? 0 : check.length(check.finite(radius, "region.radius"), "region.radius");
+  if (pixels > MAX_PIXELS || coordinates.some((coordinate) => Math.abs(coordinate) > MAX_PIXELS)) {
     throw invalid(`a lasso or brush must stay within ${MAX_PIXELS} pixels of the origin`);
   }
-  return [kind, check.bytesOf(new Float64Array(coordinates)), reach];
+  return { kind, points: pointsOf(coordinates), radius: pixels };
 }
 
 /** A `Float32Array` passes for doubles, since copying converts it. */
-export function checkRays(rays: unknown): Float64Array {
-  const kind = check.kindOf(rays);
+export function rays(value: unknown): Float64Array {
+  const kind = check.kindOf(value);
   if (kind !== "Float32Array" && kind !== "Float64Array")
-    throw check.wrong("rays", "a Float32Array or a Float64Array", rays);
-  const count = check.list(rays, "rays").length;
+    throw check.wrong("rays", "a Float32Array or a Float64Array", value);
+  const count = check.list(value, "rays").length;
   if (count % 6 !== 0) throw invalid(`rays has ${count} numbers, which is not a multiple of 6`);
-  return rays as Float64Array;
+  return value as Float64Array;
 }

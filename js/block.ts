@@ -1,22 +1,118 @@
-// The fixed block of wasm memory that carries a call's numbers in and its result out. See src/bindings/block.rs.
+// The fixed block of wasm memory in which a ray and a view go in, and a hit or a view comes out.
 
+import * as check from "./check.js";
+import { invalid } from "./errors.js";
 import { requireInit } from "./init.js";
+import type { Hit, Vec3, View } from "./types.js";
+import * as layout from "./wasm/layout.js";
 
-const LENGTH = 128;
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+const GL_DEPTH = [-1, 1];
 
-let view = new Float64Array(0);
+let memory = new Float64Array(0);
 
 /** Valid until the next call into wasm, since growing the memory detaches it. */
-export function block(): Float64Array {
-  if (view.length === 0) {
-    const { memory, blockAddress } = requireInit();
-    view = new Float64Array(memory.buffer, blockAddress, LENGTH);
+function block(): Float64Array {
+  if (memory.length === 0) {
+    const core = requireInit();
+    memory = new Float64Array(core.memory.buffer, core.blockAddress, layout.BLOCK_LENGTH);
   }
-  return view;
+  return memory;
 }
 
-/** Arguments are gathered first and sent last, because reading a caller's object can run the caller's code. */
-export function send(numbers: readonly number[]): void {
-  const target = block();
-  for (let place = 0; place < numbers.length; place++) target[place] = numbers[place] as number;
+// Reading a caller's object can run the caller's code, which may use the block. So these two come after all other
+// arguments have been read, and write only once they have read their own.
+
+export function sendRay(ray: unknown): void {
+  const { origin, direction } = check.fields(ray, "ray");
+  const from = check.list(origin, "ray.origin", 3);
+  const along = check.list(direction, "ray.direction", 3);
+  const x = check.finiteAt(from, 0, "ray.origin");
+  const y = check.finiteAt(from, 1, "ray.origin");
+  const z = check.finiteAt(from, 2, "ray.origin");
+  const dx = check.finiteAt(along, 0, "ray.direction");
+  const dy = check.finiteAt(along, 1, "ray.direction");
+  const dz = check.finiteAt(along, 2, "ray.direction");
+  if (dx === 0 && dy === 0 && dz === 0) throw invalid("the ray's direction is zero");
+  const numbers = block();
+  numbers[layout.BLOCK_RAY + layout.RAY_ORIGIN] = x;
+  numbers[layout.BLOCK_RAY + layout.RAY_ORIGIN + 1] = y;
+  numbers[layout.BLOCK_RAY + layout.RAY_ORIGIN + 2] = z;
+  numbers[layout.BLOCK_RAY + layout.RAY_DIRECTION] = dx;
+  numbers[layout.BLOCK_RAY + layout.RAY_DIRECTION + 1] = dy;
+  numbers[layout.BLOCK_RAY + layout.RAY_DIRECTION + 2] = dz;
+}
+
+/** Taken while it is in use, so that a call from within gets another. */
+let spareView: Float64Array | undefined;
+
+export function sendView(value: unknown): void {
+  const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = check.fields(value, "view");
+  const numbers = spareView ?? new Float64Array(layout.VIEW_LENGTH);
+  spareView = undefined;
+  copyFinite(view, "the view matrix", 16, numbers, layout.VIEW_VIEW);
+  copyFinite(projection, "the projection matrix", 16, numbers, layout.VIEW_PROJECTION);
+  copyFinite(viewport, "the viewport", 4, numbers, layout.VIEW_VIEWPORT);
+  copyFinite(depth, "the view's depth", 2, numbers, layout.VIEW_DEPTH);
+  block().set(numbers, layout.BLOCK_VIEW);
+  spareView = numbers;
+}
+
+function copyFinite(value: unknown, name: string, count: number, into: Float64Array, start: number): void {
+  const items = check.list(value, name, count);
+  for (let index = 0; index < count; index++) into[start + index] = check.finiteAt(items, index, name);
+}
+
+export function receiveView(): View {
+  const numbersAt = (start: number, count: number) =>
+    Array.from(block().subarray(layout.BLOCK_VIEW + start, layout.BLOCK_VIEW + start + count));
+  return {
+    view: numbersAt(layout.VIEW_VIEW, 16),
+    projection: numbersAt(layout.VIEW_PROJECTION, 16),
+    viewport: numbersAt(layout.VIEW_VIEWPORT, 4),
+  };
+}
+
+export const receiveHit = (): Hit => readHit(block(), layout.BLOCK_HIT);
+
+export function readHits(numbers: Float64Array): Hit[] {
+  const hits = [];
+  for (let start = 0; start < numbers.length; start += layout.HIT_LENGTH) hits.push(readHit(numbers, start));
+  return hits;
+}
+
+export const vectorAt = (numbers: ArrayLike<number>, start = 0): Vec3 => [
+  numbers[start] as number,
+  numbers[start + 1] as number,
+  numbers[start + 2] as number,
+];
+
+/** The shift lets the engine store a small integer, where it would box a double. */
+const indexAt = (numbers: Float64Array, at: number): number => (numbers[at] as number) >>> 0;
+
+function readHit(numbers: Float64Array, start: number): Hit {
+  const vertices = start + layout.HIT_VERTICES;
+  const hit = {
+    object: indexAt(numbers, start + layout.HIT_OBJECT),
+    triangle: indexAt(numbers, start + layout.HIT_TRIANGLE),
+    polygon: indexAt(numbers, start + layout.HIT_POLYGON),
+    vertices: [indexAt(numbers, vertices), indexAt(numbers, vertices + 1), indexAt(numbers, vertices + 2)] as const,
+    barycentric: vectorAt(numbers, start + layout.HIT_BARYCENTRIC),
+    distance: numbers[start + layout.HIT_DISTANCE] as number,
+    point: vectorAt(numbers, start + layout.HIT_POINT),
+    normal: vectorAt(numbers, start + layout.HIT_NORMAL),
+    frontFacing: numbers[start + layout.HIT_FRONT_FACING] !== 0,
+  };
+  return numbers[start + layout.HIT_SNAP_OBJECT] === -1 ? hit : { ...hit, snap: readSnap(numbers, start) };
+}
+
+function readSnap(numbers: Float64Array, start: number): Hit["snap"] {
+  const ends = [layout.HIT_SNAP_VERTEX, layout.HIT_SNAP_EDGE_END].map((offset) => numbers[start + offset] as number);
+  const vertices = ends.filter((vertex) => vertex >= 0);
+  return {
+    kind: vertices.length === 1 ? "vertex" : "edge",
+    object: indexAt(numbers, start + layout.HIT_SNAP_OBJECT),
+    point: vectorAt(numbers, start + layout.HIT_SNAP_POINT),
+    vertices,
+  };
 }

@@ -23,7 +23,9 @@ export function fields(value: unknown, name: string): Fields {
   return value as Fields;
 }
 
-export const optionalFields = (value: unknown, name: string): Fields => fields(value ?? {}, name);
+const NO_FIELDS: Fields = Object.freeze({});
+
+export const optionalFields = (value: unknown, name: string): Fields => fields(value ?? NO_FIELDS, name);
 
 export function finite(value: unknown, name: string): number {
   if (!Number.isFinite(value)) throw wrong(name, "a finite number", value);
@@ -53,12 +55,14 @@ export function text(value: unknown, name: string): string {
   return value;
 }
 
-/** The value's place among the choices. */
-export function choice(value: unknown, name: string, choices: readonly unknown[]): number {
-  const place = choices.indexOf(value);
-  if (place < 0) throw wrong(name, `one of ${choices.map(describe).join(", ")}`, value);
-  return place;
+export function choice<const T>(value: unknown, name: string, choices: readonly T[]): T {
+  if (!choices.includes(value as T)) throw wrong(name, `one of ${choices.map(describe).join(", ")}`, value);
+  return value as T;
 }
+
+/** Applies a check to a value that need not be given. */
+export const optional = <T>(value: unknown, name: string, check: (value: unknown, name: string) => T): T | undefined =>
+  value === undefined ? undefined : check(value, name);
 
 /** A detached buffer would pass for an empty one. */
 function attached(buffer: ArrayBufferLike, name: string): void {
@@ -78,13 +82,16 @@ export function list(value: unknown, name: string, count?: number): ArrayLike<un
   return value as ArrayLike<unknown>;
 }
 
-/** Appends a list of finite numbers to `into`. */
-export function numbers(into: number[], value: unknown, name: string, count: number): void {
-  const items = list(value, name, count);
-  for (let place = 0; place < count; place++) {
-    const item = items[place];
-    into.push(Number.isFinite(item) ? (item as number) : finite(item, `${name}[${place}]`));
-  }
+export function finiteAt(items: ArrayLike<unknown>, index: number, name: string): number {
+  const item = items[index];
+  return Number.isFinite(item) ? (item as number) : finite(item, `${name}[${index}]`);
+}
+
+/** A copy of a list of finite numbers. */
+export function numbers(value: unknown, name: string, count: number): number[] {
+  const [items, copy] = [list(value, name, count), [] as number[]];
+  for (let index = 0; index < count; index++) copy.push(finiteAt(items, index, name));
+  return copy;
 }
 
 export function canvas(value: unknown): HTMLCanvasElement {

@@ -7,7 +7,9 @@ export type ErrorCode =
   | "bad-file"
   | "unsupported"
   | "no-triangles"
-  | "too-large";
+  | "too-large"
+  /** A bug in raypick. */
+  | "internal";
 
 /** Every failure is one of these and leaves the scene as it was. Only an abort differs: it rejects with the signal's reason. */
 export class RaypickError extends Error {
@@ -20,7 +22,6 @@ export class RaypickError extends Error {
   }
 }
 
-/** What a wasm module calls to make the errors that it throws. */
 export const makeError = (code: ErrorCode, message: string): RaypickError => new RaypickError(code, message);
 
 export const invalid = (message: string): RaypickError => makeError("invalid-argument", message);

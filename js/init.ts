@@ -1,6 +1,8 @@
 import * as check from "./check.js";
 import { invalid, makeError, messageOf } from "./errors.js";
-import { compileWasm, resolveUrl } from "./platform.js";
+import { checkBuild, compileWasm, requireWasm } from "./modules.js";
+import { resolveUrl } from "./platform.js";
+import { host } from "./traps.js";
 import instantiate, { block_address, start } from "./wasm/core.js";
 
 const ADVICE = "Serve the package's raypick.wasm there, or say where it is with the `wasm` option of init()";
@@ -44,13 +46,15 @@ export function assetUrl(name: string, beside: () => URL): URL {
 }
 
 async function load(wasm: unknown): Promise<void> {
+  requireWasm();
   const source = wasm ?? assetUrl("raypick.wasm", () => new URL("./raypick.wasm", import.meta.url));
-  const given = isLocation(source) ? await compileWasm(resolveUrl(source), ADVICE) : source;
-  const module_or_path = given instanceof WebAssembly.Module ? given : check.bufferSource(given, "wasm");
-  if (!module_or_path) throw check.wrong("wasm", "a URL, bytes or a WebAssembly.Module", wasm);
+  const given = isLocation(source) ? await compileWasm(resolveUrl(source), "raypick.wasm", ADVICE) : source;
+  const code = given instanceof WebAssembly.Module ? given : check.bufferSource(given, "wasm");
+  if (!code) throw check.wrong("wasm", "a URL, bytes or a WebAssembly.Module", wasm);
   try {
-    const { memory } = await instantiate({ module_or_path });
-    start(makeError);
+    const module = code instanceof Uint8Array ? await WebAssembly.compile(code as Uint8Array<ArrayBuffer>) : code;
+    const { memory } = await instantiate({ module_or_path: checkBuild(module, "raypick.wasm") });
+    start(host);
     loaded = { memory, blockAddress: block_address() };
   } catch (cause) {
     throw invalid(`the \`wasm\` module is not this version's raypick.wasm, or cannot run here: ${messageOf(cause)}`);

@@ -54,20 +54,3 @@ export async function fetchOk(url: URL, signal?: AbortSignal): Promise<Response>
 
 export const unreadable = (url: URL, cause: unknown): RaypickError =>
   new RaypickError("fetch-failed", `could not read ${showUrl(url)}: ${messageOf(cause)}`, { cause });
-
-/** `advice` says what to do if the file is missing or is not WebAssembly. */
-export async function compileWasm(url: URL, advice: string): Promise<WebAssembly.Module> {
-  try {
-    const fs = url.protocol === "file:" && nodeModule("fs");
-    if (fs) return await WebAssembly.compile(new Uint8Array(await fs.promises.readFile(url)));
-    const response = await fetchOk(url);
-    const type = response.headers.get("content-type");
-    if (type?.includes("html")) throw "the server answered with an HTML page";
-    // Streaming is faster and lets the browser cache the compiled code, but insists on this type.
-    const streams = type === "application/wasm";
-    return await (streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer()));
-  } catch (cause) {
-    const reason = (cause instanceof RaypickError ? cause : unreadable(url, cause)).message;
-    throw new RaypickError("fetch-failed", `${reason}. ${advice}`, { cause });
-  }
-}

@@ -1,55 +1,69 @@
-// Reads results as src/bindings/results.rs lays them out.
+// Turns the core's records into the results that callers get.
 
-import type { Hit, TriangleSet, Vec3 } from "./types.js";
+import { vectorAt } from "./block.js";
+import { readTexts } from "./text.js";
+import type { ObjectState, TriangleSet, Vec3 } from "./types.js";
+import type { ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
 
-export const HIT_LENGTH = 23;
+/** Few enough that a table fits in the room that a full memory has left. */
+const ROWS_PER_TABLE = 1024;
 
-export const vectorAt = (numbers: Float64Array, start: number): Vec3 => [
-  numbers[start] as number,
-  numbers[start + 1] as number,
-  numbers[start + 2] as number,
-];
-
-/** The shift lets the engine store a small integer, where it would box a double. */
-const indexAt = (numbers: Float64Array, place: number): number => (numbers[place] as number) >>> 0;
-
-export function readHit(numbers: Float64Array, start = 0): Hit {
-  const hit = {
-    object: indexAt(numbers, start),
-    triangle: indexAt(numbers, start + 1),
-    polygon: indexAt(numbers, start + 2),
-    vertices: [indexAt(numbers, start + 3), indexAt(numbers, start + 4), indexAt(numbers, start + 5)] as const,
-    barycentric: vectorAt(numbers, start + 6),
-    distance: numbers[start + 9] as number,
-    point: vectorAt(numbers, start + 10),
-    normal: vectorAt(numbers, start + 13),
-    frontFacing: numbers[start + 16] !== 0,
-  };
-  return numbers[start + 17] === -1 ? hit : { ...hit, snap: readSnap(numbers, start + 17) };
-}
-
-function readSnap(numbers: Float64Array, start: number): Hit["snap"] {
-  const isVertex = numbers[start + 5] === -1;
-  return {
-    kind: isVertex ? "vertex" : "edge",
-    object: indexAt(numbers, start),
-    point: vectorAt(numbers, start + 1),
-    vertices: Array.from(numbers.subarray(start + 4, start + (isVertex ? 5 : 6))),
-  };
-}
-
-/** From each object followed by its triangles. */
-export function readSet(values: unknown[]): TriangleSet {
-  const set = [];
-  for (let place = 0; place < values.length; place += 2) {
-    set.push({ object: values[place] as number, triangles: toArray(values[place + 1] as Uint32Array) });
+export type ObjectRow = Readonly<
+  ObjectState & {
+    id: number;
+    triangles: number;
+    /** A world-space box that holds the object. */
+    bounds: readonly [min: Vec3, max: Vec3];
+    /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
+    groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
   }
-  return set;
+>;
+
+export function readSet({ objects, counts, triangles }: SetRecord): TriangleSet {
+  let end = 0;
+  return Array.from(counts, (count, index) => {
+    end += count;
+    return { object: objects[index] as number, triangles: toArray(triangles, end - count, count) };
+  });
 }
 
 /** Several times as fast as `Array.from`, which goes through an iterator. */
-function toArray(numbers: Uint32Array): number[] {
-  const array = new Array<number>(numbers.length);
-  for (let place = 0; place < numbers.length; place++) array[place] = numbers[place] as number;
+function toArray(numbers: Uint32Array, start: number, count: number): number[] {
+  const array = new Array<number>(count);
+  for (let index = 0; index < count; index++) array[index] = numbers[start + index] as number;
   return array;
+}
+
+export function readObjects(core: SceneCore): ObjectRow[] {
+  const rows: ObjectRow[] = [];
+  for (let before = -1; rows.length > before; ) {
+    before = rows.length;
+    rows.push(...readRows(core, core.objects_from((rows.at(-1)?.id ?? -1) + 1, ROWS_PER_TABLE)));
+  }
+  return rows;
+}
+
+function readRows(core: SceneCore, table: ObjectTable): ObjectRow[] {
+  const [names, cssColors] = [readTexts(table.names), readTexts(table.css_colors)];
+  const { bounds, transforms } = table;
+  return Array.from(table.ids, (id, row) => {
+    const transform = [];
+    for (let index = 0; index < 16; index++) transform.push(transforms[row * 16 + index] as number);
+    return {
+      id,
+      name: names[row] as string,
+      color: cssColors[row] || `#${(table.colors[row] as number).toString(16).padStart(6, "0")}`,
+      triangles: table.triangles[row] as number,
+      visible: table.visible[row] !== 0,
+      pickable: table.pickable[row] !== 0,
+      bounds: [vectorAt(bounds, row * 6), vectorAt(bounds, row * 6 + 3)],
+      transform,
+      groups: table.groups[row] ? readGroups(core, id) : [],
+    };
+  });
+}
+
+function readGroups(core: SceneCore, id: number): ObjectRow["groups"] {
+  const { names, starts, counts } = core.groups(id);
+  return readTexts(names).map((name, row) => ({ name, start: starts[row] as number, count: counts[row] as number }));
 }

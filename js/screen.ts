@@ -1,8 +1,8 @@
-import { pushClientPoint, pushView } from "./arguments.js";
-import { block, send } from "./block.js";
+import { clientPoint } from "./arguments.js";
+import { sendView, vectorAt } from "./block.js";
 import * as check from "./check.js";
 import { requireInit } from "./init.js";
-import { vectorAt } from "./results.js";
+import { guarded } from "./traps.js";
 import type { ClientPoint, Vec3, View } from "./types.js";
 import * as core from "./wasm/core.js";
 
@@ -12,10 +12,9 @@ import * as core from "./wasm/core.js";
  */
 export function toViewport(canvas: HTMLCanvasElement, point: ClientPoint): [number, number] {
   requireInit();
-  const client: number[] = [];
-  pushClientPoint(client, point);
-  core.to_viewport(check.canvas(canvas), ...(client as [number, number]));
-  const [x, y] = vectorAt(block(), 0);
+  const client = clientPoint(point);
+  check.canvas(canvas);
+  const [x, y] = vectorAt(guarded(() => core.to_viewport(canvas, ...client)));
   return [x, y];
 }
 
@@ -29,12 +28,9 @@ export function project(world: Vec3, view: View): Vec3 {
   return mapPoint(core.project, world, "world", view);
 }
 
-function mapPoint(map: () => void, point: Vec3, name: string, view: View): Vec3 {
+function mapPoint(map: typeof core.project, point: Vec3, name: string, view: View): Vec3 {
   requireInit();
-  const numbers: number[] = [];
-  check.numbers(numbers, point, name, 3);
-  pushView(numbers, view);
-  send(numbers);
-  map();
-  return vectorAt(block(), 0);
+  const numbers = check.numbers(point, name, 3);
+  sendView(view);
+  return vectorAt(guarded(() => map(numbers)));
 }

@@ -1,27 +1,19 @@
 // What a Scene holds. The widget and the loader reach it through here, which keeps it off the public class.
 
-import type { Labels } from "./arguments.js";
 import { makeError, type RaypickError } from "./errors.js";
 import { requireInit } from "./init.js";
-import { SceneCore } from "./wasm/core.js";
-
-export interface Group {
-  readonly name: string;
-  readonly start: number;
-  readonly count: number;
-}
-
-export type Entry = Required<Labels> & { readonly groups: readonly Group[] };
-
-/** White leaves vertex colours as they are. */
-export const defaultColor = (hasVertexColors: boolean): string => (hasVertexColors ? "#ffffff" : "#b9c2cf");
+import { readTexts } from "./text.js";
+import { TrapGuard } from "./traps.js";
+import { type FilterRecord, SceneCore } from "./wasm/core.js";
 
 const disposedError = (): RaypickError => makeError("disposed", "this Scene has been disposed; make a new one");
 
+/** @internal */
 export class Store {
   #core: SceneCore | undefined;
-  /** By id, ascending. */
-  readonly entries = new Map<number, Entry>();
+  #filter: FilterRecord | undefined;
+  /** Its widgets borrow the scene, and so share this. */
+  readonly guard = new TrapGuard();
   /** Called after every change. */
   readonly watchers = new Set<() => void>();
   /** Of the loads in progress. */
@@ -29,31 +21,65 @@ export class Store {
 
   constructor() {
     requireInit();
-    this.#core = new SceneCore();
+    this.#core = this.guard.run(() => new SceneCore());
   }
 
-  /** Fetch it right before use: reading an argument can run code that disposes the scene. */
-  core(): SceneCore {
+  /** Call it before any argument is looked at, so that a disposed scene says so first. */
+  requireLive(): SceneCore {
     if (!this.#core) throw disposedError();
+    this.guard.throwIfTrapped();
     return this.#core;
   }
 
-  /** Notes a new or changed object, or a removed one. */
-  record(id: number, entry: Entry | undefined): number {
-    if (entry) this.entries.set(id, entry);
-    else this.entries.delete(id);
+  /** Read the arguments first: that can run the caller's code, which may even dispose the scene. */
+  ask<T>(call: (core: SceneCore) => T): T {
+    const core = this.requireLive();
+    try {
+      return call(core);
+    } catch (thrown) {
+      throw this.guard.errorFor(thrown);
+    }
+  }
+
+  /** The core, for a query with this filter. What that call throws must go through `guard.errorFor`. */
+  filtered(filter: FilterRecord): SceneCore {
+    if (filter !== this.#filter) this.#setFilter(filter);
+    return this.requireLive();
+  }
+
+  #setFilter(filter: FilterRecord): void {
+    this.ask((core) => core.set_filter(filter));
+    this.#filter = filter;
+  }
+
+  query<T>(filter: FilterRecord, call: (core: SceneCore) => T): T {
+    this.filtered(filter);
+    return this.ask(call);
+  }
+
+  change<T>(call: (core: SceneCore) => T): T {
+    const result = this.ask(call);
     for (const watcher of this.watchers) watcher();
-    return id;
+    return result;
+  }
+
+  has(object: number): boolean {
+    return this.#core !== undefined && !this.guard.hasTrapped && this.ask((core) => core.contains(object));
+  }
+
+  /** Empty for an object that is gone. */
+  nameOf(object: number): string {
+    return this.has(object) ? (readTexts(this.ask((core) => core.object(object)).names)[0] as string) : "";
   }
 
   dispose(): void {
-    this.#core?.clear();
-    this.#core?.free();
+    if (this.#core && !this.guard.hasTrapped) this.ask((core) => core.clear());
+    this.guard.free(this.#core);
     this.#core = undefined;
-    this.entries.clear();
     for (const watcher of this.watchers) watcher();
     for (const load of this.loads) load.abort(disposedError());
   }
 }
 
+/** @internal */
 export const stores = new WeakMap<object, Store>();

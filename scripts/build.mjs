@@ -1,5 +1,8 @@
-// npm run build [-- --debug]
+// npm run build [-- --names --quick --site]
 
 import { buildPackage } from "./lib/package.mjs";
+import { buildSite } from "./lib/site.mjs";
 
-await buildPackage({ debug: process.argv.includes("--debug") });
+const has = (flag) => process.argv.includes(`--${flag}`);
+await buildPackage({ names: has("names"), quick: has("quick") });
+if (has("site")) await buildSite();

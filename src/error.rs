@@ -25,7 +25,6 @@ impl Code {
     }
 }
 
-/// Messages never format a float: that would add the float printer to every download.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Details {
     pub code: Code,
@@ -48,7 +47,6 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
-    #[inline(never)]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(Details { code, message: message.into() }))
     }

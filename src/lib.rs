@@ -14,12 +14,18 @@ pub mod mesh;
 
 pub mod bvh;
 
+pub mod scene;
+
+pub mod asset;
+
 #[cfg(feature = "readers")]
 pub mod formats;
 
-pub mod scene;
-
 pub mod query;
+
+pub mod picture;
+
+pub mod tools;
 
 #[cfg(feature = "widget")]
 pub mod render;

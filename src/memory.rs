@@ -18,8 +18,13 @@ pub fn out_of_memory() -> Error {
 
 /// Fails when memory is so full that a small allocation could be the next to fail.
 pub fn check_headroom() -> Result<()> {
+    check_room_for(0)
+}
+
+/// For an allocation that a library is about to make, and that cannot fail gracefully.
+pub fn check_room_for(bytes: usize) -> Result<()> {
     let mut probe = Vec::<u8>::new();
-    let reserved = probe.try_reserve_exact(HEADROOM_BYTES);
+    let reserved = probe.try_reserve_exact(bytes.saturating_add(HEADROOM_BYTES));
     // Otherwise the optimiser removes the unused allocation and assumes that it succeeded.
     std::hint::black_box(&mut probe);
     reserved.map_err(|_| out_of_memory())
@@ -57,19 +62,18 @@ pub trait TryGrow<T> {
 }
 
 impl<T> TryGrow<T> for Vec<T> {
-    #[inline(always)]
+    #[inline]
     fn make_room(&mut self, additional: usize) -> Result<()> {
         if self.capacity() - self.len() >= additional { Ok(()) } else { grow(self, additional) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn try_push(&mut self, value: T) -> Result<()> {
         self.make_room(1)?;
         self.push(value);
         Ok(())
     }
 
-    #[inline(always)]
     fn try_extend(&mut self, values: &[T]) -> Result<()>
     where
         T: Copy,
@@ -82,8 +86,20 @@ impl<T> TryGrow<T> for Vec<T> {
 
 /// Doubles where it can; near the end of memory an eighth more may still fit.
 #[cold]
-#[inline(never)]
 fn grow<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
     let modest = additional.max(values.len() / 8);
     values.try_reserve(additional).or_else(|_| values.try_reserve_exact(modest)).map_err(|_| out_of_memory())
+}
+
+pub fn string(text: &str) -> Result<String> {
+    let mut string = String::new();
+    string.try_reserve_exact(text.len()).map_err(|_| out_of_memory())?;
+    string.push_str(text);
+    Ok(string)
+}
+
+pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut values = with_capacity(items.len())?;
+    values.extend(items);
+    Ok(values)
 }

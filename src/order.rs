@@ -1,6 +1,4 @@
-//! Sorting for the cold paths. Each use of the standard sort adds kilobytes to the download; a heap adds next to none.
-
-use std::collections::BinaryHeap;
+//! Sorting, and medians.
 
 use glam::DVec3;
 
@@ -10,29 +8,26 @@ use crate::memory;
 /// Enough for a median that a few strays cannot move.
 const MEDIAN_SAMPLES: usize = 255;
 
-/// The places 0 to `count`, by ascending key and then by place.
-pub fn ranked(count: usize, key_of: &dyn Fn(usize) -> f64) -> Result<impl Iterator<Item = usize> + use<>> {
-    let mut keys = memory::with_capacity(count)?;
-    keys.extend((0..count).map(|place| (!ordered_bits(key_of(place)), !place)));
-    let mut heap = BinaryHeap::from(keys);
-    Ok(std::iter::from_fn(move || heap.pop().map(|(_, place)| !place)))
+/// The indices below `count`, by ascending key and then by index. Each type that is sorted adds its own copy of the sort
+/// to the download, so all but the hottest share this one.
+pub fn ranked(count: usize, key_of: &dyn Fn(usize) -> u64) -> Result<impl Iterator<Item = usize> + use<>> {
+    let mut keys = memory::collected((0..count).map(|index| (key_of(index), index)))?;
+    keys.sort_unstable();
+    Ok(keys.into_iter().map(|(_, index)| index))
 }
 
-/// Sorts and drops repeats, in time that follows the count and not the size of the numbers.
+/// A key that sorts as the float does.
+pub fn float_key(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+}
+
+/// Sorts and drops repeats. Numbers that are dense enough go through a bitset, in linear time.
 pub fn sort_unique(values: &mut Vec<u32>) -> Result<()> {
-    let mut highest = 0;
-    for &value in values.as_slice() {
-        highest |= value;
-    }
-    let words = highest as usize / 32 + 1;
-    if words > values.len() * 32 {
-        let unsorted = memory::copied(values)?;
-        values.clear();
-        for place in ranked(unsorted.len(), &|place| unsorted[place].into())? {
-            if values.last() != Some(&unsorted[place]) {
-                values.push(unsorted[place]);
-            }
-        }
+    let words = values.iter().fold(0, |bits, value| bits | value) as usize / 32 + 1;
+    if words > values.len() * 8 {
+        values.sort_unstable();
+        values.dedup();
     } else {
         let count = sort_by_bits(values, &mut memory::zeroed(words)?);
         values.truncate(count);
@@ -41,18 +36,16 @@ pub fn sort_unique(values: &mut Vec<u32>) -> Result<()> {
 }
 
 /// Returns how many different values there are.
-#[inline(never)]
 fn sort_by_bits(values: &mut [u32], present: &mut [u32]) -> usize {
     for &value in &*values {
         present[value as usize / 32] |= 1 << (value % 32);
     }
-    let (mut count, mut first) = (0, 0);
-    for &(mut word) in &*present {
+    let mut count = 0;
+    for (first, &(mut word)) in (0..).step_by(32).zip(&*present) {
         while word != 0 {
             values[count] = first + word.trailing_zeros();
             (count, word) = (count + 1, word & (word - 1));
         }
-        first += 32;
     }
     count
 }
@@ -71,14 +64,8 @@ pub fn median_point(count: usize, point_at: &dyn Fn(usize) -> DVec3) -> DVec3 {
         index += 1;
     }
     let median = |axis: usize| {
-        let middle = ranked(sample.len(), &|place| sample[place][axis]).ok()?.nth(sample.len() / 2)?;
+        let middle = ranked(sample.len(), &|index| float_key(sample[index][axis])).ok()?.nth(sample.len() / 2)?;
         Some(sample[middle][axis])
     };
     DVec3::from_array([0, 1, 2].map(|axis| median(axis).unwrap_or(0.0)))
-}
-
-/// An integer that sorts as the float does.
-fn ordered_bits(value: f64) -> u64 {
-    let bits = (value + 0.0).to_bits();
-    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }

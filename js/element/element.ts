@@ -4,8 +4,8 @@ import type { LoadProgress, Tool, WidgetEvents } from "../types.js";
 import { afterFrame } from "../widget/frames.js";
 import { within } from "../widget/page.js";
 import { Widget } from "../widget/widget.js";
+import { Deferred } from "./deferred.js";
 import { Labels } from "./labels.js";
-import { Outcome } from "./outcome.js";
 import { applySetting, SETTINGS } from "./settings.js";
 import { Shadow } from "./shadow.js";
 
@@ -91,7 +91,7 @@ export class RayPickElement extends Base {
 
   readonly #shadow = new Shadow(this);
   readonly #labels = new Labels(this);
-  readonly #outcome = new Outcome<Widget>();
+  readonly #ready = new Deferred<Widget>();
   /** From when it waits to come near the screen until its model is dropped. Aborting it frees everything. */
   #showing: AbortController | undefined;
   #widget: Widget | undefined;
@@ -112,7 +112,7 @@ export class RayPickElement extends Base {
    * `src` it gives an empty widget. It waits while the element is far from the screen or out of the page.
    */
   get ready(): Promise<Widget> {
-    return this.#outcome.promise;
+    return this.#ready.promise;
   }
 
   /** @internal */
@@ -139,7 +139,7 @@ export class RayPickElement extends Base {
     if (name === "alt") this.#shadow.describe(this.alt);
     else if (name !== "src") {
       if (this.#widget && before !== value) applySetting(this.#widget, this, name);
-    } else if (before !== value || this.#outcome.hasFailed) {
+    } else if (before !== value || this.#ready.hasFailed) {
       this.#drop();
       this.#showWhenNear();
     }
@@ -173,13 +173,13 @@ export class RayPickElement extends Base {
       signal.throwIfAborted();
       this.#shadow.showModel();
       this.#labels.follow(widget);
-      this.#outcome.resolve(widget);
+      this.#ready.resolve(widget);
       if (this.src) this.#send("load");
     } catch (error) {
       if (signal.aborted) return;
       this.#disposeWidget();
       this.#shadow.showError(error, this.alt);
-      this.#outcome.reject(error);
+      this.#ready.reject(error);
       this.#send("loaderror", { error });
     }
   }
@@ -189,7 +189,7 @@ export class RayPickElement extends Base {
     this.#widget = widget;
     for (const name of SETTINGS) applySetting(widget, this, name);
     for (const type of WIDGET_EVENTS) widget.addEventListener(type, ({ detail }) => this.#send(type, detail));
-    afterFrame.set(widget, () => this.#labels.place());
+    afterFrame.set(widget, () => this.#labels.update());
     return widget;
   }
 
@@ -198,7 +198,7 @@ export class RayPickElement extends Base {
     this.#showing = undefined;
     this.#disposeWidget();
     this.#shadow.showNothing();
-    this.#outcome.renew();
+    this.#ready.renew();
   }
 
   #disposeWidget(): void {

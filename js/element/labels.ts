@@ -7,7 +7,7 @@ const POSITION = "data-position";
 
 export class Labels {
   readonly #host: HTMLElement;
-  readonly #changes = new MutationObserver(() => this.place());
+  readonly #changes = new MutationObserver(() => this.update());
   #widget: Widget | undefined;
   #placed = new Set<HTMLElement>();
 
@@ -20,10 +20,10 @@ export class Labels {
     this.#widget = widget;
     if (widget) this.#changes.observe(this.#host, { childList: true, subtree: true, attributeFilter: [POSITION] });
     else this.#changes.disconnect();
-    this.place();
+    this.update();
   }
 
-  place(): void {
+  update(): void {
     const labels = [...this.#host.children].filter((child) => child.hasAttribute(POSITION)) as HTMLElement[];
     // All reads before all writes, or each label would cost a layout.
     const spots = labels.map((label) => this.#locate(label));
@@ -32,8 +32,8 @@ export class Labels {
     for (const label of former) {
       if (!label.matches(`${this.#host.localName} > [${POSITION}]`)) position(label, "", "", "");
     }
-    labels.forEach((label, place) => {
-      const spot = spots[place];
+    labels.forEach((label, at) => {
+      const spot = spots[at];
       if (spot?.visible) position(label, "inherit", `${spot.x}px`, `${spot.y}px`);
       else label.style.visibility = "hidden";
     });

@@ -1,9 +1,11 @@
 // A load's line to its job: in a worker where one can be had, and else on this thread.
 
-import { SLICE_BYTES } from "../draft.js";
 import { makeError, messageOf } from "../errors.js";
 import { assetUrl } from "../init.js";
+import { mismatch } from "../modules.js";
 import { nodeModule, unreadable } from "../platform.js";
+import { SLICE_BYTES } from "../upload.js";
+import { SCRIPT_BUILD } from "../wasm/build-id.js";
 import { Inbox, KEPT_SLICES, type Reply, type Request, transferOf } from "./protocol.js";
 
 interface Line {
@@ -18,6 +20,9 @@ const MOST_SLICES = KEPT_SLICES + 6;
  * when it uploads the model. So after this many slices, the worker stays for this many milliseconds.
  */
 const [LARGE_LOAD, LINGER] = [64, 1500];
+
+export const ASSET_ADVICE =
+  "Serve the package's dist folder whole, or say where its files are with the `assets` option of init()";
 
 const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", import.meta.url));
 
@@ -63,7 +68,9 @@ export class Connection {
   }
 
   #receive(reply: Reply): void {
-    if (reply.kind === "ready") {
+    if (reply.kind === "ready" && reply.build !== SCRIPT_BUILD) {
+      this.replies.fail(unreadable(workerUrl(), `${mismatch(reply.build, SCRIPT_BUILD)}. ${ASSET_ADVICE}`));
+    } else if (reply.kind === "ready") {
       const waiting = this.#waiting ?? [];
       this.#waiting = undefined;
       for (const request of waiting) this.send(request);
@@ -75,7 +82,7 @@ export class Connection {
       const wait = () => void setTimeout(died, 250);
       globalThis.navigator?.locks?.request(reply.lock, { signal: this.#closed.signal }, wait).catch(() => {});
     } else {
-      if (reply.kind === "pieces") this.#slicesReceived++;
+      if (reply.kind === "asset") this.#slicesReceived++;
       this.replies.put(reply);
     }
   }
@@ -99,7 +106,7 @@ export class Connection {
     const requests = new Inbox<Request>();
     this.#line = { post: (request) => requests.put(request), close: () => requests.fail("the load has ended") };
     runJob(requests, (reply) => this.#receive(reply));
-    this.#receive({ kind: "ready" });
+    this.#receive({ kind: "ready", build: SCRIPT_BUILD });
   }
 }
 

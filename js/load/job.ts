@@ -1,7 +1,7 @@
 // The reading side of one load. It runs in a worker, or on the page's thread where workers are forbidden.
 
-import { Field } from "../draft.js";
-import { makeError, messageOf, RaypickError } from "../errors.js";
+import { makeError, type RaypickError } from "../errors.js";
+import { host, TrapGuard } from "../traps.js";
 import * as dracoReaders from "../wasm/draco.js";
 import * as plainReaders from "../wasm/readers.js";
 import { Outbox } from "./outbox.js";
@@ -9,19 +9,17 @@ import type { Inbox, Reply, Request } from "./protocol.js";
 
 type Readers = typeof plainReaders;
 
-const MESH_FIELDS = [Field.singles, Field.indices, Field.colors, Field.polygons];
-const TREE_FIELDS = [Field.nodes, Field.order];
-
 export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void): Promise<void> {
   const job = new Job(send);
   try {
-    while (!job.take(await inbox.take()));
-  } catch (error) {
-    // Anything else is the engine running out of memory, or a codec giving up on a broken stream.
-    const code = error instanceof RaypickError ? error.code : error instanceof RangeError ? "too-large" : "bad-file";
-    const message = error instanceof RaypickError ? error.message : `the model could not be read: ${messageOf(error)}`;
-    // What would be a caller's mistake in arrays is a fault of the file.
-    send({ kind: "failed", code: code === "invalid-argument" && !job.hasArrays ? "bad-file" : code, message });
+    for (;;) {
+      // The inbox fails when the load has ended early.
+      const request = await inbox.take().catch(() => undefined);
+      if (!request || job.take(request)) break;
+    }
+  } catch (thrown) {
+    const { code, message } = job.errorFor(thrown);
+    send({ kind: "failed", code, message });
   } finally {
     job.free();
   }
@@ -30,18 +28,15 @@ export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void
 class Job {
   readonly #send: (reply: Reply) => void;
   readonly #outbox: Outbox;
-  #hint = -1;
+  readonly #guard = new TrapGuard();
+  #hint: plainReaders.FileFormat | undefined;
   #reader: plainReaders.Reader | undefined;
-  #draft: plainReaders.Draft | undefined;
+  #upload: plainReaders.MeshUpload | undefined;
   #hasAsked = false;
 
   constructor(send: (reply: Reply) => void) {
     this.#send = send;
     this.#outbox = new Outbox(send);
-  }
-
-  get hasArrays(): boolean {
-    return this.#draft !== undefined;
   }
 
   /** Returns whether the job is done. */
@@ -67,11 +62,11 @@ class Job {
         if (!this.#outbox.recycle(request.bytes)) this.#send({ kind: "spare", bytes: request.bytes });
         break;
       case "begin":
-        this.#draft ??= new plainReaders.Draft();
-        this.#draft.begin(request.field, request.length);
+        this.#upload ??= new plainReaders.MeshUpload();
+        this.#upload.begin(...request.header);
         break;
       case "slice":
-        this.#draft?.append(request.field, request.bytes);
+        this.#upload?.append(request.bytes);
         this.#outbox.recycle(request.bytes);
         break;
       case "end":
@@ -80,66 +75,48 @@ class Job {
     return false;
   }
 
+  /** For what `take` has thrown. */
+  errorFor(thrown: unknown): RaypickError {
+    const error = this.#guard.errorFor(thrown);
+    // The engine could not give an instance or a buffer its memory.
+    if (thrown instanceof RangeError) return makeError("too-large", `the model could not be read: ${thrown.message}`);
+    // What would be a caller's mistake in arrays is a fault of the file.
+    return error.code === "invalid-argument" && !this.#upload ? makeError("bad-file", error.message) : error;
+  }
+
   free(): void {
-    this.#reader?.free();
-    this.#draft?.free();
+    this.#guard.free(this.#reader);
+    this.#guard.free(this.#upload);
   }
 
   #use(readers: Readers, module: WebAssembly.Module): plainReaders.Reader {
     // The synchronous form keeps two jobs on one thread from making an instance each.
     readers.initSync({ module });
-    readers.start(makeError);
-    this.#reader?.free();
+    readers.start(host);
+    this.#guard.free(this.#reader);
     this.#reader = new readers.Reader(this.#hint);
     return this.#reader;
   }
 
   #finish(reader: plainReaders.Reader): boolean {
-    if (!this.#draft && !this.#hasAsked) {
+    if (!this.#upload && !this.#hasAsked) {
       this.#hasAsked = true;
-      const [draco, ...uris] = reader.needs();
+      const { draco, uris } = reader.needs();
       if (draco || uris.length > 0) {
         this.#send({ kind: "needs", uris, draco });
         return false;
       }
     }
-    const progress = (stage: "parse" | "build", fraction: number) =>
-      this.#send({ kind: "progress", progress: { stage, fraction } });
-    let warnings: string[] = [];
-    progress("parse", 0);
-    if (this.#draft) reader.adopt(this.#draft);
-    else warnings = reader.parse((fraction: number) => progress("parse", fraction));
-    progress("parse", 1);
-
-    const parts = reader.parts_left();
-    for (let part = 0; part < parts; part++) {
-      if (part % Math.ceil(parts / 50) === 0) progress("build", part / parts);
-      this.#sendPart(reader);
-    }
-    for (let index = 0; index < reader.placement_count(); index++) {
-      const [part, name, rgb, transform] = reader.placement(index);
-      const color = rgb < 0 ? undefined : `#${rgb.toString(16).padStart(6, "0")}`;
-      this.#outbox.add({ kind: "placement", placement: { part, name, color, transform: Array.from(transform) } });
-    }
-    this.#outbox.flush();
-    this.#send({ kind: "done", warnings });
-    return true;
-  }
-
-  /** The mesh leaves before the tree is built, so that the page copies the one while this builds the other. */
-  #sendPart(reader: plainReaders.Reader): void {
-    const sendArrays = (fields: number[]) => {
-      for (const field of fields) {
-        const length = reader.field_length(field);
-        if (length !== undefined)
-          this.#outbox.addArray(field, length, (offset, target) => reader.copy_field(field, offset, target));
-      }
+    const sink = {
+      parsed: (fraction: number) => this.#send({ kind: "progress", progress: { stage: "parse", fraction } }),
+      built: (fraction: number) => this.#send({ kind: "progress", progress: { stage: "build", fraction } }),
+      write: (bytes: Uint8Array) => this.#outbox.write(bytes),
     };
-    const groups = reader.next_part().map(([name, start, count]) => ({ name, start, count }));
-    this.#outbox.add({ kind: "part", groups });
-    sendArrays(MESH_FIELDS);
-    const summary = Array.from(reader.build());
-    sendArrays(TREE_FIELDS);
-    this.#outbox.add({ kind: "built", summary });
+    sink.parsed(0);
+    if (this.#upload) plainReaders.send_upload(this.#upload, sink);
+    else reader.send(sink);
+    this.#outbox.flush();
+    this.#send({ kind: "done" });
+    return true;
   }
 }

@@ -1,38 +1,37 @@
-// One load from start to end: bytes to the worker, pieces back, objects into the scene.
+// One load from start to end: bytes to the worker, an asset back, objects into the scene.
 
-import { SLICE_BYTES, writeMesh } from "../draft.js";
 import { makeError } from "../errors.js";
 import { assetUrl } from "../init.js";
-import { compileWasm } from "../platform.js";
+import { compileWasm } from "../modules.js";
 import type { Store } from "../store.js";
+import type { TrapGuard } from "../traps.js";
 import type { LoadProgress } from "../types.js";
-import { Assembly } from "./assembly.js";
-import { Connection } from "./connection.js";
-import { breathe, withWorkerSlot } from "./pace.js";
+import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
+import { AssetReceiver } from "../wasm/core.js";
+import { ASSET_ADVICE, Connection } from "./connection.js";
+import { withWorkerSlot, yieldToEventLoop } from "./pace.js";
 import { checkRequest, type LoadRequest } from "./request.js";
 import { locateReference, open, type Source } from "./sources.js";
-
-const ADVICE = "Serve the package's dist folder whole, or say where its files are with the `assets` option of init()";
 
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
 /** Compiled once and shared by every worker. A failure is forgotten, so that the next load tries again. */
-function compiled(url: URL): Promise<WebAssembly.Module> {
+function compiled(name: string, beside: () => URL): Promise<WebAssembly.Module> {
+  const url = assetUrl(name, beside);
   let module = modules.get(url.href);
   if (!module) {
-    module = compileWasm(url, ADVICE);
+    module = compileWasm(url, name, ASSET_ADVICE);
     modules.set(url.href, module);
     module.catch(() => modules.delete(url.href));
   }
   return module;
 }
 
-const readersModule = () => compiled(assetUrl("readers.wasm", () => new URL("./readers.wasm", import.meta.url)));
-const dracoModule = () =>
-  compiled(assetUrl("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url)));
+const readersModule = () => compiled("readers.wasm", () => new URL("./readers.wasm", import.meta.url));
+const dracoModule = () => compiled("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url));
 
 export async function load(store: Store, source: unknown, options: unknown): Promise<number[]> {
-  store.core();
+  store.requireLive();
   const request = checkRequest(source, options);
   const controller = new AbortController();
   const { signal } = controller;
@@ -43,7 +42,7 @@ export async function load(store: Store, source: unknown, options: unknown): Pro
   store.loads.add(controller);
   try {
     // Whatever the work is waiting for, an abort answers at once.
-    return await Promise.race([aborted, new Load(request, signal).run(store)]);
+    return await Promise.race([aborted, new Load(request, signal, store.guard).run(store)]);
   } finally {
     store.loads.delete(controller);
     request.signal?.removeEventListener("abort", abort);
@@ -55,9 +54,11 @@ export async function load(store: Store, source: unknown, options: unknown): Pro
 class Load {
   readonly #request: LoadRequest;
   readonly #signal: AbortSignal;
+  readonly #guard: TrapGuard;
   #lastProgress: LoadProgress | undefined;
 
-  constructor(request: LoadRequest, signal: AbortSignal) {
+  constructor(request: LoadRequest, signal: AbortSignal, guard: TrapGuard) {
+    this.#guard = guard;
     this.#request = request;
     this.#signal = signal;
   }
@@ -69,7 +70,8 @@ class Load {
     const source = "location" in input ? await open(input.location, this.#signal) : undefined;
     return withWorkerSlot(async () => {
       this.#signal.throwIfAborted();
-      const [connection, assembly] = [new Connection(), new Assembly()];
+      const receiver = this.#guard.run(() => new AssetReceiver());
+      const connection = new Connection();
       this.#signal.addEventListener("abort", () => {
         connection.replies.fail(this.#signal.reason);
         connection.close();
@@ -77,18 +79,18 @@ class Load {
       try {
         connection.send({ kind: "start", module: await module, hint: this.#request.hint });
         // Both at once, so that a failure in the worker is heard even while a download is stalled.
-        const [warnings] = await Promise.all([
-          this.#receive(connection, assembly, source?.url),
-          this.#sendModel(connection, source),
-        ]);
+        await Promise.all([this.#receive(connection, receiver, source?.url), this.#sendModel(connection, source)]);
         connection.close(true);
-        for (const warning of warnings) this.#request.onWarning(warning);
+        for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
         this.#progress("build", 1);
         this.#signal.throwIfAborted();
-        return assembly.commit(store, "state" in input ? input.state : undefined);
+        const state = "state" in input ? input.state : undefined;
+
+        const [first = 0, end = 0] = store.change((core) => receiver.add_to(core, state));
+        return Array.from({ length: end - first }, (_, index) => first + index);
       } finally {
         connection.close();
-        assembly.free();
+        this.#guard.free(receiver);
       }
     });
   }
@@ -102,11 +104,11 @@ class Load {
         this.#progress("download", source.size && Math.min(sent / source.size, 0.99)),
       );
     } else if ("mesh" in input) {
-      const sink = {
-        begin: (field: number, length: number) => connection.send({ kind: "begin", field, length }),
-        append: (field: number, bytes: Uint8Array) => connection.send({ kind: "slice", field, bytes: bytes.slice() }),
+      const sink: Sink = {
+        begin: (...header) => connection.send({ kind: "begin", header }),
+        append: (bytes) => connection.send({ kind: "slice", bytes: bytes.slice() }),
       };
-      for (const _ of writeMesh(sink, input.mesh)) await this.#breathe();
+      for (const _ of writeMesh(sink, input.mesh)) await this.#yieldToEventLoop();
     }
     connection.send({ kind: "end" });
   }
@@ -129,20 +131,19 @@ class Load {
           [slice, used] = [await connection.emptySlice(), 0];
         }
         onSent?.(sent);
-        await this.#breathe();
+        await this.#yieldToEventLoop();
       }
     }
     connection.send({ kind: "bytes", bytes: slice.subarray(0, used) });
   }
 
-  /** Returns the warnings. */
-  async #receive(connection: Connection, assembly: Assembly, base: URL | undefined): Promise<string[]> {
+  async #receive(connection: Connection, receiver: AssetReceiver, base: URL | undefined): Promise<void> {
     for (;;) {
       const reply = await connection.replies.take();
-      await this.#breathe();
-      if (reply.kind === "done") return reply.warnings;
+      await this.#yieldToEventLoop();
+      if (reply.kind === "done") return;
       if (reply.kind === "failed") throw makeError(reply.code, reply.message);
-      if (reply.kind === "pieces") assembly.take(reply.pieces, reply.bytes);
+      if (reply.kind === "asset") this.#guard.run(() => receiver.receive(reply.bytes));
       else if (reply.kind === "progress") {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
@@ -157,8 +158,8 @@ class Load {
     }
   }
 
-  async #breathe(): Promise<void> {
-    await breathe();
+  async #yieldToEventLoop(): Promise<void> {
+    await yieldToEventLoop();
     this.#signal.throwIfAborted();
   }
 

@@ -1,15 +1,13 @@
-// Packs a worker's pieces into messages that the page can take in a few milliseconds each.
+// Cuts an asset's stream into messages that the page can take in a few milliseconds each.
 
-import { SLICE_BYTES } from "../draft.js";
-import { KEPT_SLICES, type Piece, type Reply } from "./protocol.js";
-
-const PIECES_PER_MESSAGE = 2000;
+import { SLICE_BYTES } from "../upload.js";
+import { KEPT_SLICES, type Reply } from "./protocol.js";
 
 export class Outbox {
   readonly #send: (reply: Reply) => void;
   /** Buffers that brought the file in. Using them again saves the operating system from paging in new ones. */
   readonly #spare: ArrayBufferLike[] = [];
-  #pieces: Piece[] = [];
+
   #bytes: Uint8Array | undefined;
   #used = 0;
 
@@ -22,26 +20,19 @@ export class Outbox {
     return buffer.byteLength === SLICE_BYTES && this.#spare.length < KEPT_SLICES && this.#spare.push(buffer) > 0;
   }
 
-  add(piece: Piece): void {
-    if (this.#pieces.push(piece) >= PIECES_PER_MESSAGE) this.flush();
-  }
-
-  /** `copy` fills its target with the array's bytes from an offset on. */
-  addArray(field: number, length: number, copy: (offset: number, target: Uint8Array) => void): void {
-    this.add({ kind: "begin", field, length });
-    for (let offset = 0; offset < length; offset += SLICE_BYTES) {
-      const size = Math.min(SLICE_BYTES, length - offset);
-      if (this.#used + size > SLICE_BYTES) this.flush();
+  write(bytes: Uint8Array): void {
+    for (let offset = 0; offset < bytes.length; ) {
       this.#bytes ??= new Uint8Array(this.#spare.pop() ?? new ArrayBuffer(SLICE_BYTES));
-      const start = this.#used;
-      this.#used += size;
-      copy(offset, this.#bytes.subarray(start, this.#used));
-      this.add({ kind: "slice", field, start, end: this.#used });
+      const count = Math.min(bytes.length - offset, SLICE_BYTES - this.#used);
+      this.#bytes.set(count === bytes.length ? bytes : bytes.subarray(offset, offset + count), this.#used);
+      offset += count;
+      this.#used += count;
+      if (this.#used === SLICE_BYTES) this.flush();
     }
   }
 
   flush(): void {
-    this.#send({ kind: "pieces", pieces: this.#pieces, bytes: this.#bytes ?? new Uint8Array(0) });
-    [this.#pieces, this.#bytes, this.#used] = [[], undefined, 0];
+    if (this.#bytes) this.#send({ kind: "asset", bytes: this.#bytes.subarray(0, this.#used) });
+    [this.#bytes, this.#used] = [undefined, 0];
   }
 }

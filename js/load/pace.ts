@@ -10,7 +10,7 @@ let turnStart = 0;
 let pause: Promise<void> | undefined;
 
 /** Await it between slices of work. */
-export function breathe(): Promise<void> | undefined {
+export function yieldToEventLoop(): Promise<void> | undefined {
   if (performance.now() - turnStart < TURN) return undefined;
   pause ??= new Promise<void>((resolve) => {
     if (typeof setImmediate === "function") return void setImmediate(resolve);

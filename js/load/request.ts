@@ -1,18 +1,21 @@
 // Checks the arguments of `Scene.load`.
 
-import { pushChange } from "../arguments.js";
+import * as args from "../arguments.js";
 import type { Fields } from "../check.js";
 import * as check from "../check.js";
 import { report } from "../errors.js";
 import { isLocation } from "../init.js";
 import { resolveUrl } from "../platform.js";
 import type { LoadProgress } from "../types.js";
+import { meshFields } from "../upload.js";
+import type { StateRecord } from "../wasm/core.js";
+import type { FileFormat } from "../wasm/readers.js";
 import { FORMATS } from "./protocol.js";
 import { inMemory, type Location } from "./sources.js";
 
 export interface LoadRequest {
-  readonly input: { readonly location: Location } | { readonly mesh: Fields; readonly state: Fields };
-  readonly hint: number;
+  readonly input: { readonly location: Location } | { readonly mesh: Fields; readonly state: StateRecord };
+  readonly hint: FileFormat | undefined;
   readonly files: Fields;
   readonly signal: AbortSignal | undefined;
   onProgress(progress: LoadProgress): void;
@@ -31,7 +34,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
   }
   return {
     input: checkInput(source),
-    hint: format === undefined ? -1 : check.choice(format, "format", FORMATS),
+    hint: format === undefined ? undefined : check.choice(format, "format", FORMATS),
     files,
     signal: signal as AbortSignal | undefined,
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),
@@ -45,10 +48,7 @@ function checkInput(source: unknown): LoadRequest["input"] {
   if ((source as Fields | null | undefined)?.positions === undefined) {
     throw check.wrong("source", "a URL, a Blob, bytes or an object with positions", source);
   }
-  const { positions, indices, colors, name, transform, visible, pickable, color } = source as Fields;
-  const state = { name, transform, visible, pickable, color };
-  pushChange([], state);
-  return { mesh: { positions, indices, colors }, state };
+  return { state: args.state(source as Fields), mesh: meshFields(source as Fields) };
 }
 
 /** As with an event listener, what a callback throws is reported and stops nothing. */

@@ -1,6 +1,7 @@
 // The worker's entry point. It is bundled with all that it imports, so that bundlers can copy it as a plain file.
 
 import { nodeModule } from "../platform.js";
+import { SCRIPT_BUILD } from "../wasm/build-id.js";
 import { runJob } from "./job.js";
 import { Inbox, type Reply, type Request, transferOf } from "./protocol.js";
 
@@ -10,7 +11,7 @@ const send = (reply: Reply) => port.postMessage(reply, transferOf(reply));
 
 port.addEventListener("message", (event) => inbox.put(event.data));
 runJob(inbox, send);
-send({ kind: "ready" });
+send({ kind: "ready", build: SCRIPT_BUILD });
 
 // No event tells a page that its worker was killed, but a lock that the worker holds then comes free.
 const lock = `raypick-${Math.random()}`;

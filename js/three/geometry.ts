@@ -7,7 +7,7 @@ import { invalid } from "../errors.js";
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
 /** The part of a mesh's geometry that one object shows. */
-export interface Outline {
+export interface DrawnGeometry {
   readonly mesh: Mesh;
   /** Pairs of start and end, counted in indices, or in vertices where there are none. */
   readonly ranges: readonly number[];
@@ -38,35 +38,35 @@ export function drawnRanges({ geometry, material }: Mesh): number[] {
 }
 
 /** Faces that are not drawn must keep their numbers, so they are put on one more vertex, which is NaN. */
-const hasGaps = ({ ranges }: Outline): boolean => ranges.length > 2 || ranges[0] !== 0;
+const hasGaps = ({ ranges }: DrawnGeometry): boolean => ranges.length > 2 || ranges[0] !== 0;
 
-export function readIndices(outline: Outline): Uint32Array {
-  const { mesh, ranges, vertexCount } = outline;
+export function readIndices(drawn: DrawnGeometry): Uint32Array {
+  const { mesh, ranges, vertexCount } = drawn;
   const source = mesh.geometry.index && inMemory(mesh.geometry.index, mesh);
-  const end = ranges.reduce((highest, place) => Math.max(highest, place));
+  const end = ranges.reduce((highest, at) => Math.max(highest, at));
   const indices = check.allocate(Uint32Array, end - (end % 3)).fill(vertexCount);
   for (let pair = 0; pair < ranges.length; pair += 2) {
     const [start, stop] = [ranges[pair] as number, ranges[pair + 1] as number];
     // A range may start in the middle of a face, and then has that face's number.
     const shift = start % 3;
-    for (let place = start; place < stop; place++) {
-      const vertex = source ? (source.array[place] as number) : place;
+    for (let at = start; at < stop; at++) {
+      const vertex = source ? (source.array[at] as number) : at;
       if (!(vertex < vertexCount)) throw faulty(mesh, `has the index ${vertex} but only ${vertexCount} vertices`);
-      indices[place - shift] = vertex;
+      indices[at - shift] = vertex;
     }
   }
   return indices;
 }
 
-export function readPositions(outline: Outline): Float32Array | Float64Array {
-  const { mesh, vertexCount, isDeformed } = outline;
+export function readPositions(drawn: DrawnGeometry): Float32Array | Float64Array {
+  const { mesh, vertexCount, isDeformed } = drawn;
   const attribute = inMemory(mesh.geometry.getAttribute("position"), mesh);
   const { array, itemSize } = attribute;
   const isSingle = !isDeformed && check.kindOf(array) === "Float32Array";
-  if (isSingle && itemSize === 3 && !("data" in attribute) && !hasGaps(outline)) {
+  if (isSingle && itemSize === 3 && !("data" in attribute) && !hasGaps(drawn)) {
     return (array as Float32Array).subarray(0, vertexCount * 3);
   }
-  const length = (vertexCount + Number(hasGaps(outline))) * 3;
+  const length = (vertexCount + Number(hasGaps(drawn))) * 3;
   const positions = check.allocate<Float32Array | Float64Array>(isSingle ? Float32Array : Float64Array, length);
   const point = mesh.position.clone();
   try {

@@ -25,7 +25,7 @@ export async function link(root: Object3D): Promise<Link> {
   await init();
   const scene = new Scene();
   const mirror = new Mirror(scene);
-  const requireLive = () => (stores.get(scene) as Store).core();
+  const requireLive = () => (stores.get(scene) as Store).requireLive();
   const linked: Link = {
     scene,
     sync() {
@@ -34,9 +34,9 @@ export async function link(root: Object3D): Promise<Link> {
     },
     source(object) {
       requireLive();
-      const placed = mirror.objects.get(object);
-      if (!placed) throw check.wrong("object", "the id of an object that this link holds", object);
-      const { mesh, instanceId } = placed;
+      const mirrored = mirror.objects.get(object);
+      if (!mirrored) throw check.wrong("object", "the id of an object that this link holds", object);
+      const { mesh, instanceId } = mirrored;
       return instanceId === undefined ? { mesh } : { mesh, instanceId };
     },
     dispose() {

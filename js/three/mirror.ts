@@ -3,10 +3,10 @@
 import type { Matrix4, Mesh, Object3D } from "three";
 import type { Scene } from "../scene.js";
 import type { ObjectState } from "../types.js";
-import { type Outline, readIndices, readPositions } from "./geometry.js";
+import { isSame } from "./fingerprint.js";
+import { type DrawnGeometry, readIndices, readPositions } from "./geometry.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
-import { isSame } from "./stamps.js";
-import { type OnInstance, survey } from "./survey.js";
+import { forEachMesh, type OnInstance } from "./traverse.js";
 
 /** How a mesh, or an instance of one, stood at the last sync. */
 interface Pose {
@@ -16,7 +16,7 @@ interface Pose {
   readonly local: Matrix4 | undefined;
 }
 
-export interface Placed {
+export interface Mirrored {
   readonly mesh: Mesh;
   readonly instanceId: number | undefined;
   readonly shape: Shape;
@@ -28,18 +28,18 @@ export interface Placed {
 
 /** What a sync has found to do. */
 interface Plan {
-  readonly additions: [Placed, Outline][];
+  readonly additions: [Mirrored, DrawnGeometry][];
   readonly updates: (() => void)[];
   kept: number;
 }
 
 export class Mirror {
   /** By id. */
-  readonly objects = new Map<number, Placed>();
+  readonly objects = new Map<number, Mirrored>();
   readonly #scene: Scene;
   readonly #shapes: Shapes;
   /** By instance id. */
-  readonly #byMesh = new WeakMap<Mesh, (Placed | undefined)[]>();
+  readonly #byMesh = new WeakMap<Mesh, (Mirrored | undefined)[]>();
   #round = 0;
 
   constructor(scene: Scene) {
@@ -51,49 +51,49 @@ export class Mirror {
   sync(root: Object3D): void {
     this.#round++;
     const plan: Plan = { additions: [], updates: [], kept: 0 };
-    survey(root, (mesh) => this.#compare(mesh, plan));
+    forEachMesh(root, (mesh) => this.#compare(mesh, plan));
     try {
-      for (const [placed, outline] of plan.additions) this.#add(placed, outline);
+      for (const [mirrored, drawn] of plan.additions) this.#add(mirrored, drawn);
       for (const update of plan.updates) update();
     } catch (error) {
-      for (const [placed] of plan.additions) if (placed.id >= 0) this.#remove(placed);
+      for (const [mirrored] of plan.additions) if (mirrored.id >= 0) this.#remove(mirrored);
       throw error;
     }
     if (this.objects.size > plan.kept + plan.additions.length) {
-      for (const placed of this.objects.values()) if (placed.round !== this.#round) this.#remove(placed);
+      for (const mirrored of this.objects.values()) if (mirrored.round !== this.#round) this.#remove(mirrored);
     }
-    for (const [placed] of plan.additions) this.#slotsOf(placed.mesh)[placed.instanceId ?? 0] = placed;
+    for (const [mirrored] of plan.additions) this.#slotsOf(mirrored.mesh)[mirrored.instanceId ?? 0] = mirrored;
   }
 
   #compare(mesh: Mesh, plan: Plan): OnInstance {
     const [slots, round, { name, matrixWorld }] = [this.#slotsOf(mesh), this.#round, mesh];
-    let [lastOutline, shape]: [Outline?, Shape?] = [];
+    let [lastDrawn, shape]: [DrawnGeometry?, Shape?] = [];
     // Instances share one copy of the world matrix, so that it is compared only once.
     let world: Matrix4 | undefined;
-    return (outline, visible, instanceId, local) => {
-      if (!shape || outline !== lastOutline) shape = this.#shapes.find(outline, round, plan.updates);
-      lastOutline = outline;
-      const placed = slots[instanceId ?? 0];
-      const old = placed?.pose;
+    return (drawn, visible, instanceId, local) => {
+      if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, round, plan.updates);
+      lastDrawn = drawn;
+      const mirrored = slots[instanceId ?? 0];
+      const old = mirrored?.pose;
       world ??= old && isSame(old.world.elements, matrixWorld.elements) ? old.world : matrixWorld.clone();
-      if (placed?.shape !== shape) {
+      if (mirrored?.shape !== shape) {
         const pose = { name, visible, world, local: local?.clone() };
-        plan.additions.push([{ mesh, instanceId, shape, id: -1, pose, round }, outline]);
+        plan.additions.push([{ mesh, instanceId, shape, id: -1, pose, round }, drawn]);
         return;
       }
-      placed.round = round;
+      mirrored.round = round;
       plan.kept++;
       const hasMoved = old?.world !== world || (local && !old.local?.equals(local));
       if (!hasMoved && old.visible === visible && old.name === name) return;
       const pose = { name, visible, world, local: local?.clone() };
       plan.updates.push(() => {
-        this.#scene.update(placed.id, stateOf(pose));
-        placed.pose = pose;
+        this.#scene.update(mirrored.id, stateOf(pose));
+        mirrored.pose = pose;
       });
     };
   }
 
-  #slotsOf(mesh: Mesh): (Placed | undefined)[] {
+  #slotsOf(mesh: Mesh): (Mirrored | undefined)[] {
     let slots = this.#byMesh.get(mesh);
     if (!slots) {
       slots = [];
@@ -102,22 +102,22 @@ export class Mirror {
     return slots;
   }
 
-  #add(placed: Placed, outline: Outline): void {
-    const [twin, state] = [anyId(placed.shape), stateOf(placed.pose)];
-    placed.id =
+  #add(mirrored: Mirrored, drawn: DrawnGeometry): void {
+    const [twin, state] = [anyId(mirrored.shape), stateOf(mirrored.pose)];
+    mirrored.id =
       twin === undefined
-        ? this.#scene.add({ positions: readPositions(outline), indices: readIndices(outline), ...state })
+        ? this.#scene.add({ positions: readPositions(drawn), indices: readIndices(drawn), ...state })
         : this.#scene.instance(twin, state);
-    placed.shape.ids.add(placed.id);
-    this.objects.set(placed.id, placed);
+    mirrored.shape.ids.add(mirrored.id);
+    this.objects.set(mirrored.id, mirrored);
   }
 
-  #remove(placed: Placed): void {
-    this.#scene.remove(placed.id);
-    placed.shape.ids.delete(placed.id);
-    this.objects.delete(placed.id);
-    const [slots, slot] = [this.#slotsOf(placed.mesh), placed.instanceId ?? 0];
-    if (slots[slot] === placed) slots[slot] = undefined;
+  #remove(mirrored: Mirrored): void {
+    this.#scene.remove(mirrored.id);
+    mirrored.shape.ids.delete(mirrored.id);
+    this.objects.delete(mirrored.id);
+    const [slots, slot] = [this.#slotsOf(mirrored.mesh), mirrored.instanceId ?? 0];
+    if (slots[slot] === mirrored) slots[slot] = undefined;
   }
 }
 

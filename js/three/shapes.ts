@@ -1,14 +1,14 @@
 // Knows which objects of a linked scene share a geometry, and whether that geometry is still as three.js has it.
 
 import type { Scene } from "../scene.js";
-import { type Outline, readIndices, readPositions } from "./geometry.js";
-import { faceStamp, isSame, type Stamp, vertexStamp } from "./stamps.js";
+import { type Fingerprint, faceFingerprint, isSame, vertexFingerprint } from "./fingerprint.js";
+import { type DrawnGeometry, readIndices, readPositions } from "./geometry.js";
 
 export interface Shape {
   /** The objects that show it. */
   readonly ids: Set<number>;
-  faces: Stamp;
-  vertices: Stamp;
+  faces: Fingerprint;
+  vertices: Fingerprint;
   /** The last sync that looked at it. */
   round: number;
 }
@@ -25,16 +25,16 @@ export class Shapes {
   }
 
   /** Changed faces give a new shape. For moved vertices, the work goes on `pending` and the scene is not touched yet. */
-  find(outline: Outline, round: number, pending: (() => void)[]): Shape {
-    const owner = outline.isDeformed ? outline.mesh : outline.mesh.geometry;
+  find(drawn: DrawnGeometry, round: number, pending: (() => void)[]): Shape {
+    const owner = drawn.isDeformed ? drawn.mesh : drawn.mesh.geometry;
     const variants = this.#known.get(owner) ?? new Map<string, Shape>();
-    const key = `${outline.vertexCount} ${outline.ranges}`;
+    const key = `${drawn.vertexCount} ${drawn.ranges}`;
     const shape = variants.get(key);
     if (shape?.round === round) return shape;
 
-    const [faces, vertices] = [faceStamp(outline), vertexStamp(outline)];
+    const [faces, vertices] = [faceFingerprint(drawn), vertexFingerprint(drawn)];
     const id = shape && anyId(shape);
-    if (!shape || id === undefined || !(isSame(shape.faces, faces) || this.#hasFaces(id, outline))) {
+    if (!shape || id === undefined || !(isSame(shape.faces, faces) || this.#hasFaces(id, drawn))) {
       // An animated draw range would otherwise leave one behind each frame.
       for (const [other, old] of variants) if (old.round < round - 1 && old.ids.size === 0) variants.delete(other);
       const fresh = { ids: new Set<number>(), faces, vertices, round };
@@ -42,7 +42,7 @@ export class Shapes {
       return fresh;
     }
     if (!isSame(shape.vertices, vertices)) {
-      const positions = readPositions(outline);
+      const positions = readPositions(drawn);
       pending.push(() => {
         this.#scene.update(id, { positions });
         shape.vertices = vertices;
@@ -54,7 +54,7 @@ export class Shapes {
   }
 
   /** An index that is uploaded again is often the same, as when a batch grows, and then the ids can stay. */
-  #hasFaces(id: number, outline: Outline): boolean {
-    return isSame(this.#scene.geometry(id).indices, readIndices(outline));
+  #hasFaces(id: number, drawn: DrawnGeometry): boolean {
+    return isSame(this.#scene.geometry(id).indices, readIndices(drawn));
   }
 }

@@ -3,7 +3,7 @@
 
 const BUDGET = 7;
 
-export interface Tenant {
+export interface ContextOwner {
   isOnScreen(): boolean;
   requestFrame(): void;
 }
@@ -12,11 +12,11 @@ const contexts = new WeakMap<HTMLCanvasElement, Context>();
 /** Those that have not been given up, oldest first. */
 const live = new Set<WeakRef<Context>>();
 
-export const hasTenant = (canvas: HTMLCanvasElement): boolean => contexts.get(canvas)?.tenant !== undefined;
+export const hasOwner = (canvas: HTMLCanvasElement): boolean => contexts.get(canvas)?.owner !== undefined;
 
 /** Call before a context is made or brought back. */
 export function makeRoom(): void {
-  const isSpare = [(context: Context) => !context.tenant, (context: Context) => !context.tenant?.isOnScreen()];
+  const isSpare = [(context: Context) => !context.owner, (context: Context) => !context.owner?.isOnScreen()];
   for (const spare of isSpare) {
     for (const reference of live) {
       const context = reference.deref();
@@ -28,7 +28,7 @@ export function makeRoom(): void {
 
 /** A canvas's context, which outlives each widget on it. */
 export class Context {
-  tenant: Tenant | undefined;
+  owner: ContextOwner | undefined;
   readonly #canvas: HTMLCanvasElement;
   readonly #gl: WebGL2RenderingContext;
   readonly #reference = new WeakRef(this);
@@ -39,9 +39,9 @@ export class Context {
   #wasPushedOut = false;
 
   /** The canvas must have its context already. */
-  static occupy(canvas: HTMLCanvasElement, tenant: Tenant): Context {
+  static occupy(canvas: HTMLCanvasElement, owner: ContextOwner): Context {
     const context = contexts.get(canvas) ?? new Context(canvas);
-    context.tenant = tenant;
+    context.owner = owner;
     return context;
   }
 
@@ -76,7 +76,7 @@ export class Context {
   #allowReclaim(): void {
     setTimeout(() => {
       this.#state = "lost";
-      this.tenant?.requestFrame();
+      this.owner?.requestFrame();
     });
   }
 
@@ -85,8 +85,8 @@ export class Context {
    * that remains in the page it stays until room is needed, since Chromium draws a lost one as a broken image.
    */
   vacate(): void {
-    this.tenant = undefined;
-    setTimeout(() => this.tenant || this.#canvas.isConnected || this.giveUp());
+    this.owner = undefined;
+    setTimeout(() => this.owner || this.#canvas.isConnected || this.giveUp());
   }
 
   giveUp(): void {
@@ -109,7 +109,7 @@ export class Context {
 
   /** Brings back a context that was given up, if it is needed or there is room. `insist` also tries one that the browser took. */
   reclaim(insist = false): void {
-    const wanted = this.#state === "lost" && (live.size < BUDGET || this.tenant?.isOnScreen());
+    const wanted = this.#state === "lost" && (live.size < BUDGET || this.owner?.isOnScreen());
     if (!wanted && !(insist && this.#state === "live" && this.#gl.isContextLost())) return;
     live.delete(this.#reference);
     makeRoom();

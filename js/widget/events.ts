@@ -1,49 +1,36 @@
 // Turns what the core has queued into the details of events, and into words for a screen reader.
 
-import { block } from "../block.js";
-import { readHit, readSet, vectorAt } from "../results.js";
+import { readHits, vectorAt } from "../block.js";
+import { readSet } from "../results.js";
 import type { Store } from "../store.js";
 import type { TriangleSet, WidgetEvents } from "../types.js";
-import type { WidgetCore } from "../wasm/core.js";
-import { MODES, readCamera } from "./options.js";
+import type { EventRecord } from "../wasm/core.js";
+import { readCamera } from "./options.js";
 
 export type Queued = {
   [Type in keyof WidgetEvents]: { type: Type; detail: WidgetEvents[Type]["detail"] };
 }[keyof WidgetEvents];
 
-/** Reads everything at once, so that no listener runs while the core is being asked. */
-export function takeEvents(core: WidgetCore, source: Event | undefined): Queued[] {
-  const values = core.take_events();
-  const events: Queued[] = [];
-  for (let place = 0; place < values.length; place += 3) {
-    const [type, payload, mode] = values.slice(place, place + 3);
-    if (type === "pick") events.push({ type, detail: { hit: payload && readHit(payload), source: source as Event } });
-    else if (type === "hover") events.push({ type, detail: { hit: payload && readHit(payload) } });
-    else if (type === "select") {
-      const detail = {
-        selection: readSet(core.selection()),
-        gesture: readSet(payload),
-        mode: MODES[mode as 0 | 1 | 2],
-      };
-      events.push({ type, detail });
-    } else if (type === "distance") {
-      const [from, to] = [vectorAt(payload, 0), vectorAt(payload, 3)];
-      events.push({
-        type,
-        detail: { from, to, distance: Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]) },
-      });
-    } else {
-      core.camera();
-      events.push({ type: "camera", detail: { camera: readCamera(block()) } });
-    }
+/** `source` is the input that caused it. */
+export function readEvent({ pick, hover, select, distance, camera }: EventRecord, source: Event | undefined): Queued {
+  if (pick) return { type: "pick", detail: { hit: readHits(pick)[0] ?? null, source: source as Event } };
+  if (select) {
+    const { selection, gesture, mode } = select;
+    return { type: "select", detail: { selection: readSet(selection), gesture: readSet(gesture), mode } };
   }
-  return events;
+  if (distance) {
+    const [from, to] = [vectorAt(distance, 0), vectorAt(distance, 3)];
+    const length = Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+    return { type: "distance", detail: { from, to, distance: length } };
+  }
+  if (camera) return { type: "camera", detail: { camera: readCamera(camera) } };
+  return { type: "hover", detail: { hit: (hover && readHits(hover)[0]) ?? null } };
 }
 
 /** A listener of an earlier event may have removed objects. */
 export function detailOf({ type, detail }: Queued, store: Store): Queued["detail"] {
   if (type !== "select") return detail;
-  const remaining = (set: TriangleSet) => set.filter(({ object }) => store.entries.has(object));
+  const remaining = (set: TriangleSet) => set.filter(({ object }) => store.has(object));
   return { ...detail, selection: remaining(detail.selection), gesture: remaining(detail.gesture) };
 }
 
@@ -54,5 +41,5 @@ export function describeEvent({ type, detail }: Queued, store: Store): string {
   if (type !== "pick") return "";
   if (!detail.hit) return "Nothing picked.";
   const { object, triangle } = detail.hit;
-  return `Triangle ${triangle} of ${store.entries.get(object)?.name || `object ${object}`}.`;
+  return `Triangle ${triangle} of ${store.nameOf(object) || `object ${object}`}.`;
 }

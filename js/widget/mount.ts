@@ -1,11 +1,11 @@
 // Ties a widget's core to its canvas: listeners, observers and frames. The core decides what each of them means.
 // They live here because the garbage collector cannot see through a reference that wasm holds.
 
-import { send } from "../block.js";
 import { invalid, makeError, report } from "../errors.js";
 import type { Store } from "../store.js";
-import { event_types, WidgetCore } from "../wasm/core.js";
-import { Context, hasTenant, makeRoom, type Tenant } from "./contexts.js";
+import type { TrapGuard } from "../traps.js";
+import { event_types, type OptionsRecord, WidgetCore } from "../wasm/core.js";
+import { Context, type ContextOwner, hasOwner, makeRoom } from "./contexts.js";
 import { type PageListener, watchPage, within } from "./page.js";
 
 /** How long a canvas that is out of the page keeps its buffers on the GPU, in milliseconds. */
@@ -16,9 +16,10 @@ const SCREEN_MARGIN = 200;
 /** Called after each input, with it, and after each frame. */
 export type Deliver = (source?: Event) => void;
 
-export class Mount implements Tenant, PageListener {
+export class Mount implements ContextOwner, PageListener {
   readonly canvas: HTMLCanvasElement;
   #core: WidgetCore | undefined;
+  readonly #guard: TrapGuard;
   readonly #window: Window & typeof globalThis;
   readonly #deliver: Deliver;
   readonly #context: Context;
@@ -31,12 +32,15 @@ export class Mount implements Tenant, PageListener {
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #onScreen: boolean | undefined;
   #pointerIsOver = false;
+  /** The page has written the canvas's attributes since it was last measured. */
+  #isRestyled = false;
 
-  constructor(canvas: HTMLCanvasElement, store: Store, options: readonly number[], deliver: Deliver) {
-    if (hasTenant(canvas)) throw invalid("the canvas already has a Widget; dispose that one first");
+  constructor(canvas: HTMLCanvasElement, store: Store, options: OptionsRecord, deliver: Deliver) {
+    if (hasOwner(canvas)) throw invalid("the canvas already has a Widget; dispose that one first");
     makeRoom();
-    send(options);
-    this.#core = new WidgetCore(canvas, store.core());
+    const scene = store.requireLive();
+    this.#guard = store.guard;
+    this.#core = store.guard.run(() => new WidgetCore(canvas, scene, options));
     this.canvas = canvas;
     this.#window = canvas.ownerDocument.defaultView ?? window;
     this.#deliver = deliver;
@@ -46,12 +50,12 @@ export class Mount implements Tenant, PageListener {
     for (const type of this.#eventTypes) canvas.addEventListener(type, this, { passive: false });
     this.#resizes = new this.#window.ResizeObserver(() => {
       // At once, or the page would show one frame of the old picture stretched.
-      this.#guard(() => this.#draw());
+      this.#unattended(() => this.#draw());
       this.requestFrame();
     });
     this.#resizes.observe(canvas);
-    this.#rewrites = new MutationObserver((records) => this.#rewritten(records));
-    this.#rewrites.observe(canvas, { attributeFilter: ["width", "height"] });
+    this.#rewrites = new MutationObserver((records) => this.#unattended(() => this.#rewritten(records)));
+    this.#rewrites.observe(canvas, { attributeFilter: ["width", "height", "style", "class"] });
     this.#sightings = new this.#window.IntersectionObserver((entries) => this.#sighted(entries), within(SCREEN_MARGIN));
     this.#sightings.observe(canvas);
     this.#stopWatching = watchPage(this.#window, store, this);
@@ -61,42 +65,63 @@ export class Mount implements Tenant, PageListener {
     return !this.#core;
   }
 
-  /** The core as it is. Fetch it right before use: reading an argument can run code that disposes the widget. */
-  core(): WidgetCore {
+  requireLive(): WidgetCore {
     if (!this.#core) throw makeError("disposed", "this Widget has been disposed; make a new one");
+    this.#guard.throwIfTrapped();
     return this.#core;
   }
 
-  /** The core, brought up to date with the page and the scene. */
-  refreshed(): WidgetCore {
-    const core = this.core();
+  /** Calls the core as it is. Read the arguments first: that can run the caller's code, which may even dispose the widget. */
+  call<T>(work: (core: WidgetCore) => T): T {
+    const core = this.requireLive();
+    return this.#guard.run(() => work(core));
+  }
+
+  /** Brings the core up to date with the scene first, and with the canvas's size as it was last seen. */
+  current<T>(work: (core: WidgetCore) => T): T {
+    this.#refresh(false);
+    return this.call(work);
+  }
+
+  /** As `current`, but it measures the canvas, which makes the browser bring its styles and layout up to date. */
+  measured<T>(work: (core: WidgetCore) => T): T {
+    this.#refresh(true);
+    return this.call(work);
+  }
+
+  #refresh(measures: boolean): void {
+    this.requireLive();
     this.#rewritten(this.#rewrites.takeRecords());
-    if (this.#resizing(() => core.refresh(this.canvas))) this.requestFrame();
-    return core;
+    if (this.#resizing((core) => core.refresh(this.canvas, measures || this.#isRestyled))) this.requestFrame();
+    this.#isRestyled = false;
   }
 
   handleEvent(event: Event): void {
+    this.#unattended(() => this.#handle(event));
+    this.requestFrame();
+    this.#unattended(() => this.#deliver(event));
+  }
+
+  #handle(event: Event): void {
     if (event.type.startsWith("webglcontext")) {
       // Without this the browser never gives the context back.
       event.preventDefault();
-      this.core().drop_renderer();
+      this.call((core) => core.drop_renderer());
       if (event.type === "webglcontextlost") this.#context.noteLoss();
       else this.#context.noteArrival();
     } else {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
-      this.#guard(() => this.refreshed().handle(this.canvas, event));
+      this.measured((core) => core.handle(this.canvas, event));
     }
-    this.requestFrame();
-    this.#deliver(event);
   }
 
   requestFrame(): void {
     if (this.#frame || !this.#core) return;
     this.#frame = this.#window.requestAnimationFrame(() => {
-      this.#guard(() => this.refreshed().settle(this.canvas));
+      this.#unattended(() => this.measured((core) => core.settle(this.canvas)));
       this.#frame = 0;
-      this.#guard(() => this.#draw());
-      this.#deliver();
+      this.#unattended(() => this.#draw());
+      this.#unattended(() => this.#deliver());
     });
   }
 
@@ -123,32 +148,40 @@ export class Mount implements Tenant, PageListener {
     clearTimeout(this.#graceTimer);
     for (const observer of [this.#resizes, this.#rewrites, this.#sightings]) observer.disconnect();
     for (const type of this.#eventTypes) this.canvas.removeEventListener(type, this);
-    core.release(this.canvas);
-    core.free();
+    try {
+      core.release(this.canvas);
+    } catch (thrown) {
+      // After a trap in the widget itself, the canvas stays as it is.
+      if (!this.#guard.hasTrapped) report(this.#guard.errorFor(thrown));
+    }
+    this.#guard.free(core);
     this.#context.vacate();
   }
 
   #draw(): void {
     this.#context.reclaim();
-    const core = this.refreshed();
-    if (this.#resizing(() => core.draw(this.canvas))) this.requestFrame();
+    this.#refresh(true);
+    if (this.#resizing((core) => core.draw(this.canvas))) this.requestFrame();
     clearTimeout(this.#graceTimer);
     // The renderer holds the canvas, and with it this widget, out of the garbage collector's reach.
-    if (this.canvas.clientWidth === 0) this.#graceTimer = setTimeout(() => this.core().drop_renderer(), GRACE);
+    const release = () => this.#unattended(() => this.call((core) => core.drop_renderer()));
+    if (this.canvas.clientWidth === 0) this.#graceTimer = setTimeout(release, GRACE);
   }
 
-  /** The page has set the canvas's width or height. */
+  /** The page has written the canvas's attributes. */
   #rewritten(records: MutationRecord[]): void {
     for (const { attributeName } of records) {
-      this.core().note_rewrite(this.canvas, attributeName === "height");
+      this.#isRestyled = true;
+      if (attributeName !== "width" && attributeName !== "height") continue;
+      this.call((core) => core.note_rewrite(this.canvas, attributeName === "height"));
       this.requestFrame();
     }
   }
 
-  /** What `work` does to the canvas's width and height is not the page's doing. */
-  #resizing(work: () => boolean): boolean {
+  /** What `work` does to the canvas's attributes is not the page's doing. */
+  #resizing(work: (core: WidgetCore) => boolean): boolean {
     try {
-      return work();
+      return this.call(work);
     } finally {
       this.#rewrites.takeRecords();
     }
@@ -160,8 +193,9 @@ export class Mount implements Tenant, PageListener {
     if (this.#core && this.#onScreen) this.#context.reclaim(wasOffScreen);
   }
 
-  /** A failure here has no caller, and must not stop the widget. */
-  #guard(work: () => void): void {
+  /** A failure here has no caller, and must not stop the widget. A trap does, and is reported once. */
+  #unattended(work: () => void): void {
+    if (this.#guard.hasTrapped) return;
     try {
       work();
     } catch (error) {

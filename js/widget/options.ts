@@ -1,69 +1,59 @@
-// A widget's options and camera, checked and laid out as src/bindings/arguments.rs and widget.rs read them.
+// A widget's options and camera, checked and copied into the core's records.
 
-import { pushPlanes } from "../arguments.js";
+import { planes } from "../arguments.js";
+import { vectorAt } from "../block.js";
 import type { Fields } from "../check.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
-import { vectorAt } from "../results.js";
-import type { Camera, WidgetOptions } from "../types.js";
+import type { Camera } from "../types.js";
+import type { CameraRecord, Controls, OptionsRecord } from "../wasm/core.js";
 
-export const MODES = ["replace", "add", "remove"] as const;
-const TOOLS = ["triangle", "surface", "object", "box", "lasso", "brush", "distance", "none"];
-const PROJECTIONS = ["perspective", "orthographic"] as const;
+const MODES = ["replace", "add", "remove"] as const;
+const TOOLS = ["triangle", "surface", "object", "box", "lasso", "brush", "distance", "none"] as const;
 
-type Encode = (value: unknown, name: string) => readonly number[];
-const oneOf =
-  (choices: readonly unknown[]): Encode =>
-  (value, name) => [check.choice(value, name, choices)];
-const flag: Encode = (value, name) => [Number(check.flag(value, name))];
-const length: Encode = (value, name) => [check.length(check.finite(value, name), name)];
-const planes: Encode = (value) => {
-  const numbers: number[] = [];
-  pushPlanes(numbers, value);
-  return numbers;
-};
+const length = (value: unknown, name: string) => check.length(check.finite(value, name), name);
 
-/** In the order that the core reads them, each with its default. */
-const OPTIONS: { readonly [Name in keyof WidgetOptions]: readonly [Encode, WidgetOptions[Name]] } = {
-  tool: [oneOf(TOOLS), "triangle"],
-  mode: [oneOf(MODES), "replace"],
-  controls: [oneOf([false, true, "cooperative"]), true],
-  through: [flag, false],
-  edges: [flag, false],
-  angle: [length, 20],
-  brushRadius: [length, 16],
-  touchRadius: [length, 10],
-  background: [parseColor, "transparent"],
-  selectionColor: [parseColor, "rgba(255, 0, 0, 0.7)"],
-  hoverColor: [parseColor, "rgba(255, 205, 195, 0.55)"],
-  markerColor: [parseColor, "#7a0000"],
-  clip: [planes, []],
-};
+function controls(value: unknown, name: string): Controls {
+  const choice = check.choice(value, name, [false, true, "cooperative"]);
+  return choice === "cooperative" ? choice : choice ? "on" : "off";
+}
 
-/** The numbers of each option. */
-export type EncodedOptions = readonly (readonly number[])[];
+export function optionsRecord(fields: Fields): OptionsRecord {
+  const given = <T>(name: string, read: (value: unknown, name: string) => T) =>
+    check.optional(fields[name], name, read);
+  return {
+    tool: given("tool", (value, name) => check.choice(value, name, TOOLS)),
+    mode: given("mode", (value, name) => check.choice(value, name, MODES)),
+    controls: given("controls", controls),
+    through: given("through", check.flag),
+    edges: given("edges", check.flag),
+    angle: given("angle", length),
+    brush_radius: given("brushRadius", length),
+    touch_radius: given("touchRadius", length),
+    background: given("background", parseColor),
+    selection_color: given("selectionColor", parseColor),
+    hover_color: given("hoverColor", parseColor),
+    marker_color: given("markerColor", parseColor),
+    clip: given("clip", planes),
+  };
+}
 
-export const encodeOptions = (change: Fields, current?: EncodedOptions): EncodedOptions =>
-  Object.entries(OPTIONS).map(([name, [encode, usual]], place) => {
-    const value = change[name];
-    return value === undefined ? (current?.[place] ?? encode(usual, name)) : encode(value, name);
-  });
-
-export const readCamera = (numbers: Float64Array): Camera => ({
-  position: vectorAt(numbers, 0),
-  target: vectorAt(numbers, 3),
-  up: vectorAt(numbers, 6),
-  projection: PROJECTIONS[numbers[9] as 0 | 1],
-  fov: numbers[10] as number,
+export const readCamera = ({ position, target, up, orthographic, fov }: CameraRecord): Camera => ({
+  position: vectorAt(position),
+  target: vectorAt(target),
+  up: vectorAt(up),
+  projection: orthographic ? "orthographic" : "perspective",
+  fov,
 });
 
-export function encodeCamera(change: Fields, current: Camera): number[] {
+export function cameraRecord(change: Fields, current: Camera): CameraRecord {
   const { position = current.position, target = current.target, up = current.up } = change;
   const { projection = current.projection, fov = current.fov } = change;
-  const numbers: number[] = [];
-  check.numbers(numbers, position, "camera.position", 3);
-  check.numbers(numbers, target, "camera.target", 3);
-  check.numbers(numbers, up, "camera.up", 3);
-  numbers.push(check.choice(projection, "camera.projection", PROJECTIONS), check.finite(fov, "camera.fov"));
-  return numbers;
+  return {
+    position: check.numbers(position, "camera.position", 3),
+    target: check.numbers(target, "camera.target", 3),
+    up: check.numbers(up, "camera.up", 3),
+    orthographic: check.choice(projection, "camera.projection", ["perspective", "orthographic"]) === "orthographic",
+    fov: check.finite(fov, "camera.fov"),
+  };
 }

@@ -1,9 +1,9 @@
 import * as args from "../arguments.js";
-import { block, send } from "../block.js";
+import { receiveHit, receiveView } from "../block.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { requireInit } from "../init.js";
-import { readHit, readSet, vectorAt } from "../results.js";
+import { readSet } from "../results.js";
 import { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
 import type {
@@ -19,10 +19,10 @@ import type {
 } from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
 import { Announcer } from "./announcer.js";
-import { describeEvent, detailOf, takeEvents } from "./events.js";
+import { describeEvent, detailOf, readEvent } from "./events.js";
 import { afterFrame } from "./frames.js";
 import { Mount } from "./mount.js";
-import { type EncodedOptions, encodeCamera, encodeOptions, readCamera } from "./options.js";
+import { cameraRecord, optionsRecord, readCamera } from "./options.js";
 
 export interface Widget {
   addEventListener<K extends keyof WidgetEvents>(
@@ -61,7 +61,6 @@ export class Widget extends EventTarget {
   /** The core knows each highlight by a number. */
   readonly #highlights = new Map<string, number>();
   #nextHighlight = 0;
-  #options: EncodedOptions;
 
   /** The WebGL2 context is the canvas's own. Without a `scene` the widget makes one. */
   constructor(canvas: HTMLCanvasElement, options?: Partial<WidgetOptions> & { scene?: Scene }) {
@@ -71,12 +70,12 @@ export class Widget extends EventTarget {
     const fields = check.optionalFields(options, "options");
     const { scene } = fields;
     if (scene !== undefined && !stores.has(scene as object)) throw check.wrong("scene", "a Scene", scene);
-    this.#options = encodeOptions(fields);
+    const given = optionsRecord(fields);
     this.#ownsScene = scene === undefined;
     this.scene = (scene as Scene | undefined) ?? new Scene();
     this.#store = stores.get(this.scene) as Store;
     try {
-      this.#mount = new Mount(canvas, this.#store, this.#options.flat(), (source) => this.#deliver(source));
+      this.#mount = new Mount(canvas, this.#store, given, (source) => this.#deliver(source));
     } catch (error) {
       if (this.#ownsScene) this.scene.dispose();
       throw error;
@@ -85,81 +84,81 @@ export class Widget extends EventTarget {
 
   /** Setting it changes only the fields that are given. */
   get camera(): Camera {
-    this.#mount.refreshed().camera();
-    return readCamera(block());
+    return readCamera(this.#mount.current((core) => core.camera()));
   }
 
   set camera(change: Partial<Camera>) {
     const current = this.camera;
     const fields = check.fields(change, "camera");
-    const places = fields.position !== undefined || fields.target !== undefined;
-    this.#change(encodeCamera(fields, current)).set_camera(places);
+    const isPositioned = fields.position !== undefined || fields.target !== undefined;
+    const camera = cameraRecord(fields, current);
+    this.#change((core) => core.set_camera(camera, isPositioned));
   }
 
   /** The matrices and viewport now in use. */
   get view(): View {
-    this.#mount.refreshed().view();
-    const numbers = Array.from(block().subarray(0, 34));
-    return { view: numbers.slice(0, 16), projection: numbers.slice(16, 32), viewport: [0, 0, ...numbers.slice(32)] };
+    this.#mount.measured((core) => core.view());
+    return receiveView();
   }
 
   /** Setting it sends no `select` event. */
   get selection(): TriangleSet {
-    return readSet(this.#mount.refreshed().selection());
+    return readSet(this.#mount.current((core) => core.selection()));
   }
 
   set selection(set: TriangleSet) {
-    this.#mount.core();
-    const encoded = args.encodeSet(set, "selection");
-    this.#change().set_selection(encoded);
+    this.#mount.requireLive();
+    const given = args.triangleSet(set, "selection");
+    this.#change((core) => core.set_selection(given));
   }
 
   /** Changes only the options that are given. */
   configure(options: Partial<WidgetOptions>): void {
-    this.#mount.core();
-    this.#options = encodeOptions(check.fields(options, "options"), this.#options);
-    this.#change(this.#options.flat()).configure();
+    this.#mount.requireLive();
+    const given = optionsRecord(check.fields(options, "options"));
+    this.#change((core) => core.configure(given));
     // The canvas's `touch-action` follows the tool.
-    this.#mount.refreshed();
+    this.#mount.measured(() => {});
   }
 
   /** Frames the set, or the whole scene, keeping the viewing direction. */
   fit(set?: TriangleSet): void {
-    this.#mount.core();
-    const encoded = set === undefined ? undefined : args.encodeSet(set, "set");
-    this.#change().fit(encoded);
+    this.#mount.requireLive();
+    const given = check.optional(set, "set", args.triangleSet);
+    this.#mount.requestFrame();
+    this.#mount.measured((core) => core.fit(given));
   }
 
   /** What a click there would pick. For a touch's pointer event, what that tap would. */
   pick(point: ClientPoint, options?: PickOptions): Hit | null {
-    this.#mount.core();
+    this.#mount.requireLive();
     const fields = check.optionalFields(options, "options");
-    const numbers: number[] = [];
-    args.pushClientPoint(numbers, point);
-    args.pushReach(numbers, fields, Number.NaN);
-    const objects = args.pushFilter(numbers, fields);
+    const client = args.clientPoint(point);
+    const [radius, snap] = ["radius", "snap"].map((name) => check.optional(fields[name], name, check.length));
+    const filter = args.filter(fields);
     const isTouch = (point as Partial<PointerEvent>).pointerType === "touch";
-    return this.#ask(numbers).pick(this.#mount.canvas, objects, isTouch) ? readHit(block()) : null;
+    const { canvas } = this.#mount;
+    return this.#mount.measured((core) => core.pick(canvas, client, isTouch, radius, snap, filter))
+      ? receiveHit()
+      : null;
   }
 
   /** Keeps a named set painted in a CSS colour, alpha honoured; null removes it. Later names cover earlier ones, and the selection covers all. */
   highlight(name: string, set: TriangleSet | null, color?: string): void {
-    this.#mount.core();
+    this.#mount.requireLive();
     const number = this.#highlights.get(check.text(name, "name")) ?? this.#nextHighlight++;
-    const encoded = set === null ? undefined : args.encodeSet(set, "set");
-    this.#change(color === undefined ? [0] : [1, ...parseColor(color, "color")]).highlight(number, encoded);
-    if (encoded) this.#highlights.set(name, number);
+    const given = set === null ? undefined : args.triangleSet(set, "set");
+    const rgba = check.optional(color, "color", parseColor);
+    this.#change((core) => core.highlight(number, given, rgba));
+    if (given) this.#highlights.set(name, number);
     else this.#highlights.delete(name);
   }
 
   /** CSS pixels from the top left of the canvas's content box. Visible means in view, unclipped and not behind anything drawn, its own surface aside. */
   locate(point: Vec3): { x: number; y: number; visible: boolean } {
-    this.#mount.core();
-    const numbers: number[] = [];
-    check.numbers(numbers, point, "point", 3);
-    const visible = this.#ask(numbers).locate();
-    const [x, y] = vectorAt(block(), 0);
-    return { x, y, visible };
+    this.#mount.requireLive();
+    const numbers = check.numbers(point, "point", 3);
+    return this.#mount.current((core) => core.locate(numbers));
   }
 
   /** Frees the scene only if the widget made it. The canvas can take a new widget at once. Safe to call twice. */
@@ -173,15 +172,9 @@ export class Widget extends EventTarget {
     this.dispose();
   }
 
-  #ask(numbers: readonly number[]): WidgetCore {
-    const core = this.#mount.refreshed();
-    send(numbers);
-    return core;
-  }
-
-  #change(numbers: readonly number[] = []): WidgetCore {
+  #change(work: (core: WidgetCore) => void): void {
     this.#mount.requestFrame();
-    return this.#ask(numbers);
+    this.#mount.current(work);
   }
 
   #deliver(source: Event | undefined): void {
@@ -193,7 +186,8 @@ export class Widget extends EventTarget {
     ) {
       this.#announcer.open(canvas);
     }
-    const events = takeEvents(this.#mount.core(), source);
+    // All are taken at once, so that no listener runs while the core is being asked.
+    const events = this.#mount.call((core) => core.take_events()).map((record) => readEvent(record, source));
     const words = events
       .map((event) => describeEvent(event, this.#store))
       .join(" ")

@@ -1,6 +1,6 @@
 // Running other programs.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -14,17 +14,26 @@ export function stop(message) {
   process.exit(1);
 }
 
-/** Returns whether the program succeeded. */
-export function attempt(program, args, { env, ...options } = {}) {
+function settingsFor(program, { env, ...options } = {}) {
   // On Windows, npm and its programs are batch files.
   const shell = isWindows && !/\.exe$/.test(program) && !["cargo", "rustup"].includes(program);
-  const settings = { cwd: root, stdio: "inherit", shell, env: { ...process.env, ...env }, ...options };
-  return spawnSync(program, args, settings).status === 0;
+  return { cwd: root, stdio: "inherit", shell, env: { ...process.env, ...env }, ...options };
 }
+
+/** Returns whether the program succeeded. */
+export const attempt = (program, args, options) => spawnSync(program, args, settingsFor(program, options)).status === 0;
 
 export function run(program, args, options) {
   if (!attempt(program, args, options)) stop(`failed: ${[program, ...args].join(" ")}`);
 }
+
+/** As `attempt`, beside other work. */
+export const start = (program, args, options) =>
+  new Promise((resolve) =>
+    spawn(program, args, settingsFor(program, options))
+      .on("error", () => resolve(false))
+      .on("exit", (status) => resolve(status === 0)),
+  );
 
 /** What the program prints, or undefined if it fails. */
 export function output(program, args) {

@@ -1,36 +1,147 @@
-//! A fixed block of f64s that carries a call's numbers in and its result out, in the order that both sides agree on.
-//! It spares each call an allocation, and lets JavaScript build result objects itself, which is far faster.
+//! The ray, the view and the hit cross in one fixed block of f64s, which spares the hottest calls any allocation.
+//!
+//! The layout goes into a custom section, from which the build writes the offsets in `js/wasm/layout.ts`.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::cell::Cell;
+use std::mem::offset_of;
 
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, DVec3};
 use wasm_bindgen::prelude::*;
 
-/// `js/block.ts` has the same number.
-const LENGTH: usize = 128;
+use crate::error::Result;
+use crate::geom::Ray;
+use crate::query::Hit;
+use crate::view::View;
 
-/// Atomic only so that a static can change without `unsafe`; in wasm these are plain loads and stores.
-static BLOCK: [AtomicU64; LENGTH] = [const { AtomicU64::new(0) }; LENGTH];
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct RayNumbers {
+    origin: DVec3,
+    direction: DVec3,
+}
+
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct ViewNumbers {
+    view: [f64; 16],
+    projection: [f64; 16],
+    viewport: [f64; 4],
+    depth: [f64; 2],
+}
+
+/// What is not there is -1.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct HitNumbers {
+    object: f64,
+    triangle: f64,
+    polygon: f64,
+    vertices: [f64; 3],
+    barycentric: DVec3,
+    distance: f64,
+    point: DVec3,
+    normal: DVec3,
+    front_facing: f64,
+    snap_object: f64,
+    snap_point: DVec3,
+    snap_vertex: f64,
+    snap_edge_end: f64,
+}
+
+#[derive(Zeroable)]
+#[repr(C)]
+struct Block {
+    ray: Cell<RayNumbers>,
+    view: Cell<ViewNumbers>,
+    hit: Cell<HitNumbers>,
+}
+
+/// A name, and an offset or a length in f64s.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct LayoutEntry([u8; 31], u8);
+
+const fn entry(name: &str, bytes: usize) -> LayoutEntry {
+    let mut padded = [b' '; 31];
+    padded.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+    LayoutEntry(padded, (bytes / size_of::<f64>()) as u8)
+}
+
+macro_rules! layout {
+    ($($prefix:ident $type:ty: $($field:ident)*;)*) => {
+        const ENTRIES: &[LayoutEntry] = &[$(
+            entry(concat!(stringify!($prefix), "_length"), size_of::<$type>()),
+            $(entry(concat!(stringify!($prefix), "_", stringify!($field)), offset_of!($type, $field)),)*
+        )*];
+    };
+}
+
+layout! {
+    block Block: ray view hit;
+    ray RayNumbers: origin direction;
+    view ViewNumbers: view projection viewport depth;
+    hit HitNumbers: object triangle polygon vertices barycentric distance point normal front_facing
+        snap_object snap_point snap_vertex snap_edge_end;
+}
+
+#[used]
+#[unsafe(link_section = "raypick-layout")]
+static LAYOUT: [LayoutEntry; ENTRIES.len()] = *ENTRIES.first_chunk().unwrap();
+
+thread_local! {
+    static BLOCK: Block = const { bytemuck::zeroed() };
+}
 
 #[wasm_bindgen]
 pub fn block_address() -> usize {
-    BLOCK.as_ptr() as usize
+    BLOCK.with(|block| std::ptr::from_ref(block).expose_provenance())
 }
 
-/// Reads the block from its start.
-#[derive(Default)]
-pub struct Arguments(usize);
-
-impl Arguments {
-    #[inline(always)]
-    pub fn number(&mut self) -> f64 {
-        self.0 += 1;
-        f64::from_bits(BLOCK[(self.0 - 1) % LENGTH].load(Relaxed))
-    }
+/// None for a ray that is not finite or has no direction, which the scripts refuse first.
+pub fn ray() -> Option<Ray> {
+    let RayNumbers { origin, direction } = BLOCK.with(|block| block.ray.get());
+    Ray::new(origin, direction)
 }
 
-/// Writes the block from its start.
-pub fn reply(numbers: &[f64]) {
-    for (slot, number) in BLOCK.iter().zip(numbers) {
-        slot.store(number.to_bits(), Relaxed);
+pub fn view() -> Result<View> {
+    let ViewNumbers { view, projection, viewport, depth } = BLOCK.with(|block| block.view.get());
+    View::new(DMat4::from_cols_array(&view), DMat4::from_cols_array(&projection), viewport, depth)
+}
+
+/// For a view with GL's depth.
+pub fn reply_view(view: &View) {
+    let (corner, size) = (view.viewport.min, view.viewport.size());
+    let numbers = ViewNumbers {
+        view: view.eye_from_world.to_cols_array(),
+        projection: view.projection.to_cols_array(),
+        viewport: [corner.x, corner.y, size.x, size.y],
+        depth: View::GL_DEPTH,
+    };
+    BLOCK.with(|block| block.view.set(numbers));
+}
+
+/// Returns whether there is a hit.
+pub fn reply_hit(hit: Option<&Hit>) -> bool {
+    hit.inspect(|&hit| BLOCK.with(|block| block.hit.set(hit.into()))).is_some()
+}
+
+impl From<&Hit> for HitNumbers {
+    fn from(hit: &Hit) -> Self {
+        Self {
+            object: hit.object.into(),
+            triangle: hit.triangle.into(),
+            polygon: hit.polygon.into(),
+            vertices: hit.vertices.map(f64::from),
+            barycentric: hit.barycentric,
+            distance: hit.distance,
+            point: hit.point,
+            normal: hit.normal,
+            front_facing: hit.front_facing.into(),
+            snap_object: hit.snap.map_or(-1.0, |snap| snap.object.into()),
+            snap_point: hit.snap.map_or(DVec3::ZERO, |snap| snap.point),
+            snap_vertex: hit.snap.map_or(-1.0, |snap| snap.vertex.into()),
+            snap_edge_end: hit.snap.and_then(|snap| snap.edge_end).map_or(-1.0, f64::from),
+        }
     }
 }

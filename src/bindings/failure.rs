@@ -1,28 +1,54 @@
-//! How errors reach JavaScript.
+//! How errors and panics reach JavaScript.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 
-use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use crate::error::Error;
+use super::typed::enumeration;
+use crate::error::{Code, Error};
 
-thread_local! {
-    static MAKE_ERROR: RefCell<Option<Function>> = const { RefCell::new(None) };
+enumeration! {
+    ErrorCode for Code {
+        InvalidArgument = "invalid-argument",
+        NoWebgl2 = "no-webgl2",
+        FetchFailed = "fetch-failed",
+        BadFile = "bad-file",
+        Unsupported = "unsupported",
+        NoTriangles = "no-triangles",
+        TooLarge = "too-large",
+    }
 }
 
-/// `make_error` takes a code and a message, and returns what is then thrown.
 #[wasm_bindgen]
-pub fn start(make_error: Function) {
-    #[cfg(feature = "panic-messages")]
-    console_error_panic_hook::set_once();
-    MAKE_ERROR.set(Some(make_error));
+extern "C" {
+    #[wasm_bindgen(
+        typescript_type = "{ makeError: (code: ErrorCode, message: string) => Error; notePanic: (message: string) => void }"
+    )]
+    pub type Host;
+    /// Returns what is then thrown.
+    #[wasm_bindgen(method, js_name = makeError)]
+    fn make_error(this: &Host, code: ErrorCode, message: &str) -> JsValue;
+    /// Comes just before the trap, which has no words of its own.
+    #[wasm_bindgen(method, js_name = notePanic)]
+    fn note_panic(this: &Host, message: &str);
+}
+
+thread_local! {
+    static HOST: OnceCell<Host> = const { OnceCell::new() };
+}
+
+#[wasm_bindgen]
+pub fn start(host: Host) {
+    HOST.with(|cell| cell.set(host).ok());
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        HOST.with(|host| host.get().map(|host| host.note_panic(&panic.to_string())));
+    }));
 }
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        let (code, message) = (error.code.as_str().into(), JsValue::from_str(&error.message));
-        let made = MAKE_ERROR.with_borrow(|make| make.as_ref()?.call2(&JsValue::NULL, &code, &message).ok());
-        made.unwrap_or(message)
+        let made = HOST.with(|host| Some(host.get()?.make_error(error.code.into(), &error.message)));
+        made.unwrap_or_else(|| error.message.as_str().into())
     }
 }

@@ -1,18 +1,26 @@
 //! The only exports. They are private to the package: `js/` checks the arguments' types and gives them their public face.
 
-mod draft;
+mod build_id;
 mod failure;
 mod transfer;
+mod typed;
+mod upload;
 
 #[cfg(feature = "readers")]
 mod reader;
 
 #[cfg(feature = "widget")]
-mod arguments;
+mod asset;
 #[cfg(feature = "widget")]
 mod block;
 #[cfg(feature = "widget")]
-mod results;
+mod objects;
+#[cfg(feature = "widget")]
+mod options;
+#[cfg(feature = "widget")]
+mod queries;
+#[cfg(feature = "widget")]
+mod records;
 #[cfg(feature = "widget")]
 mod scene;
 #[cfg(feature = "widget")]

@@ -3,22 +3,54 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::{Array, Float64Array, Uint8Array};
+use glam::{DVec2, DVec3};
+use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::arguments::triangle_set;
-use super::block::{self, Arguments};
-use super::results::{hit_numbers, reply_hit, set_arrays};
+use super::block::{self, HitNumbers, reply_hit};
+use super::options::{CameraRecord, Mode, OptionsRecord};
+use super::records::{FilterRecord, SetRecord, color};
 use super::scene::SceneCore;
+use super::typed::{Numbers, record};
 use crate::dom::{ContentBox, EVENT_TYPES};
 use crate::error::Result;
 use crate::memory;
-use crate::query::{self, Hit, Reach};
-use crate::render::Progress;
+use crate::query::{self, Hit, PickRadii};
+use crate::render::FrameStatus;
 use crate::scene::Scene;
-use crate::view::{Camera, Device};
-use crate::widget::{Event, Widget};
+use crate::tools::{Event, Options};
+use crate::view::Device;
+use crate::widget::Widget;
+
+record! {
+    /// One field is there, and names the event.
+    EventRecord "EventRecord" from EventFields {
+        /// A hit's numbers, or none for a miss.
+        pick: Option<Float64Array>,
+        hover: Option<Float64Array>,
+        select: Option<GestureRecord>,
+        /// Both ends.
+        distance: Option<Numbers>,
+        camera: Option<CameraRecord>,
+    }
+}
+
+record! {
+    GestureRecord "GestureRecord" from GestureFields {
+        selection: SetRecord,
+        gesture: SetRecord,
+        mode: Mode,
+    }
+}
+
+record! {
+    LocationRecord "LocationRecord" from LocationFields {
+        x: f64,
+        y: f64,
+        visible: bool,
+    }
+}
 
 #[wasm_bindgen]
 pub fn event_types() -> JsValue {
@@ -34,9 +66,12 @@ pub struct WidgetCore {
 #[wasm_bindgen]
 impl WidgetCore {
     #[wasm_bindgen(constructor)]
-    pub fn new(canvas: &HtmlCanvasElement, scene: &SceneCore) -> Result<Self> {
+    pub fn new(canvas: &HtmlCanvasElement, scene: &SceneCore, options: &OptionsRecord) -> Result<Self> {
         memory::check_headroom()?;
-        Ok(Self { widget: Widget::new(canvas, Arguments::default().options())?, scene: scene.share() })
+        Ok(Self {
+            widget: Widget::new(canvas, options.applied_to(&Options::default()))?,
+            scene: Rc::clone(&scene.scene),
+        })
     }
 
     pub fn release(&mut self, canvas: &HtmlCanvasElement) {
@@ -51,10 +86,12 @@ impl WidgetCore {
         self.widget.note_rewrite(canvas, is_height.into());
     }
 
-    /// Must come before each of the calls below. Returns whether it cleared the canvas.
-    pub fn refresh(&mut self, canvas: &HtmlCanvasElement) -> bool {
+    /// Must come before each of the calls below. `measures` says that the canvas's size may have changed. Returns
+    /// whether it cleared the canvas.
+    pub fn refresh(&mut self, canvas: &HtmlCanvasElement, measures: bool) -> bool {
         self.scene.borrow_mut().prepare(1);
-        self.widget.refresh(canvas, &self.scene.borrow())
+        let scene = &self.scene.borrow();
+        if measures { self.widget.refresh(canvas, scene) } else { self.widget.refresh_lightly(canvas, scene) }
     }
 
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, event: &web_sys::Event) -> Result<()> {
@@ -67,95 +104,96 @@ impl WidgetCore {
 
     /// Returns whether another frame is needed.
     pub fn draw(&mut self, canvas: &HtmlCanvasElement) -> Result<bool> {
-        Ok(self.widget.draw(canvas, &self.scene.borrow())? == Progress::Uploading)
+        Ok(self.widget.draw(canvas, &self.scene.borrow())? == FrameStatus::Uploading)
     }
 
-    /// Three values for each event: its type and two that it carries.
-    pub fn take_events(&mut self) -> Array {
-        let numbers = |numbers: &[f64]| JsValue::from(Float64Array::from(numbers));
-        let hit = |hit: Option<Hit>| hit.map_or(JsValue::NULL, |hit| numbers(&hit_numbers(&hit)));
-        let values = Array::new();
-        for event in self.widget.state.take_events() {
-            let (name, payload, mode) = match event {
-                Event::Pick(picked) => ("pick", hit(picked), 0),
-                Event::Hover(hovered) => ("hover", hit(hovered), 0),
-                Event::Select(gesture, mode) => ("select", set_arrays(&gesture).into(), mode as u32),
-                Event::Distance(ends) => ("distance", numbers(bytemuck::cast_slice(&ends)), 0),
-                Event::Camera => ("camera", JsValue::NULL, 0),
-            };
-            for value in [name.into(), payload, mode.into()] {
-                values.push(&value);
+    pub fn take_events(&mut self) -> Vec<EventRecord> {
+        let state = &mut self.widget.state;
+        let numbers = |hit: Option<Hit>| {
+            Some(bytemuck::cast_slice::<_, f64>(hit.as_ref().map(HitNumbers::from).as_slice()).into())
+        };
+        let events = state.take_events().into_iter().map(|event| {
+            let mut fields = EventFields { pick: None, hover: None, select: None, distance: None, camera: None };
+            match event {
+                Event::Pick(hit) => fields.pick = numbers(hit),
+                Event::Hover(hit) => fields.hover = numbers(hit),
+                Event::Select(gesture, mode) => {
+                    let (selection, gesture) = (state.paints.selection().into(), (&gesture).into());
+                    fields.select = Some(GestureFields { selection, gesture, mode: mode.into() }.into());
+                }
+                Event::Distance(ends) => fields.distance = Some(bytemuck::cast_slice(&ends).to_vec()),
+                Event::Camera => fields.camera = Some(state.controller.camera().into()),
             }
-        }
-        values
+            fields.into()
+        });
+        events.collect()
     }
 
-    pub fn configure(&mut self) -> Result<()> {
-        self.widget.state.configure(&self.scene.borrow(), Arguments::default().options())
+    pub fn configure(&mut self, change: &OptionsRecord) -> Result<()> {
+        let options = change.applied_to(self.widget.state.options());
+        self.widget.state.configure(&self.scene.borrow(), options)
     }
 
-    pub fn camera(&self) {
-        let camera = self.widget.state.rig.camera();
-        let rest = glam::DVec3::new(camera.orthographic.into(), camera.fov, 0.0);
-        block::reply(bytemuck::cast_slice(&[camera.position + 0.0, camera.target + 0.0, camera.up, rest]));
+    pub fn camera(&self) -> CameraRecord {
+        self.widget.state.controller.camera().into()
     }
 
-    pub fn set_camera(&mut self, places: bool) -> Result<()> {
-        let mut arguments = Arguments::default();
-        let (position, target, up) = (arguments.vector(), arguments.vector(), arguments.vector());
-        self.widget.state.rig.set_camera(
-            Camera { position, target, up, orthographic: arguments.flag(), fov: arguments.number() },
-            places,
-        )
+    pub fn set_camera(&mut self, camera: &CameraRecord, is_positioned: bool) -> Result<()> {
+        self.widget.state.controller.set_camera(camera.read(), is_positioned)
     }
 
-    /// Replies with the view matrix, the projection, and the viewport's width and height.
+    /// Replies in the block.
     pub fn view(&self) {
-        let view = self.widget.state.rig.view();
-        let mut numbers = [0.0; 34];
-        numbers[..32].copy_from_slice(bytemuck::cast_slice(&[view.eye_from_world, view.projection]));
-        numbers[32..].copy_from_slice(&view.viewport.size().to_array());
-        block::reply(&numbers);
+        block::reply_view(self.widget.state.controller.view());
     }
 
-    pub fn selection(&self) -> Array {
-        set_arrays(self.widget.state.paints.selection())
+    pub fn selection(&self) -> SetRecord {
+        self.widget.state.paints.selection().into()
     }
 
-    pub fn set_selection(&mut self, set: &Uint8Array) -> Result<()> {
-        self.widget.state.set_selection(triangle_set(&self.scene.borrow(), set)?);
+    pub fn set_selection(&mut self, set: &SetRecord) -> Result<()> {
+        self.widget.state.set_selection(set.read(&self.scene.borrow())?);
         Ok(())
     }
 
     /// `name` is a number that stands for the name.
-    pub fn highlight(&mut self, name: u32, set: Option<Uint8Array>) -> Result<()> {
-        let set = set.map(|set| triangle_set(&self.scene.borrow(), &set)).transpose()?;
-        let mut arguments = Arguments::default();
-        self.widget.state.paints.highlight(name, set, arguments.flag().then(|| arguments.color()))
+    pub fn highlight(
+        &mut self,
+        name: u32,
+        set: Option<SetRecord>,
+        #[wasm_bindgen(unchecked_param_type = "ArrayLike<number> | undefined")] rgba: Option<Vec<f64>>,
+    ) -> Result<()> {
+        let set = set.map(|set| set.read(&self.scene.borrow())).transpose()?;
+        self.widget.state.paints.highlight(name, set, rgba.map(|rgba| color(&rgba)))
     }
 
-    pub fn fit(&mut self, set: Option<Uint8Array>) -> Result<()> {
+    pub fn fit(&mut self, set: Option<SetRecord>) -> Result<()> {
         let scene = self.scene.borrow();
-        let bounds = set.map(|set| query::bounds_of(&scene, &triangle_set(&scene, &set)?)).transpose()?;
-        self.widget.state.rig.fit(bounds);
+        let bounds = set.map(|set| query::bounds_of(&scene, &set.read(&scene)?)).transpose()?;
+        self.widget.state.controller.fit(bounds);
         Ok(())
     }
 
-    /// A radius or snap distance that is NaN stands for that of a click.
-    pub fn pick(&self, canvas: &HtmlCanvasElement, objects: Option<Uint8Array>, is_touch: bool) -> Result<bool> {
-        let (state, scene, mut arguments) = (&self.widget.state, self.scene.borrow(), Arguments::default());
-        let client = arguments.point();
-        let usual = state.reach(if is_touch { Device::Touch } else { Device::Mouse });
-        let mut given_or = |usual| Some(arguments.number()).filter(|given| !given.is_nan()).unwrap_or(usual);
-        let reach = Reach { radius: given_or(usual.radius), snap: given_or(usual.snap) };
-        let filter = arguments.filter(&scene, objects)?;
+    /// A radius or snap distance that is not given is that of a click. The hit goes back in the block.
+    pub fn pick(
+        &self,
+        canvas: &HtmlCanvasElement,
+        #[wasm_bindgen(unchecked_param_type = "readonly number[]")] client: &[f64],
+        is_touch: bool,
+        radius: Option<f64>,
+        snap: Option<f64>,
+        filter: &FilterRecord,
+    ) -> Result<bool> {
+        let (state, scene) = (&self.widget.state, self.scene.borrow());
+        let usual = state.radii(if is_touch { Device::Touch } else { Device::Mouse });
+        let radii = PickRadii { radius: radius.unwrap_or(usual.radius), snap: snap.unwrap_or(usual.snap) };
+        let filter = filter.read(&scene)?;
         let Some(content) = ContentBox::of(canvas) else { return Ok(false) };
-        Ok(reply_hit(state.pick(&scene, content.locate(client), reach, filter)?.as_ref()))
+        Ok(reply_hit(state.pick(&scene, content.locate(DVec2::from_slice(client)), radii, filter)?.as_ref()))
     }
 
-    pub fn locate(&self) -> bool {
-        let (position, visible) = self.widget.state.locate(&self.scene.borrow(), Arguments::default().vector());
-        block::reply(&position.to_array());
-        visible
+    pub fn locate(&self, #[wasm_bindgen(unchecked_param_type = "readonly number[]")] point: &[f64]) -> LocationRecord {
+        let (DVec2 { x, y }, visible) = self.widget.state.locate(&self.scene.borrow(), DVec3::from_slice(point));
+        LocationFields { x, y, visible }.into()
     }
 }

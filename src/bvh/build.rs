@@ -29,10 +29,13 @@ impl Tree {
         }
         let mut order = memory::zeroed(count)?;
         morton::count_up(&mut order);
-        let families = Builder::run(items, &mut order)?;
+        let child_slots = Builder::run(items, &mut order)?;
         // Only now, so that the nodes take the place of the scratch space and leave no hole.
-        let mut nodes = memory::zeroed(families.len())?;
-        nodes.chunks_mut(BLOCK).zip(families.chunks(BLOCK)).for_each(|(nodes, families)| adopt(nodes, families));
+        let mut nodes = memory::zeroed(child_slots.len())?;
+        nodes
+            .chunks_mut(BLOCK)
+            .zip(child_slots.chunks(BLOCK))
+            .for_each(|(nodes, child_slots)| adopt(nodes, child_slots));
         let mut tree = Self::from_parts(nodes, order, Aabb::EMPTY);
         tree.fit(items);
         Ok(tree)
@@ -40,9 +43,9 @@ impl Tree {
 }
 
 #[inline(never)]
-fn adopt(nodes: &mut [Node], families: &[[Child; 4]]) {
-    for place in 0..nodes.len().min(families.len()) {
-        nodes[place].children = families[place];
+fn adopt(nodes: &mut [Node], child_slots: &[[Child; 4]]) {
+    for at in 0..nodes.len().min(child_slots.len()) {
+        nodes[at].children = child_slots[at];
     }
 }
 
@@ -54,7 +57,7 @@ struct Builder<'a> {
     /// A run may be a leaf up to this length, and is split no further from the second.
     leaf_lengths: (usize, usize),
     /// The children of each node.
-    families: Vec<[Child; 4]>,
+    child_slots: Vec<[Child; 4]>,
 }
 
 impl Builder<'_> {
@@ -63,10 +66,10 @@ impl Builder<'_> {
         let (mut codes, mut sorter) = (memory::zeroed(count + WINDOW)?, Sorter::new(items)?);
         sorter.sort(order, &mut codes[..count]);
         let leaf_lengths = if items.are_costly() { (1, 1) } else { (LEAF_CAPACITY, LANES) };
-        let families = memory::with_capacity(count / 8 + 1)?;
-        let mut builder = Builder { sorter, order, codes: &mut codes, leaf_lengths, families };
+        let child_slots = memory::with_capacity(count / 8 + 1)?;
+        let mut builder = Builder { sorter, order, codes: &mut codes, leaf_lengths, child_slots };
         builder.add_node(0, count, 1)?;
-        Ok(builder.families)
+        Ok(builder.child_slots)
     }
 
     /// Makes the node for a run of items, and those below it.
@@ -89,9 +92,9 @@ impl Builder<'_> {
             [first, second, third] = [first.min(cut), second.min(first.max(cut)), third.min(second.max(cut))];
         }
 
-        let (cuts, index) = ([start, first, second, third, end], self.families.len());
+        let (cuts, index) = ([start, first, second, third, end], self.child_slots.len());
         let leaves = [leaf_of(start, first), leaf_of(first, second), leaf_of(second, third), leaf_of(third, end)];
-        self.families.try_push(leaves)?;
+        self.child_slots.try_push(leaves)?;
         let mut long = u32::from(first - start > longest_leaf)
             | u32::from(second - first > longest_leaf) << 1
             | u32::from(third - second > longest_leaf) << 2
@@ -99,8 +102,8 @@ impl Builder<'_> {
         while long != 0 {
             let slot = long.trailing_zeros() as usize % 4;
             long &= long - 1;
-            let families = self.families.as_mut_slice();
-            families[index][slot] = Child::node(families.len());
+            let child_slots = self.child_slots.as_mut_slice();
+            child_slots[index][slot] = Child::node(child_slots.len());
             self.add_node(cuts[slot], cuts[slot + 1], depth + 1)?;
         }
         Ok(())
@@ -136,13 +139,12 @@ impl Builder<'_> {
 }
 
 /// Meaningless for a long run.
-#[inline(always)]
 fn leaf_of(start: usize, end: usize) -> Child {
     select_unpredictable(start == end, Child::NONE, Child::leaf(start..end))
 }
 
 /// How many of a window's first codes are below the threshold. Thirty-bit codes compare as the floats of the same bits.
-#[inline(always)]
+#[inline]
 fn count_below(codes: &[u32], threshold: u32) -> usize {
     let Some(&window) = codes.first_chunk::<WINDOW>() else { unreachable!("there are spare codes") };
     let ([a, b, c, d], limit) = (bytemuck::must_cast::<_, [Vec4; 4]>(window), Vec4::splat(f32::from_bits(threshold)));

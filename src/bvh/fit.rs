@@ -9,7 +9,7 @@ const BATCH: usize = 128;
 
 pub fn union_of_items(items: &dyn Items, numbers: &[u32]) -> Aabb {
     let mut window = Window::new(items, numbers);
-    (0..numbers.len()).fold(Aabb::EMPTY, |bounds, place| bounds.union(window.union(place, place + 1)))
+    (0..numbers.len()).fold(Aabb::EMPTY, |bounds, at| bounds.union(window.union(at, at + 1)))
 }
 
 impl Tree {
@@ -30,7 +30,7 @@ fn fit_node(nodes: &mut [Node], index: usize, window: &mut Window) -> Aabb {
     union_of(&boxes)
 }
 
-#[inline(always)]
+#[inline]
 fn fit_child(nodes: &mut [Node], child: Child, window: &mut Window) -> Aabb {
     if child.is_leaf() {
         window.union(child.items().start, child.items().end)
@@ -56,7 +56,7 @@ impl<'a> Window<'a> {
         Self { items, order, start: 0, end: 0, boxes: [Aabb::EMPTY; BATCH + 16] }
     }
 
-    #[inline(always)]
+    #[inline]
     fn union(&mut self, start: usize, end: usize) -> Aabb {
         if end > self.end {
             self.move_to(start);
@@ -72,7 +72,7 @@ impl<'a> Window<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn four_from(&self, first: usize) -> Aabb {
         let boxes = &self.boxes;
         boxes[first].union(boxes[first + 1]).union(boxes[first + 2].union(boxes[first + 3]))

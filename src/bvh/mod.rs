@@ -1,21 +1,25 @@
 //! A 4-wide box tree. It sees only boxes, so it serves triangles and objects alike.
 
+mod best_first;
 mod build;
 mod fit;
 mod grid;
 mod morton;
 mod node;
-mod overlap;
-mod radix;
-mod refit;
-mod traverse;
-mod validate;
 
+mod radix;
+mod ray_walk;
+mod refit;
+mod validate;
+mod walk;
+
+pub use best_first::{Branch, MinHeap};
 pub use fit::union_of_items;
-pub use grid::Grid;
+pub use grid::MortonGrid;
 pub use node::Node;
-pub use radix::Key;
-pub use traverse::{Stack, Walk};
+pub use radix::MortonKey;
+pub use ray_walk::{RayWalk, Stack};
+pub use walk::Flow;
 
 use crate::geom::Aabb;
 
@@ -29,16 +33,16 @@ pub trait Items {
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]);
 
     /// The sort key of each of some items. Doing this in one loop with their boxes makes a build faster.
-    fn keys(&self, items: &[u32], grid: &mut Grid, keys: &mut [Key]);
+    fn keys(&self, items: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]);
 }
 
 /// `Items::keys`, where speed matters less.
 #[inline(never)]
-pub fn keys_one_by_one(all: &dyn Items, items: &[u32], grid: &mut Grid, keys: &mut [Key]) {
+pub fn keys_one_by_one(all: &dyn Items, items: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
     for (&number, key) in items.iter().zip(keys) {
         let mut bounds = [Aabb::EMPTY];
         all.boxes(&[number], &mut bounds);
-        *key = Key { number, code: if bounds[0].is_empty() { 0 } else { grid.code(bounds[0]) } };
+        *key = MortonKey { number, code: if bounds[0].is_empty() { 0 } else { grid.code(bounds[0]) } };
     }
 }
 

@@ -1,8 +1,8 @@
 //! Sorts items along a Morton curve, so that every cell of an octree is one run.
 
 use super::Items;
-use super::grid::{Grid, Spread};
-use super::radix::{self, BLOCK, Key};
+use super::grid::MortonGrid;
+use super::radix::{self, BLOCK, MortonKey};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
@@ -11,13 +11,13 @@ const SAMPLES: usize = 1 << 9;
 
 pub struct Sorter<'a> {
     items: &'a dyn Items,
-    spread: Spread,
-    keys: Vec<Key>,
+
+    keys: Vec<MortonKey>,
 }
 
 impl<'a> Sorter<'a> {
     pub fn new(items: &'a dyn Items) -> Result<Self> {
-        Ok(Self { items, spread: Spread::new(), keys: memory::zeroed(items.count())? })
+        Ok(Self { items, keys: memory::zeroed(items.count())? })
     }
 
     /// Sorts some items by their codes on a grid that just holds them. Items that coincide are numbered off.
@@ -26,8 +26,8 @@ impl<'a> Sorter<'a> {
         // The stride is odd, so as not to fall into step with the rows of a mesh.
         let (count, stride) = (numbers.len(), (numbers.len() / SAMPLES).max(7) | 1);
         let sample = &mut codes[..count.div_ceil(stride)];
-        for (place, number) in sample.iter_mut().enumerate() {
-            *number = numbers[place * stride];
+        for (at, number) in sample.iter_mut().enumerate() {
+            *number = numbers[at * stride];
         }
         let guess = self.encode(sample, Aabb::EMPTY);
         let bounds = self.encode(numbers, guess);
@@ -43,7 +43,7 @@ impl<'a> Sorter<'a> {
     /// Makes the keys of some items, and returns the box around their centres.
     #[inline(never)]
     fn encode(&mut self, numbers: &[u32], bounds: Aabb) -> Aabb {
-        let mut grid = Grid::new(bounds, &self.spread);
+        let mut grid = MortonGrid::new(bounds);
         for (numbers, keys) in numbers.chunks(BLOCK).zip(self.keys.chunks_mut(BLOCK)) {
             self.items.keys(numbers, &mut grid, keys);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use crate::geom::{Aabb, Axis, half_to_the};
+use crate::geom::{Aabb, Axis, exp2};
 
 /// The most items that a child's encoding can count.
 pub const LEAF_CAPACITY: usize = 8;
@@ -15,7 +15,7 @@ pub const MAX_DEPTH: usize = 64;
 /// Boxes are stored this much too large, as a share of their largest coordinate: sixteen f32 roundings. The slab test
 /// (3 roundings of a length up to 3 times that coordinate), the anchor (2), the ends of the span (1), a clamped slope
 /// (1/4) and the padding itself (1) need fewer, so the test is conservative at no cost per ray (after Ize 2013).
-const PADDING: f32 = half_to_the(20) as f32;
+const PADDING: f32 = exp2(-20) as f32;
 
 /// A node's index, or a leaf: a run of the tree's `order`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -28,28 +28,25 @@ impl Child {
     pub const ROOT: Self = Self(0);
     const LEAF: u32 = 1 << 31;
 
-    #[inline(always)]
     pub fn node(index: usize) -> Self {
         Self(index as u32)
     }
 
     /// Of 1 to `LEAF_CAPACITY` items.
-    #[inline(always)]
+    #[inline]
     pub fn leaf(items: Range<usize>) -> Self {
         Self(Self::LEAF | ((items.start << 3) + (items.end - items.start)).wrapping_sub(1) as u32)
     }
 
-    #[inline(always)]
     pub fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0
     }
 
-    #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn items(self) -> Range<usize> {
         let start = (self.0 & !Self::LEAF) as usize >> 3;
         start..start + (self.0 & 7) as usize + 1
@@ -68,7 +65,7 @@ pub enum Face {
 }
 
 impl Face {
-    #[inline(always)]
+    #[inline]
     pub fn new(axis: Axis, is_max: bool) -> Self {
         const FACES: &[[Face; 3]; 2] = &[[Face::MinX, Face::MinY, Face::MinZ], [Face::MaxX, Face::MaxY, Face::MaxZ]];
         FACES[usize::from(is_max)][axis as usize]
@@ -86,7 +83,7 @@ pub struct Node {
 const _: () = assert!(size_of::<Node>() == 112);
 
 impl Node {
-    #[inline(always)]
+    #[inline]
     pub(super) fn plane(&self, face: Face) -> Vec4 {
         let bytes: &[u8; size_of::<Self>()] = bytemuck::must_cast_ref(self);
         match bytes.split_at(face as usize).1.first_chunk::<16>() {
@@ -95,7 +92,7 @@ impl Node {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_boxes(&mut self, [a, b, c, d]: &[Aabb; 4]) {
         let min = Mat4::from_cols(a.min, b.min, c.min, d.min).transpose();
         let max = Mat4::from_cols(a.max, b.max, c.max, d.max).transpose();
@@ -130,7 +127,6 @@ impl Node {
     }
 }
 
-#[inline(always)]
 pub fn union_of([a, b, c, d]: &[Aabb; 4]) -> Aabb {
     a.union(*b).union(c.union(*d))
 }

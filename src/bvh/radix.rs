@@ -16,7 +16,7 @@ const TOP: u32 = 2 * DIGIT_BITS;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Key {
+pub struct MortonKey {
     pub number: u32,
     pub code: u32,
 }
@@ -26,7 +26,7 @@ type Counters = [u32; DIGITS];
 
 /// Fills `numbers` and `codes`, and spoils `keys`. Fewer than `DIGITS` keys are spread well enough by their top digit,
 /// and may lose the others.
-pub fn sort(keys: &mut [Key], numbers: &mut [u32], codes: &mut [u32]) {
+pub fn sort(keys: &mut [MortonKey], numbers: &mut [u32], codes: &mut [u32]) {
     if keys.len() <= FEW {
         unzip(keys, numbers, codes);
         return insertion_sort(numbers, codes);
@@ -52,7 +52,7 @@ pub fn sort(keys: &mut [Key], numbers: &mut [u32], codes: &mut [u32]) {
 }
 
 /// Sorts codes that share their top digit.
-fn sort_run(spare: &mut [Key], numbers: &mut [u32], codes: &mut [u32]) {
+fn sort_run(spare: &mut [MortonKey], numbers: &mut [u32], codes: &mut [u32]) {
     if codes.len() <= FEW {
         return insertion_sort(numbers, codes);
     }
@@ -62,13 +62,12 @@ fn sort_run(spare: &mut [Key], numbers: &mut [u32], codes: &mut [u32]) {
     scatter_keys(keys, DIGIT_BITS, &mut middle, numbers, codes);
 }
 
-#[inline(always)]
 fn digit(code: u32, shift: u32) -> usize {
     (code >> shift) as usize % DIGITS
 }
 
 #[inline(never)]
-fn tally_top(keys: &[Key], top: &mut Counters) {
+fn tally_top(keys: &[MortonKey], top: &mut Counters) {
     for key in keys {
         top[digit(key.code, TOP)] += 1;
     }
@@ -83,8 +82,8 @@ fn tally_lower(codes: &[u32], low: &mut Counters, middle: &mut Counters) {
 }
 
 #[inline(never)]
-fn tally_all(keys: &[Key], low: &mut Counters, middle: &mut Counters, top: &mut Counters) {
-    for &Key { code, .. } in keys {
+fn tally_all(keys: &[MortonKey], low: &mut Counters, middle: &mut Counters, top: &mut Counters) {
+    for &MortonKey { code, .. } in keys {
         low[digit(code, 0)] += 1;
         middle[digit(code, DIGIT_BITS)] += 1;
         top[digit(code, TOP)] += 1;
@@ -100,26 +99,27 @@ fn accumulate(counters: &mut Counters) {
 }
 
 /// One stable pass. It leaves `counters` at the end of each digit's run.
-fn scatter_keys(keys: &[Key], shift: u32, counters: &mut Counters, numbers: &mut [u32], codes: &mut [u32]) {
+fn scatter_keys(keys: &[MortonKey], shift: u32, counters: &mut Counters, numbers: &mut [u32], codes: &mut [u32]) {
     #[inline(never)]
-    fn scatter(keys: &[Key], shift: u32, cursors: &mut Counters, numbers: &mut [u32], codes: &mut [u32]) {
+    fn scatter(keys: &[MortonKey], shift: u32, cursors: &mut Counters, numbers: &mut [u32], codes: &mut [u32]) {
         let codes = &mut codes[..numbers.len()];
-        for &Key { number, code } in keys {
+        for &MortonKey { number, code } in keys {
             let cursor = &mut cursors[digit(code, shift)];
-            let place = std::mem::replace(cursor, *cursor + 1) as usize;
-            (numbers[place], codes[place]) = (number, code);
+            let at = std::mem::replace(cursor, *cursor + 1) as usize;
+            (numbers[at], codes[at]) = (number, code);
         }
     }
     accumulate(counters);
     keys.chunks(BLOCK).for_each(|block| scatter(block, shift, counters, numbers, codes));
 }
 
-fn scatter_codes(numbers: &[u32], codes: &[u32], shift: u32, counters: &mut Counters, keys: &mut [Key]) {
+fn scatter_codes(numbers: &[u32], codes: &[u32], shift: u32, counters: &mut Counters, keys: &mut [MortonKey]) {
     #[inline(never)]
-    fn scatter(numbers: &[u32], codes: &[u32], shift: u32, cursors: &mut Counters, keys: &mut [Key]) {
+    fn scatter(numbers: &[u32], codes: &[u32], shift: u32, cursors: &mut Counters, keys: &mut [MortonKey]) {
         for from in 0..numbers.len().min(codes.len()) {
             let cursor = &mut cursors[digit(codes[from], shift)];
-            keys[std::mem::replace(cursor, *cursor + 1) as usize] = Key { number: numbers[from], code: codes[from] };
+            keys[std::mem::replace(cursor, *cursor + 1) as usize] =
+                MortonKey { number: numbers[from], code: codes[from] };
         }
     }
     accumulate(counters);
@@ -128,21 +128,21 @@ fn scatter_codes(numbers: &[u32], codes: &[u32], shift: u32, counters: &mut Coun
     }
 }
 
-fn unzip(keys: &[Key], numbers: &mut [u32], codes: &mut [u32]) {
-    for (place, key) in keys.iter().enumerate() {
-        (numbers[place], codes[place]) = (key.number, key.code);
+fn unzip(keys: &[MortonKey], numbers: &mut [u32], codes: &mut [u32]) {
+    for (at, key) in keys.iter().enumerate() {
+        (numbers[at], codes[at]) = (key.number, key.code);
     }
 }
 
 #[inline(never)]
 fn insertion_sort(numbers: &mut [u32], codes: &mut [u32]) {
     for next in 1..codes.len().min(numbers.len()) {
-        let (number, code, mut place) = (numbers[next], codes[next], next);
-        while place > 0 && codes[place - 1] > code {
-            (numbers[place], codes[place]) = (numbers[place - 1], codes[place - 1]);
-            place -= 1;
+        let (number, code, mut at) = (numbers[next], codes[next], next);
+        while at > 0 && codes[at - 1] > code {
+            (numbers[at], codes[at]) = (numbers[at - 1], codes[at - 1]);
+            at -= 1;
         }
-        (numbers[place], codes[place]) = (number, code);
+        (numbers[at], codes[at]) = (number, code);
     }
 }
 
@@ -156,7 +156,7 @@ mod tests {
         for count in [1, FEW, FEW + 1, DIGITS - 1, DIGITS, MANY, MANY + 1] {
             // Squaring crowds the low cells, which gives both long and short runs.
             let code = |rng: &mut fastrand::Rng| rng.u32(..1 << 15).pow(2);
-            let mut keys: Vec<_> = (0..count as u32).map(|number| Key { number, code: code(&mut rng) }).collect();
+            let mut keys: Vec<_> = (0..count as u32).map(|number| MortonKey { number, code: code(&mut rng) }).collect();
             let shift = if (FEW + 1..DIGITS).contains(&count) { TOP } else { 0 };
             let mut expected: Vec<_> = keys.iter().map(|key| (key.code >> shift, key.number)).collect();
             expected.sort_unstable();

@@ -1,4 +1,4 @@
-//! A structural check of a tree, for tests. Nothing shipped calls it, so it is not in the download.
+//! A structural check of a tree, for tests.
 
 use super::node::{Child, MAX_DEPTH};
 use super::{Items, Tree, union_of_items};

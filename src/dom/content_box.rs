@@ -4,7 +4,7 @@
 //! translation have put it. That leaves only the linear part to be read from the styles.
 
 use glam::{DMat2, DVec2};
-use js_sys::JsString;
+
 use wasm_bindgen::JsCast;
 use web_sys::{DomMatrixReadOnly, Element, HtmlCanvasElement, ShadowRoot};
 
@@ -118,13 +118,12 @@ fn own_transform(style: &Style, is_replaced: bool) -> Option<DMat2> {
 }
 
 fn commas(list: &str) -> String {
-    JsString::from(list).replace_all(" ", ",").into()
+    list.replace(' ', ",")
 }
 
-/// What comes before the last word, and that word. The standard splitters would add a kilobyte to the download.
+/// What comes before the last word, and that word.
 fn split_last_word(text: &str) -> (&str, &str) {
-    let blank = text.bytes().rposition(|byte| byte == b' ');
-    blank.and_then(|blank| text.get(..blank).zip(text.get(blank + 1..))).unwrap_or(("", text))
+    text.rsplit_once(' ').unwrap_or(("", text))
 }
 
 /// The parent in the flat tree. The casts are unchecked because `instanceof` fails across iframes.

@@ -4,6 +4,7 @@ use glam::DVec2;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
+use crate::tools::{Key, Modifiers};
 use crate::view::{Button, Device};
 
 /// What the canvas must be listened to for.
@@ -20,24 +21,6 @@ extern "C" {
     fn x(this: &ClientPoint) -> f64;
     #[wasm_bindgen(method, getter, js_name = clientY)]
     fn y(this: &ClientPoint) -> f64;
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Keys {
-    pub shift: bool,
-    pub alt: bool,
-    /// Control, or Command on a Mac.
-    pub command: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Key {
-    Arrow(DVec2),
-    ZoomIn,
-    ZoomOut,
-    Home,
-    Enter,
-    Escape,
 }
 
 /// Positions are in client coordinates.
@@ -77,10 +60,11 @@ pub enum Input {
 }
 
 /// `is_pressed` tells whether a gesture is following a pointer id.
-pub fn read_event(event: &Event, is_pressed: &dyn Fn(i32) -> bool) -> Option<(Input, Keys)> {
+pub fn read_event(event: &Event, is_pressed: &dyn Fn(i32) -> bool) -> Option<(Input, Modifiers)> {
     // The casts are unchecked because `instanceof` fails across iframes; a missing property reads as zero or false.
     let (mouse, point) = (event.unchecked_ref::<MouseEvent>(), event.unchecked_ref::<ClientPoint>());
-    let keys = Keys { shift: mouse.shift_key(), alt: mouse.alt_key(), command: mouse.ctrl_key() || mouse.meta_key() };
+    let keys =
+        Modifiers { shift: mouse.shift_key(), alt: mouse.alt_key(), command: mouse.ctrl_key() || mouse.meta_key() };
     let (id, at) = (event.unchecked_ref::<PointerEvent>().pointer_id(), DVec2::new(point.x(), point.y()));
     let device = || match text_of(event, "pointerType").as_str() {
         "touch" => Device::Touch,
@@ -115,7 +99,7 @@ pub fn read_event(event: &Event, is_pressed: &dyn Fn(i32) -> bool) -> Option<(In
 }
 
 /// Keys with Control or Command, and arrows with Alt, are the browser's.
-fn read_key(event: &KeyboardEvent, keys: Keys) -> Option<Key> {
+fn read_key(event: &KeyboardEvent, keys: Modifiers) -> Option<Key> {
     let key = match text_of(event, "key").as_str() {
         "Escape" => return Some(Key::Escape),
         "Enter" if !event.repeat() => return Some(Key::Enter).filter(|_| !keys.command),

@@ -6,5 +6,5 @@ mod style;
 mod surface;
 
 pub use content_box::ContentBox;
-pub use input::{EVENT_TYPES, Input, Key, Keys, read_event};
-pub use surface::{Size, Surface};
+pub use input::{EVENT_TYPES, Input, read_event};
+pub use surface::Surface;

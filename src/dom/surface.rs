@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::style::{Style, window_of};
+use crate::tools::CanvasSize;
 
 /// The largest canvas that iOS accepts.
 const MOST_PIXELS: f64 = 4096.0 * 4096.0;
@@ -24,19 +25,10 @@ extern "C" {
     fn css_zoom(this: &Zoomed) -> Option<f64>;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Size {
-    /// Of the content box.
-    pub css: DVec2,
-    pub buffer: DVec2,
-    /// False while the canvas is hidden, detached or empty. The sizes are then the last known ones.
-    pub laid_out: bool,
-}
-
 pub struct Surface {
     /// The size that the page's own `width` and `height` attributes ask for.
     natural: [u32; 2],
-    size: Size,
+    size: CanvasSize,
     inline_styles: [String; 4],
     added_attributes: [bool; 4],
     pub touch_action: &'static str,
@@ -50,7 +42,7 @@ impl Surface {
         let buffer = as_vector(natural);
         Self {
             natural,
-            size: Size { css: buffer.max(DVec2::ONE), buffer, laid_out: false },
+            size: CanvasSize { css: buffer.max(DVec2::ONE), buffer, laid_out: false },
             inline_styles: STYLES.map(|property| canvas.style().get_property_value(property).unwrap_or_default()),
             added_attributes: ATTRIBUTES
                 .map(|(name, value)| !canvas.has_attribute(name) && canvas.set_attribute(name, value).is_ok()),
@@ -76,7 +68,7 @@ impl Surface {
     }
 
     /// Returns the size, and whether the drawing buffer was made anew.
-    pub fn fit(&mut self, canvas: &HtmlCanvasElement) -> (Size, bool) {
+    pub fn fit(&mut self, canvas: &HtmlCanvasElement) -> (CanvasSize, bool) {
         let found = [canvas.width(), canvas.height()];
         let style = Style::of(canvas);
         self.hold_layout(canvas, style.as_ref());
@@ -113,7 +105,10 @@ impl Surface {
 }
 
 fn set_style(canvas: &HtmlCanvasElement, property: &str, value: &str) {
-    canvas.style().set_property(property, value).ok();
+    let style = canvas.style();
+    if style.get_property_value(property).is_ok_and(|current| current != value) {
+        style.set_property(property, value).ok();
+    }
 }
 
 fn as_vector([width, height]: [u32; 2]) -> DVec2 {

@@ -7,10 +7,7 @@ use crate::memory;
 const UNCOLORED: u8 = 200;
 
 pub fn from_linear(linear: f32) -> u8 {
-    // x^(1/2.4) is x^(1/3) times x^(1/12), which keeps `powf` out of the download.
-    let cube_root = linear.cbrt();
-    let encoded =
-        if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * cube_root * cube_root.sqrt().sqrt() - 0.055 };
+    let encoded = if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     (encoded * 255.0 + 0.5) as u8
 }
 

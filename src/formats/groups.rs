@@ -1,8 +1,9 @@
 //! Collects named triangle ranges, each of which lasts until the next begins.
 
-use super::{Group, text};
+use super::text;
 use crate::error::Result;
 use crate::memory::TryGrow;
+use crate::mesh::Group;
 
 #[derive(Default)]
 pub struct Groups<'a> {

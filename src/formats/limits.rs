@@ -13,7 +13,7 @@ pub const MAX_OBJECTS: usize = 1_000_000;
 /// A glTF node counts once per path that leads to it.
 pub const MAX_NODES: usize = 2_000_000;
 pub const MAX_NODE_DEPTH: usize = 10_000;
-pub const MAX_JSON_DEPTH: usize = 128;
+
 pub const MAX_EXTERNAL_BUFFERS: usize = 10_000;
 /// The zeros that glTF accessors without a buffer view stand for. No bytes back them, so they get little room.
 pub const MAX_IMPLIED_ELEMENTS: usize = 1_000_000;
@@ -22,13 +22,11 @@ pub const MAX_CONCAVE_CORNERS: usize = 16_384;
 /// Longer names are shortened, not refused.
 pub const MAX_NAME_BYTES: usize = 256;
 
-#[inline(always)]
 pub(super) fn check(count: u64, limit: usize, what: &str) -> Result<()> {
     if count <= limit as u64 { Ok(()) } else { Err(exceeded(limit, what)) }
 }
 
 #[cold]
-#[inline(never)]
 pub(super) fn exceeded(limit: usize, what: &str) -> Error {
     Error::new(Code::TooLarge, format!("the file is past the limit of {limit} {what}"))
 }

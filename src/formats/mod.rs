@@ -16,10 +16,9 @@ mod scalar;
 mod stl;
 mod text;
 
-use glam::DMat4;
-
+use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
-use crate::mesh::MeshSource;
+
 use detect::Content;
 pub use limits::*;
 use progress::Progress;
@@ -31,41 +30,6 @@ pub enum Format {
     Obj,
     Ply,
     Gltf,
-}
-
-/// A named range of triangles.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Group {
-    pub name: String,
-    pub start: u32,
-    pub count: u32,
-}
-
-/// Geometry with at least one triangle and every index in range.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
-    pub source: MeshSource,
-    pub groups: Vec<Group>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Placement {
-    pub part: usize,
-    /// May be empty.
-    pub name: String,
-    /// Affine and finite.
-    pub transform: DMat4,
-    /// sRGB.
-    pub color: Option<[u8; 3]>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Model {
-    /// Each has at least one placement.
-    pub parts: Vec<Part>,
-    /// The objects, in the order of their ids.
-    pub placements: Vec<Placement>,
-    pub warnings: Vec<String>,
 }
 
 /// What must be fetched before `read` can succeed.
@@ -86,13 +50,13 @@ pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
 }
 
 /// `hint` counts only where the content does not tell the format. `files` holds the buffers that `needs` named.
-/// `progress` gets a fraction that never falls and ends at 1.
+/// Each mesh has a triangle, and every index in range. `progress` gets a fraction that never falls and ends at 1.
 pub fn read(
     bytes: &[u8],
     hint: Option<Format>,
     files: &[(String, Vec<u8>)],
     progress: &mut dyn FnMut(f64),
-) -> Result<Model> {
+) -> Result<Asset> {
     let model = match detect::content(bytes, hint)? {
         Content::BinaryStl => stl::read_binary(bytes, progress),
         Content::Glb => gltf::read(bytes, files, progress),
@@ -108,13 +72,6 @@ pub fn read(
     }?;
     progress(1.0);
     Ok(model)
-}
-
-impl Model {
-    fn single(source: MeshSource, groups: Vec<Group>, warnings: Vec<String>) -> Self {
-        let placement = Placement { part: 0, name: String::new(), transform: DMat4::IDENTITY, color: None };
-        Self { parts: vec![Part { source, groups }], placements: vec![placement], warnings }
-    }
 }
 
 #[cold]

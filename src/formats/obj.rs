@@ -3,7 +3,8 @@
 use super::groups::Groups;
 use super::polygon::Faces;
 use super::text::{Cursor, decimal};
-use super::{MAX_VERTICES, Model, Progress, color, limits, no_triangles};
+use super::{MAX_VERTICES, Progress, color, limits, no_triangles};
+use crate::asset::Asset;
 use crate::error::{Error, Result};
 use crate::memory::TryGrow;
 use crate::mesh::Coordinates;
@@ -21,7 +22,7 @@ struct Reader<'a> {
     highest_number_at: usize,
 }
 
-pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut progress = Progress::new(report, text.len());
     let mut reader = Reader {
         cursor: Cursor::new(text),
@@ -34,7 +35,7 @@ pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
         highest_number_at: 0,
     };
     while reader.statement()? {
-        progress.reach(reader.cursor.at);
+        progress.advance_to(reader.cursor.at);
     }
     reader.finish()
 }
@@ -68,7 +69,7 @@ impl Reader<'_> {
     }
 
     /// Moves to the statement's next value, if there is one.
-    #[inline(always)]
+    #[inline]
     fn has_value(&mut self) -> bool {
         !self.cursor.at_line_end() && (!matches!(self.cursor.peek(), b'#' | b'\\') || self.pass_comment_or_backslash())
     }
@@ -90,7 +91,7 @@ impl Reader<'_> {
         false
     }
 
-    #[inline(always)]
+    #[inline]
     fn vertex(&mut self) -> Result<()> {
         let mut point = [0.0; 3];
         for coordinate in &mut point {
@@ -126,7 +127,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn face(&mut self) -> Result<()> {
         while self.has_value() {
             let vertex = self.corner()?;
@@ -139,7 +140,7 @@ impl Reader<'_> {
     }
 
     /// The vertex of `v`, `v/vt`, `v//vn` or `v/vt/vn`.
-    #[inline(always)]
+    #[inline]
     fn corner(&mut self) -> Result<u32> {
         let (bytes, start) = (self.cursor.bytes, self.cursor.at);
         let sign = self.cursor.peek();
@@ -186,7 +187,7 @@ impl Reader<'_> {
         self.groups.begin(name.or(self.object_name), self.faces.triangles())
     }
 
-    fn finish(mut self) -> Result<Model> {
+    fn finish(mut self) -> Result<Asset> {
         let vertices = self.positions.len() as u64;
         limits::check(vertices, MAX_VERTICES, "vertices")?;
         if self.highest_number > vertices {
@@ -205,6 +206,6 @@ impl Reader<'_> {
             colors = Some(color::from_unknown_range(&self.colors, true)?);
         }
         let groups = self.groups.finish(self.faces.triangles())?;
-        self.faces.into_model(Coordinates::Double(self.positions.into_flattened()), colors, groups)
+        self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), colors, groups)
     }
 }

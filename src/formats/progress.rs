@@ -13,8 +13,7 @@ impl<'a> Progress<'a> {
         Self { report, total, next: STEP_BYTES }
     }
 
-    #[inline(always)]
-    pub fn reach(&mut self, position: usize) {
+    pub fn advance_to(&mut self, position: usize) {
         if position >= self.next {
             self.send(position);
         }

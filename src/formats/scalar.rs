@@ -16,7 +16,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    #[inline(always)]
+    #[inline]
     pub fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
@@ -48,7 +48,7 @@ impl Scalar {
 }
 
 /// The first `N` bytes, or zeros if there are fewer.
-#[inline(always)]
+#[inline]
 pub fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
     match bytes.first_chunk() {
         Some(chunk) => *chunk,
@@ -56,20 +56,19 @@ pub fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
     }
 }
 
-#[inline(always)]
 pub fn u32_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes(first(&bytes[at..]))
 }
 
 /// Three consecutive little-endian f32s, bit for bit.
-#[inline(always)]
+#[inline]
 pub fn point_at(bytes: &[u8], at: usize) -> [f32; 3] {
     let bytes = &bytes[at..at + 12];
     [f32::from_bits(u32_at(bytes, 0)), f32::from_bits(u32_at(bytes, 4)), f32::from_bits(u32_at(bytes, 8))]
 }
 
 /// `None` unless the value is a whole number that a u32 holds.
-#[inline(always)]
+#[inline]
 pub fn whole(value: f64) -> Option<u32> {
     let narrowed = value as u32;
     (f64::from(narrowed) == value).then_some(narrowed)

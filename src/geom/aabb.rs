@@ -14,17 +14,17 @@ pub struct Aabb {
 impl Aabb {
     pub const EMPTY: Self = Self { min: Vec4::INFINITY, max: Vec4::NEG_INFINITY };
 
-    #[inline(always)]
+    #[inline]
     pub fn of_triangle([a, b, c]: [Vec4; 3]) -> Self {
         Self { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.min.x > self.max.x
     }
@@ -35,7 +35,7 @@ impl Aabb {
     }
 
     /// Half the surface area, in f64 so that no f32 box overflows it.
-    #[inline(always)]
+    #[inline]
     pub fn half_area(self) -> f64 {
         let size = (self.max - self.min).max(Vec4::ZERO).truncate().as_dvec3();
         size.x * size.y + size.z * (size.x + size.y)

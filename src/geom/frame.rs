@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::{Ray, half_to_the};
+use super::{Ray, exp2};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -18,14 +18,18 @@ impl Frame {
         let DMat3 { x_axis, y_axis, z_axis } = to_world.matrix3;
         let (y, z) = (y_axis.abs(), z_axis.abs());
         let terms = x_axis.abs().dot(DVec3::new(y.y * z.z + y.z * z.y, y.z * z.x + y.x * z.z, y.x * z.y + y.y * z.x));
-        let regular = to_world.matrix3.determinant().abs() > terms * half_to_the(50);
+        let regular = to_world.matrix3.determinant().abs() > terms * exp2(-50);
         let inverse = regular.then(|| to_world.matrix3.inverse())?;
         let only_moves = to_world.matrix3 == DMat3::IDENTITY;
         (inverse.is_finite() && to_world.translation.is_finite()).then_some(Self { to_world, inverse, only_moves })
     }
 
+    pub fn moved_to(origin: DVec3) -> Self {
+        Self { to_world: DAffine3::from_translation(origin), inverse: DMat3::IDENTITY, only_moves: true }
+    }
+
     /// An origin and a direction. That is not made unit again, so distances stay in world units.
-    #[inline(always)]
+    #[inline]
     pub fn ray_to_local(&self, ray: &Ray) -> (DVec3, DVec3) {
         let origin = ray.origin - self.to_world.translation;
         if self.only_moves { (origin, ray.direction) } else { (self.inverse * origin, self.inverse * ray.direction) }

@@ -1,29 +1,29 @@
 //! Rays, boxes, planes, screen regions and the triangle test.
 
 mod aabb;
-mod angle;
+
 mod bounds;
 mod frame;
 mod plane;
+mod prefilter;
 mod ray;
 mod rect;
 mod region;
 mod segment;
 mod sheared;
-mod sieve;
 mod triangle;
 
 pub use aabb::Aabb;
-pub use angle::sin_cos;
+
 pub use bounds::Bounds;
 pub use frame::Frame;
 pub use plane::{Plane, Polygon, clip_line};
+pub use prefilter::Prefilter;
 pub use ray::{Ray, Span, tie_margin};
 pub use rect::Rect;
-pub use region::Region;
+pub use region::{Region, RegionKind};
 pub use segment::Segment;
 pub use sheared::{Axis, ShearedRay};
-pub use sieve::Sieve;
 pub use triangle::{Crossing, area_vector, cross_triangle};
 
 /// How a box lies to a volume or a region. `Partial` is always a safe answer.
@@ -34,7 +34,7 @@ pub enum Overlap {
     Inside,
 }
 
-/// Two to a negative power, for error bounds.
-pub const fn half_to_the(power: u32) -> f64 {
-    1.0 / (1u64 << power) as f64
+/// A power of two, for error bounds. Unlike `f64::exp2`, it is a constant.
+pub const fn exp2(power: i32) -> f64 {
+    f64::from_bits(((1023 + power) as u64) << 52)
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, DVec4};
 
-use super::{Bounds, Overlap, half_to_the};
+use super::{Bounds, Overlap, exp2};
 
 /// Keeps the points whose height is zero or more. The normal may have any length.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,15 +18,13 @@ impl From<DVec4> for Plane {
 }
 
 impl Plane {
-    #[inline(always)]
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) + self.offset
     }
 
     /// How far rounding can move `height`. A face that lies in a clip plane is kept, not speckled.
-    #[inline(always)]
     pub fn rounding(&self, point: DVec3) -> f64 {
-        (self.normal.abs().dot(point.abs()) + self.offset.abs()) * half_to_the(50)
+        (self.normal.abs().dot(point.abs()) + self.offset.abs()) * exp2(-50)
     }
 
     pub fn keeps(&self, point: DVec3) -> bool {
@@ -44,12 +42,11 @@ impl Plane {
         Self { normal: to_world.matrix3.transpose() * self.normal, offset: self.height(to_world.translation) }
     }
 
-    #[inline(always)]
     pub fn classify(&self, bounds: &Bounds) -> Overlap {
-        let (height, reach) = (self.height(bounds.centre()), self.normal.abs().dot(bounds.half_size()));
-        if height + reach < 0.0 {
+        let (height, extent) = (self.height(bounds.centre()), self.normal.abs().dot(bounds.half_size()));
+        if height + extent < 0.0 {
             Overlap::Outside
-        } else if height - reach >= 0.0 {
+        } else if height - extent >= 0.0 {
             Overlap::Inside
         } else {
             Overlap::Partial
@@ -81,17 +78,14 @@ pub struct Polygon {
 }
 
 impl Polygon {
-    #[inline(always)]
     pub fn set_triangle(&mut self, [a, b, c]: [DVec3; 3]) {
         (self.corners[0], self.corners[1], self.corners[2], self.len) = (a, b, c, 3);
     }
 
-    #[inline(always)]
     pub fn corners(&self) -> &[DVec3] {
         &self.corners[..self.len]
     }
 
-    #[inline(always)]
     pub fn corners_mut(&mut self) -> &mut [DVec3] {
         &mut self.corners[..self.len]
     }

@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Plane, half_to_the};
-use crate::error::{Error, Result};
+use super::{Plane, exp2};
 
 /// The direction has unit length, so the ray's parameter is a distance.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +12,7 @@ pub struct Ray {
 }
 
 impl Ray {
-    #[inline(always)]
+    #[inline]
     pub fn new(origin: DVec3, direction: DVec3) -> Option<Self> {
         let mut direction = direction;
         let mut squared = direction.length_squared();
@@ -29,26 +28,14 @@ impl Ray {
         Some(Self { origin, direction: direction / squared.sqrt() })
     }
 
-    /// As `new`, saying what is wrong.
-    pub fn checked(origin: DVec3, direction: DVec3) -> Result<Self> {
-        Self::new(origin, direction).ok_or_else(|| {
-            Error::invalid(match (origin.is_finite(), direction.is_finite()) {
-                (false, _) => "the ray's origin holds a NaN or an infinity",
-                (_, false) => "the ray's direction holds a NaN or an infinity",
-                _ => "the ray's direction is zero",
-            })
-        })
-    }
-
     pub fn at(&self, distance: f64) -> DVec3 {
         self.origin + self.direction * distance
     }
 }
 
 /// Distances closer together than this count as equal: it covers the roundings between a vertex and its distance.
-#[inline(always)]
 pub fn tie_margin(distance: f64) -> f64 {
-    distance.abs() * half_to_the(46)
+    distance.abs() * exp2(-46)
 }
 
 /// Inclusive distances along a ray.
@@ -62,7 +49,7 @@ impl Span {
     pub const AHEAD: Self = Self { near: 0.0, far: f64::INFINITY };
 
     /// The part that the planes keep, with room for ties at both ends. None if that is nothing.
-    #[inline(always)]
+    #[inline]
     pub fn clipped(mut self, ray: &Ray, planes: &[Plane]) -> Option<Self> {
         for plane in planes {
             let (height, slope) =

@@ -11,17 +11,14 @@ pub struct Rect {
 impl Rect {
     pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
-    #[inline(always)]
     pub fn spanning(a: DVec2, b: DVec2) -> Self {
         Self { min: a.min(b), max: a.max(b) }
     }
 
-    #[inline(always)]
     pub fn including(self, point: DVec2) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
-    #[inline(always)]
     pub fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -46,12 +43,15 @@ impl Rect {
         [self.min, DVec2::new(self.max.x, self.min.y), self.max, DVec2::new(self.min.x, self.max.y)]
     }
 
-    #[inline(always)]
     pub fn contains(self, point: DVec2) -> bool {
         self.min.x <= point.x && point.x <= self.max.x && self.min.y <= point.y && point.y <= self.max.y
     }
 
-    #[inline(always)]
+    /// Zero for a point inside.
+    pub fn distance_to(self, point: DVec2) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec2::ZERO).length()
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
     }

@@ -11,14 +11,14 @@ const FINEST_PIECE: f64 = 1.0 / 64.0;
 const MAX_BANDS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub enum RegionKind {
     Box,
     Lasso,
     Brush,
 }
 
 pub struct Region {
-    kind: Kind,
+    kind: RegionKind,
     radius: f64,
     bounds: Rect,
     /// The segments that reach into each horizontal band, so that a test looks at a few and not at all.
@@ -28,7 +28,7 @@ pub struct Region {
 
 impl Region {
     pub fn rectangle(rect: Rect) -> Self {
-        Self { kind: Kind::Box, radius: 0.0, bounds: rect, bands: Vec::new(), bands_per_pixel: 0.0 }
+        Self { kind: RegionKind::Box, radius: 0.0, bounds: rect, bands: Vec::new(), bands_per_pixel: 0.0 }
     }
 
     /// Filled by the even-odd rule.
@@ -36,24 +36,24 @@ impl Region {
         if points.len() < 3 {
             return Err(Error::invalid(format!("a lasso needs at least 3 points, not {}", points.len())));
         }
-        Self::banded(Kind::Lasso, 0.0, points, points[points.len() - 1])
+        Self::banded(RegionKind::Lasso, 0.0, points, points[points.len() - 1])
     }
 
     /// The path swept by a disc.
     pub fn brush(points: &[DVec2], radius: f64) -> Result<Self> {
         let start = points.first().ok_or_else(|| Error::invalid("a brush needs at least 1 point"))?;
-        Self::banded(Kind::Brush, radius, points, *start)
+        Self::banded(RegionKind::Brush, radius, points, *start)
     }
 
-    fn banded(kind: Kind, radius: f64, points: &[DVec2], mut from: DVec2) -> Result<Self> {
+    fn banded(kind: RegionKind, radius: f64, points: &[DVec2], mut from: DVec2) -> Result<Self> {
         let bounds = points.iter().fold(Rect::EMPTY, |rect, &point| rect.including(point)).grown(radius);
         let count = points.len().min(MAX_BANDS);
         let bands = memory::filled(Vec::new(), count)?;
         let mut region = Self { kind, radius, bounds, bands, bands_per_pixel: count as f64 / bounds.size().y };
         for &to in points {
             let segment = Segment { from: std::mem::replace(&mut from, to), to };
-            let reach = segment.bounds().grown(radius);
-            for band in region.band_at(reach.min.y)..=region.band_at(reach.max.y) {
+            let swept = segment.bounds().grown(radius);
+            for band in region.band_at(swept.min.y)..=region.band_at(swept.max.y) {
                 region.bands[band].try_push(segment)?;
             }
         }
@@ -65,11 +65,11 @@ impl Region {
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
-        if self.kind == Kind::Box || !self.bounds.contains(point) {
+        if self.kind == RegionKind::Box || !self.bounds.contains(point) {
             return self.bounds.contains(point);
         }
         let band = &self.bands[self.band_at(point.y)];
-        if self.kind == Kind::Brush {
+        if self.kind == RegionKind::Brush {
             return band.iter().any(|segment| self.sweeps(segment, point));
         }
         band.iter().fold(false, |inside, edge| {
@@ -83,12 +83,12 @@ impl Region {
             return Overlap::Outside;
         }
         let (inside, partial) = match self.kind {
-            Kind::Box => (self.bounds.contains(rect.min) && self.bounds.contains(rect.max), true),
-            Kind::Lasso => {
+            RegionKind::Box => (self.bounds.contains(rect.min) && self.bounds.contains(rect.max), true),
+            RegionKind::Lasso => {
                 let crossed = self.any_segment_near(rect, &|_| true);
                 (!crossed && self.contains(rect.min), crossed)
             }
-            Kind::Brush => (self.one_segment_sweeps(&rect.corners()), self.any_segment_near(rect, &|_| true)),
+            RegionKind::Brush => (self.one_segment_sweeps(&rect.corners()), self.any_segment_near(rect, &|_| true)),
         };
         match (inside, partial) {
             (true, _) => Overlap::Inside,
@@ -103,21 +103,21 @@ impl Region {
         self.bounds.meets(rect)
             && (self.contains(outline[0])
                 || match self.kind {
-                    Kind::Box => Segment::around(&self.bounds.corners()).any(|edge| edge.touches(outline)),
-                    Kind::Lasso => self.any_segment_near(rect, &|edge| edge.touches(outline)),
-                    Kind::Brush => self.any_segment_near(rect, &|path| path.comes_within(self.radius, outline)),
+                    RegionKind::Box => Segment::around(&self.bounds.corners()).any(|edge| edge.touches(outline)),
+                    RegionKind::Lasso => self.any_segment_near(rect, &|edge| edge.touches(outline)),
+                    RegionKind::Brush => self.any_segment_near(rect, &|path| path.comes_within(self.radius, outline)),
                 })
     }
 
     /// Whether the region holds all of a convex outline.
     pub fn encloses(&self, outline: &[DVec2]) -> bool {
         match self.kind {
-            Kind::Box => outline.iter().all(|&corner| self.contains(corner)),
-            Kind::Lasso => {
+            RegionKind::Box => outline.iter().all(|&corner| self.contains(corner)),
+            RegionKind::Lasso => {
                 let middle = outline.iter().sum::<DVec2>() / outline.len() as f64;
                 self.contains(middle) && !self.any_segment_near(bounds_of(outline), &|edge| edge.cuts(outline))
             }
-            Kind::Brush => {
+            RegionKind::Brush => {
                 outline.iter().all(|&corner| self.contains(corner))
                     && Segment::around(outline).all(|edge| self.sweeps_triangle([outline[0], edge.from, edge.to]))
             }
@@ -150,9 +150,9 @@ impl Region {
     }
 
     fn any_segment_near(&self, rect: Rect, test: &dyn Fn(&Segment) -> bool) -> bool {
-        let reach = rect.grown(self.radius);
+        let swept = rect.grown(self.radius);
         let bands = &self.bands[self.band_at(rect.min.y)..=self.band_at(rect.max.y)];
-        bands.iter().any(|band| band.iter().any(|segment| segment.bounds().meets(reach) && test(segment)))
+        bands.iter().any(|band| band.iter().any(|segment| segment.bounds().meets(swept) && test(segment)))
     }
 
     fn band_at(&self, y: f64) -> usize {

@@ -18,13 +18,11 @@ impl Segment {
         outline.iter().map(move |&to| Self { from: std::mem::replace(&mut from, to), to })
     }
 
-    #[inline(always)]
     pub fn bounds(&self) -> Rect {
         Rect::spanning(self.from, self.to)
     }
 
     /// Positive where the point is to the left.
-    #[inline(always)]
     pub fn side(&self, point: DVec2) -> f64 {
         (self.to - self.from).perp_dot(point - self.from)
     }

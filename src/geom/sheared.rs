@@ -3,11 +3,11 @@
 //! The f32 stages do not start from the ray's origin but from its anchor, the point where it crosses the coordinate
 //! plane of its main axis. The anchor is at most twice as far from zero as any other point of the ray, so narrowing
 //! it costs a few f32 steps of the hit's own coordinates, however far away the ray began and whatever else the tree
-//! holds. Their parameter, the "reach", is the coordinate along the main axis, signed to grow along the ray.
+//! holds. Their parameter is the coordinate along the main axis, signed to grow along the ray.
 
 use glam::{DVec2, DVec3};
 
-use super::half_to_the;
+use super::exp2;
 
 /// An index into three coordinates that needs no bounds check.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ const AXES: &[[[Axis; 3]; 2]; 2] = {
 };
 
 impl ShearedRay {
-    #[inline(always)]
+    #[inline]
     pub fn new(origin: DVec3, direction: DVec3) -> Self {
         let size = direction.abs();
         // Arithmetic, because a branch here is a coin toss for the processor.
@@ -54,25 +54,24 @@ impl ShearedRay {
     }
 
     /// A point's offset from the ray in x and y, and its main coordinate from the origin in z.
-    #[inline(always)]
+    #[inline]
     pub fn shear_point(&self, point: DVec3) -> DVec3 {
         let offset = permute(point, self.axes) - self.origin;
         (offset.truncate() - self.shear * offset.z).extend(offset.z)
     }
 
-    #[inline(always)]
-    pub fn reach_at(&self, distance: f64) -> f32 {
+    #[inline]
+    pub fn parameter_at(&self, distance: f64) -> f32 {
         ((self.origin.z + self.direction.z * distance) * 1.0f64.copysign(self.direction.z)) as f32
     }
 
     /// How far the f64 test may stray from the anchored ray because of where the ray began.
-    #[inline(always)]
     pub fn slack(&self) -> f64 {
-        self.magnitude * half_to_the(45)
+        self.magnitude * exp2(-45)
     }
 }
 
-#[inline(always)]
+#[inline]
 fn permute(vector: DVec3, axes: [Axis; 3]) -> DVec3 {
     let values = [vector.x, vector.y, vector.z];
     DVec3::new(values[axes[0] as usize], values[axes[1] as usize], values[axes[2] as usize])

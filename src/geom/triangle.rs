@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::{ShearedRay, half_to_the};
+use super::{ShearedRay, exp2};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
@@ -16,13 +16,12 @@ pub struct Crossing {
 }
 
 /// Along the front normal, and twice as long as the triangle's area.
-#[inline(always)]
 pub fn area_vector([a, b, c]: &[DVec3; 3]) -> DVec3 {
     (*b - *a).cross(*c - *a)
 }
 
 /// None for a miss, and for a triangle that is edge-on, of zero area or not finite.
-#[inline(always)]
+#[inline]
 pub fn cross_triangle(ray: &ShearedRay, corners: &[DVec3; 3]) -> Option<Crossing> {
     let sheared = [ray.shear_point(corners[0]), ray.shear_point(corners[1]), ray.shear_point(corners[2])];
     let [a, b, c] = sheared;
@@ -30,8 +29,8 @@ pub fn cross_triangle(ray: &ShearedRay, corners: &[DVec3; 3]) -> Option<Crossing
 
     let spread = a.abs().max(b.abs()).max(c.abs());
     let width = if spread.x > spread.y { spread.x } else { spread.y };
-    let doubt = 4.0 * shear_error(ray, spread.z + width) * width;
-    let inside = edges.abs().min_element() > doubt;
+    let error_bound = 4.0 * shear_error(ray, spread.z + width) * width;
+    let inside = edges.abs().min_element() > error_bound;
     let (weights, depth) =
         if inside { through_interior(&sheared, edges)? } else { near_border(ray, corners, &sheared, edges)? };
 
@@ -41,18 +40,16 @@ pub fn cross_triangle(ray: &ShearedRay, corners: &[DVec3; 3]) -> Option<Crossing
 }
 
 /// Which side of the edge the ray passes. Swapping the ends gives exactly the negative, so no ray slips between.
-#[inline(always)]
 fn edge_side(from: DVec3, to: DVec3) -> f64 {
     from.x * to.y - from.y * to.x
 }
 
 /// Bounds the error of a sheared coordinate of a point at this offset from the origin, the ray's own rounding included.
-#[inline(always)]
 fn shear_error(ray: &ShearedRay, offset: f64) -> f64 {
-    (ray.magnitude + offset) * half_to_the(50)
+    (ray.magnitude + offset) * exp2(-50)
 }
 
-#[inline(always)]
+#[inline]
 fn through_interior([a, b, c]: &[DVec3; 3], edges: DVec3) -> Option<(DVec3, f64)> {
     let sum = edges.element_sum();
     let signs_agree = edges.min_element() >= 0.0 || edges.max_element() <= 0.0;

@@ -98,7 +98,7 @@ fn first_at_position(vertices: &Vertices, vertex: u32, slots: &mut [u32]) -> u32
     }
 }
 
-#[inline(always)]
+#[inline]
 fn position_bits(vertices: &Vertices, vertex: u32) -> (u32, u32, u32) {
     // Adding zero turns -0 into 0.
     let [x, y, z] = vertices.stored(vertex);

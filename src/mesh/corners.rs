@@ -15,12 +15,12 @@ pub struct Corners<'a> {
 impl<'a> Corners<'a> {
     /// # Safety
     /// Each index, or without indices each number below 3 times `triangles`, is one of the vertices in `padded`.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>, triangles: u32) -> Self {
         Self { padded, indices, triangles }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn vertices_of(self, triangle: u32) -> [u32; 3] {
         match self.indices {
             Some(indices) => indices[triangle as usize],
@@ -32,7 +32,7 @@ impl<'a> Corners<'a> {
     }
 
     /// The corners' offsets from the mesh's origin. Each fourth lane belongs to the next vertex.
-    #[inline(always)]
+    #[inline]
     pub fn lanes(self, triangle: u32) -> [Vec4; 3] {
         let ([a, b, c], first) = (self.vertices_of(triangle), self.padded.as_ptr());
         // SAFETY: by `new` or by the assertion these are vertices, so four numbers from each are within `padded`.
@@ -46,20 +46,20 @@ impl<'a> Corners<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn doubles(self, triangle: u32) -> [DVec3; 3] {
         let [a, b, c] = self.lanes(triangle);
         [widen(a), widen(b), widen(c)]
     }
 
     /// Meaningless for a triangle that is not finite.
-    #[inline(always)]
+    #[inline]
     pub fn bounds(self, triangle: u32) -> Aabb {
         Aabb::of_triangle(self.lanes(triangle))
     }
 }
 
-#[inline(always)]
+#[inline]
 fn widen(lanes: Vec4) -> DVec3 {
     DVec3::new(lanes.x.into(), lanes.y.into(), lanes.z.into())
 }

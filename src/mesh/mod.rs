@@ -1,13 +1,15 @@
 //! Validated triangle arrays.
 
 mod adjacency;
+mod attribute;
 mod corners;
 mod source;
 mod triangles;
 mod vertices;
 
 pub use adjacency::Adjacency;
+pub use attribute::{Attribute, ComponentType, Descriptor, Domain, Semantic, Values, find_attribute};
 pub use corners::Corners;
-pub use source::{Coordinates, MeshSource};
+pub use source::{Coordinates, Group, MeshSource};
 pub use triangles::{MAX_TRIANGLES, Mesh};
 pub use vertices::Vertices;

@@ -1,5 +1,7 @@
 //! A mesh's arrays as a caller or a file gives them, before validation.
 
+use super::Attribute;
+
 /// x, y, z per vertex.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Coordinates {
@@ -15,13 +17,19 @@ impl Default for Coordinates {
     }
 }
 
+/// A named range of triangles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub name: String,
+    pub start: u32,
+    pub count: u32,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MeshSource {
     pub positions: Coordinates,
     /// Without indices, every three vertices make a triangle.
     pub indices: Option<Vec<u32>>,
-    /// sRGB r, g, b bytes per vertex.
-    pub colors: Option<Vec<u8>>,
-    /// Each triangle's source polygon, where some polygon was not a triangle.
-    pub polygons: Option<Vec<u32>>,
+    pub attributes: Vec<Attribute>,
+    pub groups: Vec<Group>,
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec4};
 
 use super::vertices::BLOCK;
-use super::{Corners, MeshSource, Vertices};
+use super::{Attribute, Corners, Group, MeshSource, Semantic, Values, Vertices, find_attribute};
 use crate::error::{Code, Error, Result};
 
 /// More would not fit 32-bit memory beside its tree.
@@ -13,45 +13,44 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 pub struct Mesh {
     vertices: Vertices,
     indices: Option<Vec<u32>>,
-    colors: Option<Vec<u8>>,
-    polygons: Option<Vec<u32>>,
+    attributes: Vec<Attribute>,
+    groups: Vec<Group>,
     triangle_count: usize,
 }
 
 impl Mesh {
     pub fn new(source: MeshSource) -> Result<Self> {
-        let MeshSource { positions, indices, colors, polygons } = source;
-        Self::from_parts(Vertices::new(positions)?, indices, colors, polygons)
+        let MeshSource { positions, indices, attributes, groups } = source;
+        Self::from_parts(Vertices::new(positions)?, indices, attributes, groups)
     }
 
     pub fn from_parts(
         vertices: Vertices,
         indices: Option<Vec<u32>>,
-        colors: Option<Vec<u8>>,
-        polygons: Option<Vec<u32>>,
+        attributes: Vec<Attribute>,
+        groups: Vec<Group>,
     ) -> Result<Self> {
         check_indices(indices.as_deref().unwrap_or_default(), vertices.count())?;
         let (vertex_count, triangle_count) =
             (vertices.count(), indices.as_ref().map_or(vertices.count(), Vec::len) / 3);
-        let mesh = Self { vertices, indices, colors, polygons, triangle_count };
-        let fault = match (&mesh.indices, &mesh.colors) {
-            (Some(indices), _) if indices.len() % 3 != 0 => {
-                format!("indices has {} numbers, which is not a multiple of 3", indices.len())
+        let fault = match &indices {
+            Some(indices) if indices.len() % 3 != 0 => {
+                Some(format!("indices has {} numbers, which is not a multiple of 3", indices.len()))
             }
-            (None, _) if vertex_count % 3 != 0 => format!(
+            None if vertex_count % 3 != 0 => Some(format!(
                 "positions has {} numbers for {vertex_count} vertices; without indices, that must be a multiple of 3",
                 vertex_count * 3
-            ),
-            (_, Some(colors)) if colors.len() != vertex_count * 3 => {
-                format!("colors has {} bytes, but {vertex_count} vertices need 3 each", colors.len())
-            }
-            _ if triangle_count > MAX_TRIANGLES => {
-                let message = format!("the mesh has {triangle_count} triangles; the limit is {MAX_TRIANGLES}");
-                return Err(Error::new(Code::TooLarge, message));
-            }
-            _ => return Ok(mesh),
+            )),
+            _ => attributes.iter().find_map(|attribute| attribute.fault(vertex_count, triangle_count)),
         };
-        Err(Error::invalid(fault))
+        if let Some(fault) = fault {
+            return Err(Error::invalid(fault));
+        }
+        if triangle_count > MAX_TRIANGLES {
+            let message = format!("the mesh has {triangle_count} triangles; the limit is {MAX_TRIANGLES}");
+            return Err(Error::new(Code::TooLarge, message));
+        }
+        Ok(Self { vertices, indices, attributes, groups, triangle_count })
     }
 
     pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<()> {
@@ -71,12 +70,16 @@ impl Mesh {
         self.indices.as_deref()
     }
 
-    pub fn colors(&self) -> Option<&[u8]> {
-        self.colors.as_deref()
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
     }
 
-    pub fn polygons(&self) -> Option<&[u32]> {
-        self.polygons.as_deref()
+    pub fn attribute(&self, semantic: Semantic) -> Option<&Attribute> {
+        find_attribute(&self.attributes, semantic)
+    }
+
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -84,13 +87,15 @@ impl Mesh {
     }
 
     pub fn polygon_of(&self, triangle: u32) -> u32 {
-        self.polygons().and_then(|polygons| polygons.get(triangle as usize)).map_or(triangle, |&polygon| polygon)
+        match self.attribute(Semantic::Polygon) {
+            Some(Attribute { values: Values::U32(polygons), .. }) => polygons[triangle as usize],
+            _ => triangle,
+        }
     }
 
-    #[inline(always)]
-    #[expect(clippy::manual_map, reason = "a closure would not be inlined")]
+    #[inline]
     pub fn fetcher(&self) -> Corners<'_> {
-        let indices = if let Some(indices) = &self.indices { Some(indices.as_chunks().0) } else { None };
+        let indices = self.indices.as_ref().map(|indices| indices.as_chunks().0);
         // SAFETY: `from_parts` has checked the indices and counted the triangles, and `replace_vertices` keeps the number of vertices.
         unsafe { Corners::new(self.vertices.padded(), indices, self.triangle_count as u32) }
     }
@@ -105,14 +110,8 @@ impl Mesh {
     }
 
     /// A triangle with a NaN or infinite corner keeps its number but takes part in nothing.
-    #[inline(always)]
     pub fn is_finite(&self, triangle: u32) -> bool {
-        self.vertices.all_finite || self.has_finite_corners(triangle)
-    }
-
-    #[inline(never)]
-    fn has_finite_corners(&self, triangle: u32) -> bool {
-        self.corners(triangle).iter().all(|corner| corner.is_finite())
+        self.vertices.all_finite || self.corners(triangle).iter().all(|corner| corner.is_finite())
     }
 }
 
@@ -120,8 +119,8 @@ fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {
     if indices.chunks(BLOCK).all(|block| all_below(block, vertex_count as u32)) {
         return Ok(());
     }
-    let place = indices.iter().take_while(|&&index| (index as usize) < vertex_count).count();
-    Err(Error::invalid(format!("indices[{place}] is {}, but there are {vertex_count} vertices", indices[place])))
+    let at = indices.iter().take_while(|&&index| (index as usize) < vertex_count).count();
+    Err(Error::invalid(format!("indices[{at}] is {}, but there are {vertex_count} vertices", indices[at])))
 }
 
 /// Eight at a time. `limit` is below 2^30, so numbers below it are those whose bits make a smaller float without a sign.

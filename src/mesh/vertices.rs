@@ -51,12 +51,10 @@ impl Vertices {
         &self.padded[..self.padded.len() - 1]
     }
 
-    #[inline(always)]
     pub(super) fn padded(&self) -> &[f32] {
         &self.padded
     }
 
-    #[inline(always)]
     pub fn stored(&self, vertex: u32) -> [f32; 3] {
         self.padded.as_chunks().0[vertex as usize]
     }

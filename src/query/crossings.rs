@@ -1,8 +1,9 @@
 //! Finds the triangles that a ray crosses: through the object tree, into each object's own space, through its tree.
 
 use super::Filter;
-use crate::bvh::{Stack, Walk};
-use crate::geom::{Crossing, Ray, ShearedRay, Sieve, Span, cross_triangle, tie_margin};
+use super::descent::Participants;
+use crate::bvh::{RayWalk, Stack};
+use crate::geom::{Crossing, Prefilter, Ray, ShearedRay, Span, cross_triangle, tie_margin};
 use crate::mesh::Corners;
 use crate::scene::{Placed, Scene};
 
@@ -15,12 +16,10 @@ pub struct Found<'a> {
 
 impl Found<'_> {
     /// What decides between equally near crossings: the lowest object, then the lowest triangle.
-    #[inline(always)]
-    pub fn rank(&self) -> (u32, u32) {
-        (self.placed.object.id, self.triangle)
+    pub fn rank(&self) -> u64 {
+        u64::from(self.placed.object.id) << 32 | u64::from(self.triangle)
     }
 
-    #[inline(always)]
     fn comes_before(&self, other: &Self) -> bool {
         let lead = other.crossing.distance - self.crossing.distance;
         if lead.abs() <= tie_margin(other.crossing.distance) { self.rank() < other.rank() } else { lead > 0.0 }
@@ -35,41 +34,29 @@ pub enum Goal<'a, 'b> {
 
 pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal: Goal<'a, '_>) {
     let Some(span) = span.clipped(ray, filter.clip.as_slice()) else { return };
-    let mut search = Search { ray, span, filter, goal };
-    if !scene.index().tree.nodes().is_empty() {
-        search.among_indexed(scene);
+    let mut search = RaySearch { ray, span, filter, goal };
+    let participants = Participants { scene, filter };
+    if !participants.tree().0.nodes().is_empty() {
+        search.among_indexed(participants);
     }
-    for &place in scene.index().loose.as_slice() {
-        search.enter(scene.drawn_at(place));
-    }
+    participants.unindexed().for_each(|placed| search.in_object(&placed));
 }
 
-struct Search<'a, 'b, 'c> {
+struct RaySearch<'a, 'b, 'c> {
     ray: &'b Ray,
     span: Span,
     filter: &'b Filter,
     goal: Goal<'a, 'c>,
 }
 
-impl<'a> Search<'a, '_, '_> {
+impl<'a> RaySearch<'a, '_, '_> {
     #[inline(never)]
-    fn among_indexed(&mut self, scene: &'a Scene) {
-        let (index, mut stack) = (scene.index(), Stack::default());
-        let ray = ShearedRay::new(self.ray.origin - index.origin, self.ray.direction);
-        let mut walk = Walk::new(&index.tree, &ray, ray.reach_at(self.span.near), &mut stack);
-        while let places @ [_, ..] = walk.next_leaf(ray.reach_at(self.span.far)) {
-            for &place in places {
-                self.enter(scene.indexed_at(place));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, placed: Option<Placed<'a>>) {
-        if let Some(placed) = &placed
-            && self.filter.admits(placed.object)
-        {
-            self.in_object(placed);
+    fn among_indexed(&mut self, participants: Participants<'a, '_>) {
+        let ((tree, origin), mut stack) = (participants.tree(), Stack::default());
+        let ray = ShearedRay::new(self.ray.origin - origin, self.ray.direction);
+        let mut walk = RayWalk::new(tree, &ray, ray.parameter_at(self.span.near), &mut stack);
+        while let slots @ [_, ..] = walk.next_leaf(ray.parameter_at(self.span.far)) {
+            participants.among(slots).for_each(|placed| self.in_object(&placed));
         }
     }
 
@@ -77,19 +64,19 @@ impl<'a> Search<'a, '_, '_> {
     fn in_object(&mut self, placed: &Placed<'a>) {
         let (origin, direction) = placed.frame.ray_to_local(self.ray);
         let (ray, mut stack) = (ShearedRay::new(origin, direction), Stack::default());
-        let mut walk = Walk::new(placed.shape.tree(), &ray, ray.reach_at(self.span.near), &mut stack);
-        let mut far = ray.reach_at(self.span.far);
+        let mut walk = RayWalk::new(placed.shape.tree(), &ray, ray.parameter_at(self.span.near), &mut stack);
+        let mut far = ray.parameter_at(self.span.far);
         let mut leaf = walk.next_leaf(far);
         if leaf.is_empty() {
             return;
         }
-        let (corners, sieve) = (placed.shape.mesh().fetcher(), Sieve::new(&ray));
+        let (corners, prefilter) = (placed.shape.mesh().fetcher(), Prefilter::new(&ray));
         while !leaf.is_empty() {
-            let mut survivors = sift(&sieve, &corners, leaf);
-            while survivors != 0 {
-                self.confirm(placed, &corners, leaf[survivors.trailing_zeros() as usize], &ray);
-                survivors &= survivors - 1;
-                far = ray.reach_at(self.span.far);
+            let mut candidates = leaf_candidates(&prefilter, &corners, leaf);
+            while candidates != 0 {
+                self.confirm(placed, &corners, leaf[candidates.trailing_zeros() as usize], &ray);
+                candidates &= candidates - 1;
+                far = ray.parameter_at(self.span.far);
             }
             leaf = walk.next_leaf(far);
         }
@@ -117,19 +104,19 @@ impl<'a> Search<'a, '_, '_> {
 
 /// One bit for each triangle of a leaf that the ray may cross.
 #[inline(never)]
-fn sift(sieve: &Sieve, corners: &Corners, leaf: &[u32]) -> u32 {
+fn leaf_candidates(prefilter: &Prefilter, corners: &Corners, leaf: &[u32]) -> u32 {
     let Some(last) = leaf.len().checked_sub(1) else { return 0 };
-    let (mut first, mut survivors) = (0, 0);
+    let (mut first, mut candidates) = (0, 0);
     while first <= last {
         // A batch that is short of four repeats its last triangle, and those bits are then dropped.
         let batch = [
             corners.lanes(leaf[first]),
-            corners.lanes(leaf[if first + 1 < last { first + 1 } else { last }]),
-            corners.lanes(leaf[if first + 2 < last { first + 2 } else { last }]),
-            corners.lanes(leaf[if first + 3 < last { first + 3 } else { last }]),
+            corners.lanes(leaf[last.min(first + 1)]),
+            corners.lanes(leaf[last.min(first + 2)]),
+            corners.lanes(leaf[last.min(first + 3)]),
         ];
-        survivors |= sieve.survivors(&batch) << first;
+        candidates |= prefilter.candidates(&batch) << first;
         first += 4;
     }
-    survivors & ((2 << last) - 1)
+    candidates & ((2 << last) - 1)
 }

@@ -1,7 +1,8 @@
 //! Where the things in view are, for fitting the near and far planes.
 
-use super::lens::Volume;
-use crate::bvh::union_of_items;
+use super::Filter;
+use super::view_volume::ViewVolume;
+use crate::bvh::{Flow, union_of_items};
 use crate::geom::{Bounds, Overlap, Region};
 use crate::scene::Scene;
 use crate::view::View;
@@ -16,7 +17,7 @@ pub fn boxes_in_view(scene: &Scene, view: &View, coarsest: f64, visit: &dyn Fn(&
     let mut opened = 0;
     for placed in scene.drawn() {
         let to_world = &placed.frame.to_world;
-        let volume = Volume::new(view, &[], &region, to_world);
+        let volume = ViewVolume::new(view, Filter::NONE, &region, placed.frame);
         let mut open_or_visit = |bounds: &Bounds| {
             if volume.classify(bounds) != Overlap::Outside {
                 let world = bounds.transformed(to_world);
@@ -30,8 +31,8 @@ pub fn boxes_in_view(scene: &Scene, view: &View, coarsest: f64, visit: &dyn Fn(&
         };
         let mut visit_leaf = |triangles: &[u32], _| {
             visit(&union_of_items(placed.shape.mesh(), triangles).widen().transformed(to_world));
-            Ok(())
+            Ok(Flow::Continue(()))
         };
-        placed.shape.tree().walk_overlap(&mut open_or_visit, &mut visit_leaf).ok();
+        placed.shape.tree().walk(&mut open_or_visit, &mut visit_leaf).ok();
     }
 }

@@ -15,7 +15,6 @@ pub enum Side {
 }
 
 impl Side {
-    #[inline(always)]
     pub fn admits(self, front_facing: bool) -> bool {
         self == Self::Both || front_facing == (self == Self::Front)
     }
@@ -34,13 +33,8 @@ pub struct Filter {
 impl Filter {
     pub const NONE: &Self = &Self { side: Side::Both, clip: Vec::new(), objects: None, all_drawn: false };
 
-    #[inline(always)]
     pub fn admits(&self, object: &Object) -> bool {
-        (object.pickable || self.all_drawn) && !matches!(&self.objects, Some(ids) if !lists(ids, object.id))
+        (object.pickable || self.all_drawn)
+            && self.objects.as_ref().is_none_or(|ids| ids.binary_search(&object.id).is_ok())
     }
-}
-
-#[inline(never)]
-fn lists(ids: &[u32], id: u32) -> bool {
-    ids.binary_search(&id).is_ok()
 }

@@ -5,8 +5,9 @@ use glam::DVec3;
 use super::crossings::{self, Found, Goal};
 use super::{Filter, Hit};
 use crate::error::Result;
-use crate::geom::{Ray, Span, half_to_the};
+use crate::geom::{Ray, Span, exp2};
 use crate::memory::{self, TryGrow};
+
 use crate::order;
 use crate::scene::Scene;
 
@@ -22,7 +23,6 @@ impl Found<'_> {
 }
 
 /// The object, triangle and distance of `raycast`, without the cost of the rest.
-#[inline(always)]
 pub fn nearest(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<(u32, u32, f64)> {
     let mut best = None;
     crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
@@ -38,17 +38,17 @@ pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<
 
 /// Every crossing, nearest first. One through a shared edge or vertex is reported once, as the lowest triangle.
 pub fn raycast_all(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Result<Vec<Hit>> {
-    let (mut all, mut room) = (Vec::new(), Ok(()));
+    let (mut all, mut room) = (Vec::<Found>::new(), Ok(()));
     let mut keep = |found| room = std::mem::replace(&mut room, Ok(())).and_then(|()| all.try_push(found));
     crossings::search(scene, ray, span, filter, Goal::All(&mut keep));
     room?;
 
-    let mut sorted: Vec<&Found> = memory::with_capacity(all.len())?;
-    sorted.extend(order::ranked(all.len(), &|place| all[place].crossing.distance)?.map(|place| &all[place]));
+    let mut sorted = memory::with_capacity(all.len())?;
+    sorted.extend(order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| &all[at]));
     // Crossings of two edges that meet can be one and the same, and are then this close in distance.
     let magnitude = ray.origin.abs().max_element();
     let together = |a: &&Found, b: &&Found| {
-        b.crossing.distance - a.crossing.distance <= (b.crossing.distance.abs() + magnitude) * half_to_the(44)
+        b.crossing.distance - a.crossing.distance <= (b.crossing.distance.abs() + magnitude) * exp2(-44)
     };
     let mut hits = memory::with_capacity(all.len())?;
     for group in sorted.chunk_by(together) {
@@ -59,14 +59,10 @@ pub fn raycast_all(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Res
 
 /// Reports equally near crossings in rank order, leaving out those on a border that has been reported.
 fn report_once(group: &[&Found], hits: &mut Vec<Hit>) -> Result<()> {
-    let mut by_triangle: Vec<&Found> = memory::with_capacity(group.len())?;
-    by_triangle
-        .extend(order::ranked(group.len(), &|place| f64::from(group[place].triangle))?.map(|place| group[place]));
     let mut seen: Vec<DVec3> = Vec::new();
     let mut object = None;
-    for place in order::ranked(group.len(), &|place| f64::from(by_triangle[place].rank().0))? {
-        let found = by_triangle[place];
-        if object.replace(found.rank().0) != object {
+    for found in order::ranked(group.len(), &|at| group[at].rank())?.map(|at| group[at]) {
+        if object.replace(found.placed.object.id) != object {
             seen.clear();
         }
         if !found.border().any(|end| seen.contains(&end)) {

@@ -1,40 +1,43 @@
 //! The triangles in a box, lasso or brush stroke.
 
-use super::lens::{self, Extent, Lens, Outline};
+use super::projected::{self, Extent, OutlineScratch, ProjectedObject};
+use super::view_volume::ViewVolume;
 use super::{Filter, visible};
+use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::Region;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Selecting {
+pub struct SelectOptions {
     /// Also take hidden triangles.
     pub through: bool,
     /// Take only triangles whose unclipped part lies wholly in the region.
     pub contained: bool,
 }
 
-pub fn select(scene: &Scene, view: &View, region: &Region, how: Selecting, filter: &Filter) -> Result<TriangleSet> {
+pub fn select(scene: &Scene, view: &View, region: &Region, how: SelectOptions, filter: &Filter) -> Result<TriangleSet> {
     if region.bounds().intersection(view.viewport).is_empty() {
         return Ok(TriangleSet::default());
     }
     let mut chosen = SetBuilder::default();
-    let mut scratch = Outline::default();
+    let mut scratch = OutlineScratch::default();
     if how.through {
-        lens::survey(scene, view, filter, region, &mut |lens, triangles, inside| {
-            let object = lens.placed.object.id;
-            if inside && lens.admits_all() {
-                return chosen.extend(object, triangles);
+        _ = projected::for_each_in_region(scene, view, filter, region, &mut |object_view, triangles, inside| {
+            let object = object_view.placed.object.id;
+            if inside && object_view.admits_all() {
+                return chosen.extend(object, triangles).map(Flow::Continue);
             }
             for &triangle in triangles {
-                let overlaps =
-                    lens.outline(triangle, Extent::InViewport, &mut scratch).is_some_and(|it| region.overlaps(it));
-                if overlaps && (!how.contained || is_enclosed(lens, triangle, region, &mut scratch)) {
+                let overlaps = object_view
+                    .outline(triangle, Extent::InViewport, &mut scratch)
+                    .is_some_and(|it| region.overlaps(it));
+                if overlaps && (!how.contained || is_enclosed(object_view, triangle, region, &mut scratch)) {
                     chosen.push(object, triangle)?;
                 }
             }
-            Ok(())
+            Ok(Flow::Continue(()))
         })?;
         return chosen.finish();
     }
@@ -45,8 +48,10 @@ pub fn select(scene: &Scene, view: &View, region: &Region, how: Selecting, filte
     }
     for entry in seen.entries() {
         let Some(placed) = scene.drawn_by_id(entry.object) else { continue };
-        let lens = Lens::new(placed, view, filter, region);
-        for &triangle in entry.triangles.iter().filter(|&&triangle| is_enclosed(&lens, triangle, region, &mut scratch))
+        let volume = &ViewVolume::new(view, filter, region, placed.frame);
+        let object_view = ProjectedObject { placed, volume, side: filter.side };
+        for &triangle in
+            entry.triangles.iter().filter(|&&triangle| is_enclosed(&object_view, triangle, region, &mut scratch))
         {
             chosen.push(entry.object, triangle)?;
         }
@@ -54,6 +59,6 @@ pub fn select(scene: &Scene, view: &View, region: &Region, how: Selecting, filte
     chosen.finish()
 }
 
-fn is_enclosed(lens: &Lens, triangle: u32, region: &Region, scratch: &mut Outline) -> bool {
-    lens.outline(triangle, Extent::Unbounded, scratch).is_some_and(|outline| region.encloses(outline))
+fn is_enclosed(object_view: &ProjectedObject, triangle: u32, region: &Region, scratch: &mut OutlineScratch) -> bool {
+    object_view.outline(triangle, Extent::Unbounded, scratch).is_some_and(|outline| region.encloses(outline))
 }

@@ -2,36 +2,36 @@
 
 use glam::{DVec2, DVec3};
 
-use super::facet::{Coverage, DEPTH_DOUBT, EDGE_DOUBT, Facet};
+use super::screen_triangle::{Coverage, DEPTH_ERROR, EDGE_ERROR, ScreenTriangle};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::memory::TryGrow;
 
 /// The centroids in a fuller cell are left to rays, since testing them all against all would be quadratic.
 const CROWDED_CELL: u32 = 48;
-const NO_FACET: u32 = u32::MAX;
+const NO_PIECE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Pixel {
-    /// Of the facets that certainly cover it, the one whose greatest depth is least.
-    facet: u32,
+    /// Of the pieces that certainly cover it, the one whose greatest depth is least.
+    piece: u32,
     least: f64,
     greatest: f64,
-    /// The least depth that any other facet may have.
+    /// The least depth that any other piece may have.
     rival: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sight {
     Clear,
-    Doubtful,
+    Uncertain,
     Hidden,
 }
 
 #[derive(Clone, Copy)]
 struct Centroid {
     point: DVec3,
-    facet: u32,
+    piece: u32,
     sight: Sight,
 }
 
@@ -40,7 +40,7 @@ const WIDE: usize = 6;
 
 #[derive(Default)]
 pub struct Tile {
-    pub facets: Vec<Facet>,
+    pub pieces: Vec<ScreenTriangle>,
     origin: DVec2,
     size: DVec2,
     pixels: Vec<Pixel>,
@@ -53,34 +53,34 @@ pub struct Tile {
 impl Tile {
     pub fn reset(&mut self, pixels: Rect) {
         (self.origin, self.size) = (pixels.min, pixels.size());
-        self.facets.clear();
+        self.pieces.clear();
         self.centroids.clear();
     }
 
-    #[inline(always)]
-    pub fn add_centroid(&mut self, facet: usize, point: DVec3) -> Result<()> {
-        self.centroids.try_push(Centroid { point, facet: facet as u32, sight: Sight::Clear })
+    #[inline]
+    pub fn add_centroid(&mut self, piece: usize, point: DVec3) -> Result<()> {
+        self.centroids.try_push(Centroid { point, piece: piece as u32, sight: Sight::Clear })
     }
 
-    /// Chooses the nearest facet at each wanted pixel centre, or calls `in_doubt` with the centre.
+    /// Chooses the nearest piece at each wanted pixel centre, or calls `if_uncertain` with the centre.
     #[inline(never)]
     pub fn choose_at_pixels(
         &mut self,
         wanted: &dyn Fn(DVec2) -> bool,
-        in_doubt: &mut dyn FnMut(DVec2) -> Result<()>,
+        if_uncertain: &mut dyn FnMut(DVec2) -> Result<()>,
     ) -> Result<()> {
         let (width, height) = (self.size.x as usize, self.size.y as usize);
-        let blank = Pixel { facet: NO_FACET, least: f64::INFINITY, greatest: f64::INFINITY, rival: f64::INFINITY };
+        let blank = Pixel { piece: NO_PIECE, least: f64::INFINITY, greatest: f64::INFINITY, rival: f64::INFINITY };
         refill(&mut self.pixels, blank, width * height)?;
         let first_centre = self.origin + 0.5;
-        for (number, facet) in self.facets.iter().enumerate() {
-            let bounds = facet.bounds();
+        for (number, piece) in self.pieces.iter().enumerate() {
+            let bounds = piece.bounds();
             let columns = centres_between(bounds.min.x - first_centre.x, bounds.max.x - first_centre.x, width);
             let rows = centres_between(bounds.min.y - first_centre.y, bounds.max.y - first_centre.y, height);
             if columns.is_empty() || rows.is_empty() {
                 continue;
             }
-            let coverage = Coverage::new(facet);
+            let coverage = Coverage::new(piece);
             for row in rows {
                 let (y, mut columns) = (first_centre.y + f64::from(row as i32), columns.clone());
                 if columns.len() > WIDE {
@@ -94,9 +94,9 @@ impl Tile {
                         continue;
                     }
                     let (mut least, greatest) = coverage.depths(edges);
-                    let pixel = &mut self.pixels.as_mut_slice()[row * width + column];
+                    let pixel = &mut self.pixels[row * width + column];
                     if greatest < pixel.greatest {
-                        (pixel.facet, pixel.greatest) = (number as u32, greatest);
+                        (pixel.piece, pixel.greatest) = (number as u32, greatest);
                         least = std::mem::replace(&mut pixel.least, least);
                     }
                     pixel.rival = if least < pixel.rival { least } else { pixel.rival };
@@ -108,45 +108,45 @@ impl Tile {
             for (column, pixel) in pixels.iter().enumerate() {
                 let centre = first_centre + DVec2::new(f64::from(column as i32), f64::from(row as i32));
                 if pixel.rival > pixel.greatest {
-                    let facet = &mut self.facets.as_mut_slice()[pixel.facet as usize];
-                    facet.chosen = facet.chosen || wanted(centre);
+                    let piece = &mut self.pieces[pixel.piece as usize];
+                    piece.chosen = piece.chosen || wanted(centre);
                 } else if pixel.rival < f64::INFINITY && wanted(centre) {
-                    in_doubt(centre)?;
+                    if_uncertain(centre)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Chooses the facets whose centroid nothing hides. `in_doubt` decides where the raster cannot.
+    /// Chooses the pieces whose centroid nothing hides. `if_uncertain` decides where the raster cannot.
     #[inline(never)]
-    pub fn choose_at_centroids(&mut self, in_doubt: &mut dyn FnMut(&Facet) -> Sight) -> Result<()> {
-        let facets = self.facets.as_slice();
-        self.centroids.retain(|centroid| !facets[centroid.facet as usize].chosen);
+    pub fn choose_at_centroids(&mut self, if_uncertain: &mut dyn FnMut(&ScreenTriangle) -> Sight) -> Result<()> {
+        let pieces = self.pieces.as_slice();
+        self.centroids.retain(|centroid| !pieces[centroid.piece as usize].chosen);
         if self.centroids.is_empty() {
             return Ok(());
         }
-        let grid = Grid::new(&self.centroids);
+        let grid = CentroidGrid::new(&self.centroids);
         self.bin_centroids(&grid)?;
 
-        for (number, facet) in self.facets.iter().enumerate() {
-            let bounds = facet.bounds();
+        for (number, piece) in self.pieces.iter().enumerate() {
+            let bounds = piece.bounds();
             if !bounds.meets(grid.bounds) {
                 continue;
             }
-            shade(facet, bounds, number as u32, &grid, &self.cell_starts, &mut self.binned);
+            shade(piece, bounds, number as u32, &grid, &self.cell_starts, &mut self.binned);
         }
 
         for centroid in self.binned.iter().chain(&self.centroids) {
-            let facet = &mut self.facets.as_mut_slice()[centroid.facet as usize];
-            let sight = if centroid.sight == Sight::Doubtful { in_doubt(facet) } else { centroid.sight };
-            facet.chosen = sight == Sight::Clear;
+            let piece = &mut self.pieces[centroid.piece as usize];
+            let sight = if centroid.sight == Sight::Uncertain { if_uncertain(piece) } else { centroid.sight };
+            piece.chosen = sight == Sight::Clear;
         }
         Ok(())
     }
 
     /// Moves the centroids into `binned` by a counting sort. Those of crowded cells stay behind, as doubtful.
-    fn bin_centroids(&mut self, grid: &Grid) -> Result<()> {
+    fn bin_centroids(&mut self, grid: &CentroidGrid) -> Result<()> {
         const CROWDED: u32 = u32::MAX;
         let cell_count = grid.cells[0] * grid.cells[1];
         refill(&mut self.cell_starts, 0, cell_count + 1)?;
@@ -166,7 +166,7 @@ impl Tile {
         self.centroids.retain_mut(|centroid| {
             let start = &mut starts[grid.cell_of(centroid)];
             if *start == CROWDED {
-                centroid.sight = Sight::Doubtful;
+                centroid.sight = Sight::Uncertain;
                 return true;
             }
             *start -= 1;
@@ -180,10 +180,17 @@ impl Tile {
     }
 }
 
-/// Marks the centroids that a facet hides, or may hide.
+/// Marks the centroids that a piece hides, or may hide.
 #[inline(never)]
-fn shade(facet: &Facet, bounds: Rect, number: u32, grid: &Grid, cell_starts: &[u32], centroids: &mut [Centroid]) {
-    let coverage = Coverage::new(facet);
+fn shade(
+    piece: &ScreenTriangle,
+    bounds: Rect,
+    number: u32,
+    grid: &CentroidGrid,
+    cell_starts: &[u32],
+    centroids: &mut [Centroid],
+) {
+    let coverage = Coverage::new(piece);
     let ([left, mut row], [right, top]) = (grid.cell_at(bounds.min), grid.cell_at(bounds.max));
     while row <= top {
         let (mut first, mut last) = (left, right);
@@ -193,19 +200,19 @@ fn shade(facet: &Facet, bounds: Rect, number: u32, grid: &Grid, cell_starts: &[u
             (first, last) = (grid.cell_at(DVec2::splat(from))[0], grid.cell_at(DVec2::splat(to))[0]);
         }
         let row_start = row * grid.cells[0];
-        let (mut place, end) = (cell_starts[row_start + first] as usize, cell_starts[row_start + last + 1] as usize);
-        while place < end {
-            let centroid = &mut centroids[place];
-            place += 1;
+        let (mut at, end) = (cell_starts[row_start + first] as usize, cell_starts[row_start + last + 1] as usize);
+        while at < end {
+            let centroid = &mut centroids[at];
+            at += 1;
             // One branch that is seldom taken, in place of several that are a coin toss each.
             let point = centroid.point.truncate();
-            let is_behind = (centroid.point.z >= coverage.least_depth) & (centroid.facet != number);
+            let is_behind = (centroid.point.z >= coverage.least_depth) & (centroid.piece != number);
             if is_behind & coverage.may_cover(coverage.edges_at(point)) {
                 let (least, greatest) = coverage.depths(coverage.edges_at(point));
-                if greatest < centroid.point.z - DEPTH_DOUBT {
+                if greatest < centroid.point.z - DEPTH_ERROR {
                     (centroid.sight, centroid.point.z) = (Sight::Hidden, f64::NEG_INFINITY);
                 } else if least <= centroid.point.z && bounds.contains(point) {
-                    centroid.sight = Sight::Doubtful;
+                    centroid.sight = Sight::Uncertain;
                 }
             }
         }
@@ -214,27 +221,27 @@ fn shade(facet: &Facet, bounds: Rect, number: u32, grid: &Grid, cell_starts: &[u
 }
 
 /// Square cells over the centroids, about one to a cell.
-struct Grid {
+struct CentroidGrid {
     bounds: Rect,
     cells_per_pixel: f64,
     cells: [usize; 2],
 }
 
-impl Grid {
+impl CentroidGrid {
     fn new(centroids: &[Centroid]) -> Self {
         let bounds = centroids.iter().fold(Rect::EMPTY, |rect, centroid| rect.including(centroid.point.truncate()));
-        let cells_per_pixel = (centroids.len() as f64).sqrt() / bounds.size().max_element().max(EDGE_DOUBT);
+        let cells_per_pixel = (centroids.len() as f64).sqrt() / bounds.size().max_element().max(EDGE_ERROR);
         let cells = bounds.size() * cells_per_pixel;
         Self { bounds, cells_per_pixel, cells: [cells.x as usize + 1, cells.y as usize + 1] }
     }
 
-    #[inline(always)]
+    #[inline]
     fn cell_at(&self, point: DVec2) -> [usize; 2] {
         let cell = (point - self.bounds.min) * self.cells_per_pixel;
         [whole_part(cell.x, self.cells[0] - 1), whole_part(cell.y, self.cells[1] - 1)]
     }
 
-    #[inline(always)]
+    #[inline]
     fn cell_of(&self, centroid: &Centroid) -> usize {
         let [column, row] = self.cell_at(centroid.point.truncate());
         row * self.cells[0] + column
@@ -242,13 +249,12 @@ impl Grid {
 }
 
 /// The whole numbers from `from` to `to` that are below `count`.
-#[inline(always)]
 fn centres_between(from: f64, to: f64, count: usize) -> std::ops::Range<usize> {
     whole_part(from.ceil(), count)..whole_part(to + 1.0, count)
 }
 
 /// Clamped to 0 and `most`. The signed cast is the fast one.
-#[inline(always)]
+#[inline]
 fn whole_part(value: f64, most: usize) -> usize {
     let whole = value as i32;
     if whole < 0 {

@@ -5,14 +5,15 @@
 
 use glam::{DVec2, DVec3};
 
-use super::facet::Facet;
-use super::lens::{self, Extent, Lens};
-use super::pick::{ROUNDING_MARGIN, hit_under};
+use super::projected::{self, Extent, ProjectedObject};
+use super::screen_triangle::ScreenTriangle;
+use super::sight::{ROUNDING_MARGIN, hit_under};
 use super::tile::{Sight, Tile};
 use super::{Filter, is_in_sight};
+use crate::bvh::Flow;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
-use crate::memory::{self, TryGrow};
+use crate::memory::TryGrow;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 
@@ -23,17 +24,18 @@ const CROWDED_TILE: usize = 40_000;
 const MAX_PIXELS: f64 = (1u32 << 30) as f64;
 
 pub fn visible_in(scene: &Scene, view: &View, region: &Region, filter: &Filter) -> Result<TriangleSet> {
-    let reach = region.bounds().intersection(view.viewport);
-    let pixels = Rect { min: reach.min.floor(), max: reach.max.floor() + 1.0 };
+    let on_screen = region.bounds().intersection(view.viewport);
+    let pixels = Rect { min: on_screen.min.floor(), max: on_screen.max.floor() + 1.0 };
     if pixels.size().element_product() > MAX_PIXELS || pixels.min.abs().max_element() > MAX_PIXELS {
         return Err(Error::new(Code::TooLarge, "the region covers over 2^30 pixels; use a smaller viewport"));
     }
-    let mut search = Search { scene, view, region, filter, tile: Tile::default(), chosen: SetBuilder::default() };
+    let mut search =
+        VisibleSearch { scene, view, region, filter, tile: Tile::default(), chosen: SetBuilder::default() };
     search.cover(pixels)?;
     search.chosen.finish()
 }
 
-struct Search<'a> {
+struct VisibleSearch<'a> {
     scene: &'a Scene,
     view: &'a View,
     region: &'a Region,
@@ -42,7 +44,7 @@ struct Search<'a> {
     chosen: SetBuilder,
 }
 
-impl Search<'_> {
+impl VisibleSearch<'_> {
     /// `pixels` has whole-numbered corners.
     fn cover(&mut self, pixels: Rect) -> Result<()> {
         let overlap = self.region.classify(pixels);
@@ -66,45 +68,48 @@ impl Search<'_> {
         let Self { scene, view, region, filter, tile, .. } = self;
         tile.reset(pixels);
         let limit = if pixels.size().max_element() > 1.0 { CROWDED_TILE } else { usize::MAX };
-        let (mut polygon, mut is_crowded) = (Polygon::default(), false);
-        let outcome = lens::survey(scene, view, filter, &Region::rectangle(pixels), &mut |lens, triangles, inside| {
-            if tile.facets.len() + triangles.len() > limit {
-                is_crowded = true;
-                // Only to end the walk.
-                return Err(memory::out_of_memory());
-            }
-            for &triangle in triangles {
-                let Some(corners) = lens.corners(triangle) else { continue };
-                let first = tile.facets.len();
-                let [a, b, c] = corners;
-                let projected = lens.project_whole(&corners, inside);
-                let whole = projected.is_some();
-                let object = lens.placed.object.id;
-                if let Some(corners) = projected {
-                    tile.facets.try_push(Facet { corners, object, triangle, chosen: false })?;
-                } else if lens.clip(corners, Extent::InViewport, &mut polygon) {
-                    push_fan(lens, triangle, &mut polygon, tile)?;
+        let mut polygon = Polygon::default();
+        let flow = projected::for_each_in_region(
+            scene,
+            view,
+            filter,
+            &Region::rectangle(pixels),
+            &mut |object_view, triangles, inside| {
+                if tile.pieces.len() + triangles.len() > limit {
+                    return Ok(Flow::Break(()));
                 }
-                let centroid = (a + b + c) * (1.0 / 3.0);
-                if tile.facets.len() > first && (whole || lens.keeps(centroid)) {
-                    let point = lens.project(centroid);
-                    let in_tile = pixels.contains(point.truncate());
-                    // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
-                    let shows =
-                        !tile.facets.as_slice()[first].is_edge_on() || shows_edge_on(&tile.facets[first..], &corners);
-                    if in_tile && shows && (all_in_region || region.contains(point.truncate())) {
-                        tile.add_centroid(first, point)?;
+                for &triangle in triangles {
+                    let Some(corners) = object_view.corners(triangle) else { continue };
+                    let first = tile.pieces.len();
+                    let [a, b, c] = corners;
+                    let projected = object_view.project_whole(&corners, inside);
+                    let whole = projected.is_some();
+                    let object = object_view.placed.object.id;
+                    if let Some(corners) = projected {
+                        tile.pieces.try_push(ScreenTriangle { corners, object, triangle, chosen: false })?;
+                    } else if object_view.clip(corners, Extent::InViewport, &mut polygon) {
+                        push_fan(object_view, triangle, &mut polygon, tile)?;
+                    }
+                    let centroid = (a + b + c) * (1.0 / 3.0);
+                    if tile.pieces.len() > first && (whole || object_view.keeps(centroid)) {
+                        let point = object_view.project(centroid);
+                        let in_tile = pixels.contains(point.truncate());
+                        // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
+                        let shows = !tile.pieces[first].is_edge_on() || shows_edge_on(&tile.pieces[first..], &corners);
+                        if in_tile && shows && (all_in_region || region.contains(point.truncate())) {
+                            tile.add_centroid(first, point)?;
+                        }
                     }
                 }
-            }
-            Ok(())
-        });
-        if is_crowded { Ok(false) } else { outcome.map(|()| true) }
+                Ok(Flow::Continue(()))
+            },
+        )?;
+        Ok(flow.is_continue())
     }
 
     fn resolve(&mut self, all_in_region: bool) -> Result<()> {
         let Self { scene, view, region, filter, tile, chosen } = self;
-        if tile.facets.is_empty() {
+        if tile.pieces.is_empty() {
             return Ok(());
         }
         let in_region = |centre| view.viewport.contains(centre) && (all_in_region || region.contains(centre));
@@ -115,30 +120,35 @@ impl Search<'_> {
 
         // Copies of one triangle come together, and need only one ray.
         let mut last = (DVec3::NAN, false);
-        tile.choose_at_centroids(&mut |facet| {
-            let Some(placed) = scene.drawn_by_id(facet.object) else { return Sight::Hidden };
-            let [a, b, c] = placed.shape.mesh().corners(facet.triangle);
+        tile.choose_at_centroids(&mut |piece| {
+            let Some(placed) = scene.drawn_by_id(piece.object) else { return Sight::Hidden };
+            let [a, b, c] = placed.shape.mesh().corners(piece.triangle);
             let centroid = placed.frame.point_to_world((a + b + c) / 3.0);
             if centroid != last.0 {
                 last = (centroid, is_in_sight(scene, view, centroid, ROUNDING_MARGIN, filter));
             }
             if last.1 { Sight::Clear } else { Sight::Hidden }
         })?;
-        tile.facets.iter().filter(|facet| facet.chosen).try_for_each(|facet| chosen.push(facet.object, facet.triangle))
+        tile.pieces.iter().filter(|piece| piece.chosen).try_for_each(|piece| chosen.push(piece.object, piece.triangle))
     }
 }
 
 #[cold]
-fn shows_edge_on(facets: &[Facet], corners: &[DVec3; 3]) -> bool {
-    !facets.iter().all(Facet::is_edge_on) || area_vector(corners) == DVec3::ZERO
+fn shows_edge_on(pieces: &[ScreenTriangle], corners: &[DVec3; 3]) -> bool {
+    !pieces.iter().all(ScreenTriangle::is_edge_on) || area_vector(corners) == DVec3::ZERO
 }
 
 #[inline(never)]
-fn push_fan(lens: &Lens, triangle: u32, polygon: &mut Polygon, tile: &mut Tile) -> Result<()> {
-    polygon.corners_mut().iter_mut().for_each(|corner| *corner = lens.project(*corner));
-    let (corners, object) = (polygon.corners(), lens.placed.object.id);
+fn push_fan(object_view: &ProjectedObject, triangle: u32, polygon: &mut Polygon, tile: &mut Tile) -> Result<()> {
+    polygon.corners_mut().iter_mut().for_each(|corner| *corner = object_view.project(*corner));
+    let (corners, object) = (polygon.corners(), object_view.placed.object.id);
     for pair in corners[1..].windows(2) {
-        tile.facets.try_push(Facet { corners: [corners[0], pair[0], pair[1]], object, triangle, chosen: false })?;
+        tile.pieces.try_push(ScreenTriangle {
+            corners: [corners[0], pair[0], pair[1]],
+            object,
+            triangle,
+            chosen: false,
+        })?;
     }
     Ok(())
 }

@@ -104,13 +104,13 @@ pub fn point_at_instance(gl: &Gl, sizes: &[i32], record: usize) {
 /// Turns on the position and this many instance attributes, and turns off the others.
 pub fn use_attributes(gl: &Gl, instance_attributes: usize) {
     for location in 0..ATTRIBUTE_COUNT {
-        let place = location.checked_sub(FIRST_INSTANCE_ATTRIBUTE);
-        if location == 0 || place.is_some_and(|place| (place as usize) < instance_attributes) {
+        let at = location.checked_sub(FIRST_INSTANCE_ATTRIBUTE);
+        if location == 0 || at.is_some_and(|at| (at as usize) < instance_attributes) {
             gl.enable_vertex_attrib_array(location);
         } else {
             gl.disable_vertex_attrib_array(location);
         }
-        gl.vertex_attrib_divisor(location, u32::from(place.is_some()));
+        gl.vertex_attrib_divisor(location, u32::from(at.is_some()));
     }
 }
 

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use glam::{DAffine3, DMat3};
 
-use super::Picture;
 use super::gl::{Buffer, Gl};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
+use crate::picture::Picture;
+
 use crate::order;
 use crate::scene::{Placed, Scene};
 
@@ -32,15 +33,15 @@ impl Instances {
 
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
         let mut drawn = Vec::new();
-        scene.drawn().try_for_each(|placed| drawn.try_push((placed.object.id, placed.shape_serial)))?;
+        scene.drawn().try_for_each(|placed| drawn.try_push((placed.shape_serial, placed.object.id)))?;
         self.batches.clear();
         self.ids = memory::with_capacity(drawn.len())?;
         self.records = memory::filled((0, 0), drawn.len())?;
         let mut last_serial = None;
-        for (record, place) in order::ranked(drawn.len(), &|place| f64::from(drawn[place].1))?.enumerate() {
-            let (id, serial) = drawn[place];
+        for (record, at) in order::ranked(drawn.len(), &|at| drawn[at].0.into())?.enumerate() {
+            let (serial, id) = drawn[at];
             self.ids.push(id);
-            self.records[place] = (id, record);
+            self.records[at] = (id, record);
             match self.batches.last_mut().filter(|_| last_serial == Some(serial)) {
                 Some(batch) => batch.end += 1,
                 None => self.batches.try_push(record..record + 1)?,
@@ -56,7 +57,7 @@ impl Instances {
     }
 
     pub fn record_of(&self, id: u32) -> Option<usize> {
-        self.records.binary_search_by_key(&id, |record| record.0).ok().map(|place| self.records[place].1)
+        self.records.binary_search_by_key(&id, |record| record.0).ok().map(|at| self.records[at].1)
     }
 
     /// Combines each object's matrix with the camera's in f64, and only then narrows it.
@@ -74,7 +75,7 @@ impl Instances {
                 floats.extend_from_slice(&turn.row(row).extend(shift[row]).as_vec4().to_array());
             }
             floats.extend_from_slice(&pivot.to_array());
-            floats.extend_from_slice(&placed.object.color.map(|channel| f32::from(channel) / 255.0));
+            floats.extend_from_slice(&placed.object.color.rgb.map(|channel| f32::from(channel) / 255.0));
         }
         self.buffer.replace(&floats);
         Ok(())

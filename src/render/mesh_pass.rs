@@ -5,13 +5,14 @@ use std::ops::Range;
 use glam::{DMat4, DVec4};
 use web_sys::WebGlUniformLocation;
 
+use super::attributes::{SHADER_INPUTS, VertexFormat};
 use super::gl::{self, Buffer, Gl, Program};
 use super::instances::{self, Instances, RECORD};
 use super::paint::Paint;
-use super::shaders::shader;
 use super::shapes::{GpuShape, Shapes, Stream};
-use super::{Color, Picture};
 use crate::error::Result;
+use crate::mesh::Mesh;
+use crate::picture::{Color, Picture};
 
 /// Firefox refuses a draw of over 30M vertices, instances included, and a long draw can trip a GPU's watchdog.
 /// A multiple of 2 and of 3.
@@ -33,7 +34,7 @@ pub struct MeshProgram {
 
 impl MeshProgram {
     pub fn new(gl: &Gl, clipped: bool) -> Result<Self> {
-        let (vertex, fragment) = (shader!("mesh.vert"), shader!("mesh.frag"));
+        let (vertex, fragment) = (include_str!("../../shaders/mesh.vert"), include_str!("../../shaders/mesh.frag"));
         let program = Program::new(gl, if clipped { "#define CLIPPED" } else { "" }, vertex, fragment)?;
         Ok(Self { paint: program.uniform("paint"), shading: program.uniform("shading"), program, clipped })
     }
@@ -71,7 +72,13 @@ impl MeshPass<'_> {
         for (placed, records) in self.instances.batches(self.picture.scene) {
             if let Some(shape) = self.shapes.ready(placed.shape_serial) {
                 let vertices = 0..placed.shape.mesh().triangle_count() * 3;
-                self.draw(Gl::TRIANGLES, shape, shape.buffer(Stream::Indices), vertices, records);
+                self.draw(
+                    Gl::TRIANGLES,
+                    (shape, placed.shape.mesh()),
+                    shape.buffer(Stream::Indices),
+                    vertices,
+                    records,
+                );
             }
         }
     }
@@ -85,7 +92,13 @@ impl MeshPass<'_> {
             if let Some(shape) = self.shapes.ready(placed.shape_serial)
                 && let Some(edges) = shape.buffer(Stream::Edges)
             {
-                self.draw(Gl::LINES, shape, Some(edges), 0..placed.shape.mesh().triangle_count() * 6, records);
+                self.draw(
+                    Gl::LINES,
+                    (shape, placed.shape.mesh()),
+                    Some(edges),
+                    0..placed.shape.mesh().triangle_count() * 6,
+                    records,
+                );
             }
         }
     }
@@ -98,7 +111,13 @@ impl MeshPass<'_> {
                 && let Some(record) = self.instances.record_of(patch.object)
             {
                 self.set_paint(patch.color);
-                self.draw(Gl::TRIANGLES, shape, Some(&paint.buffer), patch.indices.clone(), record..record + 1);
+                self.draw(
+                    Gl::TRIANGLES,
+                    (shape, placed.shape.mesh()),
+                    Some(&paint.buffer),
+                    patch.indices.clone(),
+                    record..record + 1,
+                );
             }
         }
     }
@@ -107,7 +126,10 @@ impl MeshPass<'_> {
         let gl = self.gl;
         self.program.program.activate();
         gl::use_attributes(gl, RECORD.len());
-        gl.vertex_attrib3f(1, 1.0, 1.0, 1.0);
+        for input in &SHADER_INPUTS {
+            let [x, y, z] = input.fallback;
+            gl.vertex_attrib3f(input.location, x, y, z);
+        }
         gl.uniform1f(self.program.shading.as_ref(), shading);
         // Surfaces step back from their edges. Without edges they stay exactly where picks find them.
         let offset = if self.picture.edges { 1.0 } else { 0.0 };
@@ -122,7 +144,7 @@ impl MeshPass<'_> {
     fn draw(
         &self,
         mode: u32,
-        shape: &GpuShape,
+        (shape, mesh): (&GpuShape, &Mesh),
         indices: Option<&Buffer>,
         vertices: Range<usize>,
         records: Range<usize>,
@@ -131,11 +153,11 @@ impl MeshPass<'_> {
         if let Some(positions) = shape.buffer(Stream::Positions) {
             positions.bind().vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, 0, 0.0);
         }
-        if let Some(colors) = shape.buffer(Stream::Colors) {
-            colors.bind().vertex_attrib_pointer_with_f64(1, 4, Gl::UNSIGNED_BYTE, true, 0, 0.0);
-            gl.enable_vertex_attrib_array(1);
-        } else {
-            gl.disable_vertex_attrib_array(1);
+        for (index, input) in SHADER_INPUTS.iter().enumerate() {
+            match shape.buffer(Stream::Attribute(index)).zip(input.attribute_of(mesh)) {
+                Some((buffer, attribute)) => VertexFormat::of(attribute).point(buffer.bind(), input.location),
+                None => gl.disable_vertex_attrib_array(input.location),
+            }
         }
         indices.map(Buffer::bind);
         self.instances.buffer.bind();

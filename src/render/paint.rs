@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Color;
 use super::gl::{Buffer, Gl};
 use super::shapes::drawable_vertices;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
+use crate::picture::Color;
 use crate::scene::{Scene, TriangleSet};
 
 const INDICES_PER_SLICE: usize = 3 << 15;

@@ -9,15 +9,15 @@ use super::mesh_pass::{MeshPass, MeshProgram};
 use super::paint::Paint;
 use super::screen_pass::ScreenPass;
 use super::shapes::Shapes;
-use super::{Color, Mark, Picture};
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
-use crate::scene::TriangleSet;
+use crate::picture::{Color, Mark, Picture};
+use crate::scene::{Revisions, TriangleSet};
 use crate::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum FrameStatus {
     Done,
     /// Another frame is needed to go on.
     Uploading,
@@ -25,7 +25,7 @@ pub enum Progress {
 
 /// What the canvas shows.
 struct Shown {
-    scene_revision: u32,
+    revisions: Revisions,
     view: View,
     clip: Vec<Plane>,
     edges: bool,
@@ -33,7 +33,7 @@ struct Shown {
     hover: Option<((u32, u32), Color)>,
     background: Color,
     marks: Vec<Mark>,
-    progress: Progress,
+    status: FrameStatus,
 }
 
 /// Everything here lives on one context. When that is lost, drop the renderer and make a new one.
@@ -77,24 +77,31 @@ impl Renderer {
     }
 
     /// Makes no draw call where the picture is the one on the canvas.
-    pub fn draw(&mut self, picture: &Picture) -> Result<Progress> {
+    pub fn draw(&mut self, picture: &Picture) -> Result<FrameStatus> {
         let (gl, scene) = (&self.gl, picture.scene);
         // Taken, so that after a failure everything is drawn anew.
         let shown = self.shown.take();
         let differs = |same: &dyn Fn(&Shown) -> bool| !shown.as_ref().is_some_and(same);
         gl.bind_vertex_array(self.vertex_array.raw());
 
-        let scene_changed = differs(&|old| old.scene_revision == scene.revision() && old.edges == picture.edges);
-        if scene_changed {
+        let revisions = scene.revisions();
+        let scene_changed = differs(&|old| old.revisions == revisions && old.edges == picture.edges);
+        let restructured = differs(&|old| old.revisions.structure == revisions.structure);
+        if restructured {
             self.shapes.drop_removed(scene)?;
             self.instances.arrange(scene)?;
         }
         let mut uploaded = Default::default();
-        if scene_changed || differs(&|old| old.progress == Progress::Done) {
+        let is_uploaded = |old: &Shown| {
+            old.status == FrameStatus::Done
+                && old.revisions.vertices == revisions.vertices
+                && old.edges == picture.edges
+        };
+        if restructured || differs(&is_uploaded) {
             uploaded =
                 self.shapes.upload(gl, &mut self.instances.batches(scene).map(|batch| batch.0), picture.edges)?;
         }
-        let progress = if uploaded.unfinished { Progress::Uploading } else { Progress::Done };
+        let status = if uploaded.unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
 
         let model_changed =
             scene_changed || uploaded.changed || differs(&|old| old.view == *picture.view && old.clip == picture.clip);
@@ -113,7 +120,7 @@ impl Renderer {
         }
 
         self.shown = Some(Shown {
-            scene_revision: scene.revision(),
+            revisions,
             view: picture.view.clone(),
             clip: picture.clip.to_vec(),
             edges: picture.edges,
@@ -121,9 +128,9 @@ impl Renderer {
             hover: picture.hover,
             background: picture.background,
             marks: memory::copied(picture.marks)?,
-            progress,
+            status,
         });
-        Ok(progress)
+        Ok(status)
     }
 
     fn draw_layers(&mut self, picture: &Picture, model: bool, paint: bool, hover: bool) -> Result<()> {

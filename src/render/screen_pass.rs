@@ -1,11 +1,10 @@
 //! Stacks the layers on the canvas and draws the marks over them.
 
-use super::Picture;
 use super::gl::{self, Buffer, Gl, Program};
 use super::layers::Layers;
-use super::shaders::shader;
 use crate::error::Result;
 use crate::memory;
+use crate::picture::Picture;
 
 /// The ends, the radii and the colour, as in `mark.vert`.
 const MARK_RECORD: [i32; 3] = [4, 2, 4];
@@ -22,8 +21,18 @@ impl ScreenPass {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
         Ok(Self {
-            layer_program: Program::new(gl, "", shader!("layer.vert"), shader!("layer.frag"))?,
-            mark_program: Program::new(gl, "", shader!("mark.vert"), shader!("mark.frag"))?,
+            layer_program: Program::new(
+                gl,
+                "",
+                include_str!("../../shaders/layer.vert"),
+                include_str!("../../shaders/layer.frag"),
+            )?,
+            mark_program: Program::new(
+                gl,
+                "",
+                include_str!("../../shaders/mark.vert"),
+                include_str!("../../shaders/mark.frag"),
+            )?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut};
 use web_sys::WebGlSync;
 
+use super::attributes::{SHADER_INPUTS, VertexFormat};
 use super::gl::{Buffer, Gl, Owned};
 use crate::error::Result;
-use crate::memory::TryGrow;
+use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 use crate::order;
 use crate::scene::{Placed, Scene};
@@ -20,20 +21,36 @@ const ITEMS_PER_SLICE: usize = 3 << 15;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stream {
     Positions,
-    Colors,
     Indices,
     Edges,
+    /// By its index in `SHADER_INPUTS`.
+    Attribute(usize),
 }
 
 impl Stream {
-    const ALL: [Self; 4] = [Self::Positions, Self::Colors, Self::Indices, Self::Edges];
+    const COUNT: usize = 3 + SHADER_INPUTS.len();
+
+    fn all() -> impl Iterator<Item = Self> {
+        [Self::Positions, Self::Indices, Self::Edges].into_iter().chain((0..SHADER_INPUTS.len()).map(Self::Attribute))
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Self::Positions => 0,
+            Self::Indices => 1,
+            Self::Edges => 2,
+            Self::Attribute(input) => 3 + input,
+        }
+    }
 
     /// The buffer's target, the number of items and the bytes in each. None where the mesh needs no such buffer.
     fn layout(self, mesh: &Mesh, edges: bool) -> Option<(u32, usize, usize)> {
         let (vertices, triangles) = (mesh.vertices().count(), mesh.triangle_count());
         match self {
             Self::Positions => Some((Gl::ARRAY_BUFFER, vertices, 12)),
-            Self::Colors => mesh.colors().map(|_| (Gl::ARRAY_BUFFER, vertices, 4)),
+            Self::Attribute(input) => SHADER_INPUTS[input]
+                .attribute_of(mesh)
+                .map(|attribute| (Gl::ARRAY_BUFFER, vertices, VertexFormat::of(attribute).stride)),
             Self::Indices => mesh.indices().map(|_| (Gl::ELEMENT_ARRAY_BUFFER, triangles, 12)),
             Self::Edges => edges.then_some((Gl::ELEMENT_ARRAY_BUFFER, triangles, 24)),
         }
@@ -47,6 +64,16 @@ impl Stream {
                 return Ok(cast_slice(&mesh.vertices().offsets()[numbers]));
             }
             (Self::Indices, Some(indices)) if all_finite => return Ok(cast_slice(&indices[numbers])),
+            (Self::Attribute(input), _) => {
+                let Some(attribute) = SHADER_INPUTS[input].attribute_of(mesh) else { return Ok(&[]) };
+                let VertexFormat { bytes, stride, .. } = VertexFormat::of(attribute);
+                *staging = memory::zeroed(items.len() * stride / 4)?;
+                let values = attribute.bytes()[items.start * bytes..].chunks_exact(bytes);
+                for (padded, value) in cast_slice_mut::<_, u8>(staging).chunks_exact_mut(stride).zip(values) {
+                    padded[..bytes].copy_from_slice(value);
+                }
+                return Ok(cast_slice(staging));
+            }
             _ => staging.clear(),
         }
         staging.make_room(items.len() * 6)?;
@@ -56,11 +83,7 @@ impl Stream {
                     let position = mesh.vertices().stored(item as u32).map(f32::to_bits);
                     staging.extend_from_slice(&if mesh.is_finite(item as u32 / 3) { position } else { [0; 3] });
                 }
-                // Three-byte attributes are converted on the CPU by the Metal and Direct3D back ends.
-                Self::Colors => {
-                    let [red, green, blue] = mesh.colors().unwrap_or_default().as_chunks::<3>().0[item];
-                    staging.push(u32::from_le_bytes([red, green, blue, 255]));
-                }
+                Self::Attribute(_) => {}
                 Self::Indices => staging.extend_from_slice(&drawable_vertices(mesh, item as u32)),
                 Self::Edges => {
                     let [a, b, c] = drawable_vertices(mesh, item as u32);
@@ -86,7 +109,7 @@ pub struct GpuShape {
     serial: u32,
     revision: u32,
     all_finite: bool,
-    streams: [Option<Upload>; 4],
+    streams: [Option<Upload>; Stream::COUNT],
     /// Whether the surface can be drawn.
     ready: bool,
 }
@@ -94,7 +117,7 @@ pub struct GpuShape {
 impl GpuShape {
     /// None until all of it is on the GPU.
     pub fn buffer(&self, stream: Stream) -> Option<&Buffer> {
-        self.streams[stream as usize].as_ref().filter(|upload| upload.done == upload.total).map(|upload| &upload.buffer)
+        self.streams[stream.index()].as_ref().filter(|upload| upload.done == upload.total).map(|upload| &upload.buffer)
     }
 }
 
@@ -118,7 +141,7 @@ pub struct Shapes {
 
 impl Shapes {
     pub fn ready(&self, serial: u32) -> Option<&GpuShape> {
-        self.place_of(serial).ok().map(|place| &self.shapes[place]).filter(|shape| shape.ready)
+        self.slot_of(serial).ok().map(|at| &self.shapes[at]).filter(|shape| shape.ready)
     }
 
     pub fn drop_removed(&mut self, scene: &Scene) -> Result<()> {
@@ -136,16 +159,14 @@ impl Shapes {
         let mut round = Round { gl, budget, staging: Vec::new(), outcome: Uploaded::default() };
         for placed in wanted {
             let (serial, revision) = (placed.shape_serial, placed.shape.revision());
-            let place = self.place_of(serial).unwrap_or_else(|place| place);
-            if self.shapes.get(place).is_none_or(|shape| shape.serial != serial) {
+            let at = self.slot_of(serial).unwrap_or_else(|at| at);
+            if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
                 self.shapes.make_room(1)?;
                 let all_finite = placed.shape.mesh().vertices().all_finite;
-                self.shapes.insert(
-                    place,
-                    GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false },
-                );
+                self.shapes
+                    .insert(at, GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false });
             }
-            round.advance(&mut self.shapes[place], placed, edges)?;
+            round.advance(&mut self.shapes[at], placed, edges)?;
         }
         if !busy {
             let fence = |gl: &Gl| gl.fence_sync(Gl::SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -155,7 +176,7 @@ impl Shapes {
         Ok(round.outcome)
     }
 
-    fn place_of(&self, serial: u32) -> std::result::Result<usize, usize> {
+    fn slot_of(&self, serial: u32) -> std::result::Result<usize, usize> {
         self.shapes.binary_search_by_key(&serial, |shape| shape.serial)
     }
 }
@@ -176,8 +197,8 @@ impl Round<'_> {
         self.outcome.reindexed |= reindexed;
 
         let mut complete = true;
-        for stream in Stream::ALL {
-            let slot = &mut shape.streams[stream as usize];
+        for stream in Stream::all() {
+            let slot = &mut shape.streams[stream.index()];
             let Some((target, total, item_bytes)) = stream.layout(mesh, edges) else {
                 *slot = None;
                 continue;

@@ -7,7 +7,7 @@ mod set;
 mod shape;
 
 pub use index::ObjectIndex;
-pub use object::{Change, Object};
-pub use objects::{Placed, Scene};
-pub use set::{Entry, SetBuilder, TriangleSet};
+pub use object::{Change, Object, ObjectColor};
+pub use objects::{Placed, Revisions, Scene};
+pub use set::{SetBuilder, SetEntry, TriangleSet};
 pub use shape::Shape;

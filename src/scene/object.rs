@@ -5,14 +5,37 @@ use glam::{DAffine3, DMat4, DVec4};
 use super::Shape;
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
+use crate::mesh::Semantic;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObjectColor {
+    /// sRGB.
+    pub rgb: [u8; 3],
+    /// As the caller wrote it.
+    pub css: Option<String>,
+}
+
+impl ObjectColor {
+    /// White leaves a mesh's own colours as they are.
+    fn usual_for(shape: &Shape) -> Self {
+        Self::from(if shape.mesh().attribute(Semantic::Color).is_some() { [255; 3] } else { [0xb9, 0xc2, 0xcf] })
+    }
+}
+
+impl From<[u8; 3]> for ObjectColor {
+    fn from(rgb: [u8; 3]) -> Self {
+        Self { rgb, css: None }
+    }
+}
 
 /// The fields to set; the others stay.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Change {
+    pub name: Option<String>,
     pub transform: Option<DAffine3>,
     pub visible: Option<bool>,
     pub pickable: Option<bool>,
-    pub color: Option<[u8; 3]>,
+    pub color: Option<ObjectColor>,
 }
 
 impl Change {
@@ -40,32 +63,43 @@ pub struct Object {
     pub visible: bool,
     pub pickable: bool,
     /// The object tree does not know where it is now.
-    pub(super) loose: bool,
-    pub color: [u8; 3],
+    pub(super) unindexed: bool,
+    pub name: String,
+    pub color: ObjectColor,
     pub transform: DAffine3,
     pub bounds: Bounds,
 }
 
 impl Object {
-    pub(super) fn new(id: u32, shape: usize) -> Self {
+    pub(super) fn new(id: u32, shape_slot: usize, shape: &Shape) -> Self {
         Self {
             id,
-            shape: Some(shape),
+            shape: Some(shape_slot),
             frame: None,
             visible: true,
             pickable: true,
-            loose: false,
-            color: [255; 3],
+            unindexed: false,
+            name: String::new(),
+            color: ObjectColor::usual_for(shape),
             transform: DAffine3::IDENTITY,
             bounds: Bounds::EMPTY,
         }
     }
 
-    pub(super) fn apply(&mut self, change: &Change) {
+    pub(super) fn apply(&mut self, change: Change) {
         self.transform = change.transform.unwrap_or(self.transform);
         self.visible = change.visible.unwrap_or(self.visible);
         self.pickable = change.pickable.unwrap_or(self.pickable);
-        self.color = change.color.unwrap_or(self.color);
+        if let Some(name) = change.name {
+            self.name = name;
+        }
+        if let Some(color) = change.color {
+            self.color = color;
+        }
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.visible && self.frame.is_some()
     }
 
     /// From the shape's stored offsets to the world, singular or not.
@@ -73,7 +107,7 @@ impl Object {
         DAffine3 { translation: self.transform.transform_point3(shape.mesh().vertices().origin), ..self.transform }
     }
 
-    pub(super) fn place(&mut self, shape: &Shape) {
+    pub(super) fn update_frame(&mut self, shape: &Shape) {
         let to_world = self.to_world(shape);
         self.bounds = shape.tree().bounds().widen().transformed(&to_world);
         self.frame = Frame::new(to_world).filter(|_| self.bounds.half_size().is_finite());

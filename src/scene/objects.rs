@@ -1,5 +1,7 @@
 //! The scene: objects by id. A call that fails leaves it as it was.
 
+use std::ops::Range;
+
 use super::{Change, Object, ObjectIndex, Shape, TriangleSet};
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
@@ -12,7 +14,7 @@ const MAX_ID: usize = i32::MAX as usize;
 struct SharedShape {
     shape: Shape,
     users: usize,
-    /// The id of the first object that showed it. Unlike the slot, it is never reused.
+    /// Unlike the slot, it is never reused: it is one of the ids that were given out when the shape came.
     serial: u32,
 }
 
@@ -26,6 +28,20 @@ pub struct Placed<'a> {
     pub shape_serial: u32,
 }
 
+/// Each counts the changes of one kind, so that whoever follows the scene does again only what that kind calls for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revisions {
+    /// Which objects there are, and which of them are drawn.
+    pub structure: u32,
+    pub transforms: u32,
+    pub vertices: u32,
+    pub looks: u32,
+}
+
+fn raise(revision: &mut u32, is_changed: bool) {
+    *revision = revision.wrapping_add(is_changed.into());
+}
+
 #[derive(Default)]
 pub struct Scene {
     /// Ascending by id. Removed objects stay as gaps until they are the majority.
@@ -35,83 +51,111 @@ pub struct Scene {
     free_shapes: Vec<usize>,
     index: ObjectIndex,
     next_id: u32,
-    revision: u32,
+    revisions: Revisions,
 }
 
 impl Scene {
-    /// Changes with every change to the scene.
-    pub fn revision(&self) -> u32 {
-        self.revision
+    pub fn revisions(&self) -> Revisions {
+        self.revisions
     }
 
-    pub fn add(&mut self, shape: Shape, state: &Change) -> Result<u32> {
-        self.reserve(1)?;
-        let shared = Some(SharedShape { shape, users: 0, serial: self.next_id });
-        let slot = self.free_shapes.pop().unwrap_or(self.shapes.len());
-        match self.shapes.get_mut(slot) {
-            Some(free) => *free = shared,
-            None => self.shapes.push(shared),
+    pub fn add(&mut self, shape: Shape, state: Change) -> Result<u32> {
+        self.reserve(1, 1)?;
+        let shape_slot = self.store(shape, self.next_id);
+        Ok(self.push(shape_slot, state))
+    }
+
+    /// Adds all or nothing, and returns the ids. Each placement names a shape by its index, and each shape has one.
+    pub fn add_all(
+        &mut self,
+        shapes: Vec<Shape>,
+        placements: impl ExactSizeIterator<Item = (usize, Change)>,
+    ) -> Result<Range<u32>> {
+        let (first, mut shape_slots) = (self.next_id, memory::with_capacity(shapes.len())?);
+        self.reserve(placements.len(), shapes.len())?;
+        shape_slots.extend(shapes.into_iter().zip(first..).map(|(shape, serial)| self.store(shape, serial)));
+        for (shape, state) in placements {
+            self.push(shape_slots[shape], state);
         }
-        Ok(self.push(slot, state))
+        Ok(first..self.next_id)
     }
 
-    pub fn instance(&mut self, of: u32, state: &Change) -> Result<u32> {
-        let (_, slot) = self.find(of)?;
-        self.reserve(1)?;
-        Ok(self.push(slot, state))
+    /// Of the other object's state, it takes over only the colour.
+    pub fn instance(&mut self, of: u32, mut state: Change) -> Result<u32> {
+        let (slot, shape_slot) = self.find(of)?;
+        self.reserve(1, 0)?;
+        state.color.get_or_insert_with(|| self.objects[slot].color.clone());
+        Ok(self.push(shape_slot, state))
     }
 
-    /// Makes room, so that this many calls of `add` or `instance` cannot fail.
-    pub fn reserve(&mut self, count: usize) -> Result<()> {
-        if count > MAX_ID - self.next_id as usize {
+    /// Makes room, so that storing this many objects and shapes cannot fail.
+    fn reserve(&mut self, objects: usize, shapes: usize) -> Result<()> {
+        if objects > MAX_ID - self.next_id as usize {
             return Err(Error::new(Code::TooLarge, "this scene has used up its ids; make a new scene"));
         }
-        self.objects.make_room(count)?;
-        self.shapes.make_room(count)?;
-        self.free_shapes.make_room(self.shapes.len() + count - self.free_shapes.len())?;
-        self.index.reserve(self.objects.len() + count)?;
+        self.objects.make_room(objects)?;
+        self.shapes.make_room(shapes)?;
+        self.free_shapes.make_room(self.shapes.len() + shapes - self.free_shapes.len())?;
+        self.index.reserve(self.objects.len() + objects)?;
         memory::check_headroom()
     }
 
-    fn push(&mut self, slot: usize, state: &Change) -> u32 {
+    /// Returns the shape's slot.
+    fn store(&mut self, shape: Shape, serial: u32) -> usize {
+        let shared = Some(SharedShape { shape, users: 0, serial });
+        let shape_slot = self.free_shapes.pop().unwrap_or(self.shapes.len());
+        match self.shapes.get_mut(shape_slot) {
+            Some(free) => *free = shared,
+            None => self.shapes.push(shared),
+        }
+        shape_slot
+    }
+
+    fn push(&mut self, shape_slot: usize, state: Change) -> u32 {
         let id = self.next_id;
         self.next_id += 1;
-        self.shared_mut(slot).users += 1;
-        let mut object = Object::new(id, slot);
+        self.shared_mut(shape_slot).users += 1;
+        let mut object = Object::new(id, shape_slot, &self.shared(shape_slot).shape);
         object.apply(state);
         self.objects.push(object);
-        self.place(self.objects.len() - 1, slot);
+        self.update_frame(self.objects.len() - 1, shape_slot);
+        raise(&mut self.revisions.structure, true);
         id
     }
 
-    pub fn update(&mut self, id: u32, change: &Change, positions: Option<Coordinates>) -> Result<()> {
-        let (place, slot) = self.find(id)?;
+    pub fn update(&mut self, id: u32, change: Change, positions: Option<Coordinates>) -> Result<()> {
+        let (slot, shape_slot) = self.find(id)?;
         let reshaped = positions.is_some();
         if let Some(positions) = positions {
-            self.shared_mut(slot).shape.move_vertices(positions)?;
+            self.shared_mut(shape_slot).shape.move_vertices(positions)?;
         }
-        self.objects[place].apply(change);
-        self.revision = self.revision.wrapping_add(1);
-        if reshaped && self.shared_mut(slot).users > 1 {
+        let (was_visible, moved) = (self.objects[slot].visible, change.transform.is_some());
+        raise(&mut self.revisions.structure, change.visible == Some(!was_visible));
+        raise(&mut self.revisions.transforms, moved);
+        raise(&mut self.revisions.vertices, reshaped);
+        raise(&mut self.revisions.looks, change.color.is_some());
+        self.objects[slot].apply(change);
+        if reshaped && self.shared_mut(shape_slot).users > 1 {
             for other in 0..self.objects.len() {
-                if self.objects[other].shape == Some(slot) {
-                    self.place(other, slot);
+                if self.objects[other].shape == Some(shape_slot) {
+                    self.update_frame(other, shape_slot);
                 }
             }
-        } else if reshaped || change.transform.is_some() {
-            self.place(place, slot);
+        } else if reshaped || moved {
+            self.update_frame(slot, shape_slot);
         }
         Ok(())
     }
 
     pub fn remove(&mut self, id: u32) -> Result<()> {
-        let (place, slot) = self.find(id)?;
-        let object = &mut self.objects[place];
+        let (slot, shape_slot) = self.find(id)?;
+        let object = &mut self.objects[slot];
         (object.shape, object.frame, object.bounds) = (None, None, Bounds::EMPTY);
-        self.shared_mut(slot).users -= 1;
-        if self.shared_mut(slot).users == 0 {
-            self.shapes[slot] = None;
-            self.free_shapes.push(slot);
+        (object.name, object.color.css) = (String::new(), None);
+        self.shared_mut(shape_slot).users -= 1;
+        if self.shared_mut(shape_slot).users == 0 {
+            self.shapes[shape_slot] = None;
+            self.free_shapes.push(shape_slot);
         }
         self.gaps += 1;
         if self.gaps * 2 > self.objects.len() {
@@ -119,17 +163,17 @@ impl Scene {
             self.gaps = 0;
             self.index.forget(&mut self.objects);
         }
-        self.revision = self.revision.wrapping_add(1);
+        raise(&mut self.revisions.structure, true);
         Ok(())
     }
 
     /// Frees everything, for a widget that still holds the scene.
     pub fn clear(&mut self) {
-        *self = Self { next_id: self.next_id, revision: self.revision.wrapping_add(1), ..Self::default() };
+        *self = Self { next_id: self.next_id, revisions: self.revisions, ..Self::default() };
+        raise(&mut self.revisions.structure, true);
     }
 
     /// Call before some number of queries. They are right without it, but slower after many changes.
-    #[inline(always)]
     pub fn prepare(&mut self, queries: usize) {
         self.index.prepare(&mut self.objects, queries);
     }
@@ -139,12 +183,18 @@ impl Scene {
     }
 
     pub fn get(&self, id: u32) -> Result<(&Object, &Shape)> {
-        let (place, slot) = self.find(id)?;
-        Ok((&self.objects[place], &self.shared(slot).shape))
+        let (slot, shape_slot) = self.find(id)?;
+        Ok((&self.objects[slot], &self.shared(shape_slot).shape))
     }
 
     pub fn objects(&self) -> impl Iterator<Item = (&Object, &Shape)> {
-        self.objects.iter().filter_map(|object| Some((object, &self.shared(object.shape?).shape)))
+        self.objects_from(0)
+    }
+
+    /// Those from an id up.
+    pub fn objects_from(&self, id: u32) -> impl Iterator<Item = (&Object, &Shape)> {
+        let rest = &self.objects[self.objects.partition_point(|object| object.id < id)..];
+        rest.iter().filter_map(|object| Some((object, &self.shared(object.shape?).shape)))
     }
 
     /// The serial of every shape, shown or not.
@@ -154,25 +204,24 @@ impl Scene {
 
     /// Every object that is drawn.
     pub fn drawn(&self) -> impl Iterator<Item = Placed<'_>> {
-        (0..self.objects.len() as u32).filter_map(|place| self.drawn_at(place))
+        (0..self.objects.len() as u32).filter_map(|slot| self.drawn_at(slot))
     }
 
     pub fn drawn_by_id(&self, id: u32) -> Option<Placed<'_>> {
-        self.drawn_at(self.place_of(id)? as u32)
+        self.drawn_at(self.slot_of(id)? as u32)
     }
 
-    /// The object at one of the index's places, if it is drawn.
-    #[inline(always)]
-    pub fn drawn_at(&self, place: u32) -> Option<Placed<'_>> {
-        let object = self.objects.get(place as usize).filter(|object| object.visible)?;
+    /// The object at one of the index's slots, if it is drawn.
+    #[inline]
+    pub fn drawn_at(&self, slot: u32) -> Option<Placed<'_>> {
+        let object = self.objects.get(slot as usize).filter(|object| object.visible)?;
         let shared = self.shapes.get(object.shape?)?.as_ref()?;
         Some(Placed { object, frame: object.frame.as_ref()?, shape: &shared.shape, shape_serial: shared.serial })
     }
 
-    /// As `drawn_at`, for a place from the index's tree, which may be out of date.
-    #[inline(always)]
-    pub fn indexed_at(&self, place: u32) -> Option<Placed<'_>> {
-        self.drawn_at(place).filter(|placed| !placed.object.loose)
+    /// As `drawn_at`, for a slot from the index's tree, which may be out of date.
+    pub fn indexed_at(&self, slot: u32) -> Option<Placed<'_>> {
+        self.drawn_at(slot).filter(|placed| !placed.object.unindexed)
     }
 
     /// The box around all that is drawn.
@@ -183,7 +232,7 @@ impl Scene {
     }
 
     pub fn contains(&self, id: u32) -> bool {
-        self.place_of(id).is_some()
+        self.slot_of(id).is_some()
     }
 
     pub fn check_triangle(&self, id: u32, triangle: u32) -> Result<()> {
@@ -200,32 +249,34 @@ impl Scene {
             .try_for_each(|entry| self.check_triangle(entry.object, entry.triangles[entry.triangles.len() - 1]))
     }
 
-    fn place(&mut self, place: usize, slot: usize) {
-        if let Some(shared) = &self.shapes[slot] {
-            self.objects[place].place(&shared.shape);
+    fn update_frame(&mut self, slot: usize, shape_slot: usize) {
+        let object = &mut self.objects[slot];
+        let was_drawn = object.is_drawn();
+        if let Some(shared) = &self.shapes[shape_slot] {
+            object.update_frame(&shared.shape);
         }
-        self.index.loosen(place, &mut self.objects[place]);
-        self.revision = self.revision.wrapping_add(1);
+        raise(&mut self.revisions.structure, object.is_drawn() != was_drawn);
+        self.index.unindex(slot, object);
     }
 
-    fn place_of(&self, id: u32) -> Option<usize> {
-        let place = self.objects.binary_search_by_key(&id, |object| object.id).ok()?;
-        self.objects[place].shape.map(|_| place)
+    fn slot_of(&self, id: u32) -> Option<usize> {
+        let slot = self.objects.binary_search_by_key(&id, |object| object.id).ok()?;
+        self.objects[slot].shape.map(|_| slot)
     }
 
-    /// An object's place, and its shape's slot.
+    /// An object's slot, and its shape's slot.
     fn find(&self, id: u32) -> Result<(usize, usize)> {
-        self.place_of(id).and_then(|place| Some((place, self.objects[place].shape?))).ok_or_else(|| {
+        self.slot_of(id).and_then(|slot| Some((slot, self.objects[slot].shape?))).ok_or_else(|| {
             let reason = if id < self.next_id { "it was removed" } else { "that id was never given out" };
             Error::invalid(format!("the scene has no object {id}: {reason}"))
         })
     }
 
-    fn shared(&self, slot: usize) -> &SharedShape {
-        self.shapes[slot].as_ref().expect("a shape lives as long as its users")
+    fn shared(&self, shape_slot: usize) -> &SharedShape {
+        self.shapes[shape_slot].as_ref().expect("a shape lives as long as its users")
     }
 
-    fn shared_mut(&mut self, slot: usize) -> &mut SharedShape {
-        self.shapes[slot].as_mut().expect("a shape lives as long as its users")
+    fn shared_mut(&mut self, shape_slot: usize) -> &mut SharedShape {
+        self.shapes[shape_slot].as_mut().expect("a shape lives as long as its users")
     }
 }

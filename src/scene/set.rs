@@ -5,7 +5,7 @@ use crate::memory::{self, TryGrow};
 use crate::order;
 
 #[derive(Debug, PartialEq)]
-pub struct Entry {
+pub struct SetEntry {
     pub object: u32,
     pub triangles: Vec<u32>,
 }
@@ -13,15 +13,15 @@ pub struct Entry {
 /// Ascending by object and then by triangle, with no repeat and no empty entry.
 #[derive(Debug, Default, PartialEq)]
 pub struct TriangleSet {
-    entries: Vec<Entry>,
+    entries: Vec<SetEntry>,
 }
 
 impl TriangleSet {
     pub fn single(object: u32, triangle: u32) -> Self {
-        Self { entries: vec![Entry { object, triangles: vec![triangle] }] }
+        Self { entries: vec![SetEntry { object, triangles: vec![triangle] }] }
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[SetEntry] {
         &self.entries
     }
 
@@ -40,8 +40,8 @@ impl TriangleSet {
     pub fn difference(&self, other: &Self) -> Result<Self> {
         let mut rest = SetBuilder::default();
         for entry in &self.entries {
-            let place = other.entries.binary_search_by_key(&entry.object, |taken| taken.object);
-            let mut taken = place.map_or(&[][..], |place| &other.entries[place].triangles).iter().peekable();
+            let slot = other.entries.binary_search_by_key(&entry.object, |taken| taken.object);
+            let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].triangles).iter().peekable();
             for &triangle in &entry.triangles {
                 while taken.next_if(|&&next| next < triangle).is_some() {}
                 if taken.peek() != Some(&&triangle) {
@@ -64,11 +64,10 @@ impl TriangleSet {
 /// Takes triangles in any order, with repeats. It is fastest when those of one object come together.
 #[derive(Default)]
 pub struct SetBuilder {
-    runs: Vec<Entry>,
+    runs: Vec<SetEntry>,
 }
 
 impl SetBuilder {
-    #[inline(always)]
     pub fn push(&mut self, object: u32, triangle: u32) -> Result<()> {
         self.run_for(object)?.try_push(triangle)
     }
@@ -86,20 +85,20 @@ impl SetBuilder {
 
     fn run_for(&mut self, object: u32) -> Result<&mut Vec<u32>> {
         if self.runs.last().is_none_or(|run| run.object != object) {
-            self.runs.try_push(Entry { object, triangles: Vec::new() })?;
+            self.runs.try_push(SetEntry { object, triangles: Vec::new() })?;
         }
         let last = self.runs.len() - 1;
         Ok(&mut self.runs[last].triangles)
     }
 
     pub fn finish(mut self) -> Result<TriangleSet> {
-        let mut entries: Vec<Entry> = memory::with_capacity(self.runs.len())?;
-        for place in order::ranked(self.runs.len(), &|place| f64::from(self.runs[place].object))? {
-            let (object, triangles) = (self.runs[place].object, std::mem::take(&mut self.runs[place].triangles));
+        let mut entries: Vec<SetEntry> = memory::with_capacity(self.runs.len())?;
+        for run in order::ranked(self.runs.len(), &|run| self.runs[run].object.into())? {
+            let (object, triangles) = (self.runs[run].object, std::mem::take(&mut self.runs[run].triangles));
             match entries.last_mut() {
                 Some(entry) if entry.object == object => entry.triangles.try_extend(&triangles)?,
                 _ if triangles.is_empty() => {}
-                _ => entries.push(Entry { object, triangles }),
+                _ => entries.push(SetEntry { object, triangles }),
             }
         }
         entries.iter_mut().try_for_each(|entry| order::sort_unique(&mut entry.triangles))?;

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::bvh::{Grid, Items, Key, Tree, keys_one_by_one};
+use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, Vertices};
@@ -75,8 +75,8 @@ impl Items for Mesh {
 
     fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {
         let (corners, boxes) = (self.fetcher(), &mut boxes[..triangles.len()]);
-        for place in 0..triangles.len() {
-            boxes[place] = corners.bounds(triangles[place]);
+        for slot in 0..triangles.len() {
+            boxes[slot] = corners.bounds(triangles[slot]);
         }
         if !self.vertices().all_finite {
             for (bounds, _) in boxes.iter_mut().zip(triangles).filter(|(_, triangle)| !self.is_finite(**triangle)) {
@@ -85,14 +85,14 @@ impl Items for Mesh {
         }
     }
 
-    fn keys(&self, triangles: &[u32], grid: &mut Grid, keys: &mut [Key]) {
+    fn keys(&self, triangles: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
         if !self.vertices().all_finite {
             return keys_one_by_one(self, triangles, grid, keys);
         }
         // A copy of the grid can stay in registers.
         let (corners, keys, mut copy) = (self.fetcher(), &mut keys[..triangles.len()], *grid);
-        for place in 0..triangles.len() {
-            keys[place] = Key { number: triangles[place], code: copy.code(corners.bounds(triangles[place])) };
+        for slot in 0..triangles.len() {
+            keys[slot] = MortonKey { number: triangles[slot], code: copy.code(corners.bounds(triangles[slot])) };
         }
         grid.seen = copy.seen;
     }

@@ -4,7 +4,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::View;
 use crate::error::{Error, Result};
-use crate::geom::{Bounds, sin_cos};
+use crate::geom::Bounds;
 
 /// How close to straight up or down an orbit may look, in radians.
 const POLE_GAP: f64 = 1e-3;
@@ -54,7 +54,7 @@ impl Camera {
     }
 
     /// The directions to the right, up and toward the viewer.
-    #[inline(never)]
+
     pub fn axes(&self) -> DMat3 {
         let back = (self.position - self.target).normalize();
         let mut right = self.up.normalize().cross(back);
@@ -74,11 +74,11 @@ impl Camera {
     pub fn orbited(self, turn: DVec2) -> Self {
         let (up, axes) = (self.up.normalize(), self.axes());
         let level = axes.x_axis.cross(up);
-        let (sin, cos) = sin_cos(turn.y.clamp(-1.5, 1.5));
+        let (sin, cos) = turn.y.clamp(-1.5, 1.5).sin_cos();
         let raised = axes.z_axis * cos + axes.y_axis * sin;
         let height = raised.dot(up);
         let outward = raised.dot(level).max(POLE_GAP);
-        let (sin, cos) = sin_cos(turn.x);
+        let (sin, cos) = turn.x.sin_cos();
         let back = ((level * cos + axes.x_axis * sin) * outward + up * height).normalize();
         Self { position: self.target + back * self.distance(), ..self }
     }
@@ -115,8 +115,8 @@ impl Camera {
     /// The least and greatest distance of a box in front of the camera.
     pub fn depth_range(&self, bounds: &Bounds) -> [f64; 2] {
         let back = (self.position - self.target).normalize();
-        let (depth, reach) = (back.dot(self.position - bounds.centre()), back.abs().dot(bounds.half_size()));
-        [depth - reach, depth + reach]
+        let (depth, extent) = (back.dot(self.position - bounds.centre()), back.abs().dot(bounds.half_size()));
+        [depth - extent, depth + extent]
     }
 
     /// The view whose near and far planes hold the given depths. A parallel view also shows what is behind the camera.
@@ -146,7 +146,6 @@ impl Camera {
     }
 
     fn slope(&self) -> f64 {
-        let (sin, cos) = sin_cos(self.fov.to_radians() / 2.0);
-        sin / cos
+        (self.fov.to_radians() / 2.0).tan()
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4};
 
 use crate::error::{Error, Result};
-use crate::geom::{Ray, Rect, Span, half_to_the};
+use crate::geom::{Ray, Rect, Span, exp2};
 
 /// The view matrix stays apart from the projection: their product would round far-off coordinates away.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,8 +33,8 @@ impl View {
 
         let ndc_scale = DVec3::new(2.0 / width, 2.0 / height, far - near);
         let ndc_shift = DVec3::new(-1.0 - x * ndc_scale.x, -1.0 - y * ndc_scale.y, near);
-        let mut eye_from_window = product(&eye_from_clip, &scale_then_shift(ndc_scale, ndc_shift));
-        let mut window_from_eye = product(&scale_then_shift(ndc_scale.recip(), -ndc_shift / ndc_scale), &projection);
+        let mut eye_from_window = eye_from_clip * scale_then_shift(ndc_scale, ndc_shift);
+        let mut window_from_eye = scale_then_shift(ndc_scale.recip(), -ndc_shift / ndc_scale) * projection;
 
         let viewport = Rect { min: DVec2::new(x, y), max: DVec2::new(x + width, y + height) };
         // A projection times -1 is the same projection.
@@ -83,7 +83,7 @@ impl View {
 
     /// From the coordinates that `to_world` starts from to homogeneous window coordinates.
     pub fn window_from(&self, to_world: &DAffine3) -> DMat4 {
-        product(&self.window_from_eye, &product(&self.eye_from_world, &DMat4::from(*to_world)))
+        self.window_from_eye * (self.eye_from_world * DMat4::from(*to_world))
     }
 
     /// The homogeneous point that all pick rays come from; for a parallel projection, the direction toward the viewer.
@@ -100,23 +100,15 @@ impl View {
         self.window_from_eye * (self.eye_from_world * world.extend(1.0))
     }
 
-    #[inline(never)]
     fn homogeneous_world(&self, window: DVec4) -> DVec4 {
         self.world_from_eye * (self.eye_from_window * window)
     }
-}
-
-/// One copy of these 64 multiplications is enough for the download.
-#[inline(never)]
-fn product(left: &DMat4, right: &DMat4) -> DMat4 {
-    *left * *right
 }
 
 fn scale_then_shift(scale: DVec3, shift: DVec3) -> DMat4 {
     DMat4 { w_axis: shift.extend(1.0), ..DMat4::from_diagonal(scale.extend(1.0)) }
 }
 
-#[inline(never)]
 fn invert(matrix: &DMat4, name: &str) -> Result<DMat4> {
     if !matrix.is_finite() {
         return Err(Error::invalid(format!("the {name} matrix holds a NaN or an infinity")));
@@ -124,7 +116,7 @@ fn invert(matrix: &DMat4, name: &str) -> Result<DMat4> {
     let inverse = matrix.inverse();
     // The diagonal of |inverse| |matrix| grows with the cancellation in the determinant, whatever the scale of each row.
     let cancellation: f64 = (0..4).map(|i| inverse.row(i).abs().dot(matrix.col(i).abs())).sum();
-    if cancellation * half_to_the(50) < 1.0 {
+    if cancellation * exp2(-50) < 1.0 {
         Ok(inverse)
     } else {
         Err(Error::invalid(format!("the {name} matrix is singular")))

@@ -2,13 +2,13 @@
 //! Vertex (x, y) has the height x * y mod 3 and the linear colour (x / 4, y / 4, 0.5).
 
 use glam::DVec3;
-use raypick::formats::Model;
+use raypick::asset::Asset;
 
 use crate::support::*;
 
-fn assert_is_grid(model: &Model) {
-    let part = &model.parts[0];
-    let (points, colors) = (positions(part), part.source.colors.clone().unwrap());
+fn assert_is_grid(model: &Asset) {
+    let part = &model.meshes[0];
+    let (points, colors) = (positions(part), colors(&part).unwrap());
     assert_eq!((points.len(), triangles(part).len()), (16 * 3, 18));
     for (&[x, y, z], color) in points.as_chunks().0.iter().zip(colors.as_chunks::<3>().0) {
         let (column, row) = (x.round(), y.round());
@@ -31,5 +31,5 @@ fn meshopt_is_decoded_with_its_filters() {
 fn draco_is_decoded_in_the_order_of_the_makers_decoder() {
     let model = read(include_bytes!("../../fuzz/seeds/gltf/draco.glb"));
     assert_is_grid(&model);
-    assert_eq!(triangles(&model.parts[0])[..4], [[0, 1, 2], [2, 1, 3], [4, 3, 5], [3, 1, 5]]);
+    assert_eq!(triangles(&model.meshes[0])[..4], [[0, 1, 2], [2, 1, 3], [4, 3, 5], [3, 1, 5]]);
 }

@@ -74,10 +74,10 @@ fn objects_go_depth_first_then_by_instance_then_by_primitive() {
     ]);
     let model = read(gltf.glb());
     let objects =
-        model.placements.iter().map(|at| (at.part, at.name.as_str(), at.transform.w_axis.element_sum() - 1.0));
+        model.placements.iter().map(|at| (at.mesh, at.name.as_str(), at.transform.w_axis.element_sum() - 1.0));
     let instances = [(1, "", 10.0), (2, "", 10.0), (1, "", 20.0), (2, "", 20.0)];
     let expected = [&[(0, "top", 0.0)], &instances[..], &[(0, "\"leaf\"", 10.0), (0, "one", 0.0)]].concat();
-    assert_eq!((objects.collect::<Vec<_>>(), model.parts.len()), (expected, 3));
+    assert_eq!((objects.collect::<Vec<_>>(), model.meshes.len()), (expected, 3));
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn linear_colours_become_srgb() {
     gltf.json["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorFactor": [0.5, 0.002, 1, 0.3] } }]);
     let model = read(gltf.glb());
     assert_eq!(model.placements[0].color, Some([188, 7, 255]));
-    assert_eq!(model.parts[0].source.colors, Some([255, 128, 0].repeat(5)));
+    assert_eq!(colors(&model.meshes[0]), Some([255, 128, 0].repeat(5)));
 }
 
 #[test]
@@ -161,4 +161,35 @@ fn draco_is_needed_only_without_plain_data() {
     assert!(formats::needs(&gltf.glb(), None).unwrap().draco);
     let code = try_read(gltf.glb()).unwrap_err().code.as_str();
     assert_eq!(code, if cfg!(feature = "draco") { "bad-file" } else { "unsupported" });
+}
+
+#[test]
+fn only_what_is_read_must_be_in_order() {
+    let mut gltf = Gltf::new();
+    let expected = world_triangles(&read(gltf.glb()));
+    gltf.json["accessors"].as_array_mut().unwrap().extend([json!(7), json!({ "count": "many", "sparse": [] })]);
+    gltf.json["materials"] = json!({ "not": "a list" });
+    gltf.json["extras"] = (0..200).fold(json!(0), |inner, _| json!([inner]));
+    gltf.json["nodes"][0] = json!({ "mesh": 0.0, "children": null, "extensions": 3, "name": "NAME" });
+    let text = gltf.embedded().replace("\"mesh\":0.0", "\"mesh\":9,\"mesh\":0.0");
+    let (before, after) = text.split_once("NAME").unwrap();
+    for (written, name) in [(&b"\xe9t\xe9"[..], "été"), (br"\u00e9\ud83d\ude00\n", "é😀\n"), (br"a\ud83d", "a\u{fffd}")]
+    {
+        let model = read([before.as_bytes(), written, after.as_bytes(), b"\0\0"].concat());
+        assert_eq!(world_triangles(&model), expected);
+        assert!(model.placements[0].name.starts_with(name), "{:?}", model.placements[0].name);
+    }
+}
+
+#[test]
+fn base64_may_have_either_alphabet_line_breaks_and_any_padding() {
+    let mut gltf = Gltf::new();
+    gltf.data.extend([0xfb, 0xff, 0xfe, 0xff]);
+    let expected = read(gltf.glb());
+    let plain = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, &gltf.data);
+    assert!(plain.contains('/') && plain.ends_with('='));
+    for digits in [plain.replace('/', "_").replace('=', ""), plain.replace('A', "A\r\n").replace('=', "%3D"), plain] {
+        gltf.json["buffers"][0]["uri"] = format!("DATA:application/gltf-buffer;BASE64,{digits}").into();
+        assert_eq!(read(gltf.json.to_string()), expected);
+    }
 }

@@ -16,13 +16,9 @@ fn models_folder() -> Option<PathBuf> {
 }
 
 #[test]
+#[ignore = "it needs the public test files; `npm test -- rust` runs it where they are"]
 fn public_models_have_their_known_triangles_bounds_and_area() {
-    let Some(folder) = models_folder() else {
-        assert!(env::var_os("CI").is_none(), "the public models are missing: set RAYPICK_DATA");
-        // Written past the test harness, which hides what a passing test prints.
-        let notice = b"skipped the public models: set RAYPICK_DATA to their folder\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
-    };
+    let folder = models_folder().expect("RAYPICK_DATA names the folder of the public test files");
     let manifest: Vec<Value> = serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap()).unwrap();
     assert!(!manifest.is_empty());
     for entry in &manifest {
@@ -40,7 +36,7 @@ fn public_models_have_their_known_triangles_bounds_and_area() {
     }
 }
 
-fn assert_matches(name: &str, model: &formats::Model, entry: &Value) {
+fn assert_matches(name: &str, model: &raypick::asset::Asset, entry: &Value) {
     crate::promises::assert_kept(model);
     assert_eq!(model.warnings.len(), usize::from(entry["deformed"] == true), "{name}: {:?}", model.warnings);
     let triangles = world_triangles(model);

@@ -12,16 +12,16 @@ fn with_vertices(statements: &str) -> String {
 fn polygons_count_faces_but_not_lines() {
     let part = read_part(with_vertices("l 1 2\nf 1 2 3 4 5\np 1\nf 5 2 1\n"));
     assert_eq!(triangles(&part), [[0, 1, 2], [0, 2, 3], [0, 3, 4], [4, 1, 0]]);
-    assert_eq!(part.source.polygons, Some(vec![0, 0, 0, 1]));
+    assert_eq!(polygons(&part), Some(vec![0, 0, 0, 1]));
     let part = read_part(with_vertices("f 1 2 3\nf 1 1 1\nf 1 2 3 4\nf 1 2 3\n"));
-    assert_eq!(part.source.polygons, Some(vec![0, 1, 2, 2, 3]));
-    assert_eq!(read_part(with_vertices("f 1 2 3\n")).source.polygons, None);
+    assert_eq!(polygons(&part), Some(vec![0, 1, 2, 2, 3]));
+    assert_eq!(polygons(&read_part(with_vertices("f 1 2 3\n"))), None);
 }
 
 #[test]
 fn a_short_face_keeps_its_number_and_gives_a_warning() {
     let model = read(with_vertices("f 1 2 3\nf 1 2\nf 1 2 3\n"));
-    assert_eq!((model.parts[0].source.polygons.clone(), model.warnings.len()), (Some(vec![0, 2]), 1));
+    assert_eq!((polygons(&model.meshes[0]), model.warnings.len()), (Some(vec![0, 2]), 1));
 }
 
 #[test]
@@ -41,14 +41,14 @@ fn comments_and_continued_lines_change_nothing() {
 #[test]
 fn objects_and_groups_are_consecutive_ranges() {
     let part = read_part(with_vertices(
-        "f 1 2 3\no Part#1 # note\nf 1 2 3 4\ng empty\ng left door\nf 1 2 3\ng\nf 1 2 3\no\nf 1 2 3\n",
+        "f 1 2 3\no MeshSource#1 # note\nf 1 2 3 4\ng empty\ng left door\nf 1 2 3\ng\nf 1 2 3\no\nf 1 2 3\n",
     ));
-    assert_eq!(groups(&part), [("Part#1", 1, 2), ("left door", 3, 1), ("Part#1", 4, 1)]);
+    assert_eq!(groups(&part), [("MeshSource#1", 1, 2), ("left door", 3, 1), ("MeshSource#1", 4, 1)]);
 }
 
 #[test]
 fn colours_are_fractions_or_bytes() {
-    let colors = |text| read_part(text).source.colors.unwrap();
+    let colors = |text| colors(&read_part(text)).unwrap();
     assert_eq!(colors("v 0 0 0\nv 1 0 0 1 0.5 0\nv 0 1 0\nf 1 2 3"), [200, 200, 200, 255, 128, 0, 200, 200, 200]);
     assert_eq!(colors("v 0 0 0 255 1 0 255\nf 1 1 1"), [255, 1, 0]);
 }
@@ -70,7 +70,7 @@ fn a_cut_file_is_refused_or_gives_the_first_triangles() {
     let whole = triangles(&read_part(&text));
     for end in 0..text.len() {
         match try_read(&text[..end]) {
-            Ok(model) => assert!(whole.starts_with(&triangles(&model.parts[0])), "cut at {end}"),
+            Ok(model) => assert!(whole.starts_with(&triangles(&model.meshes[0])), "cut at {end}"),
             Err(error) => assert!(matches!(error.code, Code::BadFile | Code::NoTriangles), "cut at {end}"),
         }
     }

@@ -44,9 +44,9 @@ fn faces_are_numbered_alike_in_every_encoding() {
     for format in FORMATS {
         let part = read_part(usual(format, &["b3 i2 i1 i0", "b4 i0 i1 i2 i3", "b0", "b3 i3 i3 i3", "b3 i1 i2 i3"]));
         assert_eq!(triangles(&part), [[2, 1, 0], [0, 1, 2], [0, 2, 3], [3, 3, 3], [1, 2, 3]]);
-        assert_eq!(part.source.polygons, Some(vec![0, 1, 1, 3, 4]));
+        assert_eq!(polygons(&part), Some(vec![0, 1, 1, 3, 4]));
         assert_eq!(positions(&part)[9..], [0.0, 1.0, 0.5]);
-        assert_eq!(matches!(part.source.positions, Coordinates::Double(_)), format == "ascii");
+        assert_eq!(matches!(part.positions, Coordinates::Double(_)), format == "ascii");
     }
 }
 
@@ -60,7 +60,7 @@ fn elements_and_properties_come_in_any_order_and_type() {
     for format in FORMATS {
         let part = read_part(ply(format, header, &records));
         assert_eq!(positions(&part), [-3.0, 0.25, 5_000_000.001]);
-        assert_eq!((triangles(&part), part.source.colors), (vec![[0; 3]], Some(vec![0, 128, 255])));
+        assert_eq!((triangles(&part), colors(&part)), (vec![[0; 3]], Some(vec![0, 128, 255])));
     }
 }
 
@@ -77,7 +77,7 @@ fn long_runs_of_usual_records_are_read_whole() {
         let part = read_part(ply(format, &header, &records));
         assert!(triangles(&part).into_iter().eq((0..600).map(|at| [at, 0, 1])));
         assert!(positions(&part).into_iter().eq((0..600).flat_map(|at| [at.into(), 1.0, 2.0])));
-        assert!(part.source.colors.unwrap().into_iter().eq((0..600).flat_map(|at| [at as u8, 1, 0])));
+        assert!(colors(&part).unwrap().into_iter().eq((0..600).flat_map(|at| [at as u8, 1, 0])));
     }
 }
 
@@ -86,7 +86,7 @@ fn strips_alternate_as_in_gltf() {
     let header = format!("element vertex 4\n{XYZ}element tristrips 1\nproperty list int int vertex_indices\n");
     for format in FORMATS {
         let part = read_part(ply(format, &header, &[&POINTS[..], &["i8 i0 i1 i2 i3 i-1 i3 i2 i1"]].concat()));
-        assert_eq!((triangles(&part), part.source.polygons), (vec![[0, 1, 2], [1, 3, 2], [3, 2, 1]], None));
+        assert_eq!((triangles(&part), polygons(&part)), (vec![[0, 1, 2], [1, 3, 2], [3, 2, 1]], None));
     }
 }
 

@@ -1,19 +1,18 @@
 //! What holds for every model that is read. The fuzz targets check it too.
 
-use raypick::formats::Model;
-use raypick::mesh::Coordinates;
+use raypick::asset::Asset;
+use raypick::mesh::{Coordinates, Domain, Semantic, Values};
 
-pub fn assert_kept(model: &Model) {
+pub fn assert_kept(model: &Asset) {
     assert!(!model.placements.is_empty());
-    let mut is_placed = vec![false; model.parts.len()];
+    let mut is_placed = vec![false; model.meshes.len()];
     for placement in &model.placements {
-        is_placed[placement.part] = true;
+        is_placed[placement.mesh] = true;
         assert!(placement.transform.is_finite());
         assert_eq!(placement.transform.row(3).to_array(), [0.0, 0.0, 0.0, 1.0]);
     }
     assert!(!is_placed.contains(&false));
-    for part in &model.parts {
-        let source = &part.source;
+    for source in &model.meshes {
         let numbers = match &source.positions {
             Coordinates::Single(values) => values.len(),
             Coordinates::Double(values) => values.len(),
@@ -21,10 +20,20 @@ pub fn assert_kept(model: &Model) {
         let corners = source.indices.as_ref().map_or(numbers / 3, Vec::len);
         assert!(numbers % 3 == 0 && corners % 3 == 0 && corners > 0);
         assert!(source.indices.iter().flatten().all(|&index| (index as usize) < numbers / 3));
-        assert!(source.colors.as_ref().is_none_or(|colors| colors.len() == numbers));
-        assert!(source.polygons.as_ref().is_none_or(|polygons| polygons.len() == corners / 3 && polygons.is_sorted()));
+        for attribute in &source.attributes {
+            let elements = match attribute.domain {
+                Domain::Vertex => numbers / 3,
+                Domain::Corner => corners,
+                Domain::Triangle => corners / 3,
+            };
+            let element_bytes = attribute.semantic.components() * attribute.descriptor().component_type.size();
+            assert_eq!(attribute.bytes().len(), elements * element_bytes);
+            if let (Semantic::Polygon, Values::U32(polygons)) = (attribute.semantic, &attribute.values) {
+                assert!(polygons.is_sorted());
+            }
+        }
         let mut end = 0;
-        for group in &part.groups {
+        for group in &source.groups {
             assert!(group.start >= end && group.count > 0);
             end = group.start + group.count;
         }

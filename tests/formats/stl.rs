@@ -16,7 +16,7 @@ fn binary(title: &str, declared: u32, records: usize) -> Vec<u8> {
 fn binary_corners_are_kept_bit_for_bit_whatever_the_title() {
     for title in ["", "solid part", "ply", "glTF export", "{", "<part>", "# made by hand", "v 1.0"] {
         for stray in [b"".as_slice(), b"\r\n"].into_iter().filter(|stray| stray.is_empty() || title != "ply") {
-            let source = read_part([&binary(title, 300, 300), stray].concat()).source;
+            let source = read_part([&binary(title, 300, 300), stray].concat());
             assert_eq!((&source.positions, source.indices), (&Coordinates::Single(CORNERS.repeat(300)), None));
             assert!(matches!(source.positions, Coordinates::Single(values) if values.capacity() > values.len()));
         }
@@ -27,7 +27,7 @@ fn binary_corners_are_kept_bit_for_bit_whatever_the_title() {
 fn a_binary_count_that_is_too_low_gives_a_warning() {
     for (declared, expected) in [(0, 3), (1, 1)] {
         let model = read(binary("", declared, 3));
-        assert_eq!((triangles(&model.parts[0]).len(), model.warnings.len()), (expected, 1));
+        assert_eq!((triangles(&model.meshes[0]).len(), model.warnings.len()), (expected, 1));
     }
 }
 
@@ -59,8 +59,8 @@ fn a_stream_gives_what_the_whole_file_gives_however_it_is_cut_and_ends() {
 fn solids_are_groups_of_one_mesh() {
     let part = read_part(format!("solid a b\n{FACET}endsolid\nsolid none\nendsolid\nsolid\n{FACET}{FACET}end solid"));
     assert_eq!(groups(&part), [("a b", 0, 1), ("", 1, 2)]);
-    assert_eq!(part.source.positions, Coordinates::Double([0.1, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 2.0].repeat(3)));
-    assert_eq!(part.source.indices, None);
+    assert_eq!(part.positions, Coordinates::Double([0.1, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 2.0].repeat(3)));
+    assert_eq!(part.indices, None);
 }
 
 #[test]

@@ -1,22 +1,23 @@
 use glam::DVec3;
+use raypick::asset::Asset;
 use raypick::error::{Code, Result};
-use raypick::formats::{self, Model, Part};
-use raypick::mesh::Coordinates;
+use raypick::formats;
+use raypick::mesh::{Coordinates, MeshSource, Semantic, find_attribute};
 
-pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Model> {
+pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Asset> {
     formats::read(bytes.as_ref(), None, &[], &mut |_| {}).inspect(crate::promises::assert_kept)
 }
 
 #[track_caller]
-pub fn read(bytes: impl AsRef<[u8]>) -> Model {
+pub fn read(bytes: impl AsRef<[u8]>) -> Asset {
     try_read(bytes).unwrap()
 }
 
 #[track_caller]
-pub fn read_part(bytes: impl AsRef<[u8]>) -> Part {
+pub fn read_part(bytes: impl AsRef<[u8]>) -> MeshSource {
     let mut model = read(bytes);
-    assert_eq!(model.parts.len(), 1);
-    model.parts.remove(0)
+    assert_eq!(model.meshes.len(), 1);
+    model.meshes.remove(0)
 }
 
 #[track_caller]
@@ -34,26 +35,34 @@ pub fn assert_cuts_refused(bytes: &[u8], length: usize) {
     }
 }
 
-pub fn positions(part: &Part) -> Vec<f64> {
-    match &part.source.positions {
+pub fn positions(part: &MeshSource) -> Vec<f64> {
+    match &part.positions {
         Coordinates::Single(values) => values.iter().map(|&value| value.into()).collect(),
         Coordinates::Double(values) => values.clone(),
     }
 }
 
-pub fn triangles(part: &Part) -> Vec<[u32; 3]> {
-    let indices = part.source.indices.clone().unwrap_or_else(|| (0..positions(part).len() as u32 / 3).collect());
+pub fn triangles(part: &MeshSource) -> Vec<[u32; 3]> {
+    let indices = part.indices.clone().unwrap_or_else(|| (0..positions(part).len() as u32 / 3).collect());
     indices.as_chunks().0.to_vec()
 }
 
-pub fn groups(part: &Part) -> Vec<(&str, u32, u32)> {
+pub fn colors(part: &MeshSource) -> Option<Vec<u8>> {
+    find_attribute(&part.attributes, Semantic::Color).map(|colors| colors.bytes().to_vec())
+}
+
+pub fn polygons(part: &MeshSource) -> Option<Vec<u32>> {
+    find_attribute(&part.attributes, Semantic::Polygon).map(|polygons| bytemuck::cast_slice(polygons.bytes()).to_vec())
+}
+
+pub fn groups(part: &MeshSource) -> Vec<(&str, u32, u32)> {
     part.groups.iter().map(|group| (group.name.as_str(), group.start, group.count)).collect()
 }
 
-pub fn world_triangles(model: &Model) -> Vec<[DVec3; 3]> {
+pub fn world_triangles(model: &Asset) -> Vec<[DVec3; 3]> {
     let mut world = Vec::new();
     for placement in &model.placements {
-        let part = &model.parts[placement.part];
+        let part = &model.meshes[placement.mesh];
         let points = positions(part);
         let point = |index: u32| placement.transform.transform_point3(DVec3::from_slice(&points[index as usize * 3..]));
         world.extend(triangles(part).iter().map(|triangle| triangle.map(point)));

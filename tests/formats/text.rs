@@ -26,7 +26,7 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
 fn every_way_of_saving_gives_the_same_model() {
     for plain in [STL, OBJ, PLY] {
         let expected = read(plain);
-        assert_eq!(positions(&expected.parts[0]), [0.5, 0.0, 0.0, 1.0, -0.25, 0.0, 0.0, 1.0, 0.0]);
+        assert_eq!(positions(&expected.meshes[0]), [0.5, 0.0, 0.0, 1.0, -0.25, 0.0, 0.0, 1.0, 0.0]);
         for text in [
             plain.replace('\n', "\r\n"),
             plain.replace('\n', "\r"),

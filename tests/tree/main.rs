@@ -1,8 +1,10 @@
 //! The tree and the ray queries, against brute force in f64. Every test is seeded.
 #![cfg(not(target_arch = "wasm32"))]
 
+#[path = "../common/meshes.rs"]
 mod meshes;
 mod rays;
+#[path = "../common/reference.rs"]
 mod reference;
 mod structure;
 mod watertight;

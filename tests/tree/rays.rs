@@ -67,7 +67,7 @@ fn instances_mirrors_and_changes_between_rays() {
     let mut rng = Rng::with_seed(11);
     let local = scattered(&mut rng, TRIANGLES as usize, 0.4);
     let mut scene = Scene::default();
-    let source = scene.add(shape_of(&local), &Change { visible: Some(false), ..Change::default() }).unwrap();
+    let source = scene.add(shape_of(&local), Change { visible: Some(false), ..Change::default() }).unwrap();
     let mut placed: Vec<(u32, DAffine3)> = Vec::new();
     let mut found = 0;
     for round in 0..3000 {
@@ -77,11 +77,11 @@ fn instances_mirrors_and_changes_between_rays() {
         // The scene grows, and then shrinks until it has closed its gaps a few times.
         match (rng.usize(..4), (!placed.is_empty()).then(|| rng.usize(..placed.len()))) {
             (0, Some(place)) => {
-                scene.update(placed[place].0, &change, None).unwrap();
+                scene.update(placed[place].0, change, None).unwrap();
                 placed[place].1 = transform;
             }
             (choice, Some(place)) if (choice == 1) == (round < 1500) => scene.remove(placed.remove(place).0).unwrap(),
-            _ => placed.push((scene.instance(source, &change).unwrap(), transform)),
+            _ => placed.push((scene.instance(source, change).unwrap(), transform)),
         }
         let to_world = |&(_, transform): &(u32, DAffine3)| {
             local.iter().map(move |it| it.map(|corner| transform.transform_point3(corner)))
@@ -102,10 +102,10 @@ fn queries_between_changes_do_not_look_at_every_object() {
     let (mut looks, mut built) = (0, 0);
     for count in 1..10_000 {
         let transform = Some(DAffine3::from_translation(point(&mut rng) * 100.0));
-        scene.instance(0, &Change { transform, ..Change::default() }).unwrap();
+        scene.instance(0, Change { transform, ..Change::default() }).unwrap();
         scene.prepare(1);
-        looks += scene.index().loose.len();
-        built += if scene.index().loose.is_empty() { count } else { 0 };
+        looks += scene.index().unindexed.len();
+        built += if scene.index().unindexed.is_empty() { count } else { 0 };
     }
     assert!(looks + built < 10_000 * 150, "{looks} looks and {built} objects built");
 }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use glam::DVec3;
-use raypick::bvh::{Items, Tree};
-use raypick::geom::{Overlap, sin_cos};
+use raypick::bvh::{Flow, Items, Tree};
+use raypick::geom::Overlap;
 use raypick::scene::Shape;
 
 use crate::meshes::{awkward, blob, coordinates, point, scattered, shape_of};
@@ -17,11 +17,12 @@ fn triangles_at(tree: &Tree, point: DVec3) -> usize {
     let mut classify = |bounds: &raypick::geom::Bounds| {
         if holds(bounds.min, bounds.max) { Overlap::Partial } else { Overlap::Outside }
     };
-    tree.walk_overlap(&mut classify, &mut |leaf, _| {
-        count += leaf.len();
-        Ok(())
-    })
-    .unwrap();
+    _ = tree
+        .walk(&mut classify, &mut |leaf, _| {
+            count += leaf.len();
+            Ok(Flow::Continue(()))
+        })
+        .unwrap();
     count
 }
 
@@ -93,14 +94,5 @@ fn a_refit_keeps_a_bent_tree_and_gives_up_a_shuffled_one() {
             .iter()
             .map(|triangle| triangle.map(|corner| corner + point(&mut Rng::with_seed(triangle[0].x.to_bits()))));
         assert!(!refits(&exploded.collect::<Vec<_>>()));
-    }
-}
-
-#[test]
-fn the_small_sine_and_cosine_agree_with_the_standard_ones() {
-    for step in -1000..=1000 {
-        let angle = f64::from(step) * 0.00628;
-        let ((sin, cos), (right_sin, right_cos)) = (sin_cos(angle), angle.sin_cos());
-        assert!((sin - right_sin).abs() < 1e-15 && (cos - right_cos).abs() < 1e-15, "{angle}");
     }
 }

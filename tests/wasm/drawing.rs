@@ -1,11 +1,12 @@
 use glam::{DVec2, DVec3};
 use js_sys::{Function, Promise};
 use raypick::geom::Plane;
-use raypick::query::{Filter, Reach};
-use raypick::render::{self, Gl, Progress};
+use raypick::query::{Filter, PickRadii};
+use raypick::render::{self, FrameStatus, Gl};
 use raypick::scene::{Change, Scene, TriangleSet};
-use raypick::view::{Camera, Controls};
-use raypick::widget::{Mode, Options, Tool, Widget};
+use raypick::tools::Options;
+use raypick::view::Camera;
+use raypick::widget::Widget;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::HtmlCanvasElement;
@@ -32,33 +33,25 @@ impl Fixture {
         canvas.set_attribute("style", &format!("width:{SIDE}px;height:{SIDE}px")).unwrap();
         document.document_element().unwrap().append_child(&canvas).unwrap();
         let options = Options {
-            tool: Tool::Triangle,
-            mode: Mode::Replace,
-            controls: Controls::On,
-            through: false,
-            edges: false,
-            angle: 20.0,
-            brush_radius: 16.0,
-            touch_radius: 10.0,
-            background: [0.0; 4],
             selection_color: [1.0, 0.0, 0.0, 1.0],
             hover_color: [0.0; 4],
             marker_color: [0.0; 4],
             clip,
+            ..Options::default()
         };
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         let positions = corners.into_iter().flat_map(|[x, y]| [x, y, 0.0]).collect();
-        let scene = crate::scene_of(positions, &Change { color: Some([0, 255, 0]), ..Change::default() });
+        let scene = crate::scene_of(positions, Change { color: Some([0, 255, 0].into()), ..Change::default() });
         let mut widget = Widget::new(&canvas, options).unwrap();
         let camera = Camera { position: DVec3::new(1.0, 1.5, 3.5), orthographic, ..Camera::default() };
-        widget.state.rig.set_camera(camera, true).unwrap();
+        widget.state.controller.set_camera(camera, true).unwrap();
         widget.state.set_selection(TriangleSet::single(0, 0));
         widget.refresh(&canvas, &scene);
         Self { gl: render::create_context(&canvas).unwrap(), canvas, scene, widget }
     }
 
     fn draw(&mut self) -> Vec<u8> {
-        assert_eq!(self.widget.draw(&self.canvas, &self.scene).unwrap(), Progress::Done);
+        assert_eq!(self.widget.draw(&self.canvas, &self.scene).unwrap(), FrameStatus::Done);
         let (mut pixels, side) = (vec![0; SIDE * SIDE * 4], SIDE as i32);
         self.gl
             .read_pixels_with_opt_u8_array(0, 0, side, side, Gl::RGBA, Gl::UNSIGNED_BYTE, Some(&mut pixels))
@@ -67,7 +60,7 @@ impl Fixture {
     }
 
     fn picked_shade(&self, at: DVec2) -> Shade {
-        let hit = self.widget.state.pick(&self.scene, at, Reach::default(), Filter::default()).unwrap();
+        let hit = self.widget.state.pick(&self.scene, at, PickRadii::default(), Filter::default()).unwrap();
         hit.map_or(CLEAR, |hit| if hit.triangle == 0 { RED } else { GREEN })
     }
 

@@ -12,7 +12,7 @@ fn vector(random: &mut Rng) -> DVec3 {
 }
 
 fn scene_of(triangles: &[[Vec3; 3]]) -> Scene {
-    crate::scene_of(bytemuck::cast_slice(triangles).to_vec(), &Change::default())
+    crate::scene_of(bytemuck::cast_slice(triangles).to_vec(), Change::default())
 }
 
 /// Möller and Trumbore's test in f64: the distance along the ray.

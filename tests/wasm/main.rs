@@ -9,7 +9,7 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 use raypick::mesh::{Coordinates, MeshSource};
 use raypick::scene::{Change, Scene, Shape};
 
-fn scene_of(positions: Vec<f32>, state: &Change) -> Scene {
+fn scene_of(positions: Vec<f32>, state: Change) -> Scene {
     let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
     let mut scene = Scene::default();
     scene.add(Shape::new(source).unwrap(), state).unwrap();

@@ -1,15 +1,16 @@
 //! Typed arrays in buffer views: interleaved, quantised or sparse.
 
 use super::buffers::Buffers;
-use super::document::Item;
-use super::json::Json;
+use super::document::{Item, ViewItem};
+use super::json::Value;
+use super::schema;
 use crate::error::Result;
 use crate::formats::scalar::{Scalar, u32_at, whole};
 use crate::memory;
 
 #[derive(Clone, Copy)]
 pub struct Accessor<'a> {
-    pub item: Item<'a>,
+    pub item: Item<'a, schema::Accessor<'a>>,
     pub count: usize,
     pub is_normalized: bool,
     scalar: Scalar,
@@ -19,7 +20,7 @@ pub struct Accessor<'a> {
 /// Evenly spaced elements that lie within the declared length of their view.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
-    pub view: Item<'a>,
+    pub view: ViewItem<'a>,
     pub count: usize,
     offset: usize,
     stride: usize,
@@ -27,39 +28,59 @@ pub struct Run<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    /// The accessor that `owner`'s member `key` names, if any. Its elements have at least `width` components.
-    pub fn named(owner: Item<'a>, key: &str, width: usize) -> Result<Option<Self>> {
-        let Some(item) = owner.follow(key, "accessors")? else { return Ok(None) };
-        let components = match (item.get("type").raw(), width) {
-            (b"SCALAR", 1) => 1,
-            (b"VEC3", 3) => 3,
-            (b"VEC4", 3 | 4) => 4,
+    /// The accessor that one of `owner`'s members names, if any. Its elements have at least `width` components.
+    pub fn named<T>(owner: Item<'a, T>, index: Value, width: usize) -> Result<Option<Self>> {
+        owner.follow(index)?.map(|item| Self::new(item, width)).transpose()
+    }
+
+    fn new(item: Item<'a, schema::Accessor<'a>>, width: usize) -> Result<Self> {
+        let components = match (item.json.kind.keyword(), width) {
+            ("SCALAR", 1) => 1,
+            ("VEC3", 3) => 3,
+            ("VEC4", 3 | 4) => 4,
             _ => return Err(item.invalid("type")),
         };
-        let is_normalized = matches!(item.get("normalized"), Json::Bool(true));
-        Ok(Some(Self { item, count: item.integer("count")?, is_normalized, scalar: scalar(item)?, components }))
+        let (count, scalar) = (item.integer(item.json.count, "count")?, scalar(item, item.json.component_type)?);
+        Ok(Self { item, count, is_normalized: item.json.normalized.boolean() == Some(true), scalar, components })
+    }
+
+    pub fn has_view(&self) -> bool {
+        !self.item.json.buffer_view.is_absent()
     }
 
     /// `None` stands for zeros.
     pub fn dense(&self) -> Result<Option<Run<'a>>> {
-        if self.item.get("bufferView").is_null() {
-            return Ok(None);
-        }
-        Run::new(self.item, self.count, self.scalar, self.components).map(Some)
+        let json = self.item.json;
+        self.has_view()
+            .then(|| self.run(json.buffer_view, json.byte_offset, self.count, self.scalar, self.components))
+            .transpose()
     }
 
     /// Which elements are replaced, and by what.
     pub fn sparse(&self) -> Result<Option<[Run<'a>; 2]>> {
-        let sparse = self.item.child("sparse");
-        if sparse.json.is_null() {
-            return Ok(None);
-        }
-        let (count, indices) = (sparse.integer("count")?, sparse.child("indices"));
+        let Some(schema::Sparse { count, indices, values }) = self.item.json.sparse.get() else { return Ok(None) };
+        let count = self.item.integer(*count, "count")?;
         if count > self.count {
-            return Err(sparse.invalid("sparse.count"));
+            return Err(self.item.invalid("sparse.count"));
         }
-        let values = Run::new(sparse.child("values"), count, self.scalar, self.components)?;
-        Ok(Some([Run::new(indices, count, scalar(indices)?, 1)?, values]))
+        let values = self.run(values.buffer_view, values.byte_offset, count, self.scalar, self.components)?;
+        let index_type = scalar(self.item, indices.component_type)?;
+        Ok(Some([self.run(indices.buffer_view, indices.byte_offset, count, index_type, 1)?, values]))
+    }
+
+    fn run(&self, view: Value, offset: Value, count: usize, scalar: Scalar, components: usize) -> Result<Run<'a>> {
+        let view: ViewItem = self.item.resolve(view)?;
+        let (offset, size) = (self.item.integer_or(offset, "byteOffset", 0)?, components * scalar.size());
+        let stride = match view.integer_or(view.json.byte_stride, "byteStride", 0)? {
+            0 => size,
+            stride if stride < size => return Err(view.invalid("byteStride")),
+            stride => stride,
+        };
+        let end = offset as u64 + (count as u64).checked_sub(1).map_or(0, |last| last * stride as u64 + size as u64);
+        if end > view.integer(view.json.byte_length, "byteLength")? as u64 {
+            return Err(self.item.error("it reaches past the end of its buffer view"));
+        }
+        Ok(Run { view, count, offset, stride, scalar })
     }
 
     /// The first `width` components of each element, with room for one number more.
@@ -88,15 +109,15 @@ impl<'a> Accessor<'a> {
                 }
             }
         }
-        if let Some([places, run]) = self.sparse()? {
-            let (place_bytes, bytes) = (places.bytes(buffers), run.bytes(buffers));
+        if let Some([targets, run]) = self.sparse()? {
+            let (target_bytes, bytes) = (targets.bytes(buffers), run.bytes(buffers));
             for element in 0..run.count {
-                let place = index(places.scalar, &place_bytes[element * places.stride..]) as usize;
-                if place >= self.count {
+                let at = index(targets.scalar, &target_bytes[element * targets.stride..]) as usize;
+                if at >= self.count {
                     return Err(self.item.error("a sparse index is out of range"));
                 }
                 for component in 0..width {
-                    values[place * width + component] = convert(&bytes[element * run.stride + component * size..]);
+                    values[at * width + component] = convert(&bytes[element * run.stride + component * size..]);
                 }
             }
         }
@@ -104,29 +125,14 @@ impl<'a> Accessor<'a> {
     }
 }
 
-impl<'a> Run<'a> {
-    fn new(owner: Item<'a>, count: usize, scalar: Scalar, components: usize) -> Result<Self> {
-        let view = owner.resolve(owner.get("bufferView"), "bufferViews")?;
-        let (offset, size) = (owner.integer_or("byteOffset", 0)?, components * scalar.size());
-        let stride = match view.integer_or("byteStride", 0)? {
-            0 => size,
-            stride if stride < size => return Err(view.invalid("byteStride")),
-            stride => stride,
-        };
-        let end = offset as u64 + (count as u64).checked_sub(1).map_or(0, |last| last * stride as u64 + size as u64);
-        if end > view.integer("byteLength")? as u64 {
-            return Err(owner.error("it reaches past the end of its buffer view"));
-        }
-        Ok(Self { view, count, offset, stride, scalar })
-    }
-
+impl Run<'_> {
     fn bytes<'b>(&self, buffers: &'b Buffers) -> &'b [u8] {
         &buffers.view(self.view)[self.offset..]
     }
 }
 
-fn scalar(item: Item) -> Result<Scalar> {
-    Ok(match item.integer("componentType")? {
+fn scalar<T>(item: Item<T>, component_type: Value) -> Result<Scalar> {
+    Ok(match item.integer(component_type, "componentType")? {
         5120 => Scalar::I8,
         5121 => Scalar::U8,
         5122 => Scalar::I16,
@@ -152,7 +158,6 @@ pub fn float(scalar: Scalar, bytes: &[u8], is_normalized: bool) -> f32 {
 }
 
 /// What is not an index becomes one that is out of any range.
-#[inline(always)]
 fn index(scalar: Scalar, bytes: &[u8]) -> u32 {
     match scalar {
         Scalar::U32 => u32_at(bytes, 0),

@@ -1,9 +1,10 @@
-//! A glTF's JSON and binary chunk, and checked access to the items that refer to each other by index.
+//! A parsed glTF, and checked access to the items that refer to each other by index.
 
-use super::json::Json;
+use super::container::{Container, other_version};
+use super::json::{self, List, Object, Value};
+use super::schema::{self, Root};
 use crate::error::{Code, Error, Result};
-use crate::formats::bad_file;
-use crate::formats::scalar::{u32_at, whole};
+use crate::formats::{bad_file, text};
 
 /// The beginnings of the names of extensions that are read, or that leave the geometry alone.
 const HARMLESS_EXTENSIONS: &[&str] = &[
@@ -24,151 +25,136 @@ const HARMLESS_EXTENSIONS: &[&str] = &[
 ];
 
 pub struct Document<'a> {
-    root: Json<'a>,
+    pub root: Root<'a>,
     pub binary_chunk: Option<&'a [u8]>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let document = match bytes {
-            [b'g', b'l', b'T', b'F', ..] => Self::parse_glb(bytes)?,
-            _ => Self { root: Json::parse(bytes, 0)?, binary_chunk: None },
-        };
-        match document.root.get("asset").get("version") {
-            Json::String([b'2'] | [b'2', b'.', ..]) | Json::Number(2.0) => {}
-            // glTF 1 need not state its version, but keeps its meshes by name.
-            Json::Null if !matches!(document.root.get("meshes"), Json::Object(_)) => {
-                return Err(bad_file("the file is JSON, but not glTF: it has no asset.version"));
-            }
-            _ => return Err(other_version()),
+    pub fn parse(container: &'a Container) -> Result<Self> {
+        let root: Root = json::parse(&container.json, container.json_offset)?;
+        let version = root.asset.version;
+        // glTF 1 need not state its version, but keeps its meshes by name.
+        if version.is_absent() && !root.meshes.is_object {
+            return Err(bad_file("the file is JSON, but not glTF: it has no asset.version"));
         }
-        for extension in document.root.get("extensionsRequired").array() {
-            if !HARMLESS_EXTENSIONS.iter().any(|known| extension.raw().starts_with(known.as_bytes())) {
-                let message = format!("the glTF requires the extension {}, which is not read", extension.name()?);
+        if version.keyword().split('.').next() != Some("2") && version.number() != Some(2.0) {
+            return Err(other_version());
+        }
+        for extension in root.extensions_required.iter().map(|name| name.keyword()) {
+            if !HARMLESS_EXTENSIONS.iter().any(|known| extension.starts_with(known)) {
+                let name = text::name(extension.as_bytes())?;
+                let message = format!("the glTF requires the extension {name}, which is not read");
                 return Err(Error::new(Code::Unsupported, message));
             }
         }
-        Ok(document)
+        Ok(Self { root, binary_chunk: container.binary_chunk })
     }
 
-    fn parse_glb(bytes: &'a [u8]) -> Result<Self> {
-        const HEADER_BYTES: usize = 12;
-        const CHUNK_HEADER_BYTES: usize = 8;
-        let cut_off = || bad_file(format!("byte {}: the GLB is cut off", bytes.len()));
-        let header = bytes.get(..HEADER_BYTES).ok_or_else(cut_off)?;
-        if u32_at(header, 4) != 2 {
-            return Err(other_version());
-        }
-        let length = u32_at(header, 8) as usize;
-        if length > bytes.len() {
-            return Err(cut_off());
-        }
-        let (mut root, mut binary_chunk) = (None, None);
-        let mut at = HEADER_BYTES;
-        while at + CHUNK_HEADER_BYTES <= length {
-            let start = at + CHUNK_HEADER_BYTES;
-            let chunk = bytes[start..].get(..u32_at(bytes, at) as usize).ok_or_else(cut_off)?;
-            match &bytes[at + 4..start] {
-                b"JSON" if root.is_none() => root = Some(Json::parse(chunk, start)?),
-                b"BIN\0" if binary_chunk.is_none() => binary_chunk = Some(chunk),
-                _ => {}
+    pub fn top(&'a self) -> Item<'a, Root<'a>> {
+        Item { root: &self.root, json: &self.root, list: "", index: 0 }
+    }
+}
+
+/// What one of the top-level lists holds.
+pub trait Listed<'a>: Sized {
+    const LIST: &'static str;
+    fn all(root: &'a Root<'a>) -> &'a [Object<Self>];
+}
+
+macro_rules! listed {
+    ($($type:ident in $field:ident as $name:literal,)*) => {$(
+        impl<'a> Listed<'a> for schema::$type<'a> {
+            const LIST: &'static str = $name;
+
+            fn all(root: &'a Root<'a>) -> &'a [Object<Self>] {
+                &root.$field
             }
-            at = start + chunk.len();
         }
-        Ok(Self { root: root.ok_or_else(|| bad_file("byte 12: the GLB has no JSON chunk"))?, binary_chunk })
-    }
-
-    pub fn root(&'a self) -> Item<'a> {
-        Item { document: self, json: &self.root, list: "", index: 0 }
-    }
-
-    pub fn count(&self, list: &str) -> usize {
-        self.root.get(list).array().len()
-    }
+    )*};
 }
 
-fn other_version() -> Error {
-    Error::new(Code::Unsupported, "the file is glTF 1 or another version than 2; convert it to glTF 2")
+listed! {
+    Scene in scenes as "scenes",
+    Node in nodes as "nodes",
+    Mesh in meshes as "meshes",
+    Material in materials as "materials",
+    Accessor in accessors as "accessors",
+    BufferView in buffer_views as "bufferViews",
+    Buffer in buffers as "buffers",
 }
 
-/// An entry of one of the top-level lists, or something inside one. It knows its place, for messages.
-#[derive(Clone, Copy)]
-pub struct Item<'a> {
-    document: &'a Document<'a>,
-    pub json: &'a Json<'a>,
+/// An entry of one of the top-level lists, or something inside one. It knows which, for messages.
+pub struct Item<'a, T> {
+    root: &'a Root<'a>,
+    pub json: &'a T,
     list: &'static str,
     pub index: usize,
 }
 
-impl<'a> Item<'a> {
-    pub fn get(&self, key: &str) -> &'a Json<'a> {
-        self.json.get(key)
+impl<T> Clone for Item<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Item<'_, T> {}
+
+impl<'a, T> Item<'a, T> {
+    pub fn inner<U>(&self, json: &'a U) -> Item<'a, U> {
+        Item { root: self.root, json, list: self.list, index: self.index }
     }
 
-    pub fn inner(&self, json: &'a Json<'a>) -> Self {
-        Self { json, ..*self }
+    pub fn integer(&self, value: Value, key: &str) -> Result<usize> {
+        value.integer().ok_or_else(|| self.invalid(key))
     }
 
-    pub fn child(&self, key: &str) -> Self {
-        self.inner(self.get(key))
+    pub fn integer_or(&self, value: Value, key: &str, default: usize) -> Result<usize> {
+        if value.is_absent() { Ok(default) } else { self.integer(value, key) }
     }
 
-    pub fn extension(&self, name: &str) -> Option<Self> {
-        Some(self.child("extensions").child(name)).filter(|extension| !extension.json.is_null())
-    }
-
-    pub fn integer(&self, key: &str) -> Result<usize> {
-        integer(self.get(key)).ok_or_else(|| self.invalid(key))
-    }
-
-    pub fn integer_or(&self, key: &str, default: usize) -> Result<usize> {
-        if self.get(key).is_null() { Ok(default) } else { self.integer(key) }
-    }
-
-    /// Overwrites `numbers` if the member is present, and tells whether it is.
-    pub fn read_numbers(&self, key: &str, numbers: &mut [f64]) -> Result<bool> {
-        let member = self.get(key);
-        if member.is_null() {
-            return Ok(false);
+    /// None where the member is absent.
+    pub fn numbers<const N: usize>(&self, list: &List<Value>, key: &str) -> Result<Option<[f64; N]>> {
+        if !list.is_given {
+            return Ok(None);
         }
-        for (place, number) in numbers.iter_mut().enumerate() {
-            let Some(Json::Number(value)) = member.array().get(place) else { return Err(self.invalid(key)) };
-            *number = *value;
+        let mut numbers = [0.0; N];
+        for (index, number) in numbers.iter_mut().enumerate() {
+            *number = list.get(index).and_then(|value| value.number()).ok_or_else(|| self.invalid(key))?;
         }
-        Ok(true)
+        Ok(Some(numbers))
     }
 
-    /// The entry of `list` that `index` names.
-    pub fn resolve(&self, index: &Json, list: &'static str) -> Result<Self> {
-        let entry = integer(index).and_then(|index| self.entry(list, index));
-        entry.ok_or_else(|| self.error(&format!("an index into {list} is missing or out of range")))
+    pub fn entry<U: Listed<'a>>(&self, index: usize) -> Option<Item<'a, U>> {
+        Some(Item { root: self.root, json: &U::all(self.root).get(index)?.0, list: U::LIST, index })
     }
 
-    pub fn entry(&self, list: &'static str, index: usize) -> Option<Self> {
-        Some(Self { document: self.document, json: self.document.root.get(list).array().get(index)?, list, index })
+    /// The entry that `index` names.
+    pub fn resolve<U: Listed<'a>>(&self, index: Value) -> Result<Item<'a, U>> {
+        let entry = index.integer().and_then(|index| self.entry(index));
+        entry.ok_or_else(|| self.error(&["an index into ", U::LIST, " is missing or out of range"].concat()))
     }
 
-    /// The entry of `list` that the member `key` names, if there is such a member.
-    pub fn follow(&self, key: &str, list: &'static str) -> Result<Option<Self>> {
-        let index = self.get(key);
-        if index.is_null() { Ok(None) } else { self.resolve(index, list).map(Some) }
+    /// As `resolve`, for a member that may be absent.
+    pub fn follow<U: Listed<'a>>(&self, index: Value) -> Result<Option<Item<'a, U>>> {
+        if index.is_absent() { Ok(None) } else { self.resolve(index).map(Some) }
     }
 
-    #[cold]
     pub fn invalid(&self, key: &str) -> Error {
-        self.error(&format!("{key} is missing or not valid"))
+        self.error(&[key, " is missing or not valid"].concat())
     }
 
-    #[cold]
     pub fn error(&self, message: &str) -> Error {
-        bad_file(match self.list {
-            "" => format!("glTF: {message}"),
-            list => format!("glTF {list}[{}]: {message}", self.index),
-        })
+        error_in(self.list, self.index, message)
     }
 }
 
-fn integer(json: &Json) -> Option<usize> {
-    let Json::Number(number) = json else { return None };
-    Some(whole(*number)? as usize)
+#[cold]
+fn error_in(list: &str, index: usize, message: &str) -> Error {
+    bad_file(match list {
+        "" => format!("glTF: {message}"),
+        list => format!("glTF {list}[{index}]: {message}"),
+    })
 }
+
+pub type ViewItem<'a> = Item<'a, schema::BufferView<'a>>;
+pub type NodeItem<'a> = Item<'a, schema::Node<'a>>;

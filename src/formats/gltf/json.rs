@@ -1,166 +1,237 @@
-//! The part of a glTF's JSON that bears on geometry, as a tree that borrows its strings from the file.
+//! The kinds of member that `schema` is made of. `serde_json` splits the text, and serde fills the structs.
 //!
-//! `hifijson` does the lexing: it adds 4 KB gzipped, where `serde_json` adds 20.
+//! A file is refused only for what is read of it. So a member of the wrong type is no error until it is asked for, and
+//! of a repeated key the last counts, as the standard advises. To that end each member is handed its own JSON text.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::fmt;
 
-use hifijson::{Expect, Read, SliceLexer, escape::Lex as _, num::Lex as _, str::Lex as _, token::Lex as _};
+use serde::de::value::{self, BorrowedStrDeserializer, MapDeserializer};
+use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
-use crate::error::{Error, Result};
-use crate::formats::text::{self, decimal};
-use crate::formats::{MAX_JSON_DEPTH, MAX_NAME_BYTES, bad_file, limits};
+use crate::error::Result;
+use crate::formats::bad_file;
+use crate::formats::scalar::whole;
+use crate::formats::text::decimal;
 use crate::memory::{self, TryGrow};
 
-/// Only these members are kept. That saves memory, and bounds the time of a look-up whatever the file holds.
-#[rustfmt::skip]
-const KEYS: &[&str] = &[
-    "name", "bufferView", "byteOffset", "byteLength", "byteStride", "buffer", "count", "componentType", "type",
-    "normalized", "sparse", "indices", "values", "mesh", "children", "matrix", "translation", "rotation", "scale",
-    "skin", "primitives", "attributes", "POSITION", "COLOR_0", "mode", "material", "targets", "extensions", "filter",
-    "uri", "asset", "version", "extensionsRequired", "scene", "scenes", "nodes", "meshes", "materials", "accessors",
-    "bufferViews", "buffers", "pbrMetallicRoughness", "baseColorFactor", "diffuseFactor", "TRANSLATION", "ROTATION",
-    "SCALE", "KHR_materials_pbrSpecularGlossiness", "KHR_draco_mesh_compression", "EXT_meshopt_compression",
-    "KHR_meshopt_compression", "EXT_mesh_gpu_instancing", CUSTOM_ATTRIBUTE,
-];
-
-/// Stands for any key that begins with an underscore.
-pub const CUSTOM_ATTRIBUTE: &str = "_";
-
-pub enum Json<'a> {
-    Null,
-    Bool(bool),
-    Number(f64),
-    /// With its escapes.
-    String(&'a [u8]),
-    Array(Vec<Json<'a>>),
-    Object(Vec<(&'static str, Json<'a>)>),
+/// `offset` is where `text` lies in the file.
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, offset: usize) -> Result<T> {
+    let whole = serde_json::from_str::<&RawValue>(text).map_err(|error| {
+        let lines: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+        let problem = if error.is_eof() { "cut off" } else { "not valid" };
+        bad_file(format!("byte {}: the glTF's JSON is {problem}", offset + lines + error.column()))
+    })?;
+    // The syntax is sound and no type is wrong, which leaves one way to fail.
+    Object::deserialize(Source(whole.get()).into_deserializer()).map(|root| root.0).map_err(|_| memory::out_of_memory())
 }
 
-impl<'a> Json<'a> {
-    /// `offset` is where `text` lies in the file.
-    pub fn parse(text: &'a [u8], offset: usize) -> Result<Self> {
-        let mut lexer = SliceLexer::new(text);
-        let root = value(&mut lexer, 0, true);
-        // Some GLB writers pad the JSON with zeros, not blanks.
-        let is_finished = lexer.as_slice().iter().all(|&byte| byte <= b' ');
-        let problem = match root {
-            Ok(root) if is_finished => return Ok(root),
-            Err(Failure::Other(error)) => return Err(error),
-            _ if is_finished => "cut off",
-            _ => "not valid",
-        };
-        Err(bad_file(format!("byte {}: the glTF's JSON is {problem}", offset + text.len() - lexer.as_slice().len())))
+/// A number, a string or a truth value, as it is written. Empty where it is absent.
+#[derive(Clone, Copy, Default, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Value<'a>(&'a str);
+
+impl<'a> Value<'a> {
+    pub fn is_absent(self) -> bool {
+        matches!(self.0, "" | "null")
     }
 
-    /// Null where there is no such member.
-    pub fn get(&self, key: &str) -> &Self {
-        static NULL: Json = Json::Null;
-        debug_assert!(KEYS.contains(&key), "{key} is dropped in parsing");
-        let Self::Object(members) = self else { return &NULL };
-        members.iter().find(|(name, _)| *name == key).map_or(&NULL, |(_, value)| value)
+    pub fn boolean(self) -> Option<bool> {
+        self.0.parse().ok()
     }
 
-    pub fn is_null(&self) -> bool {
-        matches!(self, Self::Null)
+    pub fn number(self) -> Option<f64> {
+        Some(decimal::parse(self.0.as_bytes(), 0)?.value)
     }
 
-    /// Empty for anything but an array.
-    pub fn array(&self) -> &[Self] {
-        if let Self::Array(values) = self { values } else { &[] }
+    /// Some writers print a whole number as 3.0.
+    pub fn integer(self) -> Option<usize> {
+        Some(whole(self.number()?)? as usize)
     }
 
-    /// Empty for anything but a string. Enough for the strings that glTF defines, which are written without escapes.
-    pub fn raw(&self) -> &'a [u8] {
-        if let Self::String(raw) = self { raw } else { &[] }
+    /// Empty for anything but a string. Enough for the words that glTF defines, which are written without escapes.
+    pub fn keyword(self) -> &'a str {
+        self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or_default()
     }
 
-    pub fn name(&self) -> Result<String> {
-        const LONGEST_ESCAPE: usize = r"\u0000".len();
-        let raw = self.raw();
-        text::name(&unescape(&raw[..raw.len().min(LONGEST_ESCAPE * MAX_NAME_BYTES)])?)
-    }
-}
-
-pub fn unescape(raw: &[u8]) -> Result<Cow<'_, [u8]>> {
-    if raw.iter().all(|&byte| byte != b'\\') {
-        return Ok(Cow::Borrowed(raw));
-    }
-    let mut text = memory::with_capacity(raw.len())?;
-    let mut lexer = SliceLexer::new(raw);
-    while let Some(byte) = lexer.take_next() {
-        if byte != b'\\' {
-            text.try_push(byte)?;
-        } else if let Some(kind) = lexer.take_next() {
-            text::push_character(&mut text, lexer.escape(kind).unwrap_or(char::REPLACEMENT_CHARACTER))?;
+    /// Empty for anything but a string.
+    pub fn text(self) -> Result<Cow<'a, str>> {
+        if !self.keyword().contains('\\') {
+            return Ok(Cow::Borrowed(self.keyword()));
         }
-    }
-    Ok(Cow::Owned(text))
-}
-
-enum Failure {
-    Syntax,
-    Other(Error),
-}
-
-impl From<Expect> for Failure {
-    fn from(_: Expect) -> Self {
-        Self::Syntax
+        memory::check_room_for(self.0.len().saturating_mul(3))?;
+        let text = serde_json::Deserializer::from_str(self.0).deserialize_bytes(Lossy);
+        Ok(Cow::Owned(text.unwrap_or_default()))
     }
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
+/// An object as a struct. Anything else counts as an empty one.
+#[derive(Default)]
+pub struct Object<T>(pub T);
+
+impl<T> std::ops::Deref for Object<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
     }
 }
 
-/// Without `keep`, arrays and objects are checked and come back empty.
-fn value<'a>(lexer: &mut SliceLexer<'a>, depth: u64, keep: bool) -> std::result::Result<Json<'a>, Failure> {
-    limits::check(depth, MAX_JSON_DEPTH, "levels of JSON")?;
-    Ok(match lexer.ws_peek().ok_or(Failure::Syntax)? {
-        b'"' => Json::String(string(lexer).ok_or(Failure::Syntax)?),
-        b'-' | b'0'..=b'9' => Json::Number(number(lexer).ok_or(Failure::Syntax)?),
-        b'[' => {
-            let mut values = Vec::new();
-            lexer.discarded().seq(b']', SliceLexer::ws_peek, |_, lexer| {
-                let value = value(lexer, depth + 1, keep)?;
-                if keep {
-                    values.try_push(value)?;
-                }
-                Ok::<_, Failure>(())
-            })?;
-            Json::Array(values)
+impl<'a, T: Deserialize<'a>> Deserialize<'a> for Object<T> {
+    fn deserialize<D: Deserializer<'a>>(source: D) -> std::result::Result<Self, D::Error> {
+        let members = Members::deserialize(source)?.last_of_each_key();
+        T::deserialize(MapDeserializer::new(members.into_iter())).map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// An object whose presence matters.
+pub struct Optional<T>(pub Option<Box<T>>);
+
+impl<T> Default for Optional<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Optional<T> {
+    pub fn get(&self) -> Option<&T> {
+        self.0.as_deref()
+    }
+}
+
+impl<'a, T: Deserialize<'a>> Deserialize<'a> for Optional<T> {
+    fn deserialize<D: Deserializer<'a>>(source: D) -> std::result::Result<Self, D::Error> {
+        let value = Value::deserialize(source)?;
+        if value.is_absent() {
+            return Ok(Self(None));
         }
-        b'{' => {
-            let mut members = Vec::new();
-            lexer.discarded().seq(b'}', SliceLexer::ws_peek, |_, lexer| {
-                let key = string(lexer).ok_or(Failure::Syntax)?;
-                lexer.expect(SliceLexer::ws_peek, b':').ok_or(Failure::Syntax)?;
-                let key = if key.starts_with(b"_") { CUSTOM_ATTRIBUTE.as_bytes() } else { key };
-                let key = KEYS.iter().find(|known| keep && known.as_bytes() == key);
-                let value = value(lexer, depth + 1, key.is_some())?;
-                if let Some(&key) = key {
-                    match members.iter_mut().find(|(name, _)| *name == key) {
-                        Some((_, earlier)) => *earlier = value,
-                        None => members.try_push((key, value))?,
-                    }
-                }
-                Ok::<_, Failure>(())
-            })?;
-            Json::Object(members)
+        memory::check_headroom().map_err(|_| de::Error::custom(""))?;
+        let object = Object::deserialize(Source(value.0).into_deserializer()).map_err(de::Error::custom)?;
+        Ok(Self(Some(Box::new(object.0))))
+    }
+}
+
+/// An array. Anything else counts as an empty one.
+pub struct List<T> {
+    pub items: Vec<T>,
+    pub is_given: bool,
+    pub is_object: bool,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), is_given: false, is_object: false }
+    }
+}
+
+impl<T> std::ops::Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<'a, T: Deserialize<'a>> Deserialize<'a> for List<T> {
+    fn deserialize<D: Deserializer<'a>>(source: D) -> std::result::Result<Self, D::Error> {
+        let value = Value::deserialize(source)?;
+        let elements = split(value, '[').map_err(de::Error::custom)?;
+        let mut items = memory::with_capacity(elements.len()).map_err(|_| de::Error::custom(""))?;
+        for (_, element) in elements {
+            items.push(T::deserialize(element.into_deserializer()).map_err(de::Error::custom)?);
         }
-        _ => lexer.null_or_bool().ok_or(Failure::Syntax)?.map_or(Json::Null, Json::Bool),
-    })
+        Ok(Self { items, is_given: !value.is_absent(), is_object: value.0.starts_with('{') })
+    }
 }
 
-fn string<'a>(lexer: &mut SliceLexer<'a>) -> Option<&'a [u8]> {
-    let start = lexer.as_slice().strip_prefix(b"\"")?;
-    lexer.discarded().str_ignore().ok()?;
-    Some(&start[..start.len() - lexer.as_slice().len() - 1])
+/// An object whose keys are the file's to choose, in the file's order.
+#[derive(Default)]
+pub struct Members<'a>(Vec<(&'a str, Source<'a>)>);
+
+impl<'a> Members<'a> {
+    pub fn get(&self, key: &str) -> Value<'a> {
+        self.find(|name| name == key)
+    }
+
+    /// The last whose key passes the test.
+    pub fn find(&self, test: impl Fn(&str) -> bool) -> Value<'a> {
+        self.0.iter().rfind(|(name, _)| test(name)).map_or(Value::default(), |(_, source)| Value(source.0))
+    }
+
+    fn last_of_each_key(mut self) -> Vec<(&'a str, Source<'a>)> {
+        self.0.sort_unstable_by_key(|&(key, source)| (key, Reverse(source.0.as_ptr())));
+        self.0.dedup_by_key(|member| member.0);
+        self.0
+    }
 }
 
-fn number(lexer: &mut SliceLexer) -> Option<f64> {
-    let start = lexer.as_slice();
-    lexer.num_ignore().validate().ok()?;
-    Some(decimal::parse(&start[..start.len() - lexer.as_slice().len()], 0)?.value)
+impl<'de: 'a, 'a> Deserialize<'de> for Members<'a> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> std::result::Result<Self, D::Error> {
+        split(Value::deserialize(source)?, '{').map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// One value's JSON text.
+#[derive(Clone, Copy)]
+struct Source<'a>(&'a str);
+
+impl<'a> IntoDeserializer<'a> for Source<'a> {
+    type Deserializer = BorrowedStrDeserializer<'a, value::Error>;
+
+    fn into_deserializer(self) -> Self::Deserializer {
+        BorrowedStrDeserializer::new(self.0)
+    }
+}
+
+/// The members of an object or the elements of an array, if the value begins with this bracket.
+fn split(value: Value<'_>, bracket: char) -> serde_json::Result<Vec<(&str, Source<'_>)>> {
+    let mut json = serde_json::Deserializer::from_str(value.0);
+    match bracket {
+        _ if !value.0.starts_with(bracket) => Ok(Vec::new()),
+        '[' => json.deserialize_seq(Split),
+        _ => json.deserialize_map(Split),
+    }
+}
+
+struct Split;
+
+impl<'a> Visitor<'a> for Split {
+    type Value = Vec<(&'a str, Source<'a>)>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an array or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> std::result::Result<Self::Value, A::Error> {
+        let mut elements = Vec::new();
+        while let Some(element) = array.next_element::<&RawValue>()? {
+            elements.try_push(("", Source(element.get()))).map_err(|_| de::Error::custom(""))?;
+        }
+        Ok(elements)
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> std::result::Result<Self::Value, A::Error> {
+        let mut members = Vec::new();
+        while let Some((key, value)) = object.next_entry::<&RawValue, &RawValue>()? {
+            members.try_push((Value(key.get()).keyword(), Source(value.get()))).map_err(|_| de::Error::custom(""))?;
+        }
+        Ok(members)
+    }
+}
+
+/// A string in which half a surrogate pair is no error.
+struct Lossy;
+
+impl Visitor<'_> for Lossy {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> std::result::Result<String, E> {
+        Ok(String::from_utf8_lossy(bytes).into_owned())
+    }
 }

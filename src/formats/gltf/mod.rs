@@ -2,6 +2,7 @@
 
 mod accessor;
 mod buffers;
+mod container;
 mod data_uri;
 mod document;
 mod draco;
@@ -10,62 +11,70 @@ mod meshopt;
 mod nodes;
 mod plan;
 mod primitive;
+mod schema;
 
 use glam::DMat4;
 
-use super::{Model, Needs, Part, Placement, Progress, text};
+use super::{Needs, Progress, text};
+use crate::asset::{Asset, Placement};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use buffers::Buffers;
+use container::Container;
 use document::Document;
 use nodes::Instances;
 use plan::Plan;
 
 pub fn needs(bytes: &[u8]) -> Result<Needs> {
-    let document = Document::parse(bytes)?;
+    let container = Container::open(bytes)?;
+    let document = Document::parse(&container)?;
     let plan = Plan::new(&document)?;
     Ok(Needs { uris: buffers::external_uris(&document, &plan.views)?, draco: plan.has_draco() })
 }
 
-pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], report: &mut dyn FnMut(f64)) -> Result<Model> {
-    let document = Document::parse(bytes)?;
+pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], report: &mut dyn FnMut(f64)) -> Result<Asset> {
+    let container = Container::open(bytes)?;
+    let document = Document::parse(&container)?;
     let plan = Plan::new(&document)?;
     let buffers = Buffers::load(&document, &plan.views, files)?;
     // Decoded triangles stand in for the position in the file.
     const BYTES_PER_TRIANGLE: usize = 24;
     let mut progress = Progress::new(report, plan.triangles as usize * BYTES_PER_TRIANGLE);
     let mut triangles = 0;
-    let mut parts = memory::with_capacity(plan.primitives.len())?;
+    let mut meshes = memory::with_capacity(plan.primitives.len())?;
     for primitive in &plan.primitives {
-        parts.push(Part { source: primitive.read(&buffers)?, groups: Vec::new() });
+        meshes.push(primitive.read(&buffers)?);
         triangles += primitive.triangles;
-        progress.reach(triangles * BYTES_PER_TRIANGLE);
+        progress.advance_to(triangles * BYTES_PER_TRIANGLE);
     }
     let mut warnings = Vec::new();
     if plan.is_deformed {
         warnings.push("the model has skins or morph targets, which are not applied: it stands in its rest pose".into());
     }
-    Ok(Model { parts, placements: place(&document, &plan, &buffers)?, warnings })
+    Ok(Asset { meshes, placements: placements(&document, &plan, &buffers)?, warnings })
 }
 
-fn place<'a>(document: &'a Document<'a>, plan: &Plan, buffers: &Buffers) -> Result<Vec<Placement>> {
+fn placements<'a>(document: &'a Document<'a>, plan: &Plan, buffers: &Buffers) -> Result<Vec<Placement>> {
     let mut placements = memory::with_capacity(plan.objects as usize)?;
     let mut ancestors = Vec::<DMat4>::new();
     nodes::walk(document, &mut |node, depth| {
         ancestors.truncate(depth);
-        let world = nodes::combine(ancestors.last().unwrap_or(&DMat4::IDENTITY), &nodes::local_transform(node)?);
+        let world = *ancestors.last().unwrap_or(&DMat4::IDENTITY) * nodes::local_transform(node)?;
         ancestors.try_push(world)?;
-        let Some(mesh) = node.follow("mesh", "meshes")? else { return Ok(()) };
-        let Some(parts) = plan.meshes[mesh.index].clone().filter(|parts| !parts.is_empty()) else { return Ok(()) };
-        let name = if node.get("name").raw().is_empty() { mesh.get("name") } else { node.get("name") }.name()?;
+        let Some(mesh) = node.follow::<schema::Mesh>(node.json.mesh)? else { return Ok(()) };
+        let Some(primitives) = plan.meshes[mesh.index].clone().filter(|primitives| !primitives.is_empty()) else {
+            return Ok(());
+        };
+        let name = if node.json.name.keyword().is_empty() { mesh.json.name } else { node.json.name };
+        let name = text::name(name.text()?.as_bytes())?;
         for instance in &Instances::of(node)?.transforms(buffers)? {
-            let transform = nodes::combine(&world, instance);
+            let transform = world * *instance;
             if !transform.is_finite() {
                 return Err(node.error("its transform is not finite"));
             }
-            for part in parts.clone() {
-                let (name, color) = (text::string(name.as_bytes())?, plan.primitives[part].color);
-                placements.try_push(Placement { part, name, transform, color })?;
+            for mesh in primitives.clone() {
+                let (name, color) = (memory::string(&name)?, plan.primitives[mesh].color);
+                placements.try_push(Placement { mesh, name, transform, color })?;
             }
         }
         Ok(())

@@ -4,8 +4,8 @@ use glam::{DMat4, DQuat, DVec3, DVec4};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::document::{Document, Item};
-use super::json::CUSTOM_ATTRIBUTE;
+use super::document::{Document, NodeItem};
+use super::schema;
 use crate::error::Result;
 use crate::formats::{MAX_NODE_DEPTH, MAX_NODES, limits};
 use crate::memory::{self, TryGrow};
@@ -14,8 +14,8 @@ const CYCLE: &str = "the node is its own ancestor: the nodes form a cycle";
 
 /// Gives `visit` each node of the default scene with its depth, parents first. A node that has several parents,
 /// against the standard, comes once for each.
-pub fn walk<'a>(document: &'a Document<'a>, visit: &mut dyn FnMut(Item<'a>, usize) -> Result<()>) -> Result<()> {
-    let mut is_on_path = memory::filled(false, document.count("nodes"))?;
+pub fn walk<'a>(document: &'a Document<'a>, visit: &mut dyn FnMut(NodeItem<'a>, usize) -> Result<()>) -> Result<()> {
+    let mut is_on_path = memory::filled(false, document.root.nodes.len())?;
     // Each node from the root down, with the number of its children that are done.
     let mut path = Vec::new();
     let mut visits = 0;
@@ -33,9 +33,9 @@ pub fn walk<'a>(document: &'a Document<'a>, visit: &mut dyn FnMut(Item<'a>, usiz
                 path.try_push((node, 0))?;
             }
             let Some((node, done)) = path.last_mut() else { break };
-            if let Some(child) = node.get("children").array().get(*done) {
+            if let Some(child) = node.json.children.get(*done) {
                 *done += 1;
-                next = Some(node.resolve(child, "nodes")?);
+                next = Some(node.resolve(*child)?);
             } else {
                 is_on_path[node.index] = false;
                 path.pop();
@@ -46,20 +46,20 @@ pub fn walk<'a>(document: &'a Document<'a>, visit: &mut dyn FnMut(Item<'a>, usiz
 }
 
 /// A file without scenes shows the nodes that have no parent.
-fn roots<'a>(document: &'a Document<'a>) -> Result<Vec<Item<'a>>> {
-    let top = document.root();
+fn roots<'a>(document: &'a Document<'a>) -> Result<Vec<NodeItem<'a>>> {
+    let top = document.top();
     let mut roots = Vec::new();
-    if let Some(scene) = top.follow("scene", "scenes")?.or(top.entry("scenes", 0)) {
-        for node in scene.get("nodes").array() {
-            roots.try_push(scene.resolve(node, "nodes")?)?;
+    if let Some(scene) = top.follow::<schema::Scene>(top.json.scene)?.or(top.entry(0)) {
+        for &node in scene.json.nodes.iter() {
+            roots.try_push(scene.resolve(node)?)?;
         }
         return Ok(roots);
     }
-    let nodes = (0..).map_while(|index| top.entry("nodes", index));
-    let mut has_parent = memory::filled(false, document.count("nodes"))?;
+    let nodes = (0..).map_while(|index| top.entry::<schema::Node>(index));
+    let mut has_parent = memory::filled(false, document.root.nodes.len())?;
     for node in nodes.clone() {
-        for child in node.get("children").array() {
-            has_parent[node.resolve(child, "nodes")?.index] = true;
+        for &child in node.json.children.iter() {
+            has_parent[node.resolve::<schema::Node>(child)?.index] = true;
         }
     }
     for node in nodes.filter(|node| !has_parent[node.index]) {
@@ -71,9 +71,8 @@ fn roots<'a>(document: &'a Document<'a>) -> Result<Vec<Item<'a>>> {
     Ok(roots)
 }
 
-pub fn local_transform(node: Item) -> Result<DMat4> {
-    let mut matrix = [0.0; 16];
-    if node.read_numbers("matrix", &mut matrix)? {
+pub fn local_transform(node: NodeItem) -> Result<DMat4> {
+    if let Some(matrix) = node.numbers(&node.json.matrix, "matrix")? {
         let matrix = DMat4::from_cols_array(&matrix);
         // An exporter that inverts matrices leaves rounding errors in the last row.
         if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-4) {
@@ -83,29 +82,15 @@ pub fn local_transform(node: Item) -> Result<DMat4> {
         (affine.x_axis.w, affine.y_axis.w, affine.z_axis.w, affine.w_axis.w) = (0.0, 0.0, 0.0, 1.0);
         return Ok(affine);
     }
-    let mut parts = NO_CHANGE;
-    for ((key, _, width), part) in PARTS.iter().zip(&mut parts) {
-        node.read_numbers(key, &mut part[..*width])?;
-    }
-    Ok(compose(&parts))
+    Ok(DMat4::from_scale_rotation_translation(
+        node.numbers(&node.json.scale, "scale")?.map_or(DVec3::ONE, DVec3::from),
+        node.numbers(&node.json.rotation, "rotation")?.map_or(DQuat::IDENTITY, DQuat::from_array),
+        node.numbers(&node.json.translation, "translation")?.map_or(DVec3::ZERO, DVec3::from),
+    ))
 }
 
-/// The parts of a transform: the key in a node, the key in the instancing extension, and how many numbers.
-const PARTS: [(&str, &str, usize); 3] =
-    [("translation", "TRANSLATION", 3), ("rotation", "ROTATION", 4), ("scale", "SCALE", 3)];
-const NO_CHANGE: [[f64; 4]; 3] = [[0.0; 4], [0.0, 0.0, 0.0, 1.0], [1.0; 4]];
-
-#[inline(never)]
-fn compose([translation, rotation, scale]: &[[f64; 4]; 3]) -> DMat4 {
-    let (scale, translation) = (DVec3::from_slice(scale), DVec3::from_slice(translation));
-    DMat4::from_scale_rotation_translation(scale, DQuat::from_array(*rotation), translation)
-}
-
-/// One copy of the long product serves every caller.
-#[inline(never)]
-pub fn combine(outer: &DMat4, inner: &DMat4) -> DMat4 {
-    *outer * *inner
-}
+/// The attributes of an instance, and how many numbers each has.
+const INSTANCE_ATTRIBUTES: [(&str, usize); 3] = [("TRANSLATION", 3), ("ROTATION", 4), ("SCALE", 3)];
 
 /// A node's `EXT_mesh_gpu_instancing`. A node without it has one instance.
 pub struct Instances<'a> {
@@ -114,23 +99,23 @@ pub struct Instances<'a> {
 }
 
 impl<'a> Instances<'a> {
-    pub fn of(node: Item<'a>) -> Result<Self> {
+    pub fn of(node: NodeItem<'a>) -> Result<Self> {
         let mut accessors = [None; 3];
-        let Some(extension) = node.extension("EXT_mesh_gpu_instancing") else {
+        let Some(extension) = node.json.extensions.instancing.get() else {
             return Ok(Self { count: 1, accessors });
         };
-        let attributes = extension.child("attributes");
+        let attributes = &extension.attributes;
         let mut count = None;
-        for ((_, key, width), accessor) in PARTS.iter().zip(&mut accessors) {
-            *accessor = Accessor::named(attributes, key, *width)?;
+        for ((key, width), accessor) in INSTANCE_ATTRIBUTES.iter().zip(&mut accessors) {
+            *accessor = Accessor::named(node, attributes.get(key), *width)?;
             if accessor.is_some_and(|accessor| *count.get_or_insert(accessor.count) != accessor.count) {
                 return Err(node.error("its instance attributes differ in count"));
             }
         }
         if count.is_none()
-            && let Some(custom) = attributes.follow(CUSTOM_ATTRIBUTE, "accessors")?
+            && let Some(custom) = node.follow::<schema::Accessor>(attributes.find(|key| key.starts_with('_')))?
         {
-            count = Some(custom.integer("count")?);
+            count = Some(custom.integer(custom.json.count, "count")?);
         }
         if count == Some(0) {
             return Err(node.error("its instance attributes are empty"));
@@ -139,22 +124,21 @@ impl<'a> Instances<'a> {
     }
 
     pub fn transforms(&self, buffers: &Buffers) -> Result<Vec<DMat4>> {
-        let mut columns = [const { Vec::new() }; 3];
-        for ((column, accessor), (_, _, width)) in columns.iter_mut().zip(&self.accessors).zip(&PARTS) {
-            if let Some(accessor) = accessor {
-                *column = accessor.floats(buffers, *width)?;
-            }
-        }
-        let mut transforms = memory::with_capacity(self.count)?;
-        for instance in 0..self.count {
-            let mut parts = NO_CHANGE;
-            for ((part, column), (_, _, width)) in parts.iter_mut().zip(&columns).zip(&PARTS) {
-                for (number, &value) in part[..*width].iter_mut().zip(column.iter().skip(instance * width)) {
-                    *number = value.into();
-                }
-            }
-            transforms.push(compose(&parts));
-        }
-        Ok(transforms)
+        let read = |attribute: usize| {
+            let width = INSTANCE_ATTRIBUTES[attribute].1;
+            self.accessors[attribute].map_or(Ok(Vec::new()), |accessor| accessor.floats(buffers, width))
+        };
+        let (translations, rotations, scales) = (read(0)?, read(1)?, read(2)?);
+        let vector = |values: &[f32], instance: usize| {
+            values.as_chunks::<3>().0.get(instance).map(|it| it.map(f64::from).into())
+        };
+        memory::collected((0..self.count).map(|instance| {
+            let rotation = rotations.as_chunks().0.get(instance).map(|it| DQuat::from_array(it.map(f64::from)));
+            DMat4::from_scale_rotation_translation(
+                vector(&scales, instance).unwrap_or(DVec3::ONE),
+                rotation.unwrap_or_default(),
+                vector(&translations, instance).unwrap_or_default(),
+            )
+        }))
     }
 }

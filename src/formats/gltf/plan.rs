@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::accessor::Accessor;
-use super::document::{Document, Item};
-use super::meshopt;
+use super::document::{Document, Item, NodeItem, ViewItem};
 use super::nodes::{self, Instances};
 use super::primitive::Primitive;
+use super::{meshopt, schema};
 use crate::error::Result;
 use crate::formats::limits::{self, *};
 use crate::formats::no_triangles;
@@ -14,12 +14,12 @@ use crate::memory::{self, TryGrow};
 
 #[derive(Default)]
 pub struct Plan<'a> {
-    /// The model's parts, in the order of their first placement.
+    /// The asset's meshes, in the order of their first placement.
     pub primitives: Vec<Primitive<'a>>,
     /// Each placed mesh's range of `primitives`.
     pub meshes: Vec<Option<Range<usize>>>,
     /// The buffer views that are read, each once.
-    pub views: Vec<Item<'a>>,
+    pub views: Vec<ViewItem<'a>>,
     pub is_deformed: bool,
     pub objects: u64,
     pub triangles: u64,
@@ -33,8 +33,8 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(document: &'a Document<'a>) -> Result<Self> {
         let mut plan = Self {
-            meshes: memory::filled(None, document.count("meshes"))?,
-            is_view_listed: memory::filled(false, document.count("bufferViews"))?,
+            meshes: memory::filled(None, document.root.meshes.len())?,
+            is_view_listed: memory::filled(false, document.root.buffer_views.len())?,
             ..Self::default()
         };
         nodes::walk(document, &mut |node, _| plan.add_node(node))?;
@@ -45,31 +45,31 @@ impl<'a> Plan<'a> {
         self.primitives.iter().any(|primitive| primitive.draco.is_some())
     }
 
-    fn add_node(&mut self, node: Item<'a>) -> Result<()> {
-        let Some(mesh) = node.follow("mesh", "meshes")? else { return Ok(()) };
+    fn add_node(&mut self, node: NodeItem<'a>) -> Result<()> {
+        let Some(mesh) = node.follow::<schema::Mesh>(node.json.mesh)? else { return Ok(()) };
         let instances = Instances::of(node)?;
-        let parts = match &self.meshes[mesh.index] {
-            Some(parts) => parts.clone(),
+        let primitives = match &self.meshes[mesh.index] {
+            Some(primitives) => primitives.clone(),
             None => self.add_mesh(mesh)?,
         };
-        if parts.is_empty() {
+        if primitives.is_empty() {
             return Ok(());
         }
-        self.is_deformed |= !node.get("skin").is_null();
-        self.objects += instances.count as u64 * parts.len() as u64;
+        self.is_deformed |= !node.json.skin.is_absent();
+        self.objects += instances.count as u64 * primitives.len() as u64;
         limits::check(self.objects, MAX_OBJECTS, "objects")?;
-        for primitive in &self.primitives[parts] {
+        for primitive in &self.primitives[primitives] {
             self.placed_triangles += instances.count as u64 * primitive.triangles as u64;
         }
         limits::check(self.placed_triangles, MAX_PLACED_TRIANGLES, "triangles in all placements")?;
         self.add_accessors(&instances.accessors)
     }
 
-    fn add_mesh(&mut self, mesh: Item<'a>) -> Result<Range<usize>> {
+    fn add_mesh(&mut self, mesh: Item<'a, schema::Mesh<'a>>) -> Result<Range<usize>> {
         let start = self.primitives.len();
-        for json in mesh.get("primitives").array() {
-            let Some(primitive) = Primitive::new(mesh.inner(json))? else { continue };
-            self.is_deformed |= !json.get("targets").array().is_empty();
+        for json in mesh.json.primitives.iter() {
+            let Some(primitive) = Primitive::new(mesh.inner(&json.0))? else { continue };
+            self.is_deformed |= !json.targets.is_empty();
             self.triangles += primitive.triangles as u64;
             self.vertices += primitive.positions.count as u64;
             limits::check(self.triangles, MAX_TRIANGLES, "triangles")?;
@@ -98,7 +98,7 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    fn add_view(&mut self, view: Item<'a>) -> Result<()> {
+    fn add_view(&mut self, view: ViewItem<'a>) -> Result<()> {
         if std::mem::replace(&mut self.is_view_listed[view.index], true) {
             return Ok(());
         }

@@ -3,11 +3,12 @@
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::Item;
-use super::draco::Draco;
+use super::draco::{Declared, Draco};
+use super::schema;
 use crate::error::Result;
 use crate::formats::color;
-use crate::memory;
-use crate::mesh::{Coordinates, MeshSource};
+use crate::memory::{self, TryGrow};
+use crate::mesh::{Attribute, Coordinates, MeshSource};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -24,33 +25,33 @@ pub struct Primitive<'a> {
     /// As the accessors declare.
     pub triangles: usize,
     pub color: Option<[u8; 3]>,
-    mesh: Item<'a>,
+    item: Item<'a, schema::Primitive<'a>>,
     mode: Mode,
 }
 
 /// A primitive's arrays, before strips and fans are unrolled and the indices checked.
-pub struct Arrays {
-    pub positions: Vec<f32>,
-    pub indices: Option<Vec<u32>>,
+struct Arrays {
+    positions: Vec<f32>,
+    indices: Option<Vec<u32>>,
     /// Linear.
-    pub colors: Option<Vec<f32>>,
+    colors: Option<Vec<f32>>,
 }
 
 impl<'a> Primitive<'a> {
     /// `None` if it has no triangles.
-    pub fn new(item: Item<'a>) -> Result<Option<Self>> {
-        let mode = match item.integer_or("mode", 4)? {
+    pub fn new(item: Item<'a, schema::Primitive<'a>>) -> Result<Option<Self>> {
+        let mode = match item.integer_or(item.json.mode, "mode", 4)? {
             0..=3 => return Ok(None),
             4 => Mode::Triangles,
             5 => Mode::Strip,
             6 => Mode::Fan,
             _ => return Err(item.invalid("mode")),
         };
-        let attributes = item.child("attributes");
-        let Some(positions) = Accessor::named(attributes, "POSITION", 3)? else { return Ok(None) };
-        let indices = Accessor::named(item, "indices", 1)?;
+        let attributes = &item.json.attributes;
+        let Some(positions) = Accessor::named(item, attributes.get("POSITION"), 3)? else { return Ok(None) };
+        let indices = Accessor::named(item, item.json.indices, 1)?;
         // Integer colours are fractions even where a writer forgets to say so.
-        let mut colors = Accessor::named(attributes, "COLOR_0", 3)?;
+        let mut colors = Accessor::named(item, attributes.get("COLOR_0"), 3)?;
         if let Some(colors) = &mut colors {
             colors.is_normalized = true;
             if colors.count != positions.count {
@@ -58,34 +59,46 @@ impl<'a> Primitive<'a> {
             }
         }
         // Where a file has both, the plain data spares the download of the decoder.
-        let is_plain = |accessor: Accessor| !accessor.item.get("bufferView").is_null();
-        let draco = if is_plain(positions) && indices.is_none_or(is_plain) { None } else { Draco::of(item)? };
+        let draco = if positions.has_view() && indices.is_none_or(|indices| indices.has_view()) {
+            None
+        } else {
+            Draco::of(item)?
+        };
         let corners = indices.unwrap_or(positions).count;
         let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
         let color = base_color(item)?;
-        Ok((triangles > 0).then_some(Self { positions, indices, colors, draco, triangles, color, mesh: item, mode }))
+        Ok((triangles > 0).then_some(Self { positions, indices, colors, draco, triangles, color, item, mode }))
     }
 
     pub fn read(&self, buffers: &Buffers) -> Result<MeshSource> {
         let arrays = match &self.draco {
-            Some(draco) => draco.decode(self, buffers)?,
+            Some(draco) => self.read_compressed(draco, buffers)?,
             None => self.read_plain(buffers)?,
         };
         let vertices = arrays.positions.len() / 3;
         if let Some(index) = arrays.indices.iter().flatten().find(|&&index| index as usize >= vertices) {
-            return Err(self.mesh.error(&format!("index {index} is out of the range of the {vertices} vertices")));
+            return Err(self.item.error(&format!("index {index} is out of the range of the {vertices} vertices")));
         }
-        let mut colors = None;
+        let mut attributes = Vec::new();
         if let Some(linear) = &arrays.colors {
-            let bytes = colors.insert(memory::with_capacity(vertices * 3)?);
-            bytes.extend(linear[..vertices * 3].iter().map(|&channel| color::from_linear(channel)));
+            let bytes = linear[..vertices * 3].iter().map(|&channel| color::from_linear(channel));
+            attributes.try_push(Attribute::vertex_colors(memory::collected(bytes)?))?;
         }
         Ok(MeshSource {
             positions: Coordinates::Single(arrays.positions),
             indices: arrays.indices,
-            colors,
-            polygons: None,
+            attributes,
+            groups: Vec::new(),
         })
+    }
+
+    fn read_compressed(&self, draco: &Draco, buffers: &Buffers) -> Result<Arrays> {
+        let declared =
+            Declared { triangles: self.triangles, vertices: self.positions.count, is_indexed: self.indices.is_some() };
+        let decoded = draco.decode(declared, buffers)?;
+        let positions = decoded.floats("POSITION", 3, self.positions.is_normalized)?;
+        let positions = positions.ok_or_else(|| self.item.invalid("POSITION"))?;
+        Ok(Arrays { positions, indices: Some(decoded.indices()?), colors: decoded.floats("COLOR_0", 3, true)? })
     }
 
     fn read_plain(&self, buffers: &Buffers) -> Result<Arrays> {
@@ -114,11 +127,12 @@ impl<'a> Primitive<'a> {
     }
 }
 
-fn base_color(primitive: Item) -> Result<Option<[u8; 3]>> {
-    let Some(material) = primitive.follow("material", "materials")? else { return Ok(None) };
-    let mut factor = [0.0; 3];
-    let is_given = material.child("pbrMetallicRoughness").read_numbers("baseColorFactor", &mut factor)?
-        || (material.child("extensions").child("KHR_materials_pbrSpecularGlossiness"))
-            .read_numbers("diffuseFactor", &mut factor)?;
-    Ok(is_given.then(|| factor.map(|channel| color::from_linear(channel as f32))))
+fn base_color(primitive: Item<schema::Primitive>) -> Result<Option<[u8; 3]>> {
+    let Some(material) = primitive.follow::<schema::Material>(primitive.json.material)? else { return Ok(None) };
+    let schema::Material { pbr_metallic_roughness, extensions } = material.json;
+    let mut factor = material.numbers(&pbr_metallic_roughness.base_color_factor, "baseColorFactor")?;
+    if factor.is_none() {
+        factor = material.numbers(&extensions.specular_glossiness.diffuse_factor, "diffuseFactor")?;
+    }
+    Ok(factor.map(|factor| factor.map(|channel| color::from_linear(channel as f32))))
 }

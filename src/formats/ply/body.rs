@@ -40,12 +40,10 @@ impl<'a> Body<'a> {
         Ok(scalar.read(bytes, self.encoding == Encoding::BigEndian))
     }
 
-    #[inline(always)]
     pub fn length(&mut self, scalar: Scalar) -> Result<u32> {
         whole(self.value(scalar)?).ok_or_else(|| self.error("a list's length is negative or not whole"))
     }
 
-    #[inline(always)]
     pub fn take(&mut self, bytes: u64) -> Result<&'a [u8]> {
         let rest = self.rest();
         if bytes > rest.len() as u64 {
@@ -69,7 +67,7 @@ impl<'a> Body<'a> {
 
     /// In a text, a value too many or too few would otherwise shift all that follow.
     pub fn end_record(&mut self) -> Result<()> {
-        self.progress.reach(self.cursor.at);
+        self.progress.advance_to(self.cursor.at);
         if self.encoding == Encoding::Text && !self.cursor.at_line_end() {
             return Err(self.cursor.expected("the line to end after the values that the header declares"));
         }

@@ -9,10 +9,9 @@ use crate::formats::{MAX_TRIANGLES, bad_file, limits};
 
 pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, faces: &mut Faces) -> Result<()> {
     limits::check(count as u64, MAX_TRIANGLES, "triangles")?;
-    let place = element.find(&["vertex_indices", "vertex_index"], true);
-    let place = place.ok_or_else(|| bad_file("the PLY faces have no \"vertex_indices\" list"))?;
-    let (before, list, after) =
-        (&element.properties[..place], &element.properties[place], &element.properties[place + 1..]);
+    let at = element.find(&["vertex_indices", "vertex_index"], true);
+    let at = at.ok_or_else(|| bad_file("the PLY faces have no \"vertex_indices\" list"))?;
+    let (before, list, after) = (&element.properties[..at], &element.properties[at], &element.properties[at + 1..]);
     let is_strip = element.is("tristrips");
     let is_usual = body.encoding == Encoding::LittleEndian
         && list.length == Some(Scalar::U8)
@@ -95,12 +94,11 @@ fn read_strips(body: &mut Body, scalar: Scalar, length: u32, vertices: u32, face
             faces.add_triangles(&[if seen % 2 == 0 { [a, b, c] } else { [a, c, b] }])?;
         }
         (a, b, seen) = (b, c, seen + 1);
-        body.progress.reach(body.cursor.at);
+        body.progress.advance_to(body.cursor.at);
     }
     Ok(())
 }
 
-#[inline(always)]
 fn index(body: &Body, value: f64, vertices: u32) -> Result<u32> {
     match whole(value) {
         Some(index) if index < vertices => Ok(index),

@@ -30,7 +30,7 @@ impl Element<'_> {
         equals(self.name, name)
     }
 
-    /// The place of the first list, or the first single value, that has one of these names.
+    /// The index of the first list, or the first single value, that has one of these names.
     pub fn find(&self, names: &[&str], is_list: bool) -> Option<usize> {
         self.properties.iter().position(|property| {
             property.length.is_some() == is_list && names.iter().any(|name| equals(property.name, name))
@@ -59,8 +59,7 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)>
         if keyword.is_empty() {
             return Err(cursor.expected("\"end_header\""));
         } else if equals(keyword, "format") {
-            let encodings = [Encoding::Text, Encoding::LittleEndian, Encoding::BigEndian];
-            encoding = Some(encodings[one_of(cursor, "ascii binary_little_endian binary_big_endian", "a PLY format")?]);
+            encoding = Some(self::encoding(cursor)?);
         } else if equals(keyword, "element") {
             let name = cursor.word_on_line();
             elements.try_push(Element { name, count: count(cursor)?, properties: Vec::new() })?;
@@ -105,17 +104,30 @@ fn property<'a>(cursor: &mut Cursor<'a>) -> Result<Property<'a>> {
 }
 
 fn scalar(cursor: &mut Cursor) -> Result<Scalar> {
-    use Scalar::*;
-    let names = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64";
-    Ok([I8, U8, I16, U16, I32, U32, F32, F64][one_of(cursor, names, "a PLY number type")? % 8])
-}
-
-/// The place of the next word among the blank-separated `names`.
-fn one_of(cursor: &mut Cursor, names: &str, what: &str) -> Result<usize> {
+    const TYPES: [([&str; 2], Scalar); 8] = [
+        (["char", "int8"], Scalar::I8),
+        (["uchar", "uint8"], Scalar::U8),
+        (["short", "int16"], Scalar::I16),
+        (["ushort", "uint16"], Scalar::U16),
+        (["int", "int32"], Scalar::I32),
+        (["uint", "uint32"], Scalar::U32),
+        (["float", "float32"], Scalar::F32),
+        (["double", "float64"], Scalar::F64),
+    ];
     let before = cursor.clone();
     let word = cursor.word_on_line();
-    let place = names.as_bytes().split(|&byte| byte == b' ').position(|name| name.eq_ignore_ascii_case(word));
-    place.ok_or_else(|| before.expected(what))
+    let known = TYPES.iter().find(|(names, _)| names.iter().any(|name| equals(word, name)));
+    known.map(|&(_, scalar)| scalar).ok_or_else(|| before.expected("a PLY number type"))
+}
+
+fn encoding(cursor: &mut Cursor) -> Result<Encoding> {
+    let before = cursor.clone();
+    match cursor.word_on_line().to_ascii_lowercase().as_slice() {
+        b"ascii" => Ok(Encoding::Text),
+        b"binary_little_endian" => Ok(Encoding::LittleEndian),
+        b"binary_big_endian" => Ok(Encoding::BigEndian),
+        _ => Err(before.expected("a PLY format")),
+    }
 }
 
 fn equals(word: &[u8], name: &str) -> bool {

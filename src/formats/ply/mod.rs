@@ -7,11 +7,12 @@ mod vertices;
 
 use super::polygon::Faces;
 use super::text::Cursor;
-use super::{Model, Progress, bad_file, no_triangles};
+use super::{Progress, bad_file, no_triangles};
+use crate::asset::Asset;
 use crate::error::Result;
 use body::Body;
 
-pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut cursor = Cursor::new(bytes);
     let (encoding, elements) = header::read(&mut cursor)?;
     let mut body = Body { cursor, encoding, progress: Progress::new(report, bytes.len()) };
@@ -42,5 +43,5 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
         return Err(no_triangles());
     }
     let (positions, colors) = vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
-    faces.into_model(positions, colors, Vec::new())
+    faces.into_asset(positions, colors, Vec::new())
 }

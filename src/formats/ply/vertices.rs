@@ -8,7 +8,7 @@ use crate::formats::{bad_file, color};
 use crate::memory;
 use crate::mesh::Coordinates;
 
-/// The places of three properties in their element.
+/// The indices of three properties in their element.
 type Triple = [usize; 3];
 type Vertices = (Coordinates, Option<Vec<u8>>);
 
@@ -17,7 +17,7 @@ pub fn read(body: &mut Body, element: &Element, count: usize) -> Result<Vertices
         |[a, b, c]: [&[&str]; 3]| Some([element.find(a, false)?, element.find(b, false)?, element.find(c, false)?]);
     let position = find([&["x"], &["y"], &["z"]]).ok_or_else(|| bad_file("the PLY vertices have no x, y and z"))?;
     let color = find([&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]]);
-    let all_are = |triple: Triple, scalar| triple.iter().all(|&place| element.properties[place].scalar == scalar);
+    let all_are = |triple: Triple, scalar| triple.iter().all(|&at| element.properties[at].scalar == scalar);
     let is_packed = |triple: Triple, scalar| all_are(triple, scalar) && triple[1..] == [triple[0] + 1, triple[0] + 2];
     if body.encoding == Encoding::LittleEndian
         && is_packed(position, Scalar::F32)
@@ -79,8 +79,8 @@ fn read_any(
 ) -> Result<Vertices> {
     // For each property that is kept, where it goes among x, y, z, red, green and blue.
     let mut slots = memory::filled(None, element.properties.len())?;
-    for (slot, &place) in position.iter().chain(color.iter().flatten()).enumerate() {
-        slots[place] = Some(slot);
+    for (slot, &at) in position.iter().chain(color.iter().flatten()).enumerate() {
+        slots[at] = Some(slot);
     }
     let mut singles = memory::with_capacity(if is_single { count * 3 + 1 } else { 0 })?;
     let mut doubles = memory::with_capacity(if is_single { 0 } else { count * 3 })?;

@@ -15,7 +15,6 @@ struct Corner {
 }
 
 /// Twice the signed area: positive for a left turn.
-#[inline(always)]
 fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }

@@ -7,10 +7,11 @@ mod ears;
 
 use glam::{DVec2, DVec3};
 
-use super::{Group, MAX_CONCAVE_CORNERS, MAX_TRIANGLES, Model, limits};
+use super::{MAX_CONCAVE_CORNERS, MAX_TRIANGLES, limits};
+use crate::asset::Asset;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Coordinates, MeshSource};
+use crate::mesh::{Attribute, Coordinates, Group, MeshSource};
 
 /// Concave polygons of up to this many corners are allowed in any number.
 const FREE_CORNERS: u64 = 256;
@@ -41,7 +42,7 @@ impl Faces {
         self.triangles.make_room(triangles)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn add_corner(&mut self, vertex: u32) -> Result<()> {
         match self.corners {
             0 => self.first = vertex,
@@ -53,7 +54,7 @@ impl Faces {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn end_polygon(&mut self) -> Result<()> {
         if self.corners != 3 || self.polygons.is_some() {
             self.number_triangles()?;
@@ -87,7 +88,7 @@ impl Faces {
     }
 
     /// Every vertex index must be in range by now.
-    pub fn into_model(mut self, positions: Coordinates, colors: Option<Vec<u8>>, groups: Vec<Group>) -> Result<Model> {
+    pub fn into_asset(mut self, positions: Coordinates, colors: Option<Vec<u8>>, groups: Vec<Group>) -> Result<Asset> {
         limits::check(self.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
         if let Some(polygons) = &self.polygons {
             recut_concave(&mut self.triangles, polygons, &positions)?;
@@ -97,7 +98,9 @@ impl Faces {
             warnings.push("faces with fewer than three corners were passed over".into());
         }
         let indices = Some(self.triangles.into_flattened());
-        Ok(Model::single(MeshSource { positions, indices, colors, polygons: self.polygons }, groups, warnings))
+        let attributes =
+            colors.map(Attribute::vertex_colors).into_iter().chain(self.polygons.map(Attribute::polygons)).collect();
+        Ok(Asset::single(MeshSource { positions, indices, attributes, groups }, warnings))
     }
 }
 
@@ -134,7 +137,6 @@ fn recut_concave(triangles: &mut [[u32; 3]], polygons: &[u32], positions: &Coord
     Ok(())
 }
 
-#[inline(always)]
 fn vertex_of(fan: &[[u32; 3]], corner: usize) -> u32 {
     if corner < 2 { fan[0][corner] } else { fan[corner - 2][2] }
 }
@@ -163,7 +165,7 @@ fn flatten(fan: &[[u32; 3]], positions: &Coordinates, outline: &mut Vec<DVec2>) 
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 fn position(positions: &Coordinates, vertex: u32) -> DVec3 {
     match positions {
         Coordinates::Single(values) => glam::Vec3::from_array(values.as_chunks().0[vertex as usize]).as_dvec3(),

@@ -1,8 +1,9 @@
 //! Binary STL, whole or as it arrives.
 
+use crate::asset::Asset;
 use crate::error::{Error, Result};
 use crate::formats::scalar::{BLOCK_RECORDS, point_at, u32_at};
-use crate::formats::{Model, Progress, bad_file, no_triangles};
+use crate::formats::{Progress, bad_file, no_triangles};
 use crate::memory;
 use crate::mesh::{Coordinates, MeshSource};
 
@@ -17,7 +18,7 @@ pub fn declared_length(bytes: &[u8]) -> Option<u64> {
     Some(HEADER_BYTES as u64 + RECORD_BYTES as u64 * u64::from(count))
 }
 
-pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let declared = declared_length(bytes).unwrap_or(HEADER_BYTES as u64);
     let length = bytes.len();
     if declared > length as u64 {
@@ -40,9 +41,9 @@ pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
     for block in records.chunks(BLOCK_RECORDS) {
         append_corners(block, &mut positions);
-        progress.reach(positions.len() / 9 * RECORD_BYTES);
+        progress.advance_to(positions.len() / 9 * RECORD_BYTES);
     }
-    Ok(model_of(positions, warnings))
+    Ok(asset_of(positions, warnings))
 }
 
 /// Converts records as they arrive, so that the file is never in memory beside its corners.
@@ -73,19 +74,19 @@ impl StlStream {
     }
 
     /// The file may have turned out shorter or longer than expected.
-    pub fn finish(self, pending: &[u8]) -> Result<Model> {
+    pub fn finish(self, pending: &[u8]) -> Result<Asset> {
         let (taken, declared) = (self.positions.len() / 9, declared_length(pending).unwrap_or_default());
         if taken < self.count {
             return Err(cut_off(pending.len() + taken * RECORD_BYTES, declared));
         }
         let has_more = pending.len() >= HEADER_BYTES + RECORD_BYTES;
-        Ok(model_of(self.positions, if has_more { vec![uncounted(declared)] } else { Vec::new() }))
+        Ok(asset_of(self.positions, if has_more { vec![uncounted(declared)] } else { Vec::new() }))
     }
 }
 
-fn model_of(positions: Vec<f32>, warnings: Vec<String>) -> Model {
+fn asset_of(positions: Vec<f32>, warnings: Vec<String>) -> Asset {
     let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
-    Model::single(source, Vec::new(), warnings)
+    Asset::single(source, warnings)
 }
 
 fn cut_off(length: usize, declared: u64) -> Error {
@@ -100,10 +101,9 @@ fn uncounted(declared: u64) -> String {
 
 #[inline(never)]
 fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
-    // Flat, because a nested array is zeroed with a slow call per element.
-    let mut block = [0.0; 9 * BLOCK_RECORDS];
-    for (corners, record) in block.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(records) {
+    let mut block = [[[0.0; 3]; 3]; BLOCK_RECORDS];
+    for (corners, record) in block.iter_mut().zip(records) {
         *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
     }
-    positions.extend_from_slice(&block[..9 * records.len()]);
+    positions.extend_from_slice(block[..records.len()].as_flattened().as_flattened());
 }

@@ -1,15 +1,16 @@
 //! Text STL.
 
+use crate::asset::Asset;
 use crate::error::Result;
 use crate::formats::groups::Groups;
 use crate::formats::text::Cursor;
-use crate::formats::{MAX_TRIANGLES, Model, Progress, limits, no_triangles};
+use crate::formats::{MAX_TRIANGLES, Progress, limits, no_triangles};
 use crate::memory::TryGrow;
 use crate::mesh::{Coordinates, MeshSource};
 
 const SAMPLE_FACETS: usize = 1024;
 
-pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
+pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut cursor = Cursor::new(text);
     let mut progress = Progress::new(report, text.len());
     let mut corners = Vec::new();
@@ -23,7 +24,7 @@ pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
                 let expected = text.len() / (cursor.at / SAMPLE_FACETS);
                 corners.make_room(3 * (expected + expected / 16))?;
             }
-            progress.reach(cursor.at);
+            progress.advance_to(cursor.at);
             is_closed = false;
         } else if prefix(&mut cursor, b"solid") {
             solids.begin(Some(solid_name(&mut cursor)), corners.len() / 3)?;
@@ -48,8 +49,8 @@ pub fn read_text(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Model> {
     if triangles == 0 {
         return Err(no_triangles());
     }
-    let source = MeshSource { positions: Coordinates::Double(corners.into_flattened()), ..MeshSource::default() };
-    Ok(Model::single(source, solids.finish(triangles)?, warnings))
+    let (positions, groups) = (Coordinates::Double(corners.into_flattened()), solids.finish(triangles)?);
+    Ok(Asset::single(MeshSource { positions, groups, ..MeshSource::default() }, warnings))
 }
 
 /// False if something else comes next.

@@ -22,18 +22,16 @@ impl<'a> Cursor<'a> {
     }
 
     /// Zero at the end.
-    #[inline(always)]
     pub fn peek(&self) -> u8 {
         byte_at(self.bytes, self.at)
     }
 
-    #[inline(always)]
     pub fn at_end(&self) -> bool {
         self.at >= self.bytes.len()
     }
 
     /// Skips blanks, line ends and control characters.
-    #[inline(always)]
+    #[inline]
     pub fn skip_space(&mut self) {
         let (bytes, mut at) = (self.bytes, self.at);
         while at < bytes.len() && bytes[at] <= b' ' {
@@ -43,7 +41,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Skips blanks, and tells whether nothing else is left on the line.
-    #[inline(always)]
+    #[inline]
     pub fn at_line_end(&mut self) -> bool {
         loop {
             match self.peek() {
@@ -57,7 +55,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Stops at the first byte below `limit`, looking at eight at a time.
-    #[inline(always)]
+    #[inline]
     fn skip_until_below(&mut self, limit: u8) {
         let (bytes, mut at) = (self.bytes, self.at);
         while let Some(chunk) = bytes.split_at(at).1.first_chunk() {
@@ -75,7 +73,6 @@ impl<'a> Cursor<'a> {
         self.at = at;
     }
 
-    #[inline(always)]
     pub fn skip_word(&mut self) {
         self.skip_until_below(b'!');
     }
@@ -107,7 +104,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the next word if it is `keyword` in any letter case. `keyword` is up to eight small letters.
-    #[inline(always)]
+    #[inline]
     pub fn keyword<const N: usize>(&mut self, keyword: &[u8; N]) -> bool {
         self.skip_space();
         let rest = self.bytes.split_at(self.at).1;
@@ -126,10 +123,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next word as a number. `None` leaves the cursor on the word, for `not_a_number`.
-    #[inline(always)]
+    #[inline]
     fn number(&mut self) -> Option<f64> {
         self.skip_space();
-        match decimal::parse_inline(self.bytes, self.at) {
+        match decimal::parse(self.bytes, self.at) {
             Some(number) if byte_at(self.bytes, number.end) <= b' ' && self.allows_mark(number.mark) => {
                 self.at = number.end;
                 Some(number.value)
@@ -139,7 +136,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Beside decimal points, a comma may as well separate thousands or values.
-    #[inline(always)]
     fn allows_mark(&self, mark: u8) -> bool {
         mark == self.decimal_mark || mark == 0
     }

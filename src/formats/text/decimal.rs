@@ -1,8 +1,8 @@
 //! Decimal numbers to f64.
 //!
-//! The standard library's parser and `fast-float2` each add 15 KB gzipped, nearly all of it tables for the last bit
-//! of very long numbers. This one rounds the first 19 digits using about 100 bits, so it agrees with them on
-//! whatever a program prints from an f32 or a normal f64, and is otherwise off by at most the last bit.
+//! It reads in place, takes decimal commas, and is faster than `str::parse`, which needs the word found and checked
+//! first. It rounds the first 19 digits using about 100 bits, so it agrees with `str::parse` on whatever a program
+//! prints from an f32 or a normal f64, and is otherwise off by at most the last bit.
 
 use crate::formats::scalar::first;
 
@@ -21,20 +21,13 @@ const POWERS: [f64; 23] = [
 ];
 const DIGITS_IN_U64: usize = 19;
 
-#[inline(always)]
 pub fn byte_at(bytes: &[u8], at: usize) -> u8 {
     if at < bytes.len() { bytes[at] } else { 0 }
 }
 
 /// Reads the number that starts at `at`, with a decimal point or a decimal comma.
-#[inline(never)]
-pub fn parse(bytes: &[u8], at: usize) -> Option<Decimal> {
-    parse_inline(bytes, at)
-}
-
-/// `parse`, for the one caller that cannot afford a call.
-#[inline(always)]
-pub fn parse_inline(bytes: &[u8], mut at: usize) -> Option<Decimal> {
+#[inline]
+pub fn parse(bytes: &[u8], mut at: usize) -> Option<Decimal> {
     let sign = byte_at(bytes, at);
     at += usize::from((sign == b'-') | (sign == b'+'));
     let start = at;
@@ -81,7 +74,7 @@ pub fn parse_inline(bytes: &[u8], mut at: usize) -> Option<Decimal> {
 }
 
 /// Returns the position after the digits. `value` wraps if there are too many.
-#[inline(always)]
+#[inline]
 pub fn append_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     while at < bytes.len() {
         let digit = u32::from(bytes[at]).wrapping_sub(u32::from(b'0'));
@@ -94,7 +87,7 @@ pub fn append_digits(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     at
 }
 
-#[inline(always)]
+#[inline]
 fn append_digit_quads(bytes: &[u8], mut at: usize, value: &mut u64) -> usize {
     loop {
         let digits = u32::from_le_bytes(first(bytes.split_at(at).1)) ^ 0x3030_3030;
@@ -147,14 +140,14 @@ fn scale(mantissa: u64, exponent: i64) -> f64 {
 }
 
 /// The rounded product and what the rounding lost.
-#[inline(always)]
+#[inline]
 fn exact_product(a: f64, b: f64) -> (f64, f64) {
     let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
     let product = a * b;
     (product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low)
 }
 
-#[inline(always)]
+#[inline]
 fn halves(value: f64) -> (f64, f64) {
     let spread = value * 134_217_729.0;
     let high = spread - (spread - value);

@@ -24,14 +24,10 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     for character in char::decode_utf16(code_units(units, big_endian)) {
         match character.unwrap_or(char::REPLACEMENT_CHARACTER) {
             ascii @ '\0'..='\x7f' => text.try_push(ascii as u8)?,
-            other => push_character(&mut text, other)?,
+            other => text.try_extend(other.encode_utf8(&mut [0; 4]).as_bytes())?,
         }
     }
     Ok(Cow::Owned(text))
-}
-
-pub fn push_character(text: &mut Vec<u8>, character: char) -> Result<()> {
-    text.try_extend(character.encode_utf8(&mut [0; 4]).as_bytes())
 }
 
 fn code_units(bytes: &[u8], big_endian: bool) -> impl Iterator<Item = u16> {
@@ -52,17 +48,18 @@ fn looks_like_utf16(bytes: &[u8], big_endian: bool) -> bool {
     ascii > head.len() / 4
 }
 
-/// Reads UTF-8, or Latin-1 where the bytes are not UTF-8.
-pub fn string(bytes: &[u8]) -> Result<String> {
-    let mut string = String::new();
-    let utf8 = str::from_utf8(bytes);
-    let length = if utf8.is_ok() { bytes.len() } else { bytes.len().saturating_mul(2) };
-    string.try_reserve_exact(length).map_err(|_| memory::out_of_memory())?;
-    match utf8 {
-        Ok(utf8) => string.push_str(utf8),
-        Err(_) => bytes.iter().for_each(|&byte| string.push(byte.into())),
+/// Reads UTF-8, and as Latin-1 any byte that is not.
+pub fn string(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if let Ok(utf8) = str::from_utf8(bytes) {
+        return Ok(Cow::Borrowed(utf8));
     }
-    Ok(string)
+    let (mut string, strays) = (String::new(), bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum::<usize>());
+    string.try_reserve_exact(bytes.len() + strays).map_err(|_| memory::out_of_memory())?;
+    for chunk in bytes.utf8_chunks() {
+        string.push_str(chunk.valid());
+        string.extend(chunk.invalid().iter().copied().map(char::from));
+    }
+    Ok(Cow::Owned(string))
 }
 
 /// As `string`, but shortened, since a name may be copied to a million objects or into a message.
@@ -71,5 +68,5 @@ pub fn name(bytes: &[u8]) -> Result<String> {
     while end > MAX_NAME_BYTES - 3 && bytes.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
         end -= 1;
     }
-    string(&bytes[..end])
+    memory::string(&string(&bytes[..end])?)
 }

@@ -1,0 +1,56 @@
+//! A loaded file: its meshes and where they stand. It is read in a worker, and crosses to the page as one byte stream.
+
+mod receive;
+mod section;
+mod send;
+
+use std::ops::Range;
+
+use glam::{DAffine3, DMat4};
+
+use crate::error::Result;
+use crate::mesh::MeshSource;
+use crate::scene::{Change, ObjectColor, Scene, Shape};
+pub use receive::Receiver;
+pub use send::send;
+
+/// One object to be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    /// An index into the asset's meshes.
+    pub mesh: usize,
+    /// May be empty.
+    pub name: String,
+    /// Affine and finite.
+    pub transform: DMat4,
+    /// sRGB.
+    pub color: Option<[u8; 3]>,
+}
+
+/// A reader gives arrays as its meshes, and a `Receiver` gives shapes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asset<M = MeshSource> {
+    /// Each has at least one placement.
+    pub meshes: Vec<M>,
+    /// In the order of the objects' ids.
+    pub placements: Vec<Placement>,
+    pub warnings: Vec<String>,
+}
+
+impl Asset {
+    pub fn single(source: MeshSource, warnings: Vec<String>) -> Self {
+        let placement = Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None };
+        Self { meshes: vec![source], placements: vec![placement], warnings }
+    }
+}
+
+impl Asset<Shape> {
+    /// Adds all of it or nothing. `state` stands in for the first placement's, where the mesh is a caller's own.
+    pub fn add_to(self, scene: &mut Scene, mut state: Option<Change>) -> Result<Range<u32>> {
+        let placements = self.placements.into_iter().map(|Placement { mesh, name, transform, color }| {
+            let (transform, color) = (Some(DAffine3::from_mat4(transform)), color.map(ObjectColor::from));
+            (mesh, state.take().unwrap_or(Change { name: Some(name), transform, color, ..Change::default() }))
+        });
+        scene.add_all(self.meshes, placements)
+    }
+}

@@ -1,0 +1,68 @@
+//! The stream is a run of sections: a header, then an array as it lies in memory. It is private to one build.
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+use glam::{DMat4, DVec3};
+
+use crate::mesh::{ComponentType, Descriptor, Domain, Semantic};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+pub enum Content {
+    Positions,
+    Indices,
+    Attribute,
+    Nodes,
+    Order,
+    /// The names of the groups, placements or warnings that come next, end to end.
+    Text,
+    Groups,
+    /// Ends a mesh.
+    Summary,
+    Placements,
+    Warning,
+}
+
+#[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct Header {
+    pub bytes: u32,
+    pub content: Content,
+    /// Counts only for an attribute.
+    pub descriptor: Descriptor,
+}
+
+impl Header {
+    pub fn new(content: Content, bytes: usize) -> Self {
+        let unused =
+            Descriptor { semantic: Semantic::Color, domain: Domain::Vertex, component_type: ComponentType::U8 };
+        Self { bytes: bytes as u32, content, descriptor: unused }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct GroupRecord {
+    pub name_bytes: u32,
+    pub start: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Summary {
+    pub origin: DVec3,
+    /// The least and the greatest corner of the tree.
+    pub bounds: [[f32; 4]; 2],
+    pub all_finite: u64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PlacementRecord {
+    pub transform: DMat4,
+    pub mesh: u32,
+    pub name_bytes: u32,
+    pub color: [u8; 3],
+    pub has_color: u8,
+    pub spare: u32,
+}

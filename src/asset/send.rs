@@ -1,0 +1,89 @@
+//! The worker's side: validates each mesh, builds its tree, and writes both to the stream.
+
+use bytemuck::{NoUninit, bytes_of, cast_slice};
+
+use super::Asset;
+use super::section::{Content, GroupRecord, Header, PlacementRecord, Summary};
+use crate::bvh::Tree;
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::mesh::Mesh;
+
+/// Few enough that the page takes them in a millisecond.
+const PLACEMENTS_PER_SECTION: usize = 2048;
+
+/// `progress` gets the share of the meshes that is done.
+pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut(f64)) -> Result<()> {
+    let (mut stream, count) = (Stream(write), asset.meshes.len());
+    for (index, source) in asset.meshes.into_iter().enumerate() {
+        if index % count.div_ceil(50) == 0 {
+            progress(index as f64 / count as f64);
+        }
+        stream.mesh(&Mesh::new(source)?)?;
+    }
+    for placements in asset.placements.chunks(PLACEMENTS_PER_SECTION) {
+        stream.text(placements.iter().map(|placement| &placement.name))?;
+        let records = placements.iter().map(|placement| PlacementRecord {
+            transform: placement.transform,
+            mesh: placement.mesh as u32,
+            name_bytes: placement.name.len() as u32,
+            color: placement.color.unwrap_or_default(),
+            has_color: placement.color.is_some().into(),
+            spare: 0,
+        });
+        stream.section(Content::Placements, &memory::collected(records)?);
+    }
+    for warning in &asset.warnings {
+        stream.section(Content::Warning, warning.as_bytes());
+    }
+    Ok(())
+}
+
+struct Stream<'a>(&'a mut dyn FnMut(&[u8]));
+
+impl Stream<'_> {
+    /// The mesh leaves before the tree is built, so that the page copies the one while this builds the other.
+    fn mesh(&mut self, mesh: &Mesh) -> Result<()> {
+        let vertices = mesh.vertices();
+        self.section(Content::Positions, vertices.offsets());
+        if let Some(indices) = mesh.indices() {
+            self.section(Content::Indices, indices);
+        }
+        for attribute in mesh.attributes() {
+            let header = Header::new(Content::Attribute, attribute.bytes().len());
+            self.write(Header { descriptor: attribute.descriptor(), ..header }, attribute.bytes());
+        }
+        if !mesh.groups().is_empty() {
+            self.text(mesh.groups().iter().map(|group| &group.name))?;
+            let records = mesh.groups().iter().map(|group| GroupRecord {
+                name_bytes: group.name.len() as u32,
+                start: group.start,
+                count: group.count,
+            });
+            self.section(Content::Groups, &memory::collected(records)?);
+        }
+        let tree = Tree::build(mesh)?;
+        self.section(Content::Nodes, tree.nodes());
+        self.section(Content::Order, tree.order());
+        let bounds = [tree.bounds().min.into(), tree.bounds().max.into()];
+        let summary = Summary { origin: vertices.origin, bounds, all_finite: vertices.all_finite.into() };
+        self.section(Content::Summary, &[summary]);
+        Ok(())
+    }
+
+    fn text<'a>(&mut self, mut names: impl Iterator<Item = &'a String>) -> Result<()> {
+        let mut text = Vec::new();
+        names.try_for_each(|name| text.try_extend(name.as_bytes()))?;
+        self.section(Content::Text, &text);
+        Ok(())
+    }
+
+    fn section<T: NoUninit>(&mut self, content: Content, values: &[T]) {
+        self.write(Header::new(content, size_of_val(values)), cast_slice(values));
+    }
+
+    fn write(&mut self, header: Header, bytes: &[u8]) {
+        (self.0)(bytes_of(&header));
+        (self.0)(bytes);
+    }
+}

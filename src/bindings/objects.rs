@@ -1,0 +1,107 @@
+//! Objects and groups as columns, so that listing many takes few calls.
+
+use glam::DMat4;
+use js_sys::Uint32Array;
+use wasm_bindgen::prelude::*;
+
+use super::scene::SceneCore;
+use super::typed::{Numbers, record};
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::scene::{Object, Shape};
+
+record! {
+    Texts "Texts" from TextFields {
+        joined: String,
+        /// In UTF-16 units.
+        lengths: Uint32Array,
+    }
+}
+
+record! {
+    ObjectTable "ObjectTable" from ObjectColumns {
+        ids: Uint32Array,
+        names: Texts,
+        /// Empty where no caller gave one.
+        css_colors: Texts,
+        /// 0xRRGGBB.
+        colors: Uint32Array,
+        visible: Uint32Array,
+        pickable: Uint32Array,
+        triangles: Uint32Array,
+        vertices: Uint32Array,
+        groups: Uint32Array,
+        /// Six numbers each.
+        bounds: Numbers,
+        transforms: Numbers,
+    }
+}
+
+record! {
+    GroupTable "GroupTable" from GroupColumns {
+        names: Texts,
+        starts: Uint32Array,
+        counts: Uint32Array,
+    }
+}
+
+#[wasm_bindgen]
+impl SceneCore {
+    /// Up to `most` objects, from an id up.
+    pub fn objects_from(&self, id: u32, most: usize) -> Result<ObjectTable> {
+        table(&self.scene.borrow().objects_from(id).take(most).collect::<Vec<_>>())
+    }
+
+    pub fn object(&self, id: u32) -> Result<ObjectTable> {
+        table(&[self.scene.borrow().get(id)?])
+    }
+
+    pub fn groups(&self, id: u32) -> Result<GroupTable> {
+        let scene = self.scene.borrow();
+        let groups = scene.get(id)?.1.mesh().groups();
+        let columns = GroupColumns {
+            names: texts(groups.len(), &|row| &groups[row].name)?,
+            starts: column(groups.len(), &|row| groups[row].start)?,
+            counts: column(groups.len(), &|row| groups[row].count)?,
+        };
+        Ok(columns.into())
+    }
+}
+
+fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
+    let of_object = |value: fn(&Object) -> u32| column(rows.len(), &|row| value(rows[row].0));
+    let of_shape = |value: fn(&Shape) -> usize| column(rows.len(), &|row| value(rows[row].1) as u32);
+    let (mut bounds, mut transforms) = (Vec::new(), Vec::new());
+    for (object, _) in rows {
+        let is_empty = object.bounds.is_empty();
+        for corner in [object.bounds.min, object.bounds.max] {
+            bounds.try_extend(&(if is_empty { object.transform.translation } else { corner } + 0.0).to_array())?;
+        }
+        transforms.try_extend(&DMat4::from(object.transform).to_cols_array())?;
+    }
+    let columns = ObjectColumns {
+        ids: of_object(|object| object.id)?,
+        names: texts(rows.len(), &|row| &rows[row].0.name)?,
+        css_colors: texts(rows.len(), &|row| rows[row].0.color.css.as_deref().unwrap_or_default())?,
+        colors: of_object(|object| object.color.rgb.iter().fold(0, |bits, &byte| bits << 8 | u32::from(byte)))?,
+        visible: of_object(|object| object.visible.into())?,
+        pickable: of_object(|object| object.pickable.into())?,
+        triangles: of_shape(|shape| shape.mesh().triangle_count())?,
+        vertices: of_shape(|shape| shape.mesh().vertices().count())?,
+        groups: of_shape(|shape| shape.mesh().groups().len())?,
+        bounds,
+        transforms,
+    };
+    Ok(columns.into())
+}
+
+fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {
+    Ok(memory::collected((0..rows).map(value))?.as_slice().into())
+}
+
+fn texts<'a>(rows: usize, text: &dyn Fn(usize) -> &'a str) -> Result<Texts> {
+    let mut joined = String::new();
+    joined.try_reserve_exact((0..rows).map(|row| text(row).len()).sum()).map_err(|_| memory::out_of_memory())?;
+    joined.extend((0..rows).map(text));
+    Ok(TextFields { joined, lengths: column(rows, &|row| text(row).encode_utf16().count() as u32)? }.into())
+}

@@ -1,0 +1,93 @@
+//! A widget's options and camera.
+
+use glam::DVec3;
+use wasm_bindgen::prelude::*;
+
+use super::records::{color, planes, vector};
+use super::typed::{Numbers, enumeration, record};
+use crate::tools::{self, Options};
+use crate::view::{self, Camera};
+
+enumeration! {
+    Tool for tools::Tool {
+        Triangle = "triangle",
+        Surface = "surface",
+        Object = "object",
+        Box = "box",
+        Lasso = "lasso",
+        Brush = "brush",
+        Distance = "distance",
+        None = "none",
+    }
+}
+enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", } }
+enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", } }
+
+record! {
+    /// What is undefined stays as it is.
+    OptionsRecord "OptionsRecord" {
+        tool: Option<Tool>,
+        mode: Option<Mode>,
+        controls: Option<Controls>,
+        through: Option<bool>,
+        edges: Option<bool>,
+        angle: Option<f64>,
+        brush_radius: Option<f64>,
+        touch_radius: Option<f64>,
+        background: Option<Numbers>,
+        selection_color: Option<Numbers>,
+        hover_color: Option<Numbers>,
+        marker_color: Option<Numbers>,
+        clip: Option<Numbers>,
+    }
+}
+
+impl OptionsRecord {
+    pub fn applied_to(&self, current: &Options) -> Options {
+        let color_or = |given: Option<Vec<f64>>, current| given.map_or(current, |rgba| color(&rgba));
+        Options {
+            tool: self.tool().map_or(current.tool, Into::into),
+            mode: self.mode().map_or(current.mode, Into::into),
+            controls: self.controls().map_or(current.controls, Into::into),
+            through: self.through().unwrap_or(current.through),
+            edges: self.edges().unwrap_or(current.edges),
+            angle: self.angle().unwrap_or(current.angle),
+            brush_radius: self.brush_radius().unwrap_or(current.brush_radius),
+            touch_radius: self.touch_radius().unwrap_or(current.touch_radius),
+            background: color_or(self.background(), current.background),
+            selection_color: color_or(self.selection_color(), current.selection_color),
+            hover_color: color_or(self.hover_color(), current.hover_color),
+            marker_color: color_or(self.marker_color(), current.marker_color),
+            clip: self.clip().map_or_else(|| current.clip.clone(), |numbers| planes(&numbers)),
+        }
+    }
+}
+
+record! {
+    CameraRecord "CameraRecord" from CameraFields {
+        position: Numbers,
+        target: Numbers,
+        up: Numbers,
+        orthographic: bool,
+        fov: f64,
+    }
+}
+
+impl CameraRecord {
+    pub fn read(&self) -> Camera {
+        Camera {
+            position: DVec3::from_slice(&self.position()),
+            target: DVec3::from_slice(&self.target()),
+            up: DVec3::from_slice(&self.up()),
+            orthographic: self.orthographic(),
+            fov: self.fov(),
+        }
+    }
+}
+
+impl From<&Camera> for CameraRecord {
+    fn from(&Camera { position, target, up, orthographic, fov }: &Camera) -> Self {
+        CameraFields { position: vector(position), target: vector(target), up: up.to_array().into(), orthographic, fov }
+            .into()
+    }
+}

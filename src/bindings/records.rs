@@ -1,0 +1,142 @@
+//! The arguments and results that several calls share.
+
+use bytemuck::Pod;
+use glam::{DMat4, DVec3, DVec4};
+use js_sys::{JsString, Uint8Array, Uint32Array};
+use wasm_bindgen::prelude::*;
+
+use super::transfer::append;
+use super::typed::{Numbers, enumeration, record};
+use crate::error::Result;
+use crate::geom::Plane;
+use crate::picture::Color;
+use crate::query::{self, Filter};
+use crate::scene::{Change, ObjectColor, Scene, SetBuilder, TriangleSet};
+use crate::{memory, order};
+
+enumeration! { Side for query::Side { Both = "both", Front = "front", Back = "back", } }
+
+record! {
+    FilterRecord "FilterRecord" {
+        side: Side,
+        /// Four numbers a plane.
+        clip: Numbers,
+        objects: Option<Uint32Array>,
+    }
+}
+
+impl FilterRecord {
+    pub fn read(&self, scene: &Scene) -> Result<Filter> {
+        let mut objects = self.objects().map(|ids| whole_numbers(&ids)).transpose()?;
+        if let Some(ids) = &mut objects {
+            ids.iter().try_for_each(|&id| scene.get(id).map(drop))?;
+            order::sort_unique(ids)?;
+        }
+        Ok(Filter { side: self.side().into(), clip: planes(&self.clip()), objects, all_drawn: false })
+    }
+}
+
+record! {
+    StateRecord "StateRecord" {
+        name: Option<JsString>,
+        transform: Option<Numbers>,
+        visible: Option<bool>,
+        pickable: Option<bool>,
+        color: Option<ColorRecord>,
+    }
+}
+
+record! {
+    ColorRecord "ColorRecord" {
+        css: JsString,
+        rgba: Numbers,
+    }
+}
+
+impl StateRecord {
+    pub fn read(&self) -> Result<Change> {
+        let color = self.color().map(|given| {
+            let [red, green, blue, _] = color(&given.rgba()).map(|channel| (channel * 255.0 + 0.5) as u8);
+            text(&given.css()).map(|css| ObjectColor { rgb: [red, green, blue], css: Some(css) })
+        });
+        Ok(Change {
+            name: self.name().map(|name| text(&name)).transpose()?,
+            transform: self.transform().map(|numbers| Change::affine(DMat4::from_cols_slice(&numbers))).transpose()?,
+            visible: self.visible(),
+            pickable: self.pickable(),
+            color: color.transpose()?,
+        })
+    }
+}
+
+record! {
+    SetRecord "SetRecord" from SetFields {
+        objects: Uint32Array,
+        /// How many of `triangles` each object has.
+        counts: Uint32Array,
+        triangles: Uint32Array,
+    }
+}
+
+impl SetRecord {
+    pub fn read(&self, scene: &Scene) -> Result<TriangleSet> {
+        let (triangles, mut set) = (whole_numbers(&self.triangles())?, SetBuilder::default());
+        let mut rest = &triangles[..];
+        for (object, count) in whole_numbers(&self.objects())?.into_iter().zip(whole_numbers(&self.counts())?) {
+            scene.get(object)?;
+            set.extend(object, rest.split_off(..count as usize).expect("the counts add up"))?;
+        }
+        let set = set.finish()?;
+        scene.check_set(&set)?;
+        Ok(set)
+    }
+}
+
+impl From<&TriangleSet> for SetRecord {
+    fn from(set: &TriangleSet) -> Self {
+        let entries = set.entries();
+        let total = entries.iter().map(|entry| entry.triangles.len() as u32).sum();
+        let [objects, counts, triangles] =
+            [entries.len() as u32, entries.len() as u32, total].map(Uint32Array::new_with_length);
+        let mut start = 0;
+        for (index, entry) in (0..).zip(entries) {
+            let count = entry.triangles.len() as u32;
+            objects.set_index(index, entry.object);
+            counts.set_index(index, count);
+            triangles.subarray(start, start + count).copy_from(&entry.triangles);
+            start += count;
+        }
+        SetFields { objects, counts, triangles }.into()
+    }
+}
+
+pub fn planes(numbers: &[f64]) -> Vec<Plane> {
+    numbers.as_chunks().0.iter().map(|&plane| DVec4::from_array(plane).into()).collect()
+}
+
+pub fn color(rgba: &[f64]) -> Color {
+    DVec4::from_slice(rgba).as_vec4().to_array()
+}
+
+/// Adding zero turns -0 into 0, which callers compare against.
+pub fn vector(vector: DVec3) -> Vec<f64> {
+    (vector + 0.0).to_array().into()
+}
+
+pub fn array<T: Pod>(bytes: &Uint8Array) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    append(&mut values, bytes)?;
+    Ok(values)
+}
+
+fn whole_numbers(numbers: &Uint32Array) -> Result<Vec<u32>> {
+    let mut values = memory::zeroed(numbers.length() as usize)?;
+    numbers.copy_to(&mut values);
+    Ok(values)
+}
+
+/// The glue's copy cannot fail gracefully, and may hold four bytes for each unit while it grows.
+fn text(given: &JsString) -> Result<String> {
+    memory::check_room_for((given.length() as usize).saturating_mul(4))?;
+    Ok(given.into())
+}

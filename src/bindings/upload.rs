@@ -1,0 +1,91 @@
+//! A caller's mesh on its way in, array by array and slice by slice.
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+use super::transfer::append;
+use super::typed::{enumeration, record};
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshSource, Values};
+
+#[derive(Clone, Copy, Default)]
+enum Target {
+    #[default]
+    Singles,
+    Doubles,
+    Indices,
+    Attribute,
+}
+
+enumeration! {
+    MeshArray for Target { Singles = "singles", Doubles = "doubles", Indices = "indices", Attribute = "attribute", }
+}
+enumeration! { Semantic for mesh::Semantic { Color = "color", Polygon = "polygon", } }
+enumeration! { Domain for mesh::Domain { Vertex = "vertex", Corner = "corner", Triangle = "triangle", } }
+enumeration! { ComponentType for mesh::ComponentType { U8 = "u8", U32 = "u32", F32 = "f32", } }
+
+record! {
+    AttributeDescriptor "AttributeDescriptor" {
+        semantic: Semantic,
+        domain: Domain,
+        component_type: ComponentType,
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct MeshUpload {
+    source: MeshSource,
+    target: Target,
+}
+
+#[wasm_bindgen]
+impl MeshUpload {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Begins an array of `count` numbers. An attribute has a descriptor.
+    pub fn begin(&mut self, array: MeshArray, count: u32, descriptor: Option<AttributeDescriptor>) -> Result<()> {
+        let (source, count) = (&mut self.source, count as usize);
+        self.target = array.into();
+        match self.target {
+            Target::Singles => source.positions = Coordinates::Single(memory::with_capacity(count.saturating_add(1))?),
+            Target::Doubles => source.positions = Coordinates::Double(memory::with_capacity(count)?),
+            Target::Indices => source.indices = Some(memory::with_capacity(count)?),
+            Target::Attribute => {
+                let given = descriptor.expect("an attribute has a descriptor");
+                let descriptor = Descriptor {
+                    semantic: given.semantic().into(),
+                    domain: given.domain().into(),
+                    component_type: given.component_type().into(),
+                };
+                source.attributes.try_push(Attribute::with_capacity(descriptor, count)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds to the array that was begun last.
+    pub fn append(&mut self, bytes: &Uint8Array) -> Result<()> {
+        let source = &mut self.source;
+        match (self.target, &mut source.positions) {
+            (Target::Singles | Target::Doubles, Coordinates::Single(values)) => append(values, bytes),
+            (Target::Singles | Target::Doubles, Coordinates::Double(values)) => append(values, bytes),
+            (Target::Indices, _) => append(source.indices.get_or_insert_default(), bytes),
+            (Target::Attribute, _) => match &mut source.attributes.last_mut().expect("it was begun").values {
+                Values::U8(values) => append(values, bytes),
+                Values::U32(values) => append(values, bytes),
+                Values::F32(values) => append(values, bytes),
+            },
+        }
+    }
+}
+
+impl MeshUpload {
+    pub fn take_source(&mut self) -> MeshSource {
+        std::mem::take(&mut self.source)
+    }
+}

@@ -1,0 +1,79 @@
+//! Tries candidates near a point on screen, nearest first, and looks no farther out than the first that is accepted.
+
+use glam::DVec2;
+
+use super::Filter;
+use super::descent::{BestFirst, Leaf, Metric, Participants};
+use super::projected::ProjectedObject;
+use super::view_volume::ViewVolume;
+use crate::bvh::MinHeap;
+use crate::error::Result;
+use crate::geom::{Bounds, Frame, Overlap, Rect, Region};
+use crate::scene::Scene;
+use crate::view::View;
+
+/// A disc on screen, and what takes part there.
+#[derive(Clone, Copy)]
+pub struct Neighbourhood<'a> {
+    pub scene: &'a Scene,
+    pub view: &'a View,
+    pub filter: &'a Filter,
+    pub centre: DVec2,
+    pub radius: f64,
+}
+
+/// Takes a candidate and its distance in pixels.
+pub type Offer<'a, Candidate> = &'a mut dyn FnMut(f64, Candidate) -> Result<()>;
+
+impl Neighbourhood<'_> {
+    /// `gather` offers a triangle's candidates. Equally near ones are tried by object, and then by triangle.
+    pub fn first_accepted<Candidate, Found>(
+        &self,
+        gather: &mut dyn FnMut(&ProjectedObject, u32, Offer<Candidate>) -> Result<()>,
+        accept: &mut dyn FnMut(Candidate) -> Result<Option<Found>>,
+    ) -> Result<Option<Found>> {
+        let Self { scene, filter, centre, radius, .. } = *self;
+        let square = Region::rectangle(Rect::spanning(centre, centre).grown(radius));
+        let mut leaves =
+            BestFirst::new(Participants { scene, filter }, ScreenDistance { disc: *self, square: &square })?;
+        let mut candidates = MinHeap::default();
+        loop {
+            while let Some(Leaf { placed, local, triangles }) = leaves.next_within(candidates.least_cost())? {
+                let object = ProjectedObject { placed, volume: local, side: filter.side };
+                for &triangle in triangles {
+                    // Triangles are below 2^27, which leaves five bits for the order of one triangle's candidates.
+                    let mut rank = u64::from(placed.object.id) << 32 | u64::from(triangle) << 5;
+                    gather(&object, triangle, &mut |pixels, candidate| {
+                        rank += 1;
+                        if pixels <= radius { candidates.push(pixels, rank, candidate) } else { Ok(()) }
+                    })?;
+                }
+            }
+            let Some(candidate) = candidates.pop() else { return Ok(None) };
+            if let Some(found) = accept(candidate)? {
+                return Ok(Some(found));
+            }
+        }
+    }
+}
+
+struct ScreenDistance<'a> {
+    disc: Neighbourhood<'a>,
+    square: &'a Region,
+}
+
+impl<'a> Metric for ScreenDistance<'a> {
+    type Local = ViewVolume<'a>;
+
+    fn localize(&self, frame: &Frame) -> ViewVolume<'a> {
+        ViewVolume::new(self.disc.view, self.disc.filter, self.square, frame)
+    }
+
+    fn least_cost(&self, volume: &ViewVolume, bounds: &Bounds) -> Option<f64> {
+        if volume.classify(bounds) == Overlap::Outside {
+            return None;
+        }
+        let pixels = volume.screen_rect(bounds).map_or(0.0, |rect| rect.distance_to(self.disc.centre));
+        (pixels <= self.disc.radius).then_some(pixels)
+    }
+}

@@ -1,0 +1,131 @@
+//! The way down from a scene to its triangles: through the tree over objects, past the filter, and into each shape's
+//! own tree. A query says only how it rates a box, in whichever coordinates that box is in.
+
+use glam::DVec3;
+
+use super::Filter;
+use crate::bvh::{Branch, Flow, MinHeap, Tree};
+use crate::error::Result;
+use crate::geom::{Bounds, Frame, Overlap};
+use crate::memory::TryGrow;
+use crate::scene::{Placed, Scene};
+
+/// The objects that take part in a query.
+#[derive(Clone, Copy)]
+pub struct Participants<'a, 'f> {
+    pub scene: &'a Scene,
+    pub filter: &'f Filter,
+}
+
+impl<'a, 'f> Participants<'a, 'f> {
+    /// The tree over objects, and the point that its boxes are relative to.
+    pub fn tree(self) -> (&'a Tree, DVec3) {
+        (&self.scene.index().tree, self.scene.index().origin)
+    }
+
+    /// Those among the items of that tree.
+    pub fn among(self, slots: &[u32]) -> impl Iterator<Item = Placed<'a>> {
+        slots.iter().filter_map(move |&slot| self.admitted(self.scene.indexed_at(slot)))
+    }
+
+    /// Those that the tree does not know.
+    pub fn unindexed(self) -> impl Iterator<Item = Placed<'a>> + use<'a, 'f> {
+        self.scene.index().unindexed.iter().filter_map(move |&slot| self.admitted(self.scene.drawn_at(slot)))
+    }
+
+    fn admitted(self, placed: Option<Placed<'a>>) -> Option<Placed<'a>> {
+        placed.filter(|placed| self.filter.admits(placed.object))
+    }
+
+    /// The depth-first walk. `localize` takes the query into a tree's coordinates. `visit` gets the triangles of each
+    /// leaf or subtree that is not outside, and whether it is wholly inside.
+    pub fn walk<Local>(
+        self,
+        localize: &dyn Fn(&Frame) -> Local,
+        classify: &dyn Fn(&Local, &Bounds) -> Overlap,
+        visit: &mut dyn FnMut(Placed<'a>, &Local, &[u32], bool) -> Result<Flow>,
+    ) -> Result<Flow> {
+        let mut enter = |objects: &mut dyn Iterator<Item = Placed<'a>>| {
+            for placed in objects {
+                let local = localize(placed.frame);
+                let mut visit = |triangles: &[u32], inside| visit(placed, &local, triangles, inside);
+                if placed.shape.tree().walk(&mut |bounds| classify(&local, bounds), &mut visit)?.is_break() {
+                    return Ok(Flow::Break(()));
+                }
+            }
+            Ok(Flow::Continue(()))
+        };
+        let (tree, origin) = self.tree();
+        let top = localize(&Frame::moved_to(origin));
+        match tree.walk(&mut |bounds| classify(&top, bounds), &mut |slots, _| enter(&mut self.among(slots)))? {
+            Flow::Continue(()) => enter(&mut self.unindexed()),
+            stopped => Ok(stopped),
+        }
+    }
+}
+
+/// How a best-first walk orders boxes.
+pub trait Metric {
+    /// The query in one tree's coordinates.
+    type Local;
+    fn localize(&self, frame: &Frame) -> Self::Local;
+    /// No more than the cost of anything in the box. None where nothing in it counts.
+    fn least_cost(&self, local: &Self::Local, bounds: &Bounds) -> Option<f64>;
+}
+
+/// The best-first walk: gives the leaves of all objects by ascending cost.
+pub struct BestFirst<'a, 'f, M: Metric> {
+    participants: Participants<'a, 'f>,
+    metric: M,
+    /// For each tree that has been entered, its object and the query there. The tree over objects has no object.
+    trees: Vec<(Option<Placed<'a>>, M::Local)>,
+    /// Each branch with its index into `trees`.
+    waiting: MinHeap<(usize, Branch<'a>)>,
+}
+
+pub struct Leaf<'a, 'w, Local> {
+    pub placed: Placed<'a>,
+    pub local: &'w Local,
+    pub triangles: &'a [u32],
+}
+
+impl<'a, 'f, M: Metric> BestFirst<'a, 'f, M> {
+    pub fn new(participants: Participants<'a, 'f>, metric: M) -> Result<Self> {
+        let mut walk = Self { participants, metric, trees: Vec::new(), waiting: MinHeap::default() };
+        let (tree, origin) = participants.tree();
+        walk.enter(None, tree, &Frame::moved_to(origin))?;
+        participants.unindexed().try_for_each(|placed| walk.enter(Some(placed), placed.shape.tree(), placed.frame))?;
+        Ok(walk)
+    }
+
+    /// The next leaf, unless all that are left cost more than `limit`.
+    pub fn next_within(&mut self, limit: f64) -> Result<Option<Leaf<'a, '_, M::Local>>> {
+        while self.waiting.least_cost() <= limit
+            && let Some((tree, branch)) = self.waiting.pop()
+        {
+            if !branch.is_leaf() {
+                branch.children().try_for_each(|child| self.offer(tree, child))?;
+            } else if let Some(placed) = self.trees[tree].0 {
+                return Ok(Some(Leaf { placed, local: &self.trees[tree].1, triangles: branch.items() }));
+            } else {
+                for placed in self.participants.among(branch.items()) {
+                    self.enter(Some(placed), placed.shape.tree(), placed.frame)?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn enter(&mut self, placed: Option<Placed<'a>>, tree: &'a Tree, frame: &Frame) -> Result<()> {
+        let Some(root) = tree.root() else { return Ok(()) };
+        let local = self.metric.localize(frame);
+        let Some(cost) = self.metric.least_cost(&local, &root.bounds()) else { return Ok(()) };
+        self.trees.try_push((placed, local))?;
+        self.waiting.push(cost, 0, (self.trees.len() - 1, root))
+    }
+
+    fn offer(&mut self, tree: usize, branch: Branch<'a>) -> Result<()> {
+        let cost = self.metric.least_cost(&self.trees[tree].1, &branch.bounds());
+        cost.map_or(Ok(()), |cost| self.waiting.push(cost, 0, (tree, branch)))
+    }
+}

@@ -1,0 +1,132 @@
+//! Looks at objects through a view: which triangles may lie in a screen region, and where on screen they are.
+
+use glam::{DVec2, DVec3, DVec4};
+
+use super::descent::Participants;
+use super::view_volume::ViewVolume;
+use super::{Filter, Side};
+use crate::bvh::Flow;
+use crate::error::Result;
+use crate::geom::{Plane, Polygon, Region, area_vector};
+use crate::scene::{Placed, Scene};
+use crate::view::View;
+
+/// Whether a triangle's outline ends at the sides of the viewport, or goes on beyond them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    InViewport,
+    Unbounded,
+}
+
+/// One object as a view sees it.
+pub struct ProjectedObject<'a> {
+    pub placed: Placed<'a>,
+    pub volume: &'a ViewVolume<'a>,
+    pub side: Side,
+}
+
+impl ProjectedObject<'_> {
+    /// Whether every triangle takes part, whatever its corners.
+    pub fn admits_all(&self) -> bool {
+        self.side == Side::Both && self.placed.shape.mesh().vertices().all_finite
+    }
+
+    /// The corners of a triangle that is finite and shows the wanted side.
+    #[inline]
+    pub fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
+        let mesh = self.placed.shape.mesh();
+        let corners = mesh.fetcher().doubles(triangle);
+        (self.admits_all() || (mesh.is_finite(triangle) && self.shows_side(&corners))).then_some(corners)
+    }
+
+    fn shows_side(&self, corners: &[DVec3; 3]) -> bool {
+        let facing = area_vector(corners).dot(self.volume.eye.truncate() - corners[0] * self.volume.eye.w);
+        self.side == Side::Both || (facing != 0.0 && self.side.admits(facing > 0.0))
+    }
+
+    /// Only meaningful for a point that `keeps` accepts.
+    #[inline]
+    pub fn project(&self, point: DVec3) -> DVec3 {
+        let window = self.homogeneous(point);
+        window.truncate() * window.w.recip()
+    }
+
+    #[inline]
+    pub fn homogeneous(&self, point: DVec3) -> DVec4 {
+        let matrix = &self.volume.to_window;
+        matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + matrix.w_axis
+    }
+
+    /// The corners in window coordinates, if none of them is cut off. `is_known_whole` skips the check.
+
+    pub fn project_whole(&self, corners: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
+        let mut projected = *corners;
+        for corner in &mut projected {
+            let window = self.project(*corner);
+            if !is_known_whole {
+                let mut is_kept = self.volume.viewport.contains(window.truncate());
+                for plane in self.volume.cutting_planes() {
+                    is_kept &= plane.height(*corner) >= 0.0;
+                }
+                if !is_kept {
+                    return None;
+                }
+            }
+            *corner = window;
+        }
+        Some(projected)
+    }
+
+    /// Whether a point is in view and unclipped.
+    pub fn keeps(&self, point: DVec3) -> bool {
+        self.planes().iter().all(|plane| plane.keeps(point))
+    }
+
+    /// The view volume and the clip planes.
+    pub fn planes(&self) -> &[Plane] {
+        self.volume.planes()
+    }
+
+    /// Sets `polygon` to what the planes leave of the corners, in stored coordinates. Returns whether that is anything.
+    pub fn clip(&self, corners: [DVec3; 3], extent: Extent, polygon: &mut Polygon) -> bool {
+        polygon.set_triangle(corners);
+        polygon.clip(if extent == Extent::InViewport { self.planes() } else { self.volume.cutting_planes() })
+    }
+
+    /// What is left of a triangle on screen.
+    pub fn outline<'b>(&self, triangle: u32, extent: Extent, scratch: &'b mut OutlineScratch) -> Option<&'b [DVec2]> {
+        let corners = self.corners(triangle)?;
+        if let Some([a, b, c]) = self.project_whole(&corners, false) {
+            scratch.triangle = [a.truncate(), b.truncate(), c.truncate()];
+            return Some(&scratch.triangle);
+        }
+        if !self.clip(corners, extent, &mut scratch.polygon) {
+            return None;
+        }
+        scratch.points.clear();
+        scratch.points.extend(scratch.polygon.corners().iter().map(|&corner| self.project(corner).truncate()));
+        scratch.points.iter().all(|point| point.is_finite()).then_some(&scratch.points)
+    }
+}
+
+/// Room for `ProjectedObject::outline`, kept between triangles.
+#[derive(Default)]
+pub struct OutlineScratch {
+    triangle: [DVec2; 3],
+    polygon: Polygon,
+    points: Vec<DVec2>,
+}
+
+/// Takes some triangles of one object, and whether they are known to be wholly in the region, in view and unclipped.
+type Visit<'a> = &'a mut dyn FnMut(&ProjectedObject, &[u32], bool) -> Result<Flow>;
+
+/// Visits every triangle that may overlap the region, object by object.
+pub fn for_each_in_region(scene: &Scene, view: &View, filter: &Filter, region: &Region, visit: Visit) -> Result<Flow> {
+    Participants { scene, filter }.walk(
+        &|frame| ViewVolume::new(view, filter, region, frame),
+        &ViewVolume::classify,
+        &mut |placed, volume, triangles, inside| {
+            visit(&ProjectedObject { placed, volume, side: filter.side }, triangles, inside)
+        },
+    )
+}

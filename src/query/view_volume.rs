@@ -1,0 +1,96 @@
+//! A view, a screen region and clip planes, all in one tree's coordinates.
+
+use glam::{DMat4, DVec2, DVec4};
+
+use super::Filter;
+use super::filter::MAX_CLIP_PLANES;
+use crate::geom::{Bounds, Frame, Overlap, Plane, Rect, Region};
+use crate::view::View;
+
+/// Boxes are taken to be this much larger on screen, in pixels, which covers the rounding of their projection.
+const BOX_MARGIN: f64 = 1e-3;
+const SIDES: usize = 4;
+
+pub struct ViewVolume<'a> {
+    pub to_window: DMat4,
+    /// Homogeneous, as `View::eye`.
+    pub eye: DVec4,
+    /// The viewport's four sides, then near, far and the clip planes.
+    planes: [Plane; SIDES + 2 + MAX_CLIP_PLANES],
+    plane_count: usize,
+    region: &'a Region,
+    pub viewport: Rect,
+}
+
+impl<'a> ViewVolume<'a> {
+    pub fn new(view: &View, filter: &Filter, region: &'a Region, frame: &Frame) -> Self {
+        let (clip, to_world, eye) = (&filter.clip, &frame.to_world, view.eye());
+        let eye = frame.vector_to_local(eye.truncate() - to_world.translation * eye.w).extend(eye.w);
+        let to_window = view.window_from(to_world);
+        let mut planes = [Plane::default(); SIDES + 2 + MAX_CLIP_PLANES];
+        planes[..SIDES].copy_from_slice(&side_planes(&to_window, view.viewport));
+        planes[SIDES] = to_window.row(2).into();
+        planes[SIDES + 1] = (to_window.row(3) - to_window.row(2)).into();
+        for (local, world) in planes[SIDES + 2..].iter_mut().zip(clip) {
+            *local = world.to_local(to_world);
+        }
+        let plane_count = planes.len().min(SIDES + 2 + clip.len());
+        Self { to_window, eye, planes, plane_count, region, viewport: view.viewport }
+    }
+
+    /// The view volume and the clip planes.
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes[..self.plane_count]
+    }
+
+    /// All but the viewport's sides.
+    pub fn cutting_planes(&self) -> &[Plane] {
+        &self.planes[SIDES..self.plane_count]
+    }
+
+    pub fn classify(&self, bounds: &Bounds) -> Overlap {
+        let uncut = classify_against(self.cutting_planes(), bounds);
+        if uncut == Overlap::Outside {
+            return uncut;
+        }
+        match self.screen_rect(bounds) {
+            Some(rect) if self.viewport.contains(rect.min) && self.viewport.contains(rect.max) => {
+                uncut.min(self.region.classify(rect))
+            }
+            Some(rect) if self.viewport.meets(rect) => Overlap::Partial.min(self.region.classify(rect)),
+            Some(_) => Overlap::Outside,
+            None => {
+                let on_screen = self.region.bounds().intersection(self.viewport).grown(BOX_MARGIN);
+                Overlap::Partial.min(classify_against(&side_planes(&self.to_window, on_screen), bounds))
+            }
+        }
+    }
+
+    /// None where the box reaches behind the eye.
+    pub fn screen_rect(&self, bounds: &Bounds) -> Option<Rect> {
+        let (matrix, size) = (&self.to_window, bounds.max - bounds.min);
+        let (across, up, deep) = (matrix.x_axis * size.x, matrix.y_axis * size.y, matrix.z_axis * size.z);
+        let base = *matrix * bounds.min.extend(1.0);
+        let (mut rect, mut in_front) = (Rect::EMPTY, true);
+        for edge in &[base, base + across, base + up, base + across + up] {
+            let other = *edge + deep;
+            in_front &= (edge.w > 0.0) & (other.w > 0.0);
+            rect =
+                rect.including(DVec2::new(edge.x, edge.y) / edge.w).including(DVec2::new(other.x, other.y) / other.w);
+        }
+        (in_front && rect.size().is_finite()).then(|| rect.grown(BOX_MARGIN))
+    }
+}
+
+fn side_planes(to_window: &DMat4, rect: Rect) -> [Plane; SIDES] {
+    let (x, y, w) = (to_window.row(0), to_window.row(1), to_window.row(3));
+    [x - w * rect.min.x, w * rect.max.x - x, y - w * rect.min.y, w * rect.max.y - y].map(Plane::from)
+}
+
+fn classify_against(planes: &[Plane], bounds: &Bounds) -> Overlap {
+    let mut overlap = Overlap::Inside;
+    for plane in planes {
+        overlap = overlap.min(plane.classify(bounds));
+    }
+    overlap
+}

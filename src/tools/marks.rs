@@ -1,0 +1,140 @@
+//! What the tools show: the paint, and the dots, outlines and lines over the model.
+
+use glam::{DVec2, DVec3};
+
+use super::ruler::measured_point;
+use super::{State, Tool};
+use crate::error::Result;
+use crate::geom::{Plane, Rect, Segment, clip_line};
+use crate::memory::{self, TryGrow};
+use crate::picture::{Color, Mark, Picture};
+use crate::scene::Scene;
+
+const INK: Color = [0.06, 0.08, 0.12, 1.0];
+const SNAP_INK: Color = [0.0, 0.45, 0.95, 1.0];
+/// Drawn under each mark, so that it shows on any colour.
+const HALO: Color = [1.0, 1.0, 1.0, 0.9];
+const SOLID: f64 = -2.0;
+
+/// Positions are window coordinates and widths are CSS pixels.
+struct Sketch {
+    marks: Vec<Mark>,
+    density: f64,
+}
+
+impl Sketch {
+    fn line(&mut self, from: DVec2, to: DVec2, width: f64, color: Color) -> Result<()> {
+        self.marks.try_push(Mark { from, to, radius: width / 2.0 * self.density, inner_radius: SOLID, color })
+    }
+
+    fn dot(&mut self, at: DVec2, radius: f64, color: Color) -> Result<()> {
+        self.line(at, at, radius * 2.0, color)
+    }
+
+    fn ring(&mut self, at: DVec2, radius: f64, color: Color) -> Result<()> {
+        let (radius, inner_radius) = ((radius + 0.75) * self.density, (radius - 0.75) * self.density);
+        self.marks.try_push(Mark { from: at, to: at, radius, inner_radius, color })
+    }
+
+    fn with_halos(self) -> Result<Vec<Mark>> {
+        let mut marks = memory::with_capacity(self.marks.len() * 2)?;
+        marks.extend(self.marks.iter().map(|&mark| Mark {
+            radius: mark.radius + self.density,
+            inner_radius: mark.inner_radius - self.density,
+            color: HALO,
+            ..mark
+        }));
+        marks.extend_from_slice(&self.marks);
+        Ok(marks)
+    }
+}
+
+impl State {
+    /// Hands `draw` what the next frame is to show.
+    pub fn with_picture<T>(&self, scene: &Scene, draw: impl FnOnce(&Picture) -> Result<T>) -> Result<T> {
+        let options = &self.options;
+        let tinted = !matches!(options.tool, Tool::None | Tool::Brush);
+        // A resize draws at once, before the hover has caught up with the scene.
+        let hover = self.hover.filter(|hit| tinted && scene.contains(hit.object));
+        draw(&Picture {
+            scene,
+            camera: self.controller.camera(),
+            view: self.controller.view(),
+            clip: &options.clip,
+            edges: options.edges,
+            background: options.background,
+            paint: &self.paints.layers(options.selection_color),
+            paint_revision: self.paints.revision(),
+            hover: hover.map(|hit| ((hit.object, hit.triangle), options.hover_color)),
+            marks: &self.marks(scene)?,
+        })
+    }
+
+    fn marks(&self, scene: &Scene) -> Result<Vec<Mark>> {
+        let mut sketch = Sketch { marks: Vec::new(), density: self.controller.density() };
+        self.sketch_stroke(&mut sketch)?;
+        if self.options.tool == Tool::Distance {
+            self.sketch_ruler(&mut sketch)?;
+        }
+        if self.crosshair {
+            let centre = self.controller.size().buffer / 2.0;
+            for arm in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|arm| arm * sketch.density) {
+                sketch.line(centre + arm * 5.0, centre + arm * 13.0, 2.0, INK)?;
+            }
+        }
+        // The dot has no halo, which would hide the colour of a small triangle.
+        let density = sketch.density;
+        let mut sketch = Sketch { marks: sketch.with_halos()?, density };
+        let marker = self.marker.and_then(|marker| marker.point(scene)).filter(|&point| self.locate(scene, point).1);
+        if let Some(point) = marker {
+            sketch.dot(self.controller.view().project(point).truncate(), 3.0, self.options.marker_color)?;
+        }
+        Ok(sketch.marks)
+    }
+
+    fn sketch_stroke(&self, sketch: &mut Sketch) -> Result<()> {
+        let points = self.stroke.as_ref().map_or(&[][..], |stroke| &stroke.points);
+        let corners;
+        let outline = match (self.options.tool, points) {
+            (Tool::Brush, _) => {
+                let at = points.last().copied().or(self.cursor.filter(|_| !self.gestures.is_dragging()));
+                return at
+                    .map_or(Ok(()), |at| sketch.ring(self.controller.to_window(at), self.options.brush_radius, INK));
+            }
+            (Tool::Box, &[from, to]) => {
+                corners = Rect::spanning(from, to).corners();
+                &corners
+            }
+            (Tool::Lasso, [_, _, ..]) => points,
+            _ => return Ok(()),
+        };
+        Segment::around(outline).try_for_each(|edge| {
+            sketch.line(self.controller.to_window(edge.from), self.controller.to_window(edge.to), 1.5, INK)
+        })
+    }
+
+    fn sketch_ruler(&self, sketch: &mut Sketch) -> Result<()> {
+        let view = self.controller.view();
+        let end = self.ruler.get(1).map(|end| end.point).or(self.hover.as_ref().map(measured_point));
+        if let Some((from, to)) = self.ruler.first().zip(end).and_then(|(from, to)| self.part_on_screen(from.point, to))
+        {
+            sketch.line(from, to, 2.0, self.options.marker_color)?;
+        }
+        for point in self.ruler.iter().filter_map(|end| view.sees(end.point)) {
+            sketch.dot(point.truncate(), 3.5, self.options.marker_color)?;
+        }
+        let Some(snap) = self.hover.and_then(|hit| hit.snap) else { return Ok(()) };
+        let at = view.project(snap.point).truncate();
+        sketch.ring(at, 6.0, SNAP_INK)?;
+        if snap.edge_end.is_none() { sketch.dot(at, 2.5, SNAP_INK) } else { Ok(()) }
+    }
+
+    /// Cuts a line to the view, since an end behind the eye has no place on screen.
+    fn part_on_screen(&self, from: DVec3, to: DVec3) -> Option<(DVec2, DVec2)> {
+        let (view, size) = (self.controller.view(), self.controller.size().buffer);
+        let [from, to] = [from, to].map(|point| view.homogeneous_window(point)).map(|it| DVec3::new(it.x, it.y, it.w));
+        let sides = [DVec3::X, DVec3::Y, DVec3::new(-1.0, 0.0, size.x), DVec3::new(0.0, -1.0, size.y)];
+        let (from, to) = clip_line(from, to, &sides.map(|normal| Plane { normal, offset: 0.0 }))?;
+        Some((from.truncate() / from.z, to.truncate() / to.z))
+    }
+}

@@ -1,0 +1,19 @@
+//! What a widget does with input: its camera, its tools and its selection. Nothing here touches the DOM or GL.
+
+mod controller;
+mod events;
+mod input;
+mod marker;
+mod marks;
+mod options;
+mod paints;
+mod ruler;
+mod selecting;
+mod state;
+mod stroke;
+
+pub use controller::CameraController;
+pub use events::Event;
+pub use input::{CanvasSize, Key, Modifiers};
+pub use options::{Mode, Options, Tool};
+pub use state::State;

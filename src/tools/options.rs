@@ -1,0 +1,90 @@
+//! What a page can configure.
+
+use super::Modifiers;
+use crate::geom::Plane;
+use crate::picture::Color;
+use crate::view::{Controls, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Triangle,
+    Surface,
+    Object,
+    Box,
+    Lasso,
+    Brush,
+    Distance,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Replace,
+    Add,
+    Remove,
+}
+
+impl Mode {
+    pub fn with_keys(self, keys: Modifiers) -> Self {
+        if keys.alt {
+            Self::Remove
+        } else if keys.shift {
+            Self::Add
+        } else {
+            self
+        }
+    }
+}
+
+/// Lengths are CSS pixels.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub tool: Tool,
+    pub mode: Mode,
+    pub controls: Controls,
+    pub through: bool,
+    pub edges: bool,
+    pub angle: f64,
+    pub brush_radius: f64,
+    pub touch_radius: f64,
+    pub background: Color,
+    pub selection_color: Color,
+    pub hover_color: Color,
+    pub marker_color: Color,
+    pub clip: Vec<Plane>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            tool: Tool::Triangle,
+            mode: Mode::Replace,
+            controls: Controls::On,
+            through: false,
+            edges: false,
+            angle: 20.0,
+            brush_radius: 16.0,
+            touch_radius: 10.0,
+            background: [0.0; 4],
+            selection_color: [1.0, 0.0, 0.0, 0.7],
+            hover_color: [1.0, 205.0 / 255.0, 195.0 / 255.0, 0.55],
+            marker_color: [122.0 / 255.0, 0.0, 0.0, 1.0],
+            clip: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    pub fn rules(&self) -> Rules {
+        Rules { controls: self.controls, strokes: matches!(self.tool, Tool::Box | Tool::Lasso | Tool::Brush) }
+    }
+
+    /// Which touches the browser keeps for scrolling and zooming the page.
+    pub fn touch_action(&self) -> &'static str {
+        match self.controls {
+            Controls::Cooperative => "pan-y",
+            Controls::Off if !self.rules().strokes => "manipulation",
+            _ => "none",
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! All that a widget remembers, and how it answers input.
+
+use glam::{DVec2, DVec3};
+
+use super::controller::CameraController;
+use super::marker::Marker;
+use super::paints::Paints;
+use super::ruler::RulerEnd;
+use super::stroke::Stroke;
+use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
+use crate::error::Result;
+use crate::query::{self, Filter, Hit, PickRadii};
+use crate::scene::{Revisions, Scene, TriangleSet};
+use crate::view::{Action, Camera, Controls, Device, Gestures, View};
+
+/// How near the distance tool snaps, in CSS pixels.
+const SNAP_RADIUS: f64 = 10.0;
+/// A point that a page gives is on a surface if it is within this many pixels of it.
+const OWN_SURFACE: f64 = 0.5;
+/// What one press of a key does: a drag of this share of the canvas, or a zoom by this factor.
+const KEY_DRAG: f64 = 1.0 / 24.0;
+const KEY_ZOOM: f64 = 1.2;
+/// Scrolling this many pixels doubles the camera's distance.
+const WHEEL_DOUBLING: f64 = 500.0;
+
+pub struct State {
+    pub(super) options: Options,
+    pub controller: CameraController,
+    pub paints: Paints,
+    pub gestures: Gestures,
+    pub(super) stroke: Option<Stroke>,
+    pub(super) marker: Option<Marker>,
+    /// The ends of a measurement that have been placed.
+    pub(super) ruler: Vec<RulerEnd>,
+    /// Where a mouse or pen is over the canvas.
+    pub cursor: Option<DVec2>,
+    pub(super) hover: Option<Hit>,
+    pub crosshair: bool,
+    pub(super) events: Vec<Event>,
+    camera_before_drag: Camera,
+    announced: (Camera, View, DVec2),
+    followed: Option<Revisions>,
+}
+
+impl State {
+    pub fn new(options: Options, size: CanvasSize) -> Result<Self> {
+        let controller = CameraController::new(size)?;
+        Ok(Self {
+            options,
+            paints: Paints::default(),
+            gestures: Gestures::default(),
+            stroke: None,
+            marker: None,
+            ruler: Vec::new(),
+            cursor: None,
+            hover: None,
+            crosshair: false,
+            events: Vec::new(),
+            camera_before_drag: *controller.camera(),
+            announced: (*controller.camera(), controller.view().clone(), size.css),
+            followed: None,
+            controller,
+        })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Catches up with whatever has happened to the scene and the camera.
+    pub fn refresh(&mut self, scene: &Scene) {
+        let now = Revisions { looks: 0, ..scene.revisions() };
+        let before = self.followed.replace(now);
+        if before.is_none_or(|before| before.structure != now.structure) {
+            self.paints.drop_removed(scene);
+            if let Some(stroke) = &mut self.stroke {
+                stroke.painted.retain_objects(&|object| scene.contains(object));
+            }
+        }
+        if before != Some(now) {
+            self.controller.follow_scene(scene);
+            if !self.ruler.iter().all(|end| end.holds_in(scene)) {
+                self.ruler.clear();
+            }
+        }
+        self.controller.refresh(scene);
+    }
+
+    pub fn configure(&mut self, scene: &Scene, options: Options) -> Result<()> {
+        if options.tool != self.options.tool {
+            self.gestures.abort();
+            self.act(scene, Modifiers::default())?;
+            self.ruler.clear();
+            self.marker = None;
+        }
+        if options.selection_color != self.options.selection_color {
+            self.paints.touch();
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    pub fn set_selection(&mut self, selection: TriangleSet) {
+        // A listener that stores the selection and sets it again does not take the dot away.
+        if *self.paints.selection() != selection {
+            self.marker = None;
+            self.paints.select(selection);
+        }
+    }
+
+    /// `filter` cut by the widget's own planes as well.
+    pub(super) fn filter(&self, mut filter: Filter) -> Filter {
+        filter.clip.extend_from_slice(&self.options.clip);
+        filter
+    }
+
+    /// How far a click with this device looks, in CSS pixels.
+    pub fn radii(&self, device: Device) -> PickRadii {
+        let radius = if device == Device::Touch { self.options.touch_radius } else { 0.0 };
+        PickRadii { radius, snap: if self.options.tool == Tool::Distance { SNAP_RADIUS.max(radius) } else { 0.0 } }
+    }
+
+    /// The position and the radii are in CSS pixels.
+    pub fn pick(&self, scene: &Scene, at: DVec2, radii: PickRadii, filter: Filter) -> Result<Option<Hit>> {
+        let radii = PickRadii {
+            radius: radii.radius * self.controller.density(),
+            snap: radii.snap * self.controller.density(),
+        };
+        query::pick(scene, self.controller.view(), self.controller.to_window(at), radii, &self.filter(filter))
+    }
+
+    /// CSS pixels from the top left of the content box, and whether the point can be seen there.
+    pub fn locate(&self, scene: &Scene, point: DVec3) -> (DVec2, bool) {
+        let (view, size) = (self.controller.view(), self.controller.size());
+        let css = view.project(point).truncate() * size.css / size.buffer;
+        let filter = self.filter(Filter { all_drawn: true, ..Filter::default() });
+        let in_sight = |view| query::is_in_sight(scene, &view, point, OWN_SURFACE, &filter);
+        (DVec2::new(css.x, size.css.y - css.y), self.controller.view_holding(point).is_ok_and(in_sight))
+    }
+
+    /// Carries out what the gestures have come to.
+    pub fn act(&mut self, scene: &Scene, keys: Modifiers) -> Result<()> {
+        for action in self.gestures.take_actions() {
+            match action {
+                Action::Click(device, at) => self.click(scene, device, at, keys)?,
+                Action::BeginStroke(at) => self.begin_stroke(at, keys),
+                Action::ExtendStroke(at) => self.extend_stroke(at)?,
+                Action::EndStroke(click) => self.end_stroke(scene, click, keys)?,
+                Action::DropStroke => drop(self.take_stroke()),
+                Action::BeginNavigation => self.camera_before_drag = *self.controller.camera(),
+                Action::UndoNavigation => {
+                    let Camera { position, target, .. } = self.camera_before_drag;
+                    self.controller.steer(Camera { position, target, ..*self.controller.camera() });
+                }
+                Action::Orbit(drag) => self.controller.orbit(drag),
+                Action::Pan(drag) => self.controller.pan(drag),
+                Action::Zoom(at, factor) => self.zoom(scene, at, factor)?,
+            }
+            self.controller.refresh(scene);
+        }
+        Ok(())
+    }
+
+    fn zoom(&mut self, scene: &Scene, at: DVec2, factor: f64) -> Result<()> {
+        let surface = self.pick(scene, at, PickRadii::default(), Filter { all_drawn: true, ..Filter::default() })?;
+        self.controller.zoom(at, surface.map(|hit| hit.point), factor);
+        Ok(())
+    }
+
+    /// Returns whether the wheel was the widget's and not the page's.
+    pub fn wheel(&mut self, scene: &Scene, at: DVec2, pixels: f64, keys: Modifiers) -> Result<bool> {
+        let zooms =
+            self.options.controls == Controls::On || (self.options.controls == Controls::Cooperative && keys.command);
+        if zooms && self.stroke.is_none() {
+            // A pinch on a touchpad comes as small steps of the wheel with Control held.
+            let pixels = if keys.command { (pixels * 7.0).clamp(-120.0, 120.0) } else { pixels };
+            let step = 1.0 + (pixels.abs() / WHEEL_DOUBLING).min(1.0);
+            self.zoom(scene, at, if pixels > 0.0 { step } else { step.recip() })?;
+        }
+        Ok(zooms)
+    }
+
+    /// Returns whether the key was used.
+    pub fn key(&mut self, scene: &Scene, key: Key, keys: Modifiers) -> Result<bool> {
+        let size = self.controller.size().css;
+        match key {
+            Key::Escape => {
+                let was_measuring = self.ruler.len() == 1 && self.ruler.pop().is_some();
+                let undoes = was_measuring || self.gestures.is_dragging() || self.stroke.is_some();
+                self.gestures.abort();
+                return self.act(scene, keys).map(|()| undoes);
+            }
+            Key::Enter => self.click(scene, Device::Mouse, size / 2.0, keys)?,
+            _ if self.options.controls == Controls::Off => return Ok(false),
+            Key::Arrow(direction) if keys.shift => {
+                self.controller.pan(-direction * size.min_element() * KEY_DRAG / 2.0)
+            }
+            Key::Arrow(direction) => self.controller.orbit(-direction * size.min_element() * KEY_DRAG),
+            Key::ZoomIn => self.controller.zoom(size / 2.0, None, KEY_ZOOM.recip()),
+            Key::ZoomOut => self.controller.zoom(size / 2.0, None, KEY_ZOOM),
+            Key::Home => self.controller.fit(None),
+        }
+        self.crosshair = true;
+        Ok(true)
+    }
+
+    /// What is done once a frame, however much input there was.
+    pub fn settle(&mut self, scene: &Scene) -> Result<()> {
+        let now = (*self.controller.camera(), self.controller.view().clone(), self.controller.size().css);
+        if self.announced != now {
+            self.announced = now;
+            self.events.push(Event::Camera);
+        }
+        let cursor = self.cursor.filter(|_| !self.gestures.is_dragging());
+        let hover = match cursor {
+            Some(at) => self.pick(scene, at, self.radii(Device::Mouse), Filter::default())?,
+            None => None,
+        };
+        let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle));
+        if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
+            self.events.push(Event::Hover(hover));
+        }
+        self.paint_stroke(scene)
+    }
+}

@@ -1,0 +1,14 @@
+//! A drag with the box, lasso or brush.
+
+use glam::DVec2;
+
+use super::Mode;
+use crate::scene::TriangleSet;
+
+pub struct Stroke {
+    /// In CSS pixels. A brush keeps only those that it has yet to paint, after the last one that it has.
+    pub points: Vec<DVec2>,
+    pub painted: TriangleSet,
+    pub has_fresh_points: bool,
+    pub mode: Mode,
+}
