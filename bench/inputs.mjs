@@ -41,8 +41,8 @@ export function peerGeometry({ positions, indices }) {
 export const boundsOf = (mesh) => new THREE.Box3().setFromArray(mesh.positions);
 
 /** From a sphere around the box, each at a random point in it. */
-export function randomRays(box, count) {
-  const [random, rays] = [seeded(1), new Float64Array(count * 6)];
+export function randomRays(box, count, seed = 1) {
+  const [random, rays] = [seeded(seed), new Float64Array(count * 6)];
   const [centre, size] = [box.getCenter(new THREE.Vector3()), box.getSize(new THREE.Vector3())];
   for (let ray = 0; ray < count; ray++) {
     const origin = new THREE.Vector3()
@@ -92,17 +92,25 @@ export function castEach(rays, distances, cast) {
   }
 }
 
-/** One `raycast` call for each ray. */
-export function raycastEach(scene, rays, distances) {
+/** As `castEach`, with rays as raypick takes them. */
+export function raycastEach(rays, distances, cast) {
   const ray = { origin: [0, 0, 0], direction: [0, 0, 0] };
-  for (let place = 0; place < distances.length; place++) {
+  for (let index = 0; index < distances.length; index++) {
     for (let axis = 0; axis < 3; axis++) {
-      ray.origin[axis] = rays[place * 6 + axis];
-      ray.direction[axis] = rays[place * 6 + 3 + axis];
+      ray.origin[axis] = rays[index * 6 + axis];
+      ray.direction[axis] = rays[index * 6 + 3 + axis];
     }
-    distances[place] = scene.raycast(ray)?.distance ?? Infinity;
+    distances[index] = cast(ray);
   }
 }
+
+export const [WIDTH, HEIGHT] = [1920, 1080];
+
+export const viewOf = (camera, width = WIDTH, height = HEIGHT) => ({
+  view: camera.matrixWorldInverse.elements,
+  projection: camera.projectionMatrix.elements,
+  viewport: [0, 0, width, height],
+});
 
 export const countDiffering = (ours, theirs) =>
   ours.reduce(

@@ -29,7 +29,32 @@ export const geometricMean = (values) =>
 export const figure = (value) => (value >= 100 ? Math.round(value).toLocaleString("en") : value.toPrecision(3));
 export const times = (ratio) => `${ratio.toFixed(1)}×`;
 
-export function table(title, header, rows) {
+/**
+ * Races a job in each build against the peer's variants. Returns this build's time, the fastest variant's, and `gain`: a
+ * list of the speed-up over the baseline, or an empty one.
+ */
+export async function compare(ours, peers, ...settings) {
+  const found = await race([...ours, ...peers], ...settings);
+  const [our, ...earlier] = found.slice(0, ours.length);
+  return { our, their: Math.min(...found.slice(ours.length)), gain: earlier.map((time) => time / our) };
+}
+
+export const gainCells = ({ gain }) => gain.map((ratio) => `${ratio.toFixed(2)}×`);
+
+/** A new scene in each build, filled by `fill`, for as long as `work` takes. */
+export async function withScenes(builds, fill, work) {
+  const scenes = builds.map(({ Scene }) => new Scene());
+  try {
+    for (const scene of scenes) await fill(scene);
+    return await work(scenes);
+  } finally {
+    for (const scene of scenes) scene.dispose();
+  }
+}
+
+/** Rows that are one cell longer than `columns` end in `gainCells`. */
+export function table(title, columns, rows) {
+  const header = rows[0].length > columns.length ? [...columns, "Over the baseline"] : columns;
   const line = (cells) => `| ${cells.join(" | ")} |`;
   return [
     `\n### ${title}\n`,

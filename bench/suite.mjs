@@ -1,6 +1,6 @@
 // The jobs that run both in Node and in a browser.
 
-import { init } from "raypick";
+import * as raypick from "raypick";
 import { build, refit } from "./jobs/build.mjs";
 import { holds, load } from "./jobs/load.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
@@ -8,8 +8,9 @@ import { lasso, tools } from "./jobs/select.mjs";
 
 export const JOBS = { build, rays, instances, refit, lasso, tools, load, holds };
 
-/** Returns a table in Markdown. */
+/** Returns tables in Markdown. A job gets `builds`: this build's module, and then the baseline's if there is one. */
 export async function runJob(job, settings) {
-  await init();
-  return job(settings);
+  const builds = [raypick, ...(settings.baseline ? [await import(settings.baseline)] : [])];
+  for (const { init } of builds) await init();
+  return job({ ...settings, builds });
 }

@@ -1,8 +1,10 @@
-// npm run bench [-- job ... --node --chromium --quick --no-build]: raypick beside three-mesh-bvh. `--quick` leaves out
-// the 10M meshes.
+// npm run bench [-- job ... --node --chromium --quick --no-build --baseline=COMMIT]: raypick beside three-mesh-bvh, and
+// beside a build of an earlier commit. `--quick` leaves out the 10M meshes.
 
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildBaseline } from "./lib/baseline.mjs";
 import { launchChromium } from "./lib/browsers.mjs";
 import { dataFolder, modelPath } from "./lib/data.mjs";
 import { buildPackage } from "./lib/package.mjs";
@@ -12,6 +14,9 @@ import { serve } from "./lib/serve.mjs";
 const words = process.argv.slice(2);
 const has = (flag) => words.includes(`--${flag}`);
 if (!has("no-build")) await buildPackage();
+
+const revision = words.find((word) => word.startsWith("--baseline="))?.split("=")[1];
+const baseline = revision && buildBaseline(revision);
 
 const { JOBS, runJob } = await import("../bench/suite.mjs");
 const NODE_JOBS = { ...JOBS, ...(await import("../bench/jobs/memory.mjs")) };
@@ -24,7 +29,11 @@ if (!dataFolder) console.log("The test models are absent, so only generated mesh
 
 if (has("node") || !has("chromium")) {
   console.log(`\n## Node ${process.versions.node}`);
-  const settings = { quick: has("quick"), modelFolder: dataFolder && modelPath("bench") };
+  const settings = {
+    quick: has("quick"),
+    modelFolder: dataFolder && modelPath("bench"),
+    baseline: baseline && pathToFileURL(join(baseline, "index.js")).href,
+  };
   for (const name of chosen(NODE_JOBS)) console.log(await runJob(NODE_JOBS[name], settings));
 }
 
@@ -42,7 +51,12 @@ if (has("chromium") || !has("node")) {
   // Isolation gives the page a precise clock.
   const headers = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
   const server = await serve(
-    { "/": outdir, "/dist/": join(root, "dist"), ...(dataFolder && { "/models/": modelPath("bench") }) },
+    {
+      "/": outdir,
+      "/dist/": join(root, "dist"),
+      ...(baseline && { "/baseline/": baseline }),
+      ...(dataFolder && { "/models/": modelPath("bench") }),
+    },
     {
       headers,
       intercept: (request, response) =>
@@ -56,7 +70,12 @@ if (has("chromium") || !has("node")) {
       const page = await browser.newPage();
       await page.goto(server.url);
       const run = ([name, settings]) => import("/suite.js").then(({ JOBS, runJob }) => runJob(JOBS[name], settings));
-      console.log(await page.evaluate(run, [name, { quick: has("quick"), modelFolder: dataFolder && "/models" }]));
+      console.log(
+        await page.evaluate(run, [
+          name,
+          { quick: has("quick"), modelFolder: dataFolder && "/models", baseline: baseline && "/baseline/index.js" },
+        ]),
+      );
       await page.close();
     }
   } finally {

@@ -1,18 +1,17 @@
 // Building and refitting.
 
-import { Scene } from "raypick";
 import * as THREE from "three";
 import { MeshBVH } from "three-mesh-bvh";
 import { knot } from "../../tests/support/meshes.mjs";
 import { boundsOf, castEach, countDiffering, meshes, peerGeometry, randomRays } from "../inputs.mjs";
-import { expectSame, figure, geometricMean, race, table, times } from "../measure.mjs";
+import { compare, expectSame, figure, gainCells, geometricMean, table, times, withScenes } from "../measure.mjs";
 
 export async function build(settings) {
   const [rows, ratios, perTriangle] = [[], [], []];
   for await (const [name, mesh] of meshes(settings)) {
     const triangles = mesh.indices.length / 3;
     const ray = randomRays(boundsOf(mesh), 1);
-    const ours = {
+    const ours = settings.builds.map(({ Scene }) => ({
       run() {
         const scene = new Scene();
         scene.add(mesh);
@@ -20,7 +19,7 @@ export async function build(settings) {
         return scene;
       },
       finish: (scene) => scene.dispose(),
-    };
+    }));
     const theirs = {
       prepare: () => peerGeometry(mesh),
       run(geometry) {
@@ -28,10 +27,10 @@ export async function build(settings) {
         castEach(ray, [0], (first) => tree.raycastFirst(first, THREE.DoubleSide));
       },
     };
-    const [our, their] = await race([ours, theirs], triangles > 2e6 ? 3 : triangles > 5e5 ? 7 : 21);
+    const { our, their, ...result } = await compare(ours, [theirs], triangles > 2e6 ? 3 : triangles > 5e5 ? 7 : 21);
     ratios.push(their / our);
     perTriangle.push(our / triangles);
-    rows.push([name, figure(triangles), figure(our), figure(their), times(their / our)]);
+    rows.push([name, figure(triangles), figure(our), figure(their), times(their / our), ...gainCells(result)]);
   }
   rows.push(["Geometric mean", "", "", "", times(geometricMean(ratios))]);
   const growth = settings.quick
@@ -42,29 +41,34 @@ export async function build(settings) {
   );
 }
 
-export async function refit() {
+export async function refit({ builds }) {
   const mesh = knot(1e6);
   const poses = [1, 2].map((step) =>
     mesh.positions.map((value, place, all) =>
       place % 3 === 2 ? value + 0.2 * step * Math.sin(all[place - 2]) : value,
     ),
   );
-  const [scene, geometry] = [new Scene(), peerGeometry(mesh)];
-  const [id, tree] = [scene.add(mesh), new MeshBVH(geometry)];
-  let [ourTurn, theirTurn] = [0, 0];
-  const theirs = () => {
-    geometry.attributes.position.array = poses[theirTurn++ % 2];
-    tree.refit();
+  const geometry = peerGeometry(mesh);
+  const tree = new MeshBVH(geometry);
+  const inTurn = (move) => {
+    let turn = 0;
+    return () => move(poses[turn++ % 2]);
   };
-  const [our, their] = await race([() => scene.update(id, { positions: poses[ourTurn++ % 2] }), theirs], 11);
-
-  const [rays, distances] = [randomRays(boundsOf(mesh), 20000), new Float64Array(20000)];
-  castEach(rays, distances, (ray) => tree.raycastFirst(ray, THREE.DoubleSide)?.distance ?? Infinity);
-  expectSame("refit", countDiffering(scene.raycastMany(rays).distance, distances), distances.length);
-  scene.dispose();
-  return table(
-    "Refit",
-    ["Mesh", "raypick, ms", "Peer, ms", "Speed-up"],
-    [["knot, 1M", figure(our), figure(their), times(their / our)]],
+  const theirs = inTurn((positions) => {
+    geometry.attributes.position.array = positions;
+    tree.refit();
+  });
+  return withScenes(
+    builds,
+    (scene) => scene.add(mesh),
+    async (scenes) => {
+      const ours = scenes.map((scene) => inTurn((positions) => scene.update(0, { positions })));
+      const { our, their, ...result } = await compare(ours, [theirs], 11);
+      const [rays, distances] = [randomRays(boundsOf(mesh), 20000), new Float64Array(20000)];
+      castEach(rays, distances, (ray) => tree.raycastFirst(ray, THREE.DoubleSide)?.distance ?? Infinity);
+      expectSame("refit", countDiffering(scenes[0].raycastMany(rays).distance, distances), distances.length);
+      const row = ["knot, 1M", figure(our), figure(their), times(their / our), ...gainCells(result)];
+      return table("Refit", ["Mesh", "raypick, ms", "Peer, ms", "Speed-up"], [row]);
+    },
   );
 }

@@ -9,7 +9,7 @@ import { MeshBVH } from "three-mesh-bvh";
 import { binaryStl, WRITERS } from "../../tests/support/files.mjs";
 import { knot } from "../../tests/support/meshes.mjs";
 import { countDiffering } from "../inputs.mjs";
-import { expectSame, figure, race, table, times } from "../measure.mjs";
+import { compare, expectSame, figure, gainCells, table, times } from "../measure.mjs";
 
 const RAY = { origin: [3, 0.01, 9], direction: [0, 0, -1] };
 const PARSERS = {
@@ -19,26 +19,33 @@ const PARSERS = {
   "Binary PLY": (bytes) => new PLYLoader().parse(bytes.buffer),
 };
 
-export async function load() {
+export async function load({ builds }) {
   const [mesh, rows] = [knot(1e6), []];
   for (const [format, write] of Object.entries(WRITERS)) {
     const [bytes, distances] = [write(mesh), []];
-    const ours = {
+    const ours = builds.map(({ Scene }, build) => ({
       async run() {
         const scene = new Scene();
         await scene.load(bytes);
-        distances[0] = scene.raycast(RAY).distance;
+        distances[1 + build] = scene.raycast(RAY).distance;
         return scene;
       },
       finish: (scene) => scene.dispose(),
-    };
+    }));
     const theirs = () => {
       const ray = new THREE.Ray(new THREE.Vector3(...RAY.origin), new THREE.Vector3(...RAY.direction));
-      distances[1] = new MeshBVH(PARSERS[format](bytes)).raycastFirst(ray, THREE.DoubleSide).distance;
+      distances[0] = new MeshBVH(PARSERS[format](bytes)).raycastFirst(ray, THREE.DoubleSide).distance;
     };
-    const [our, their] = await race([ours, theirs], format.startsWith("Binary") ? 7 : 3);
+    const { our, their, ...result } = await compare(ours, [theirs], format.startsWith("Binary") ? 9 : 3);
     expectSame(format, countDiffering([distances[0]], [distances[1]]), 1);
-    rows.push([format, figure(bytes.length / 1e6), figure(our), figure(their), times(their / our)]);
+    rows.push([
+      format,
+      figure(bytes.length / 1e6),
+      figure(our),
+      figure(their),
+      times(their / our),
+      ...gainCells(result),
+    ]);
   }
   return table(
     "Load: 1M triangles from bytes to the first pick",

@@ -1,18 +1,10 @@
 // Selection tools in a 1920 by 1080 view.
 
-import { Scene } from "raypick";
 import { MeshBVH, SAH } from "three-mesh-bvh";
 import { knot } from "../../tests/support/meshes.mjs";
-import { boundsOf, cameraOn, peerGeometry } from "../inputs.mjs";
-import { expectSame, figure, race, table, times } from "../measure.mjs";
+import { boundsOf, cameraOn, HEIGHT, peerGeometry, viewOf, WIDTH } from "../inputs.mjs";
+import { compare, expectSame, figure, gainCells, table, times, withScenes } from "../measure.mjs";
 import { peerLasso } from "../peer-lasso.mjs";
-
-const [WIDTH, HEIGHT] = [1920, 1080];
-const viewOf = (camera) => ({
-  view: camera.matrixWorldInverse.elements,
-  projection: camera.projectionMatrix.elements,
-  viewport: [0, 0, WIDTH, HEIGHT],
-});
 
 /** A wavering loop of 200 points around the left half of the model, in NDC. */
 const LASSO = Array.from({ length: 200 }, (_, step) => {
@@ -21,23 +13,31 @@ const LASSO = Array.from({ length: 200 }, (_, step) => {
   return [-0.3 + 0.3 * squarish(Math.cos(angle)), 0.95 * squarish(Math.sin(angle))];
 });
 
-export async function lasso() {
-  const [mesh, scene] = [knot(1e6), new Scene()];
-  scene.add(mesh);
+export async function lasso({ builds }) {
+  const mesh = knot(1e6);
+  const scenes = builds.map(({ Scene }) => new Scene());
+  for (const scene of scenes) scene.add(mesh);
   const camera = cameraOn(boundsOf(mesh), WIDTH / HEIGHT);
   const region = { lasso: LASSO.map(([x, y]) => [((x + 1) * WIDTH) / 2, ((y + 1) * HEIGHT) / 2]) };
   const trees = [new MeshBVH(peerGeometry(mesh)), new MeshBVH(peerGeometry(mesh), { strategy: SAH })];
   const rows = [];
   for (const through of [true, false]) {
-    const ours = () => scene.select(region, viewOf(camera), { through })[0].triangles;
+    const ours = scenes.map((scene) => () => scene.select(region, viewOf(camera), { through })[0].triangles);
     const theirs = trees.map((tree) => () => peerLasso(tree, camera, LASSO, through));
-    const [our, ...peers] = await race([ours, ...theirs], through ? 21 : 3);
-    const [their, ourCount, theirCount] = [Math.min(...peers), ours().length, theirs[0]().length];
+    const { our, their, ...result } = await compare(ours, theirs, through ? 21 : 3);
+    const [ourCount, theirCount] = [ours[0]().length, theirs[0]().length];
     // Without `through` the jobs differ at the rim: raypick also takes what is seen at a pixel, and only centroids in the lasso.
     expectSame("lasso", Math.abs(ourCount - theirCount), through ? ourCount : ourCount * 200);
-    rows.push([through ? "Through" : "Visible only", figure(ourCount), figure(our), figure(their), times(their / our)]);
+    rows.push([
+      through ? "Through" : "Visible only",
+      figure(ourCount),
+      figure(our),
+      figure(their),
+      times(their / our),
+      ...gainCells(result),
+    ]);
   }
-  scene.dispose();
+  for (const scene of scenes) scene.dispose();
   return table(
     "Lasso around half of 1M triangles",
     ["Selection", "Triangles", "raypick, ms", "Peer, ms", "Speed-up"],
@@ -45,7 +45,7 @@ export async function lasso() {
   );
 }
 
-export async function tools() {
+export async function tools({ builds }) {
   const [mesh, rows] = [knot(1e6), []];
   const view = viewOf(cameraOn(boundsOf(mesh), WIDTH / HEIGHT));
   // The same triangles under the pointer, in a mesh with three more copies of them out of view.
@@ -64,38 +64,58 @@ export async function tools() {
       copy * mesh.indices.length,
     );
   }
-  for (const [name, data] of [
-    ["knot, 1M", mesh],
-    ["the same, and 3M out of view", larger],
+  const grid = Array.from({ length: 1200 }, (_, cell) => [(cell % 40) * 48, Math.floor(cell / 40) * 36]);
+  const row = (name, result, calls = 1) => rows.push([name, figure(result.our / calls), ...gainCells(result)]);
+  const grow = (scene) => scene.grow({ object: 0, triangle: 0 });
+  for (const [note, data] of [
+    ["", mesh],
+    [", with 3M more out of view", larger],
   ]) {
-    const scene = new Scene();
-    scene.add(data);
-    const grid = Array.from({ length: 1200 }, (_, cell) => [(cell % 40) * 48, Math.floor(cell / 40) * 36]);
-    const spots = grid.filter(([x, y]) => scene.pick(x, y, view));
-    const each = (work) => () => spots.forEach(work);
-    const [brush, snap] = await race([
-      each(([x, y]) =>
-        scene.select(
-          {
-            brush: [
-              [x, y],
-              [x + 8, y + 3],
-            ],
-            radius: 16,
+    await withScenes(
+      builds,
+      (scene) => scene.add(data),
+      async (scenes) => {
+        const spots = grid.filter(([x, y]) => scenes[0].pick(x, y, view));
+        const time = (job, rounds) =>
+          compare(
+            scenes.map((scene) => () => job(scene)),
+            [],
+            rounds,
+          );
+        const atEachSpot = (job) => time((scene) => spots.map(([x, y]) => job(scene, x, y)).length);
+        const dab = (scene, x, y) =>
+          scene.select(
+            {
+              brush: [
+                [x, y],
+                [x + 8, y + 3],
+              ],
+              radius: 16,
+            },
+            view,
+          );
+        row(`A 16 px brush step${note}`, await atEachSpot(dab), spots.length);
+        row(
+          `A 10 px snap${note}`,
+          await atEachSpot((scene, x, y) => scene.pick(x, y, view, { snap: 10 })),
+          spots.length,
+        );
+        if (data !== mesh) return;
+        const anew = builds.map(({ Scene }) => ({
+          prepare() {
+            const scene = new Scene();
+            scene.add(mesh);
+            return scene;
           },
-          view,
-        ),
-      ),
-      each(([x, y]) => scene.pick(x, y, view, { snap: 10 })),
-    ]);
-    const grow = () => scene.grow({ object: 0, triangle: 0 });
-    const [[first], [later]] = [await race([grow], 1, { warmUp: false }), await race([grow], 3)];
-    rows.push([name, ...[brush / spots.length, snap / spots.length, first, later].map(figure)]);
-    scene.dispose();
+          run: (scene) => grow(scene) && scene,
+          finish: (scene) => scene.dispose(),
+        }));
+        row("The first `grow`", await compare(anew, []));
+        row("A later `grow`", await time(grow));
+        row("`measure`", await time((scene) => scene.measure(), 11));
+        row("A visible-only box over all", await time((scene) => scene.select({ box: [0, 0, WIDTH, HEIGHT] }, view)));
+      },
+    );
   }
-  return table(
-    "Tools, in ms",
-    ["Mesh", "16 px brush step", "10 px snap", "First `grow` over 1M", "Later `grow`"],
-    rows,
-  );
+  return table("Tools on 1M triangles", ["Job", "ms"], rows);
 }
