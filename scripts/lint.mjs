@@ -1,11 +1,17 @@
 // npm run lint: formatting, lints, types and the direction of imports.
 
-import { jsFaults, pageFaults, readSources, rustFaults } from "./lib/layers.mjs";
+import { jsFaults, pageFaults, readSources, rustCircles, rustFaults } from "./lib/layers.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { attempt, npmProgram, output, run, stop } from "./lib/run.mjs";
 import { WASM_TARGET } from "./lib/toolchain.mjs";
 
-const faults = [...rustFaults(readSources("src")), ...jsFaults(readSources("js")), ...pageFaults(readSources("www"))];
+const rust = readSources("src");
+const faults = [
+  ...rustFaults(rust),
+  ...rustCircles(rust),
+  ...jsFaults(readSources("js")),
+  ...pageFaults(readSources("www")),
+];
 if (faults.length > 0) stop(`imports run the wrong way:\n${faults.join("\n")}`);
 
 // The TypeScript is checked against the glue and declarations that the build makes.
@@ -23,4 +29,14 @@ for (const feature of ["widget", "readers"])
 clippy("--manifest-path", "fuzz/Cargo.toml");
 
 run(npmProgram("biome"), ["ci", "--error-on-warnings"]);
+// The border's declarations come from Rust, and an unknown name in them would pass for `any`.
+run(npmProgram("tsc"), [
+  "--ignoreConfig",
+  "--noEmit",
+  "--strict",
+  "--lib",
+  "esnext,dom",
+  "js/wasm/core.d.ts",
+  "js/wasm/readers.d.ts",
+]);
 run(npmProgram("tsc"), ["-p", "www/tsconfig.json"]);

@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHROMIUM_FLAGS, ensureChromium, ensureFirefox, ensureWebKit, findChromedriver } from "./lib/browsers.mjs";
+import { dataFolder } from "./lib/data.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { root, run, stop } from "./lib/run.mjs";
 import { buildSite } from "./lib/site.mjs";
@@ -51,7 +52,7 @@ function wasmPack(browser, driver, capabilities, wrapper = []) {
 }
 
 const SUITES = {
-  rust: () => run("cargo", ["test", "--locked", "--", "--nocapture"]),
+  rust: () => run("cargo", ["test", "--locked", "--", ...(dataFolder ? ["--include-ignored"] : [])]),
   node: () => nodeTests("node"),
   async wasm() {
     const binary = await ensureChromium();
@@ -77,15 +78,25 @@ const SUITES = {
 /** These need another browser, so outside CI they run only when named. */
 const CI_ONLY = ["firefox", "webkit"];
 
+const NEEDS_NO_PACKAGE = "rust";
+
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in SUITES));
 if (unknown) stop(`there is no suite "${unknown}"; choose from ${Object.keys(SUITES).join(", ")}`);
 
-await buildPackage();
-await buildSite();
-for (const name of named.length > 0
-  ? named
-  : Object.keys(SUITES).filter((name) => process.env.CI || !CI_ONLY.includes(name))) {
+const chosen =
+  named.length > 0 ? named : Object.keys(SUITES).filter((name) => process.env.CI || !CI_ONLY.includes(name));
+let isBuilt = false;
+for (const name of chosen) {
+  if (!isBuilt && name !== NEEDS_NO_PACKAGE) {
+    await buildPackage();
+    await buildSite();
+    isBuilt = true;
+  }
   console.log(`\n== ${name} ==`);
   await SUITES[name]();
+}
+if (!dataFolder) {
+  console.log("\nThe public test files are absent, so the tests marked above as skipped or ignored did not run.");
+  console.log("RAYPICK_DATA names their folder.");
 }

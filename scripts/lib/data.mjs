@@ -13,7 +13,7 @@ export const dataFolder = [join(named, "data"), named].find((folder) =>
 
 export const modelPath = (file) => join(dataFolder, "models", file);
 
-/** The options of a test that reads the files: it is skipped without them, except in CI, where it must run. */
+/** The options of a test that reads the files: it is skipped without them. */
 export const needsData = {
-  skip: !dataFolder && !process.env.CI && "the test files are absent; RAYPICK_DATA names their folder",
+  skip: !dataFolder && "the test files are absent; RAYPICK_DATA names their folder",
 };

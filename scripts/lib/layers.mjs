@@ -34,6 +34,28 @@ export function rustFaults({ "src/lib.rs": library, ...files }) {
   });
 }
 
+const leadsTo = (imports, from, goal, seen = new Set()) =>
+  from === goal || (!seen.has(from) && imports.get(from)?.some((next) => leadsTo(imports, next, goal, seen.add(from))));
+
+/** No files of one Rust module use each other in a circle, also not through what `mod.rs` re-exports. */
+export function rustCircles(files) {
+  const imports = new Map();
+  for (const [path, text] of Object.entries(files).filter(([path]) => !path.endsWith("/mod.rs"))) {
+    const folder = posix.dirname(path);
+    const reexports = [...(files[`${folder}/mod.rs`] ?? "").matchAll(/\buse (\w+)::([^;]+);/g)];
+    const fileOf = (name) =>
+      `${folder}/${reexports.find((match) => match[2].match(/\w+/g)?.includes(name))?.[1] ?? name}.rs`;
+    const names = captures(text, /^use super::(\w+|\{[^;]+)/gm).flatMap((used) => used.match(/\w+/g));
+    imports.set(
+      path,
+      [...new Set(names.map(fileOf))].filter((target) => target in files && target !== path),
+    );
+  }
+  return [...imports].flatMap(([path, targets]) =>
+    targets.filter((target) => leadsTo(imports, target, path)).map((target) => `${path} and ${target} are in a circle`),
+  );
+}
+
 function relativeImports(path, text) {
   const targets = captures(text, /(?:\bfrom |\bimport[ (])"(\.[^"]+)"/g);
   return targets.map((target) => posix.join(posix.dirname(path), target).replace(/\.js$/, ".ts"));
@@ -43,11 +65,10 @@ function relativeImports(path, text) {
 export function jsFaults(files) {
   const folderOf = (path) => (path.split("/").length > 2 ? path.split("/")[1] : "");
   const imports = new Map(Object.entries(files).map(([path, text]) => [path, relativeImports(path, text)]));
-  const leadsTo = (from, goal, seen = new Set()) =>
-    from === goal || (!seen.has(from) && imports.get(from)?.some((next) => leadsTo(next, goal, seen.add(from))));
+
   return [...imports].flatMap(([path, targets]) => {
     const allowed = [folderOf(path), JS_DOORS[path], ...(JS_USES[folderOf(path)] ?? [])];
-    const wrong = targets.filter((target) => !allowed.includes(folderOf(target)) || leadsTo(target, path));
+    const wrong = targets.filter((target) => !allowed.includes(folderOf(target)) || leadsTo(imports, target, path));
     return wrong.map((target) => `${path} may not import ${target}`);
   });
 }

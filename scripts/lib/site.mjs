@@ -3,6 +3,7 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "./run.mjs";
+import { serve } from "./serve.mjs";
 
 /** The pages find the package through an import map, as a user's page without a bundler would. */
 export async function buildSite() {
@@ -25,4 +26,12 @@ export async function buildSite() {
     external: ["raypick", "raypick/*"],
   });
   return site;
+}
+
+/** On the port that PORT names or 8080, or else on any that is free. */
+export async function serveSite(options) {
+  const mounts = { "/": join(root, "site") };
+  const port = Number(process.env.PORT ?? 8080);
+  const { url } = await serve(mounts, { ...options, port }).catch(() => serve(mounts, options));
+  console.log(`The demo is at ${url.replace("127.0.0.1", "localhost")}/`);
 }

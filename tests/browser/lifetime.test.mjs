@@ -198,3 +198,50 @@ pageTest("a hovered object can be removed in the frame in which the canvas is re
   });
   assert.deepEqual(await colorsAt(page, [75, 75]), ["blue"]);
 });
+
+pageTest("a panic in the widget is reported once as `internal`, and the canvas takes a new widget", async (page) => {
+  await page.evaluate(async () => {
+    await mount();
+    // Changing the scene in the middle of a pick breaks Rust's rule on borrows.
+    canvas.getBoundingClientRect = () => scene.remove(0);
+  });
+  await page.mouse.click(125, 125);
+  const later = await read(page, () => [
+    errorOf(() => widget.camera),
+    errorOf(() => scene.objects()),
+    errorOf(() => widget.dispose()),
+  ]);
+  assert.deepEqual(
+    later.map((text) => text.split(":")[0]),
+    ["internal", "internal", "no error"],
+  );
+  assert.match(page.problems.splice(0).join("\n"), /^raypick has hit a bug.*borrowed.*$/);
+  await page.evaluate(async () => {
+    delete canvas.getBoundingClientRect;
+    await mount({ canvas });
+  });
+  await page.mouse.click(125, 125);
+  assert.deepEqual(await takePicks(page), [0]);
+});
+
+pageTest("reading the camera and locating points leave the page's styles and layout alone", async (page) => {
+  const { calls, moved } = await page.evaluate(async () => {
+    await mount();
+    const calls = [];
+    const watch = (owner, name) => {
+      const { value, get } = Object.getOwnPropertyDescriptor(owner, name);
+      function spy(...args) {
+        calls.push(name);
+        return (value ?? get).apply(this, args);
+      }
+      Object.defineProperty(owner, name, value ? { value: spy } : { get: spy });
+    };
+    watch(window, "getComputedStyle");
+    watch(CSSStyleDeclaration.prototype, "setProperty");
+    watch(Element.prototype, "getBoundingClientRect");
+    watch(Element.prototype, "clientWidth");
+    widget.camera = { position: [1, 0, 5], target: [1, 0, 0] };
+    return { calls, moved: [widget.camera.target[0], Math.round(widget.locate([0, 0, 0]).x), widget.selection.length] };
+  });
+  assert.deepEqual([calls, moved], [[], [1, 50, 0]]);
+});

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { jsFaults, pageFaults, rustFaults } from "../../scripts/lib/layers.mjs";
+import { jsFaults, pageFaults, rustCircles, rustFaults } from "../../scripts/lib/layers.mjs";
 
 test("Rust modules use only earlier ones, and only the last ones use the browser", () => {
   const faults = rustFaults({
@@ -16,6 +16,20 @@ test("Rust modules use only earlier ones, and only the last ones use the browser
     "src/geom/ray.rs may not use scene",
     "src/geom/mod.rs may not use its crate's root through `super`",
     "src/scene/set.rs may not use js_sys",
+  ]);
+});
+
+test("the files of a Rust module make no circle", () => {
+  const faults = rustCircles({
+    "src/query/mod.rs": "pub use pick::{Radii, pick};",
+    "src/query/pick.rs": "use super::snap::snap;\nuse super::{hit, nearby};",
+    "src/query/snap.rs": "use super::{Hit, Radii};",
+    "src/query/nearby.rs": "use super::hit::Hit;",
+    "src/query/hit.rs": "",
+  });
+  assert.deepEqual(faults, [
+    "src/query/pick.rs and src/query/snap.rs are in a circle",
+    "src/query/snap.rs and src/query/pick.rs are in a circle",
   ]);
 });
 

@@ -1,0 +1,93 @@
+//! An asset's way from the worker into a scene.
+#![cfg(not(target_arch = "wasm32"))]
+
+#[path = "../common/meshes.rs"]
+mod meshes;
+
+use fastrand::Rng;
+use glam::{DMat4, DVec3};
+use raypick::asset::{self, Asset, Placement, Receiver};
+use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, Semantic, Values};
+use raypick::scene::{Scene, Shape};
+
+fn example() -> Asset {
+    let plain = MeshSource {
+        positions: meshes::coordinates(&meshes::scattered(&mut Rng::with_seed(1), 5000, 0.1)),
+        ..MeshSource::default()
+    };
+    let per_corner = Values::F32((0..18).map(|value| value as f32).collect());
+    let rich = MeshSource {
+        positions: Coordinates::Double(
+            [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, f64::NAN].map(|value| value + 1e9 + 0.1).into(),
+        ),
+        indices: Some(vec![0, 1, 2, 0, 2, 3]),
+        attributes: vec![
+            Attribute::vertex_colors((0..12).collect()),
+            Attribute::polygons(vec![7, 7]),
+            Attribute { semantic: Semantic::Color, domain: Domain::Corner, values: per_corner },
+        ],
+        groups: vec![
+            Group { name: "größe".into(), start: 0, count: 1 },
+            Group { name: String::new(), start: 1, count: 1 },
+        ],
+    };
+    let placement = |index: usize| Placement {
+        mesh: index % 2,
+        name: "é".repeat(index % 5),
+        transform: DMat4::from_translation(DVec3::X * index as f64),
+        color: index.is_multiple_of(3).then_some([0, 1, index as u8]),
+    };
+    Asset {
+        meshes: vec![plain, rich],
+        placements: (0..5000).map(placement).collect(),
+        warnings: vec!["mind".into(), String::new()],
+    }
+}
+
+fn carried(asset: Asset, piece: usize) -> Asset<Shape> {
+    let (mut stream, mut receiver) = (Vec::new(), Receiver::default());
+    asset::send(asset, &mut |bytes| stream.extend_from_slice(bytes), &mut |_| {}).unwrap();
+    for piece in stream.chunks(piece) {
+        receiver
+            .receive(piece.len(), &mut |offset, target| target.copy_from_slice(&piece[offset..][..target.len()]))
+            .unwrap();
+    }
+    receiver.finish()
+}
+
+#[test]
+fn it_arrives_whole_however_the_stream_is_cut() {
+    let sent = example();
+    for piece in [1, 7, 4096, usize::MAX] {
+        let arrived = carried(sent.clone(), piece);
+        assert_eq!(
+            (&arrived.placements, &arrived.warnings, arrived.meshes.len()),
+            (&sent.placements, &sent.warnings, 2)
+        );
+        for (shape, source) in arrived.meshes.iter().zip(&sent.meshes) {
+            assert_eq!(format!("{:?}", shape.mesh()), format!("{:?}", Mesh::new(source.clone()).unwrap()));
+            assert_eq!(shape.tree().validate(shape.mesh()), Ok(()));
+        }
+    }
+}
+
+#[test]
+fn its_objects_are_numbered_on_and_share_their_meshes() {
+    let mut scene = meshes::scene_of(&meshes::cube());
+    assert_eq!(carried(example(), 1 << 20).add_to(&mut scene, None), Ok(1..5001));
+    let shape_of = |scene: &Scene, id| std::ptr::from_ref(scene.get(id).unwrap().1);
+    assert!(shape_of(&scene, 1) == shape_of(&scene, 3) && shape_of(&scene, 1) != shape_of(&scene, 2));
+    let [with_colors, without, own] = [2, 3, 4].map(|id| scene.get(id).unwrap().0.color.rgb);
+    assert_eq!([with_colors, without, own], [[255; 3], [0xb9, 0xc2, 0xcf], [0, 1, 3]]);
+}
+
+#[test]
+fn an_attribute_of_the_wrong_length_is_named() {
+    for (domain, words) in
+        [(Domain::Vertex, "4 vertices"), (Domain::Corner, "6 corners"), (Domain::Triangle, "2 triangles")]
+    {
+        let mut source = example().meshes.remove(1);
+        source.attributes = vec![Attribute { semantic: Semantic::Color, domain, values: Values::U8(vec![0; 5]) }];
+        assert_eq!(Mesh::new(source).unwrap_err().message, format!("colors has 5 bytes, but {words} need 3 each"));
+    }
+}

@@ -1,0 +1,11 @@
+//! Selecting, snapping, growing and measuring, against brute force in f64. Every test is seeded.
+#![cfg(not(target_arch = "wasm32"))]
+
+#[path = "../common/meshes.rs"]
+mod meshes;
+#[path = "../common/reference.rs"]
+mod reference;
+mod select;
+mod snap;
+mod stage;
+mod surfaces;
