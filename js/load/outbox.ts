@@ -7,7 +7,6 @@ export class Outbox {
   readonly #send: (reply: Reply) => void;
   /** Buffers that brought the file in. Using them again saves the operating system from paging in new ones. */
   readonly #spare: ArrayBufferLike[] = [];
-
   #bytes: Uint8Array | undefined;
   #used = 0;
 

@@ -1,7 +1,6 @@
 // The messages between a load and its worker. They are private to one build of the package, not a format.
 
 import type { ErrorCode } from "../errors.js";
-
 import type { LoadProgress } from "../types.js";
 
 import type { Sink } from "../upload.js";

@@ -65,7 +65,6 @@ function relativeImports(path, text) {
 export function jsFaults(files) {
   const folderOf = (path) => (path.split("/").length > 2 ? path.split("/")[1] : "");
   const imports = new Map(Object.entries(files).map(([path, text]) => [path, relativeImports(path, text)]));
-
   return [...imports].flatMap(([path, targets]) => {
     const allowed = [folderOf(path), JS_DOORS[path], ...(JS_USES[folderOf(path)] ?? [])];
     const wrong = targets.filter((target) => !allowed.includes(folderOf(target)) || leadsTo(imports, target, path));

@@ -39,7 +39,10 @@ thread_local! {
 
 #[wasm_bindgen]
 pub fn start(host: Host) {
-    HOST.with(|cell| cell.set(host).ok());
+    // Loads on the page's own thread share an instance, and after a panic its hook may not be set again.
+    if HOST.with(|cell| cell.set(host)).is_err() {
+        return;
+    }
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
         HOST.with(|host| host.get().map(|host| host.note_panic(&panic.to_string())));

@@ -9,10 +9,11 @@ use super::transfer::append;
 use super::typed::{Numbers, enumeration, record};
 use crate::error::Result;
 use crate::geom::Plane;
+use crate::memory;
+use crate::order;
 use crate::picture::Color;
 use crate::query::{self, Filter};
 use crate::scene::{Change, ObjectColor, Scene, SetBuilder, TriangleSet};
-use crate::{memory, order};
 
 enumeration! { Side for query::Side { Both = "both", Front = "front", Back = "back", } }
 

@@ -28,7 +28,6 @@ pub struct MortonGrid {
     half: Vec4,
     first_cell: Vec4,
     last_cell: Vec4,
-
     /// Around the centres that have been given codes.
     pub seen: Aabb,
 }

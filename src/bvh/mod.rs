@@ -6,7 +6,6 @@ mod fit;
 mod grid;
 mod morton;
 mod node;
-
 mod radix;
 mod ray_walk;
 mod refit;

@@ -4,7 +4,6 @@
 //! translation have put it. That leaves only the linear part to be read from the styles.
 
 use glam::{DMat2, DVec2};
-
 use wasm_bindgen::JsCast;
 use web_sys::{DomMatrixReadOnly, Element, HtmlCanvasElement, ShadowRoot};
 

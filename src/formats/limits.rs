@@ -13,7 +13,6 @@ pub const MAX_OBJECTS: usize = 1_000_000;
 /// A glTF node counts once per path that leads to it.
 pub const MAX_NODES: usize = 2_000_000;
 pub const MAX_NODE_DEPTH: usize = 10_000;
-
 pub const MAX_EXTERNAL_BUFFERS: usize = 10_000;
 /// The zeros that glTF accessors without a buffer view stand for. No bytes back them, so they get little room.
 pub const MAX_IMPLIED_ELEMENTS: usize = 1_000_000;

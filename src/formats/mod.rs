@@ -18,7 +18,6 @@ mod text;
 
 use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
-
 use detect::Content;
 pub use limits::*;
 use progress::Progress;

@@ -1,7 +1,6 @@
 //! Rays, boxes, planes, screen regions and the triangle test.
 
 mod aabb;
-
 mod bounds;
 mod frame;
 mod plane;
@@ -14,7 +13,6 @@ mod sheared;
 mod triangle;
 
 pub use aabb::Aabb;
-
 pub use bounds::Bounds;
 pub use frame::Frame;
 pub use plane::{Plane, Polygon, clip_line};

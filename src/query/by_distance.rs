@@ -24,12 +24,14 @@ pub struct Neighbourhood<'a> {
 
 /// Takes a candidate and its distance in pixels.
 pub type Offer<'a, Candidate> = &'a mut dyn FnMut(f64, Candidate) -> Result<()>;
+/// Offers a triangle's candidates.
+pub type Gather<'a, Candidate> = &'a mut dyn FnMut(&ProjectedObject, u32, Offer<Candidate>) -> Result<()>;
 
 impl Neighbourhood<'_> {
-    /// `gather` offers a triangle's candidates. Equally near ones are tried by object, and then by triangle.
+    /// Equally near candidates are tried by object, and then by triangle.
     pub fn first_accepted<Candidate, Found>(
         &self,
-        gather: &mut dyn FnMut(&ProjectedObject, u32, Offer<Candidate>) -> Result<()>,
+        gather: Gather<Candidate>,
         accept: &mut dyn FnMut(Candidate) -> Result<Option<Found>>,
     ) -> Result<Option<Found>> {
         let Self { scene, filter, centre, radius, .. } = *self;

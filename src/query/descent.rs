@@ -10,6 +10,9 @@ use crate::geom::{Bounds, Frame, Overlap};
 use crate::memory::TryGrow;
 use crate::scene::{Placed, Scene};
 
+/// Takes the triangles of a leaf or a subtree that is not outside, and whether it is wholly inside.
+type Visit<'a, 'v, Local> = &'v mut dyn FnMut(Placed<'a>, &Local, &[u32], bool) -> Result<Flow>;
+
 /// The objects that take part in a query.
 #[derive(Clone, Copy)]
 pub struct Participants<'a, 'f> {
@@ -37,13 +40,12 @@ impl<'a, 'f> Participants<'a, 'f> {
         placed.filter(|placed| self.filter.admits(placed.object))
     }
 
-    /// The depth-first walk. `localize` takes the query into a tree's coordinates. `visit` gets the triangles of each
-    /// leaf or subtree that is not outside, and whether it is wholly inside.
+    /// The depth-first walk. `localize` takes the query into a tree's coordinates.
     pub fn walk<Local>(
         self,
         localize: &dyn Fn(&Frame) -> Local,
         classify: &dyn Fn(&Local, &Bounds) -> Overlap,
-        visit: &mut dyn FnMut(Placed<'a>, &Local, &[u32], bool) -> Result<Flow>,
+        visit: Visit<'a, '_, Local>,
     ) -> Result<Flow> {
         let mut enter = |objects: &mut dyn Iterator<Item = Placed<'a>>| {
             for placed in objects {

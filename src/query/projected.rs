@@ -58,7 +58,6 @@ impl ProjectedObject<'_> {
     }
 
     /// The corners in window coordinates, if none of them is cut off. `is_known_whole` skips the check.
-
     pub fn project_whole(&self, corners: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
         let mut projected = *corners;
         for corner in &mut projected {

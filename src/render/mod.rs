@@ -9,10 +9,8 @@ mod instances;
 mod layers;
 mod mesh_pass;
 mod paint;
-
 mod renderer;
 mod screen_pass;
-
 mod shapes;
 
 pub use gl::{Gl, create_context, largest_side};

@@ -54,7 +54,6 @@ impl Camera {
     }
 
     /// The directions to the right, up and toward the viewer.
-
     pub fn axes(&self) -> DMat3 {
         let back = (self.position - self.target).normalize();
         let mut right = self.up.normalize().cross(back);

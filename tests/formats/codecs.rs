@@ -8,7 +8,7 @@ use crate::support::*;
 
 fn assert_is_grid(model: &Asset) {
     let part = &model.meshes[0];
-    let (points, colors) = (positions(part), colors(&part).unwrap());
+    let (points, colors) = (positions(part), colors(part).unwrap());
     assert_eq!((points.len(), triangles(part).len()), (16 * 3, 18));
     for (&[x, y, z], color) in points.as_chunks().0.iter().zip(colors.as_chunks::<3>().0) {
         let (column, row) = (x.round(), y.round());

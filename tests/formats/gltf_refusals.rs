@@ -78,7 +78,6 @@ fn small_files_that_would_expand_are_too_large() {
     large(&|json| json["nodes"] = chain(64, 2, json!({})), "placed nodes");
     large(&|json| json["nodes"] = chain(8, 16, json!({ "mesh": 0 })), "objects");
     large(&|json| json["nodes"] = chain(MAX_NODE_DEPTH, 1, json!({})), "levels of nodes");
-
     large(&|json| json["accessors"][0] = zeros(100_000_000), "without data");
     large(&|json| json["bufferViews"][0]["extensions"] = meshopt(u32::MAX), "after decompression");
     large(&|json| json["accessors"][1] = json!({ "componentType": 5125, "type": "SCALAR", "count": 3e9 }), "triangles");

@@ -51,6 +51,8 @@ test("a panic is an `internal` error, now and later, and other scenes go on", ()
 
 test("a panic in the readers is `internal` too, and the next file loads", () => {
   const { result, stderr } = inOwnProcess(async () => {
+    const { init, Scene } = await import("raypick");
+    await init();
     const { Instance } = WebAssembly;
     const [getBuiltinModule, bytes] = [
       process.getBuiltinModule,
@@ -64,8 +66,6 @@ test("a panic in the readers is `internal` too, and the next file loads", () => 
       const name = Object.keys(exports).find((key) => key.startsWith("reader_begin_file"));
       return { exports: { ...exports, [name]: (...args) => (isSpoilt ? [0, 0] : exports[name](...args)) } };
     };
-    const { init, Scene } = await import("raypick");
-    await init();
     const scene = new Scene();
     const { code, message } = await scene.load(bytes).catch((error) => error);
     isSpoilt = false;

@@ -93,7 +93,6 @@ fn load_buffer<'a>(
     if data_uri::is_one(&uri) {
         return data_uri::decode(&uri)?.map(Cow::Owned).ok_or_else(|| buffer.error("its data URI is not valid"));
     }
-
     match files.iter().find(|(name, _)| *name == uri) {
         Some((_, bytes)) => Ok(Cow::Borrowed(bytes)),
         None => {
