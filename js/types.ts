@@ -127,6 +127,8 @@ export interface LoadOptions {
   format?: "stl" | "obj" | "ply" | "gltf";
   /** Files that the model refers to, by relative path. Others are fetched beside the model's URL. */
   files?: Record<string, Blob | BufferSource>;
+  /** Used for the model and for every file that it refers to. It runs on the calling thread. */
+  fetch?(url: URL, init: { signal: AbortSignal }): Promise<Response>;
   signal?: AbortSignal;
   onProgress?(progress: LoadProgress): void;
   /** Default: `console.warn`. */
