@@ -3,6 +3,7 @@ export type ErrorCode =
   | "invalid-argument"
   | "disposed"
   | "no-webgl2"
+  | "gpu-failed"
   | "fetch-failed"
   | "bad-file"
   | "unsupported"

@@ -1,6 +1,7 @@
 import * as args from "./arguments.js";
 import { readHits, receiveHit, sendRay, sendView, vectorAt } from "./block.js";
 import * as check from "./check.js";
+import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
 import { type ObjectRow, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
@@ -200,7 +201,7 @@ export class Scene {
     this.#store.dispose();
   }
 
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.dispose();
   }
 

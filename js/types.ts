@@ -1,3 +1,5 @@
+import type { RaypickError } from "./errors.js";
+
 /** x, y, z. */
 export type Vec3 = readonly [number, number, number];
 /** 16 numbers, column-major, as in WebGL, gl-matrix and three.js's `Matrix4.elements`. */
@@ -157,7 +159,7 @@ export interface WidgetOptions {
   /** What a gesture does to the selection. Default "replace"; Shift adds and Alt removes. */
   mode: "replace" | "add" | "remove";
   /**
-   * Orbit, pan and zoom. Default true. "cooperative" leaves vertical swipes and the plain wheel to the page.
+   * Orbit, pan and zoom. Default true. "cooperative" leaves the plain wheel to the page, and vertical swipes unless the tool drags.
    * With a dragging tool, the other buttons and two fingers navigate; so does one finger once a pen has been seen.
    */
   controls: boolean | "cooperative";
@@ -198,4 +200,6 @@ export interface WidgetEvents {
   distance: CustomEvent<{ readonly from: Vec3; readonly to: Vec3; readonly distance: number }>;
   /** The view changed, by any cause, a resize too; at most one a frame. */
   camera: CustomEvent<{ readonly camera: Camera }>;
+  /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. */
+  error: CustomEvent<{ readonly error: RaypickError }>;
 }

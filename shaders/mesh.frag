@@ -1,4 +1,5 @@
 in vec3 eyePosition;
+centroid in vec3 coveredPosition;
 centroid in vec3 surfaceColor;
 
 // Straight alpha. A negative alpha stands for the surface's own colour.
@@ -17,7 +18,7 @@ void main() {
 
 #ifdef CLIPPED
   for (int i = 0; i < 6; i++) {
-    if (dot(clipPlanes[i], vec4(eyePosition, 1.0)) < 0.0) discard;
+    if (dot(clipPlanes[i], vec4(coveredPosition, 1.0)) < 0.0) discard;
   }
 #endif
 

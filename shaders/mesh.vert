@@ -11,6 +11,8 @@ layout(location = 6) in vec3 objectColor;
 uniform mat4 projection;
 
 out vec3 eyePosition;
+// At a pixel's centre, a sliver's position may lie far outside the sliver, and so across a clip plane.
+centroid out vec3 coveredPosition;
 centroid out vec3 surfaceColor;
 // Paint is drawn over the model at exactly its depth.
 invariant gl_Position;
@@ -18,6 +20,7 @@ invariant gl_Position;
 void main() {
   vec4 local = vec4(position - pivot, 1.0);
   eyePosition = vec3(dot(rowX, local), dot(rowY, local), dot(rowZ, local));
+  coveredPosition = eyePosition;
   surfaceColor = vertexColor * objectColor;
   gl_Position = projection * vec4(eyePosition, 1.0);
 }

@@ -4,6 +4,7 @@
 pub enum Code {
     InvalidArgument,
     NoWebgl2,
+    GpuFailed,
     FetchFailed,
     BadFile,
     Unsupported,
@@ -16,6 +17,7 @@ impl Code {
         match self {
             Self::InvalidArgument => "invalid-argument",
             Self::NoWebgl2 => "no-webgl2",
+            Self::GpuFailed => "gpu-failed",
             Self::FetchFailed => "fetch-failed",
             Self::BadFile => "bad-file",
             Self::Unsupported => "unsupported",

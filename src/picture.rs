@@ -26,6 +26,8 @@ pub struct Picture<'a> {
     pub view: &'a View,
     pub clip: &'a [Plane],
     pub edges: bool,
+    /// Drawing-buffer pixels per CSS pixel.
+    pub density: f64,
     pub background: Color,
     /// Later sets cover earlier ones.
     pub paint: &'a [(&'a TriangleSet, Color)],

@@ -7,8 +7,8 @@ use glam::DVec2;
 use web_sys::{Event as DomEvent, HtmlCanvasElement};
 
 use crate::dom::{self, ContentBox, Input, Surface};
-use crate::error::Result;
-use crate::render::{self, FrameStatus, Renderer};
+use crate::error::{Code, Error, Result};
+use crate::render::{self, FrameStatus, Gl, Renderer};
 use crate::scene::Scene;
 use crate::tools::{Modifiers, Options, State};
 use crate::view::{Controls, Device, Pointer};
@@ -16,26 +16,54 @@ use crate::view::{Controls, Device, Pointer};
 /// What WebGL2 guarantees, for as long as a lost context cannot tell.
 const GUARANTEED_SIDE: f64 = 2048.0;
 
+/// All that could make a GPU draw what it has failed to. Until one of these changes, it is not asked again.
+#[derive(Clone, Copy, PartialEq)]
+struct Attempt {
+    is_clipped: bool,
+    /// The scene's structure, the buffer's size and the edges. None where a shader failed, which needs no memory.
+    load: Option<(u32, DVec2, bool)>,
+}
+
 pub struct Widget {
     pub state: State,
     surface: Surface,
     renderer: Option<Renderer>,
+    /// Until an allocation fails.
+    may_sample: bool,
+    failed: Option<Attempt>,
     /// In client coordinates, since the canvas may move under a resting pointer.
     cursor: Option<DVec2>,
 }
 
 impl Widget {
-    pub fn new(canvas: &HtmlCanvasElement, options: Options) -> Result<Self> {
+    /// `had_widget` says that whatever marks the canvas's context has are an earlier widget's.
+    pub fn new(canvas: &HtmlCanvasElement, options: Options, had_widget: bool) -> Result<Self> {
         let gl = render::create_context(canvas)?;
+        if !had_widget && render::is_in_use(canvas, &gl) {
+            return Err(Error::invalid(
+                "another renderer draws on this canvas; give the Widget one of its own, or query a Scene with that \
+ renderer's view",
+            ));
+        }
         let mut surface = Surface::adopt(canvas, render::largest_side(&gl).unwrap_or(GUARANTEED_SIDE));
         surface.touch_action = options.touch_action();
         let state = State::new(options, surface.fit(canvas).0)?;
-        Ok(Self { state, surface, renderer: None, cursor: None })
+        Ok(Self { state, surface, renderer: None, may_sample: true, failed: None, cursor: None })
     }
 
     /// Frees everything on the GPU. The next frame puts it back.
     pub fn drop_renderer(&mut self) {
         self.renderer = None;
+    }
+
+    pub fn drop_layers(&mut self) {
+        if let Some(renderer) = &mut self.renderer {
+            renderer.drop_layers();
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failed.is_some()
     }
 
     pub fn release(&mut self, canvas: &HtmlCanvasElement) {
@@ -78,7 +106,7 @@ impl Widget {
     }
 
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, scene: &Scene, event: &DomEvent) -> Result<()> {
-        let Some((input, keys)) = dom::read_event(event, &|id| self.state.gestures.follows(id)) else { return Ok(()) };
+        let Some((input, keys)) = dom::read_event(event, &self.state.gestures) else { return Ok(()) };
         if self.respond(canvas, scene, input, keys)? {
             event.prevent_default();
         }
@@ -116,7 +144,9 @@ impl Widget {
             },
             Input::Cancel { id } => state.gestures.cancel(id),
             Input::Leave => self.cursor = None,
-            Input::ButtonDefault => return Ok(rules.controls != Controls::Off),
+            Input::ButtonDefault => {
+                return Ok(rules.controls != Controls::Off || (rules.strokes && state.gestures.is_pressed()));
+            }
             Input::Wheel { at, pixels } => {
                 return ContentBox::of(canvas)
                     .map_or(Ok(false), |content| state.wheel(scene, content.locate(at), pixels, keys));
@@ -133,17 +163,45 @@ impl Widget {
         self.state.settle(scene)
     }
 
+    /// Gives `GpuFailed` once, when drawing fails also without multisampling.
     pub fn draw(&mut self, canvas: &HtmlCanvasElement, scene: &Scene) -> Result<FrameStatus> {
         let gl = self
             .renderer
             .as_ref()
             .map_or_else(|| render::create_context(canvas), |renderer| Ok(renderer.gl().clone()))?;
         if gl.is_context_lost() {
-            self.drop_renderer();
+            (self.renderer, self.failed) = (None, None);
             return Ok(FrameStatus::Done);
         }
+        let options = self.state.options();
+        let load = Some((scene.revisions().structure, self.state.controller.size().buffer, options.edges));
+        let attempt = Attempt { is_clipped: !options.clip.is_empty(), load };
+        if self.failed.is_some_and(|failed| failed == attempt || failed == Attempt { load: None, ..attempt }) {
+            return Ok(FrameStatus::Done);
+        }
+        loop {
+            let error = match self.draw_with(&gl, canvas, scene) {
+                Err(error) if error.code == Code::GpuFailed => error,
+                drawn => {
+                    self.failed.take_if(|_| drawn == Ok(FrameStatus::Done));
+                    return drawn;
+                }
+            };
+            let is_shader = self.renderer.take().is_none_or(|renderer| !renderer.has_program_for(attempt.is_clipped));
+            if gl.is_context_lost() {
+                return Ok(FrameStatus::Done);
+            }
+            if is_shader || !std::mem::take(&mut self.may_sample) {
+                let had_failed =
+                    self.failed.replace(Attempt { load: load.filter(|_| !is_shader), ..attempt }).is_some();
+                return if had_failed { Ok(FrameStatus::Done) } else { Err(error) };
+            }
+        }
+    }
+
+    fn draw_with(&mut self, gl: &Gl, canvas: &HtmlCanvasElement, scene: &Scene) -> Result<FrameStatus> {
         if self.renderer.is_none() {
-            self.surface.largest_side = render::largest_side(&gl).unwrap_or(GUARANTEED_SIDE);
+            self.surface.largest_side = render::largest_side(gl).unwrap_or(GUARANTEED_SIDE);
         }
         // Short of memory, a browser gives a smaller drawing buffer than the canvas asks for.
         let given = DVec2::new(gl.drawing_buffer_width().into(), gl.drawing_buffer_height().into());
@@ -155,7 +213,7 @@ impl Widget {
 
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
-            vacant => vacant.insert(Renderer::new(gl)?),
+            vacant => vacant.insert(Renderer::new(gl.clone(), self.may_sample, !self.state.options().clip.is_empty())?),
         };
         self.state.with_picture(scene, |picture| renderer.draw(picture))
     }

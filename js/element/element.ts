@@ -1,7 +1,7 @@
 import type { RaypickError } from "../errors.js";
 import { init } from "../init.js";
-import type { LoadProgress, Tool, WidgetEvents } from "../types.js";
-import { afterFrame } from "../widget/frames.js";
+import type { LoadOptions, LoadProgress, Tool, WidgetEvents } from "../types.js";
+import { type Internals, internals } from "../widget/internals.js";
 import { within } from "../widget/page.js";
 import { Widget } from "../widget/widget.js";
 import { Deferred } from "./deferred.js";
@@ -27,7 +27,9 @@ export interface RayPickElement {
   tool: Tool | (string & {});
   /** The orbit axis, as "x y z". Default "0 1 0". */
   up: string;
-  /** "true", "false" or "cooperative", the default, which leaves vertical swipes and the plain wheel to the page. */
+  /** From the model to the camera in the first view, as "x y z". By default a three-quarter view, or face on to a flat model. */
+  direction: string;
+  /** "true", "false" or "cooperative", the default, which leaves the plain wheel to the page, and vertical swipes unless the tool drags. */
   controls: string;
   /** A CSS colour. Default transparent. */
   background: string;
@@ -95,11 +97,12 @@ export class RayPickElement extends Base {
   /** From when it waits to come near the screen until its model is dropped. Aborting it frees everything. */
   #showing: AbortController | undefined;
   #widget: Widget | undefined;
+  #fetch: LoadOptions["fetch"];
 
   constructor() {
     super();
     // A property that was set before the upgrade would hide its accessor.
-    for (const name of ATTRIBUTES) {
+    for (const name of [...ATTRIBUTES, "fetch"]) {
       if (!Object.hasOwn(this, name)) continue;
       const value = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
@@ -113,6 +116,15 @@ export class RayPickElement extends Base {
    */
   get ready(): Promise<Widget> {
     return this.#ready.promise;
+  }
+
+  /** Fetches the model and the files that it refers to, as the option of `Scene.load` does. It counts from the next load. */
+  get fetch(): LoadOptions["fetch"] {
+    return this.#fetch;
+  }
+
+  set fetch(fetcher: LoadOptions["fetch"] | null) {
+    this.#fetch = fetcher ?? undefined;
   }
 
   /** @internal */
@@ -136,6 +148,7 @@ export class RayPickElement extends Base {
 
   /** @internal */
   attributeChangedCallback(name: string, before: string | null, value: string | null): void {
+    if (name === "background") this.#shadow.setBackground(this.background);
     if (name === "alt") this.#shadow.describe(this.alt);
     else if (name !== "src") {
       if (this.#widget && before !== value) applySetting(this.#widget, this, name);
@@ -169,9 +182,9 @@ export class RayPickElement extends Base {
       await init();
       signal.throwIfAborted();
       const widget = this.#makeWidget();
-      if (this.src) await widget.scene.load(this.src, { signal, onProgress });
+      if (this.src) await widget.scene.load(this.src, { signal, onProgress, fetch: this.#fetch });
       signal.throwIfAborted();
-      this.#shadow.showModel();
+      this.#reveal(widget);
       this.#labels.follow(widget);
       this.#ready.resolve(widget);
       if (this.src) this.#send("load");
@@ -188,9 +201,23 @@ export class RayPickElement extends Base {
     const widget = new Widget(this.#shadow.canvas);
     this.#widget = widget;
     for (const name of SETTINGS) applySetting(widget, this, name);
-    for (const type of WIDGET_EVENTS) widget.addEventListener(type, ({ detail }) => this.#send(type, detail));
-    afterFrame.set(widget, () => this.#labels.update());
+    (internals.get(widget) as Internals).setInert(true);
+    let failure: RaypickError | undefined;
+    widget.addEventListener("error", ({ detail }) => {
+      failure = detail.error;
+      this.#send("error", detail);
+    });
+    (internals.get(widget) as Internals).afterFrame = (hasFailed) => {
+      this.#shadow.showFailure(hasFailed ? failure : undefined, this.alt);
+      this.#labels.update();
+    };
     return widget;
+  }
+
+  #reveal(widget: Widget): void {
+    (internals.get(widget) as Internals).setInert(false);
+    for (const type of WIDGET_EVENTS) widget.addEventListener(type, ({ detail }) => this.#send(type, detail));
+    this.#shadow.showModel();
   }
 
   #drop(): void {

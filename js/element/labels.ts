@@ -10,6 +10,8 @@ export class Labels {
   readonly #changes = new MutationObserver(() => this.update());
   #widget: Widget | undefined;
   #placed = new Set<HTMLElement>();
+  /** The last text of each label that was warned of. */
+  readonly #refused = new WeakMap<Element, string>();
 
   constructor(host: HTMLElement) {
     this.#host = host;
@@ -40,7 +42,14 @@ export class Labels {
   }
 
   #locate(label: Element): ReturnType<Widget["locate"]> | undefined {
-    const point = parseVector(label.getAttribute(POSITION) as string);
+    const text = label.getAttribute(POSITION) as string;
+    const point = parseVector(text);
+    if (!point && this.#refused.get(label) !== text) {
+      this.#refused.set(label, text);
+      console.warn(
+        `raypick: a label is hidden, since ${POSITION}=${JSON.stringify(text)} is not three numbers without units`,
+      );
+    }
     try {
       return point && this.#widget?.locate(point);
     } catch {
@@ -52,4 +61,6 @@ export class Labels {
 
 function position(label: HTMLElement, visibility: string, left: string, top: string): void {
   Object.assign(label.style, { visibility, left, top });
+  // The style sheet wraps the label to the room on either side.
+  label.style.setProperty("--ray-pick-x", left);
 }

@@ -2,11 +2,13 @@
 
 import { invalid, messageOf } from "../errors.js";
 import type { Vec3, WidgetOptions } from "../types.js";
+import { type Internals, internals } from "../widget/internals.js";
 import type { Widget } from "../widget/widget.js";
 
 const DEFAULTS: Record<string, string> = {
   tool: "triangle",
   up: "0 1 0",
+  direction: "",
   controls: "cooperative",
   background: "transparent",
 };
@@ -34,10 +36,11 @@ export function applySetting(widget: Widget, element: Element, name: string): vo
 }
 
 function apply(widget: Widget, name: string, text: string): void {
-  if (name === "up") {
-    const up = parseVector(text);
-    if (!up) throw invalid('it must be three numbers, such as "0 0 1"');
-    widget.camera = { up };
+  if (name === "up" || name === "direction") {
+    const vector = parseVector(text);
+    if (text && !vector) throw invalid('it must be three numbers, such as "0 0 1"');
+    if (name === "up") widget.camera = { up: vector };
+    else (internals.get(widget) as Internals).present(vector);
   } else {
     const isFlag = name === "controls" && /^(true|false)$/.test(text);
     widget.configure({ [name]: isFlag ? text === "true" : text } as Partial<WidgetOptions>);

@@ -1,10 +1,15 @@
 // Shares out WebGL contexts. Chromium keeps 16 (8 on Android) and then drops the oldest, whoever it belongs to, so
-// raypick gives up its own first: those of disposed widgets, then those that are off screen.
+// raypick gives up its own first: those of disposed widgets, then those far from the screen, then those near it.
 
+import { Visibility } from "./sighting.js";
+
+/** Only canvases in view have contexts beyond this many. */
 const BUDGET = 7;
+/** The rank of a context without an owner. */
+const UNOWNED = -1;
 
 export interface ContextOwner {
-  isOnScreen(): boolean;
+  visibility(): Visibility;
   requestFrame(): void;
 }
 
@@ -12,18 +17,33 @@ const contexts = new WeakMap<HTMLCanvasElement, Context>();
 /** Those that have not been given up, oldest first. */
 const live = new Set<WeakRef<Context>>();
 
+/** Those whose owners want them back. */
+const waiting = new Set<WeakRef<Context>>();
+/** How many the browser has been seen to allow. Without this, more widgets in view would push each other out for ever. */
+let capacity = Infinity;
+
+export const hasContext = (canvas: HTMLCanvasElement): boolean => contexts.has(canvas);
+
 export const hasOwner = (canvas: HTMLCanvasElement): boolean => contexts.get(canvas)?.owner !== undefined;
 
-/** Call before a context is made or brought back. */
-export function makeRoom(): void {
-  const isSpare = [(context: Context) => !context.owner, (context: Context) => !context.owner?.isOnScreen()];
-  for (const spare of isSpare) {
-    for (const reference of live) {
-      const context = reference.deref();
-      if (!context) live.delete(reference);
-      else if (live.size >= BUDGET && spare(context)) context.giveUp();
-    }
+function members(references: Set<WeakRef<Context>>): Context[] {
+  for (const reference of references) if (!reference.deref()) references.delete(reference);
+  return Array.from(references, (reference) => reference.deref() as Context);
+}
+
+const rankOf = (context: Context): number => context.owner?.visibility() ?? UNOWNED;
+
+/** Call before a context is made or brought back. Only those of a lower rank make way. */
+export function makeRoom(rank: number = Visibility.inView): void {
+  for (let spare = UNOWNED; spare < rank; spare++) {
+    for (const context of members(live)) if (live.size >= BUDGET && rankOf(context) === spare) context.giveUp();
   }
+}
+
+/** Call when a canvas has come nearer or gone farther, or a context has lost its owner. */
+export function reconsider(): void {
+  capacity = Infinity;
+  for (const context of members(waiting)) if (rankOf(context) > Visibility.far) context.owner?.requestFrame();
 }
 
 /** A canvas's context, which outlives each widget on it. */
@@ -56,13 +76,12 @@ export class Context {
 
   /**
    * Call when the context has been made or restored. WebKit goes on counting contexts that were given up, so even
-   * within the budget this may have pushed out another. Beyond the budget, fetching those back would never end.
+   * within the budget this may have pushed out another.
    */
   noteArrival(): void {
-    for (const reference of live) {
-      const context = reference.deref();
-      if (context) context.#wasPushedOut = live.size <= BUDGET && context.#gl.isContextLost();
-    }
+    const pushedOut = members(live).filter((context) => context.#gl.isContextLost());
+    for (const context of members(live)) context.#wasPushedOut = pushedOut.includes(context);
+    if (pushedOut.length > 0) capacity = Math.max(BUDGET, live.size - pushedOut.length);
   }
 
   /** Call when the context's loss is announced. */
@@ -87,6 +106,7 @@ export class Context {
   vacate(): void {
     this.owner = undefined;
     setTimeout(() => this.owner || this.#canvas.isConnected || this.giveUp());
+    reconsider();
   }
 
   giveUp(): void {
@@ -109,10 +129,15 @@ export class Context {
 
   /** Brings back a context that was given up, if it is needed or there is room. `insist` also tries one that the browser took. */
   reclaim(insist = false): void {
-    const wanted = this.#state === "lost" && (live.size < BUDGET || this.owner?.isOnScreen());
-    if (!wanted && !(insist && this.#state === "live" && this.#gl.isContextLost())) return;
+    if (this.#state !== "lost" && !(insist && this.#state === "live" && this.#gl.isContextLost())) return;
+    const rank = rankOf(this);
     live.delete(this.#reference);
-    makeRoom();
+    makeRoom(rank);
+    if (this.#state === "lost" && live.size >= (rank === Visibility.inView ? capacity : BUDGET)) {
+      waiting.add(this.#reference);
+      return;
+    }
+    waiting.delete(this.#reference);
     live.add(this.#reference);
     this.#state = "live";
     if (this.#gl.isContextLost()) this.#extension?.restoreContext();

@@ -1,23 +1,23 @@
 // Ties a widget's core to its canvas: listeners, observers and frames. The core decides what each of them means.
 // They live here because the garbage collector cannot see through a reference that wasm holds.
 
-import { invalid, makeError, report } from "../errors.js";
+import { invalid, makeError, RaypickError, report } from "../errors.js";
 import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
 import { event_types, type OptionsRecord, WidgetCore } from "../wasm/core.js";
-import { Context, type ContextOwner, hasOwner, makeRoom } from "./contexts.js";
-import { type PageListener, watchPage, within } from "./page.js";
+import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
+import { type PageListener, watchPage } from "./page.js";
+import { Sighting, Visibility } from "./sighting.js";
 
-/** How long a canvas that is out of the page keeps its buffers on the GPU, in milliseconds. */
+/** How long a canvas that is out of the page or off screen keeps its buffers on the GPU, in milliseconds. */
 const GRACE = 500;
-/** A context comes back a little before its canvas is in view. */
-const SCREEN_MARGIN = 200;
 
 /** Called after each input, with it, and after each frame. */
 export type Deliver = (source?: Event) => void;
 
 export class Mount implements ContextOwner, PageListener {
   readonly canvas: HTMLCanvasElement;
+  isInert = false;
   #core: WidgetCore | undefined;
   readonly #guard: TrapGuard;
   readonly #window: Window & typeof globalThis;
@@ -25,12 +25,12 @@ export class Mount implements ContextOwner, PageListener {
   readonly #context: Context;
   readonly #resizes: ResizeObserver;
   readonly #rewrites: MutationObserver;
-  readonly #sightings: IntersectionObserver;
+  readonly #sighting: Sighting;
   readonly #eventTypes: string[];
   readonly #stopWatching: () => void;
   #frame = 0;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
-  #onScreen: boolean | undefined;
+  #failure: RaypickError | undefined;
   #pointerIsOver = false;
   /** The page has written the canvas's attributes since it was last measured. */
   #isRestyled = false;
@@ -40,10 +40,11 @@ export class Mount implements ContextOwner, PageListener {
     makeRoom();
     const scene = store.requireLive();
     this.#guard = store.guard;
-    this.#core = store.guard.run(() => new WidgetCore(canvas, scene, options));
+    this.#core = store.guard.run(() => new WidgetCore(canvas, scene, options, hasContext(canvas)));
     this.canvas = canvas;
     this.#window = canvas.ownerDocument.defaultView ?? window;
     this.#deliver = deliver;
+    this.#sighting = new Sighting(canvas, this.#window, (isArriving) => this.#sighted(isArriving));
     this.#context = Context.occupy(canvas, this);
 
     this.#eventTypes = [...event_types().split(" "), "webglcontextlost", "webglcontextrestored"];
@@ -56,8 +57,6 @@ export class Mount implements ContextOwner, PageListener {
     this.#resizes.observe(canvas);
     this.#rewrites = new MutationObserver((records) => this.#unattended(() => this.#rewritten(records)));
     this.#rewrites.observe(canvas, { attributeFilter: ["width", "height", "style", "class"] });
-    this.#sightings = new this.#window.IntersectionObserver((entries) => this.#sighted(entries), within(SCREEN_MARGIN));
-    this.#sightings.observe(canvas);
     this.#stopWatching = watchPage(this.#window, store, this);
   }
 
@@ -109,7 +108,7 @@ export class Mount implements ContextOwner, PageListener {
       this.call((core) => core.drop_renderer());
       if (event.type === "webglcontextlost") this.#context.noteLoss();
       else this.#context.noteArrival();
-    } else {
+    } else if (!this.isInert) {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
       this.measured((core) => core.handle(this.canvas, event));
     }
@@ -133,10 +132,15 @@ export class Mount implements ContextOwner, PageListener {
     if (this.#pointerIsOver) this.handleEvent(event);
   }
 
-  isOnScreen(): boolean {
-    if (this.#onScreen !== undefined) return this.#onScreen;
-    const { top, bottom, width } = this.canvas.getBoundingClientRect();
-    return width > 0 && bottom > -SCREEN_MARGIN && top < this.#window.innerHeight + SCREEN_MARGIN;
+  visibility(): Visibility {
+    return this.#sighting.visibility;
+  }
+
+  /** Why drawing has stopped, once. */
+  takeFailure(): RaypickError | undefined {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    return failure;
   }
 
   dispose(): void {
@@ -146,7 +150,8 @@ export class Mount implements ContextOwner, PageListener {
     this.#stopWatching();
     this.#window.cancelAnimationFrame(this.#frame);
     clearTimeout(this.#graceTimer);
-    for (const observer of [this.#resizes, this.#rewrites, this.#sightings]) observer.disconnect();
+    for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
+    this.#sighting.stop();
     for (const type of this.#eventTypes) this.canvas.removeEventListener(type, this);
     try {
       core.release(this.canvas);
@@ -161,11 +166,23 @@ export class Mount implements ContextOwner, PageListener {
   #draw(): void {
     this.#context.reclaim();
     this.#refresh(true);
-    if (this.#resizing((core) => core.draw(this.canvas))) this.requestFrame();
+    try {
+      if (this.#resizing((core) => core.draw(this.canvas))) this.requestFrame();
+    } catch (error) {
+      if (!(error instanceof RaypickError && error.code === "gpu-failed")) throw error;
+      console.error(`raypick: ${error.message}`);
+      this.#failure = error;
+    }
+    this.#releaseIfUnseen();
+  }
+
+  #releaseIfUnseen(): void {
     clearTimeout(this.#graceTimer);
+    const later = (release: (core: WidgetCore) => void) =>
+      setTimeout(() => this.#unattended(() => this.call(release)), GRACE);
     // The renderer holds the canvas, and with it this widget, out of the garbage collector's reach.
-    const release = () => this.#unattended(() => this.call((core) => core.drop_renderer()));
-    if (this.canvas.clientWidth === 0) this.#graceTimer = setTimeout(release, GRACE);
+    if (this.canvas.clientWidth === 0) this.#graceTimer = later((core) => core.drop_renderer());
+    else if (this.visibility() !== Visibility.inView) this.#graceTimer = later((core) => core.drop_layers());
   }
 
   /** The page has written the canvas's attributes. */
@@ -187,10 +204,12 @@ export class Mount implements ContextOwner, PageListener {
     }
   }
 
-  #sighted(entries: IntersectionObserverEntry[]): void {
-    const wasOffScreen = this.#onScreen === false;
-    this.#onScreen = entries.at(-1)?.isIntersecting;
-    if (this.#core && this.#onScreen) this.#context.reclaim(wasOffScreen);
+  #sighted(isArriving: boolean): void {
+    if (!this.#core) return;
+    reconsider();
+    if (this.visibility() !== Visibility.far) this.#context.reclaim(isArriving);
+    else this.#unattended(() => this.call((core) => core.drop_layers()));
+    this.#releaseIfUnseen();
   }
 
   /** A failure here has no caller, and must not stop the widget. A trap does, and is reported once. */

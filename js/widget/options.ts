@@ -5,8 +5,9 @@ import { vectorAt } from "../block.js";
 import type { Fields } from "../check.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
+import { invalid } from "../errors.js";
 import type { Camera } from "../types.js";
-import type { CameraRecord, Controls, OptionsRecord } from "../wasm/core.js";
+import type { CameraRecord, Controls, DirectionRecord, OptionsRecord } from "../wasm/core.js";
 
 const MODES = ["replace", "add", "remove"] as const;
 const TOOLS = ["triangle", "surface", "object", "box", "lasso", "brush", "distance", "none"] as const;
@@ -56,4 +57,10 @@ export function cameraRecord(change: Fields, current: Camera): CameraRecord {
     orthographic: check.choice(projection, "camera.projection", ["perspective", "orthographic"]) === "orthographic",
     fov: check.finite(fov, "camera.fov"),
   };
+}
+
+export function directionRecord(value: unknown, name: string): DirectionRecord {
+  const [x, y, z] = vectorAt(check.numbers(value, name, 3));
+  if (!(x || y || z)) throw invalid(`${name} is zero`);
+  return { x, y, z };
 }

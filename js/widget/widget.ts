@@ -2,6 +2,7 @@ import * as args from "../arguments.js";
 import { receiveHit, receiveView } from "../block.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
+import { DISPOSE } from "../dispose.js";
 import { requireInit } from "../init.js";
 import { readSet } from "../results.js";
 import { Scene } from "../scene.js";
@@ -20,9 +21,9 @@ import type {
 import type { WidgetCore } from "../wasm/core.js";
 import { Announcer } from "./announcer.js";
 import { describeEvent, detailOf, readEvent } from "./events.js";
-import { afterFrame } from "./frames.js";
+import { internals } from "./internals.js";
 import { Mount } from "./mount.js";
-import { cameraRecord, optionsRecord, readCamera } from "./options.js";
+import { cameraRecord, directionRecord, optionsRecord, readCamera } from "./options.js";
 
 export interface Widget {
   addEventListener<K extends keyof WidgetEvents>(
@@ -80,6 +81,15 @@ export class Widget extends EventTarget {
       if (this.#ownsScene) this.scene.dispose();
       throw error;
     }
+    internals.set(this, {
+      setInert: (isInert) => {
+        this.#mount.isInert = isInert;
+      },
+      present: (direction) => {
+        const given = check.optional(direction, "direction", directionRecord);
+        this.#change((core) => core.present(given));
+      },
+    });
   }
 
   /** Setting it changes only the fields that are given. */
@@ -121,12 +131,16 @@ export class Widget extends EventTarget {
     this.#mount.measured(() => {});
   }
 
-  /** Frames the set, or the whole scene, keeping the viewing direction. */
-  fit(set?: TriangleSet): void {
+  /**
+   * Frames the set, or the whole scene. `direction` points from the target to the camera; without it, the viewing
+   * direction stays. Looking along `up` leaves the orbit axis as it is.
+   */
+  fit(set?: TriangleSet, options?: { direction?: Vec3 }): void {
     this.#mount.requireLive();
     const given = check.optional(set, "set", args.triangleSet);
+    const direction = check.optional(check.optionalFields(options, "options").direction, "direction", directionRecord);
     this.#mount.requestFrame();
-    this.#mount.measured((core) => core.fit(given));
+    this.#mount.measured((core) => core.fit(given, direction));
   }
 
   /** What a click there would pick. For a touch's pointer event, what that tap would. */
@@ -168,7 +182,7 @@ export class Widget extends EventTarget {
     if (this.#ownsScene) this.scene.dispose();
   }
 
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.dispose();
   }
 
@@ -188,6 +202,8 @@ export class Widget extends EventTarget {
     }
     // All are taken at once, so that no listener runs while the core is being asked.
     const events = this.#mount.call((core) => core.take_events()).map((record) => readEvent(record, source));
+    const error = this.#mount.takeFailure();
+    if (error) events.push({ type: "error", detail: { error } });
     const words = events
       .map((event) => describeEvent(event, this.#store))
       .join(" ")
@@ -197,6 +213,7 @@ export class Widget extends EventTarget {
       if (!this.#mount.isDisposed)
         this.dispatchEvent(new CustomEvent(event.type, { detail: detailOf(event, this.#store) }));
     }
-    if (!source && !this.#mount.isDisposed) afterFrame.get(this)?.();
+    if (!source && !this.#mount.isDisposed)
+      internals.get(this)?.afterFrame?.(this.#mount.call((core) => core.has_failed()));
   }
 }

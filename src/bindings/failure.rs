@@ -11,6 +11,7 @@ enumeration! {
     ErrorCode for Code {
         InvalidArgument = "invalid-argument",
         NoWebgl2 = "no-webgl2",
+        GpuFailed = "gpu-failed",
         FetchFailed = "fetch-failed",
         BadFile = "bad-file",
         Unsupported = "unsupported",

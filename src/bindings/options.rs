@@ -91,3 +91,19 @@ impl From<&Camera> for CameraRecord {
             .into()
     }
 }
+
+record! {
+    /// Finite, and not zero.
+    DirectionRecord "DirectionRecord" {
+        x: f64,
+        y: f64,
+        z: f64,
+    }
+}
+
+impl DirectionRecord {
+    pub fn read(&self) -> DVec3 {
+        let direction = DVec3::new(self.x(), self.y(), self.z());
+        (direction / direction.abs().max_element()).normalize()
+    }
+}

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::block::{self, HitNumbers, reply_hit};
-use super::options::{CameraRecord, Mode, OptionsRecord};
+use super::options::{CameraRecord, DirectionRecord, Mode, OptionsRecord};
 use super::records::{FilterRecord, SetRecord, color};
 use super::scene::SceneCore;
 use super::typed::{Numbers, record};
@@ -66,10 +66,15 @@ pub struct WidgetCore {
 #[wasm_bindgen]
 impl WidgetCore {
     #[wasm_bindgen(constructor)]
-    pub fn new(canvas: &HtmlCanvasElement, scene: &SceneCore, options: &OptionsRecord) -> Result<Self> {
+    pub fn new(
+        canvas: &HtmlCanvasElement,
+        scene: &SceneCore,
+        options: &OptionsRecord,
+        had_widget: bool,
+    ) -> Result<Self> {
         memory::check_headroom()?;
         Ok(Self {
-            widget: Widget::new(canvas, options.applied_to(&Options::default()))?,
+            widget: Widget::new(canvas, options.applied_to(&Options::default()), had_widget)?,
             scene: Rc::clone(&scene.scene),
         })
     }
@@ -80,6 +85,14 @@ impl WidgetCore {
 
     pub fn drop_renderer(&mut self) {
         self.widget.drop_renderer();
+    }
+
+    pub fn drop_layers(&mut self) {
+        self.widget.drop_layers();
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.widget.has_failed()
     }
 
     pub fn note_rewrite(&mut self, canvas: &HtmlCanvasElement, is_height: bool) {
@@ -167,10 +180,15 @@ impl WidgetCore {
         self.widget.state.paints.highlight(name, set, rgba.map(|rgba| color(&rgba)))
     }
 
-    pub fn fit(&mut self, set: Option<SetRecord>) -> Result<()> {
+    /// See `CameraController::present`.
+    pub fn present(&mut self, direction: Option<DirectionRecord>) {
+        self.widget.state.controller.present(direction.map(|direction| direction.read()));
+    }
+
+    pub fn fit(&mut self, set: Option<SetRecord>, direction: Option<DirectionRecord>) -> Result<()> {
         let scene = self.scene.borrow();
         let bounds = set.map(|set| query::bounds_of(&scene, &set.read(&scene)?)).transpose()?;
-        self.widget.state.controller.fit(bounds);
+        self.widget.state.controller.fit(bounds, direction.map(|direction| direction.read()));
         Ok(())
     }
 

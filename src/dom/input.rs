@@ -5,13 +5,16 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use crate::tools::{Key, Modifiers};
-use crate::view::{Button, Device};
+use crate::view::{Button, Device, Gestures};
 
 /// What the canvas must be listened to for.
 pub const EVENT_TYPES: &str = "pointerdown pointermove pointerup pointercancel lostpointercapture pointerleave mousedown contextmenu wheel keydown focus blur";
 /// Firefox turns a notch of the wheel into three lines, where others give about 100 pixels.
 const PIXELS_PER_LINE: f64 = 33.0;
 const PIXELS_PER_PAGE: f64 = 400.0;
+/// A pen's eraser in an event's `button` and `buttons`. It acts as the tip does with Alt held.
+const ERASER_BUTTON: i16 = 5;
+const ERASER_HELD: u16 = 1 << 5;
 
 #[wasm_bindgen]
 extern "C" {
@@ -50,7 +53,7 @@ pub enum Input {
     Leave,
     /// The browser is about to open its menu or start scrolling for a button that the camera may want.
     ButtonDefault,
-    /// Positive pixels scroll down.
+    /// Positive pixels scroll down. A sideways turn has none.
     Wheel {
         at: DVec2,
         pixels: f64,
@@ -59,12 +62,15 @@ pub enum Input {
     Focus(bool),
 }
 
-/// `is_pressed` tells whether a gesture is following a pointer id.
-pub fn read_event(event: &Event, is_pressed: &dyn Fn(i32) -> bool) -> Option<(Input, Modifiers)> {
+pub fn read_event(event: &Event, gestures: &Gestures) -> Option<(Input, Modifiers)> {
     // The casts are unchecked because `instanceof` fails across iframes; a missing property reads as zero or false.
     let (mouse, point) = (event.unchecked_ref::<MouseEvent>(), event.unchecked_ref::<ClientPoint>());
-    let keys =
-        Modifiers { shift: mouse.shift_key(), alt: mouse.alt_key(), command: mouse.ctrl_key() || mouse.meta_key() };
+    let erases = mouse.button() == ERASER_BUTTON || mouse.buttons() & ERASER_HELD != 0;
+    let keys = Modifiers {
+        shift: mouse.shift_key(),
+        alt: mouse.alt_key() || erases,
+        command: mouse.ctrl_key() || mouse.meta_key(),
+    };
     let (id, at) = (event.unchecked_ref::<PointerEvent>().pointer_id(), DVec2::new(point.x(), point.y()));
     let device = || match text_of(event, "pointerType").as_str() {
         "touch" => Device::Touch,
@@ -79,19 +85,25 @@ pub fn read_event(event: &Event, is_pressed: &dyn Fn(i32) -> bool) -> Option<(In
         "pointerleave" => Input::Leave,
         _ if !at.is_finite() => return None,
         "pointerdown" => {
-            let button = *[Button::Primary, Button::Middle, Button::Secondary].get(mouse.button() as usize)?;
+            let button = match mouse.button() {
+                0 | ERASER_BUTTON => Button::Primary,
+                1 => Button::Middle,
+                2 => Button::Secondary,
+                _ => return None,
+            };
             Input::Press { id, device: device(), at, button, alone: event.unchecked_ref::<PointerEvent>().is_primary() }
         }
         // A dialog or another window has swallowed the release.
-        "pointermove" if mouse.buttons() == 0 && event.is_trusted() && is_pressed(id) => Input::Cancel { id },
+        "pointermove" if mouse.buttons() == 0 && event.is_trusted() && gestures.follows(id) => Input::Cancel { id },
         "pointermove" => Input::Move { id, device: device(), at },
         "pointerup" => Input::Release { id, device: device(), at },
-        "contextmenu" if mouse.button() == 2 || is_pressed(id) => Input::ButtonDefault,
+        // Safari opens it for Control with the first button, in an event that names no pointer.
+        "contextmenu" if mouse.button() == 2 || gestures.is_pressed() => Input::ButtonDefault,
         "mousedown" if mouse.button() == 1 => Input::ButtonDefault,
         "wheel" => {
             let wheel = event.unchecked_ref::<WheelEvent>();
             let unit = *[1.0, PIXELS_PER_LINE, PIXELS_PER_PAGE].get(wheel.delta_mode() as usize)?;
-            Input::Wheel { at, pixels: Some(wheel.delta_y() * unit).filter(|pixels| pixels.is_normal())? }
+            Input::Wheel { at, pixels: Some(wheel.delta_y() * unit).filter(|pixels| pixels.is_finite())? }
         }
         _ => return None,
     };

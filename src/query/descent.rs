@@ -100,6 +100,11 @@ impl<'a, 'f, M: Metric> BestFirst<'a, 'f, M> {
         Ok(walk)
     }
 
+    /// Of all that has not been given yet.
+    pub fn least_cost(&self) -> f64 {
+        self.waiting.least_cost()
+    }
+
     /// The next leaf, unless all that are left cost more than `limit`.
     pub fn next_within(&mut self, limit: f64) -> Result<Option<Leaf<'a, '_, M::Local>>> {
         while self.waiting.least_cost() <= limit

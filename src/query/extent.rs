@@ -1,14 +1,17 @@
 //! Where the things in view are, for fitting the near and far planes.
 
 use super::Filter;
+use super::descent::{BestFirst, Leaf, Metric, Participants};
 use super::view_volume::ViewVolume;
 use crate::bvh::{Flow, union_of_items};
-use crate::geom::{Bounds, Overlap, Region};
+use crate::error::Result;
+use crate::geom::{Bounds, Frame, Overlap, Plane, Polygon, Region};
 use crate::scene::Scene;
 use crate::view::View;
 
 /// Bounds the work on a scene that really is that large.
 const MAX_OPENED: usize = 4096;
+const MAX_LEAVES: usize = 256;
 
 /// Calls `visit` with world boxes that together hold all that is drawn in view. Boxes are opened until they are no
 /// larger than `coarsest`, which leaves out a stray triangle that is off screen.
@@ -34,5 +37,48 @@ pub fn boxes_in_view(scene: &Scene, view: &View, coarsest: f64, visit: &dyn Fn(&
             Ok(Flow::Continue(()))
         };
         placed.shape.tree().walk(&mut open_or_visit, &mut visit_leaf).ok();
+    }
+}
+
+/// For a perspective view: a depth before which nothing is drawn, and as a rule over half that of the nearest thing.
+/// Infinite where nothing is in view.
+pub fn nearest_in_view(scene: &Scene, view: &View) -> Result<f64> {
+    let (region, filter) = (&Region::rectangle(view.viewport), &Filter { all_drawn: true, ..Filter::default() });
+    let mut leaves = BestFirst::new(Participants { scene, filter }, Depth { view, region })?;
+    let (mut nearest, mut polygon) = (f64::INFINITY, Polygon::default());
+    for _ in 0..MAX_LEAVES {
+        let Some(Leaf { placed, local, triangles }) = leaves.next_within(nearest / 2.0)? else { break };
+        let (mesh, depth) = (placed.shape.mesh(), depth_in(local));
+        // A floor's box reaches behind the camera, and only clipping tells where the floor comes into view.
+        for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
+            polygon.set_triangle(mesh.corners(triangle));
+            polygon.clip(local.planes());
+            nearest = polygon.corners().iter().fold(nearest, |nearest, &corner| nearest.min(depth.height(corner)));
+        }
+    }
+    Ok(nearest.min(leaves.least_cost()))
+}
+
+/// In perspective, a point's homogeneous w is its depth.
+fn depth_in(volume: &ViewVolume) -> Plane {
+    volume.to_window.row(3).into()
+}
+
+struct Depth<'a> {
+    view: &'a View,
+    region: &'a Region,
+}
+
+impl<'a> Metric for Depth<'a> {
+    type Local = ViewVolume<'a>;
+
+    fn localize(&self, frame: &Frame) -> ViewVolume<'a> {
+        ViewVolume::new(self.view, Filter::NONE, self.region, frame)
+    }
+
+    fn least_cost(&self, volume: &ViewVolume, bounds: &Bounds) -> Option<f64> {
+        let depth = depth_in(volume);
+        let least = depth.height(bounds.centre()) - depth.normal.abs().dot(bounds.half_size());
+        (volume.classify(bounds) != Overlap::Outside).then_some(least)
     }
 }

@@ -1,5 +1,6 @@
 //! Questions asked of a scene. None needs a browser or a GPU.
 
+mod bulk;
 mod by_distance;
 mod crossings;
 mod descent;
@@ -21,7 +22,8 @@ mod tile;
 mod view_volume;
 mod visible;
 
-pub use extent::boxes_in_view;
+pub use bulk::{bulk_of, flat_side};
+pub use extent::{boxes_in_view, nearest_in_view};
 pub use filter::{Filter, Side};
 pub use grow::grow;
 pub use hit::{Hit, Snap};

@@ -27,6 +27,24 @@ pub fn create_context(canvas: &HtmlCanvasElement) -> Result<Gl> {
     })
 }
 
+/// Whether a renderer has left its marks on the canvas or the context. three.js and Babylon.js name themselves.
+pub fn is_in_use(canvas: &HtmlCanvasElement, gl: &Gl) -> bool {
+    let is_bound = |binding| gl.get_parameter(binding).is_ok_and(|bound| bound.is_object());
+    canvas.has_attribute("data-engine")
+        || [Gl::CURRENT_PROGRAM, Gl::ARRAY_BUFFER_BINDING, Gl::TEXTURE_BINDING_2D].into_iter().any(is_bound)
+}
+
+pub fn failure(cause: &str) -> Error {
+    Error::new(Code::GpuFailed, format!("the GPU cannot draw this: {cause}. Picking goes on working"))
+}
+
+/// Fails where a call since the last check has. It waits for the GPU, so it follows only allocations.
+pub fn check_allocations(gl: &Gl, what: &str) -> Result<()> {
+    // There is a flag for each kind of error.
+    let errors = (0..8).take_while(|_| gl.get_error() != Gl::NO_ERROR).count();
+    if errors == 0 { Ok(()) } else { Err(failure(&format!("it has no memory for {what}"))) }
+}
+
 /// None while the context is lost.
 pub fn limit(gl: &Gl, name: u32) -> Option<f64> {
     gl.get_parameter(name).ok()?.as_f64()
@@ -82,8 +100,13 @@ impl Buffer {
         self.bind().buffer_sub_data_with_f64_and_u8_array(self.target, offset as f64, bytes);
     }
 
+    /// One call, where writing in slices would let a GPU that is still reading the buffer copy it for each.
+    pub fn set(&self, bytes: &[u8]) {
+        self.bind().buffer_data_with_u8_array(self.target, bytes, Gl::DYNAMIC_DRAW);
+    }
+
     pub fn replace(&self, floats: &[f32]) {
-        self.bind().buffer_data_with_u8_array(self.target, bytemuck::cast_slice(floats), Gl::DYNAMIC_DRAW);
+        self.set(bytemuck::cast_slice(floats));
     }
 }
 
@@ -121,7 +144,7 @@ pub struct Program {
 impl Program {
     pub fn new(gl: &Gl, defines: &str, vertex: &str, fragment: &str) -> Result<Self> {
         let program = Owned::new(gl, Gl::create_program, Gl::delete_program);
-        let Some(raw) = program.raw() else { return Ok(Self { program }) };
+        let raw = program.raw().ok_or_else(|| failure("it made no shader program"))?;
         for (kind, source) in [(Gl::VERTEX_SHADER, vertex), (Gl::FRAGMENT_SHADER, fragment)] {
             let Some(shader) = gl.create_shader(kind) else { continue };
             gl.shader_source(&shader, &format!("#version 300 es\n{defines}\nprecision highp float;\n{source}"));
@@ -130,9 +153,9 @@ impl Program {
             gl.delete_shader(Some(&shader));
         }
         gl.link_program(raw);
-        if gl.get_program_parameter(raw, Gl::LINK_STATUS).is_falsy() && !gl.is_context_lost() {
+        if gl.get_program_parameter(raw, Gl::LINK_STATUS).is_falsy() {
             let log = gl.get_program_info_log(raw).unwrap_or_default();
-            return Err(Error::new(Code::NoWebgl2, format!("this browser's WebGL2 refused a shader: {log}")));
+            return Err(failure(&format!("it refused a shader ({})", log.trim())));
         }
         Ok(Self { program })
     }

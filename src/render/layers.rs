@@ -3,9 +3,11 @@
 use web_sys::{WebGlFramebuffer, WebGlRenderbuffer, WebGlTexture};
 
 use super::gl::{self, Gl, Owned};
+use crate::error::Result;
 
-/// Above this many pixels the screen is dense enough to do without samples, which cost 32 bytes a pixel.
+/// Samples cost 32 bytes a pixel. Above this many pixels, or to a CSS pixel, the screen is dense enough to do without.
 const MOST_PIXELS_TO_SAMPLE: i32 = 5_000_000;
+const MOST_DENSITY_TO_SAMPLE: f64 = 2.25;
 
 /// From bottom to top. The tint is under the paint, so that a triangle turns red while the mouse is still on it.
 #[derive(Clone, Copy)]
@@ -19,6 +21,7 @@ pub enum Layer {
 pub struct Layers {
     gl: Gl,
     pub size: [i32; 2],
+    pub sampled: bool,
     /// One for each layer, over the same attachments. When one framebuffer is resolved twice in a row, ANGLE on Vulkan
     /// takes it for one render pass and loses the first result.
     targets: [Owned<WebGlFramebuffer>; 4],
@@ -30,10 +33,13 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new(gl: &Gl, size: [i32; 2]) -> Self {
+    pub fn is_worth_sampling(size: [i32; 2], density: f64) -> bool {
+        size[0] * size[1] <= MOST_PIXELS_TO_SAMPLE && density <= MOST_DENSITY_TO_SAMPLE
+    }
+
+    pub fn new(gl: &Gl, size: [i32; 2], sampled: bool) -> Result<Self> {
         let framebuffer = || Owned::new(gl, Gl::create_framebuffer, Gl::delete_framebuffer);
         let (targets, resolver) = ([(); 4].map(|()| framebuffer()), framebuffer());
-        let sampled = size[0] * size[1] <= MOST_PIXELS_TO_SAMPLE;
         let samples = gl::limit(gl, Gl::MAX_SAMPLES).filter(|_| sampled).map_or(0, |most| (most as i32).min(4));
         let attach = |format, attachment| {
             let buffer = Owned::new(gl, Gl::create_renderbuffer, Gl::delete_renderbuffer);
@@ -47,16 +53,38 @@ impl Layers {
         };
         let _attachments =
             [attach(Gl::RGBA8, Gl::COLOR_ATTACHMENT0), attach(Gl::DEPTH_COMPONENT24, Gl::DEPTH_ATTACHMENT)];
-        Self { gl: gl.clone(), size, targets, resolver, _attachments, textures: Default::default(), shown: [false; 4] }
+        check_target(gl)?;
+        Ok(Self {
+            gl: gl.clone(),
+            size,
+            sampled,
+            targets,
+            resolver,
+            _attachments,
+            textures: Default::default(),
+            shown: [false; 4],
+        })
     }
 
     /// Replaces a layer with what `draw` draws. The model writes the depth that the other layers are tested against.
-    pub fn redraw(&mut self, layer: Layer, has_content: bool, draw: &mut dyn FnMut()) {
+    pub fn redraw(&mut self, layer: Layer, has_content: bool, draw: &mut dyn FnMut()) -> Result<()> {
         self.shown[layer as usize] = has_content;
         if !has_content {
-            return;
+            return Ok(());
         }
         let (gl, [width, height]) = (&self.gl, self.size);
+        let texture = match &mut self.textures[layer as usize] {
+            Some(texture) => texture,
+            vacant => {
+                let texture = Owned::new(gl, Gl::create_texture, Gl::delete_texture);
+                gl.bind_texture(Gl::TEXTURE_2D, texture.raw());
+                gl.tex_storage_2d(Gl::TEXTURE_2D, 1, Gl::RGBA8, width, height);
+                gl.bind_framebuffer(Gl::FRAMEBUFFER, self.resolver.raw());
+                gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
+                check_target(gl)?;
+                vacant.insert(texture)
+            }
+        };
         let is_model = matches!(layer, Layer::Model);
         gl.bind_framebuffer(Gl::FRAMEBUFFER, self.targets[layer as usize].raw());
         gl.enable(Gl::DEPTH_TEST);
@@ -67,15 +95,10 @@ impl Layers {
         gl.clear(if is_model { Gl::COLOR_BUFFER_BIT | Gl::DEPTH_BUFFER_BIT } else { Gl::COLOR_BUFFER_BIT });
         draw();
 
-        let texture = self.textures[layer as usize].get_or_insert_with(|| {
-            let texture = Owned::new(gl, Gl::create_texture, Gl::delete_texture);
-            gl.bind_texture(Gl::TEXTURE_2D, texture.raw());
-            gl.tex_storage_2d(Gl::TEXTURE_2D, 1, Gl::RGBA8, width, height);
-            texture
-        });
         gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, self.resolver.raw());
         gl.framebuffer_texture_2d(Gl::DRAW_FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
         gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, Gl::COLOR_BUFFER_BIT, Gl::NEAREST);
+        Ok(())
     }
 
     /// The layers that have content, from bottom to top.
@@ -85,4 +108,10 @@ impl Layers {
             .zip(self.shown)
             .filter_map(|(texture, shown)| texture.as_ref().filter(|_| shown).map(Owned::raw))
     }
+}
+
+fn check_target(gl: &Gl) -> Result<()> {
+    gl::check_allocations(gl, "a picture of this size")?;
+    let is_complete = gl.check_framebuffer_status(Gl::FRAMEBUFFER) == Gl::FRAMEBUFFER_COMPLETE;
+    if is_complete { Ok(()) } else { Err(gl::failure("it made no framebuffer of this size")) }
 }

@@ -13,6 +13,6 @@ mod renderer;
 mod screen_pass;
 mod shapes;
 
-pub use gl::{Gl, create_context, largest_side};
+pub use gl::{Gl, create_context, is_in_use, largest_side};
 
 pub use renderer::{FrameStatus, Renderer};

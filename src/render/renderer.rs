@@ -2,7 +2,7 @@
 
 use web_sys::WebGlVertexArrayObject;
 
-use super::gl::{Gl, Owned};
+use super::gl::{self, Gl, Owned};
 use super::instances::Instances;
 use super::layers::{Layer, Layers};
 use super::mesh_pass::{MeshPass, MeshProgram};
@@ -49,13 +49,16 @@ pub struct Renderer {
     paint: Paint,
     hover: Paint,
     shown: Option<Shown>,
+    may_sample: bool,
 }
 
 impl Renderer {
-    pub fn new(gl: Gl) -> Result<Self> {
+    pub fn new(gl: Gl, may_sample: bool, is_clipped: bool) -> Result<Self> {
+        // Errors from before are not this renderer's.
+        gl::check_allocations(&gl, "").ok();
         Ok(Self {
             vertex_array: Owned::new(&gl, Gl::create_vertex_array, Gl::delete_vertex_array),
-            program: MeshProgram::new(&gl, false)?,
+            program: MeshProgram::new(&gl, is_clipped)?,
             screen: ScreenPass::new(&gl)?,
             layers: None,
             shapes: Shapes::default(),
@@ -63,12 +66,22 @@ impl Renderer {
             paint: Paint::new(&gl),
             hover: Paint::new(&gl),
             shown: None,
+            may_sample,
             gl,
         })
     }
 
     pub fn gl(&self) -> &Gl {
         &self.gl
+    }
+
+    pub fn has_program_for(&self, is_clipped: bool) -> bool {
+        self.program.clipped == is_clipped
+    }
+
+    /// Frees the largest of its buffers. The canvas keeps its picture, and the next change draws all of it again.
+    pub fn drop_layers(&mut self) {
+        self.layers = None;
     }
 
     /// For when something has cleared the canvas.
@@ -136,8 +149,13 @@ impl Renderer {
     fn draw_layers(&mut self, picture: &Picture, model: bool, paint: bool, hover: bool) -> Result<()> {
         let gl = &self.gl;
         let size = picture.view.viewport.size().to_array().map(|side| side as i32);
-        self.layers.take_if(|layers| layers.size != size);
-        let layers = self.layers.get_or_insert_with(|| Layers::new(gl, size));
+        let sampled = self.may_sample && Layers::is_worth_sampling(size, picture.density);
+        self.layers.take_if(|layers| (layers.size, layers.sampled) != (size, sampled));
+        let model = model || self.layers.is_none();
+        let layers = match &mut self.layers {
+            Some(layers) => layers,
+            vacant => vacant.insert(Layers::new(gl, size, sampled)?),
+        };
         gl.viewport(0, 0, size[0], size[1]);
         gl.enable(Gl::BLEND);
         gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
@@ -151,12 +169,12 @@ impl Renderer {
 
         let pass = MeshPass { gl, program: &self.program, picture, shapes: &self.shapes, instances: &self.instances };
         if model {
-            layers.redraw(Layer::Model, true, &mut || pass.draw_surfaces());
-            layers.redraw(Layer::Edges, picture.edges, &mut || pass.draw_edges());
+            layers.redraw(Layer::Model, true, &mut || pass.draw_surfaces())?;
+            layers.redraw(Layer::Edges, picture.edges, &mut || pass.draw_edges())?;
         }
         for (layer, paint, changed) in [(Layer::Paint, &self.paint, paint), (Layer::Hover, &self.hover, hover)] {
             if model || changed {
-                layers.redraw(layer, !paint.patches.is_empty(), &mut || pass.draw_paint(paint));
+                layers.redraw(layer, !paint.patches.is_empty(), &mut || pass.draw_paint(paint))?;
             }
         }
         self.screen.draw(gl, layers, picture)

@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use web_sys::WebGlSync;
 
 use super::attributes::{SHADER_INPUTS, VertexFormat};
-use super::gl::{Buffer, Gl, Owned};
+use super::gl::{self, Buffer, Gl, Owned};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
@@ -76,7 +76,7 @@ impl Stream {
             }
             _ => staging.clear(),
         }
-        staging.make_room(items.len() * 6)?;
+        staging.make_room(items.len() * if self == Self::Edges { 6 } else { 3 })?;
         for item in items {
             match self {
                 Self::Positions => {
@@ -137,6 +137,7 @@ pub struct Shapes {
     shapes: Vec<GpuShape>,
     /// Uploading while the GPU is still busy with the last slices would block the page.
     fence: Option<Owned<WebGlSync>>,
+    has_unchecked_buffers: bool,
 }
 
 impl Shapes {
@@ -156,7 +157,7 @@ impl Shapes {
         let is_pending = |fence| gl.get_sync_parameter(fence, Gl::SYNC_STATUS) == Gl::UNSIGNALED;
         let busy = self.fence.as_ref().and_then(Owned::raw).is_some_and(is_pending);
         let budget = if busy { 0 } else { BYTES_PER_FRAME };
-        let mut round = Round { gl, budget, staging: Vec::new(), outcome: Uploaded::default() };
+        let mut round = Round { gl, budget, staging: Vec::new(), has_allocated: false, outcome: Uploaded::default() };
         for placed in wanted {
             let (serial, revision) = (placed.shape_serial, placed.shape.revision());
             let at = self.slot_of(serial).unwrap_or_else(|at| at);
@@ -167,6 +168,10 @@ impl Shapes {
                     .insert(at, GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false });
             }
             round.advance(&mut self.shapes[at], placed, edges)?;
+        }
+        self.has_unchecked_buffers |= round.has_allocated;
+        if !round.outcome.unfinished && std::mem::take(&mut self.has_unchecked_buffers) {
+            gl::check_allocations(gl, "the model")?;
         }
         if !busy {
             let fence = |gl: &Gl| gl.fence_sync(Gl::SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -185,6 +190,7 @@ struct Round<'a> {
     gl: &'a Gl,
     budget: usize,
     staging: Vec<u32>,
+    has_allocated: bool,
     outcome: Uploaded,
 }
 
@@ -204,18 +210,23 @@ impl Round<'_> {
                 continue;
             };
             // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
-            let mut urgent = false;
             if let Some(upload) = slot.as_mut().filter(|_| reindexed || (moved && stream == Stream::Positions)) {
-                urgent = std::mem::take(&mut upload.done) == total;
+                if upload.done == total {
+                    upload.buffer.set(stream.bytes(mesh, 0..total, &mut self.staging)?);
+                    self.outcome.changed = true;
+                } else {
+                    upload.done = 0;
+                }
             }
             if slot.is_none() && self.budget > 0 {
                 let buffer = Buffer::new(self.gl, target);
                 buffer.allocate(total * item_bytes);
+                self.has_allocated = true;
                 *slot = Some(Upload { buffer, done: 0, total });
                 // The GPU process clears a new buffer, and a write would wait for that.
                 self.budget = if total * item_bytes > BYTES_PER_FRAME { 0 } else { self.budget };
             }
-            while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && (urgent || self.budget > 0)) {
+            while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && self.budget > 0) {
                 let items = upload.done..total.min(upload.done + ITEMS_PER_SLICE);
                 let bytes = stream.bytes(mesh, items.clone(), &mut self.staging)?;
                 upload.buffer.write(items.start * item_bytes, bytes);

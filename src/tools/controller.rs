@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3};
 
 use super::CanvasSize;
 use crate::error::Result;
-use crate::geom::Bounds;
-use crate::query;
+use crate::geom::{Bounds, area_vector};
+use crate::query::{self, Hit};
 use crate::scene::Scene;
 use crate::view::{Camera, View};
 
@@ -16,6 +16,27 @@ use crate::view::{Camera, View};
 const DEEP: f64 = 256.0;
 /// How far zooming can go, in sizes of the scene.
 const ZOOM_RANGE: [f64; 2] = [1e-9, 1e4];
+
+/// Where the far plane is this many times as far as the near one, the depth buffer is worth a nearer look too.
+const COARSE_DEPTH: f64 = 64.0;
+/// Zooming passes through a surface from within these shares of its triangle's width and of the scene's size.
+const UP_AGAINST: [f64; 2] = [0.25, 0.002];
+
+#[derive(Clone, Copy)]
+enum Subject {
+    /// The bulk of the scene.
+    FirstView,
+    Scene,
+    Box(Bounds),
+}
+
+/// A first view that chooses its direction, and stays framed until the page or the user moves the camera.
+#[derive(Clone, Copy)]
+struct Presentation {
+    /// None leaves it to the model's shape.
+    direction: Option<DVec3>,
+    framed: Option<Bounds>,
+}
 
 pub struct CameraController {
     camera: Camera,
@@ -26,8 +47,9 @@ pub struct CameraController {
     scene_bounds: Bounds,
     /// Whether the page or the user has said where the camera is.
     is_positioned: bool,
-    /// What is to be framed as soon as there is geometry and the canvas has a shape: a box, or else the scene.
-    to_frame: Option<Option<Bounds>>,
+    /// What is to be framed as soon as there is geometry and the canvas has a shape.
+    to_frame: Option<Subject>,
+    presentation: Option<Presentation>,
     stale: bool,
 }
 
@@ -43,7 +65,8 @@ impl CameraController {
             depths,
             scene_bounds: Bounds::EMPTY,
             is_positioned: false,
-            to_frame: Some(None),
+            to_frame: Some(Subject::FirstView),
+            presentation: None,
             stale: true,
         })
     }
@@ -68,7 +91,21 @@ impl CameraController {
     }
 
     pub fn resize(&mut self, size: CanvasSize) {
-        self.stale |= std::mem::replace(&mut self.size, size) != size;
+        if std::mem::replace(&mut self.size, size) != size {
+            self.stale = true;
+            if let Some(bounds) = self.presentation.and_then(|presentation| presentation.framed) {
+                self.to_frame.get_or_insert(Subject::Box(bounds));
+            }
+        }
+    }
+
+    /// Makes the first view a `Presentation`, or changes its direction. Once the camera has been moved, it does nothing.
+    pub fn present(&mut self, direction: Option<DVec3>) {
+        if !self.is_positioned {
+            (self.presentation, self.to_frame) =
+                (Some(Presentation { direction, framed: None }), Some(Subject::FirstView));
+            self.stale = true;
+        }
     }
 
     pub fn follow_scene(&mut self, scene: &Scene) {
@@ -84,9 +121,12 @@ impl CameraController {
             camera.position = camera.target - camera.axes().y_axis * camera.distance();
         }
         camera.view(self.size.buffer, [camera.distance(); 2])?;
+        let presents_anew = self.presentation.is_some() && camera.up != self.camera.up;
         (self.camera, self.is_positioned, self.stale) = (camera, self.is_positioned || is_positioned, true);
-        if is_positioned || turns {
-            self.to_frame = turns.then_some(None);
+        if is_positioned {
+            (self.to_frame, self.presentation) = (None, None);
+        } else if turns || presents_anew {
+            self.to_frame = Some(Subject::FirstView);
         }
         Ok(())
     }
@@ -101,13 +141,34 @@ impl CameraController {
         self.to_frame.is_some()
     }
 
-    /// Frames a box, or else the scene.
-    pub fn fit(&mut self, wanted: Option<Bounds>) {
+    /// Frames a box, or else the scene, from a direction of unit length or else from where it is.
+    pub fn fit(&mut self, wanted: Option<Bounds>, direction: Option<DVec3>) {
+        if let Some(direction) = direction {
+            self.set_camera(self.camera.turned_to(direction), false).ok();
+        }
         let bounds = wanted.unwrap_or(self.scene_bounds);
         if !bounds.is_empty() {
-            self.set_camera(self.camera.fitted(&bounds, self.size.buffer.x / self.size.buffer.y), false).ok();
-            self.to_frame = (!self.size.laid_out).then_some(wanted);
+            self.presentation = None;
+            self.frame(&bounds, wanted.map_or(Subject::Scene, Subject::Box));
+        } else if let Some(presentation) = &mut self.presentation {
+            presentation.direction = direction.or(presentation.direction);
         }
+    }
+
+    fn frame(&mut self, bounds: &Bounds, subject: Subject) {
+        self.set_camera(self.camera.fitted(bounds, self.size.buffer.x / self.size.buffer.y), false).ok();
+        self.to_frame = (!self.size.laid_out).then_some(subject);
+    }
+
+    fn frame_first_view(&mut self, scene: &Scene) {
+        let bounds = query::bulk_of(scene, self.scene_bounds).unwrap_or(self.scene_bounds);
+        if let Some(Presentation { direction, framed }) = &mut self.presentation {
+            let oblique = self.camera.three_quarter_direction();
+            let face_on = || query::flat_side(scene, &bounds).map(|normal| normal * normal.dot(oblique).signum());
+            self.camera = self.camera.turned_to(direction.or_else(face_on).unwrap_or(oblique));
+            *framed = Some(bounds);
+        }
+        self.frame(&bounds, Subject::FirstView);
     }
 
     /// The model turns with the pointer: half a turn for the canvas's shorter side.
@@ -130,12 +191,39 @@ impl CameraController {
         }
     }
 
+    /// Whether zooming toward a hit would show nothing new, and only creep up to it for ever.
+    pub fn is_up_against(&self, scene: &Scene, hit: &Hit) -> bool {
+        let Some(placed) = scene.drawn_by_id(hit.object).filter(|_| !self.camera.orthographic) else { return false };
+        let corners @ [a, b, c] =
+            placed.shape.mesh().corners(hit.triangle).map(|corner| placed.frame.point_to_world(corner));
+        let width = area_vector(&corners).length() / a.distance(b).max(b.distance(c)).max(c.distance(a));
+        let gap = hit.point.distance(self.camera.position);
+        gap < width * UP_AGAINST[0] && gap < self.scene_bounds.half_size().length() * UP_AGAINST[1]
+    }
+
+    /// Moves to as far behind a point as the camera is before it.
+    pub fn pass_through(&mut self, point: DVec3) {
+        let step = (point - self.camera.position) * 2.0;
+        self.steer(Camera { position: self.camera.position + step, target: self.camera.target + step, ..self.camera });
+    }
+
+    /// Puts the target as deep as a point, or else as the scene is large, so that orbiting and panning keep their pace.
+    pub fn aim_at_depth_of(&mut self, point: Option<DVec3>) {
+        let (position, ahead) = (self.camera.position, -self.camera.axes().z_axis);
+        let depth = point.map_or(self.scene_bounds.half_size().length(), |point| ahead.dot(point - position));
+        self.steer(Camera { target: position + ahead * depth, ..self.camera });
+    }
+
     pub fn refresh(&mut self, scene: &Scene) {
         if !self.stale {
             return;
         }
-        if let Some(wanted) = self.to_frame {
-            self.fit(wanted);
+        match self.to_frame {
+            Some(subject @ Subject::Box(bounds)) => self.frame(&bounds, subject),
+            _ if self.scene_bounds.is_empty() => {}
+            Some(Subject::Scene) => self.fit(None, None),
+            Some(Subject::FirstView) => self.frame_first_view(scene),
+            None => {}
         }
         self.stale = false;
         let (camera, distance) = (self.camera, self.camera.distance());
@@ -148,6 +236,15 @@ impl CameraController {
                 in_view.set([near.min(least), far.max(most)]);
             });
             self.set_depths(in_view.get());
+        }
+        // Inside a scene's box the near plane is at the eye, which leaves far surfaces too few depths to tell them apart.
+        let [near, far] = self.depths;
+        if !camera.orthographic
+            && near * COARSE_DEPTH < far
+            && let Ok(nearest) = query::nearest_in_view(scene, &self.view)
+            && (near..=far).contains(&nearest)
+        {
+            self.set_depths([nearest, far]);
         }
     }
 

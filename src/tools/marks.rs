@@ -62,6 +62,7 @@ impl State {
             view: self.controller.view(),
             clip: &options.clip,
             edges: options.edges,
+            density: self.controller.density(),
             background: options.background,
             paint: &self.paints.layers(options.selection_color),
             paint_revision: self.paints.revision(),

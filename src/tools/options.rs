@@ -82,9 +82,10 @@ impl Options {
     /// Which touches the browser keeps for scrolling and zooming the page.
     pub fn touch_action(&self) -> &'static str {
         match self.controls {
+            _ if self.rules().strokes => "none",
             Controls::Cooperative => "pan-y",
-            Controls::Off if !self.rules().strokes => "manipulation",
-            _ => "none",
+            Controls::Off => "manipulation",
+            Controls::On => "none",
         }
     }
 }

@@ -166,8 +166,19 @@ impl State {
     }
 
     fn zoom(&mut self, scene: &Scene, at: DVec2, factor: f64) -> Result<()> {
-        let surface = self.pick(scene, at, PickRadii::default(), Filter { all_drawn: true, ..Filter::default() })?;
-        self.controller.zoom(at, surface.map(|hit| hit.point), factor);
+        let drawn = |state: &Self, at| {
+            state.pick(scene, at, PickRadii::default(), Filter { all_drawn: true, ..Filter::default() })
+        };
+        let surface = drawn(self, at)?;
+        match surface.filter(|hit| factor < 1.0 && self.controller.is_up_against(scene, hit)) {
+            Some(wall) => {
+                self.controller.pass_through(wall.point);
+                self.controller.refresh(scene);
+                let beyond = drawn(self, at)?;
+                self.controller.aim_at_depth_of(beyond.map(|hit| hit.point));
+            }
+            None => self.controller.zoom(at, surface.map(|hit| hit.point), factor),
+        }
         Ok(())
     }
 
@@ -175,7 +186,7 @@ impl State {
     pub fn wheel(&mut self, scene: &Scene, at: DVec2, pixels: f64, keys: Modifiers) -> Result<bool> {
         let zooms =
             self.options.controls == Controls::On || (self.options.controls == Controls::Cooperative && keys.command);
-        if zooms && self.stroke.is_none() {
+        if zooms && pixels != 0.0 && self.stroke.is_none() {
             // A pinch on a touchpad comes as small steps of the wheel with Control held.
             let pixels = if keys.command { (pixels * 7.0).clamp(-120.0, 120.0) } else { pixels };
             let step = 1.0 + (pixels.abs() / WHEEL_DOUBLING).min(1.0);
@@ -202,7 +213,7 @@ impl State {
             Key::Arrow(direction) => self.controller.orbit(-direction * size.min_element() * KEY_DRAG),
             Key::ZoomIn => self.controller.zoom(size / 2.0, None, KEY_ZOOM.recip()),
             Key::ZoomOut => self.controller.zoom(size / 2.0, None, KEY_ZOOM),
-            Key::Home => self.controller.fit(None),
+            Key::Home => self.controller.fit(None, None),
         }
         self.crosshair = true;
         Ok(true)

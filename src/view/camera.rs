@@ -97,6 +97,18 @@ impl Camera {
         }
     }
 
+    /// Looks at the same target from a direction of unit length.
+    pub fn turned_to(self, direction: DVec3) -> Self {
+        Self { position: self.target + direction * self.distance(), ..self }
+    }
+
+    /// From the front, the right and above, so that three sides of a box show.
+    pub fn three_quarter_direction(&self) -> DVec3 {
+        let up = self.up.normalize();
+        let front = if up.z.abs() < 0.9 { DVec3::Z } else { DVec3::Y * -up.z }.reject_from_normalized(up).normalize();
+        (front * 0.72 + up.cross(front) * 0.52 + up * 0.46).normalize()
+    }
+
     /// Looks at a box from the same direction, from as near as shows all of it.
     pub fn fitted(self, bounds: &Bounds, aspect: f64) -> Self {
         let (axes, target) = (self.axes(), bounds.centre());

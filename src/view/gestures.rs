@@ -39,7 +39,7 @@ pub struct Pointer {
 pub enum Controls {
     Off,
     On,
-    /// Vertical swipes and the plain wheel belong to the page.
+    /// The plain wheel belongs to the page, and so do vertical swipes unless the tool draws with them.
     Cooperative,
 }
 
@@ -100,6 +100,10 @@ pub struct Gestures {
 impl Gestures {
     pub fn is_dragging(&self) -> bool {
         self.press.as_ref().is_some_and(|press| press.past_slop)
+    }
+
+    pub fn is_pressed(&self) -> bool {
+        self.press.is_some()
     }
 
     pub fn follows(&self, id: i32) -> bool {
@@ -170,7 +174,7 @@ impl Gestures {
             }
             (press.may_click, press.past_slop) = (false, true);
             let swipes = pointer.device == Device::Touch && travel.y.abs() > travel.x.abs();
-            if swipes && rules.controls == Controls::Cooperative {
+            if swipes && rules.controls == Controls::Cooperative && !rules.strokes {
                 return self.abort();
             }
         }

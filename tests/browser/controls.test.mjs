@@ -206,3 +206,29 @@ pageTest("the first geometry is framed, fit frames a set, and camera fires once 
   await page.evaluate(() => canvas.style.setProperty("width", "300px"));
   await page.waitForFunction(() => events.camera.length === 2 && widget.view.viewport[2] === 300);
 });
+
+pageTest("fit takes a direction, keeps the orbit axis, and refuses a zero one", async (page) => {
+  const [side, top, error] = await page.evaluate(async () => {
+    await mount({ objects: [cube()] });
+    const from = (direction) => {
+      widget.fit(undefined, { direction });
+      return [unit(widget.camera.position), widget.camera.up];
+    };
+    return [from([-1e200, 0, 0]), from([0, 2, 0]), errorOf(() => from([0, 0, 0]))];
+  });
+  assertNear(
+    [side, top],
+    [
+      [
+        [-1, 0, 0],
+        [0, 1, 0],
+      ],
+      [
+        [0, 1, 0],
+        [0, 1, 0],
+      ],
+    ],
+  );
+  assert.match(error, /^invalid-argument: direction is zero/);
+  assert.deepEqual(await colorsAt(page, [100, 100]), ["green"]);
+});

@@ -270,3 +270,45 @@ pageTest("every edge of a slanted surface shows", async (page) => {
   });
   assert.ok(faintest > 15, `${faintest}`);
 });
+
+for (const targetDistance of [3, 0.3]) {
+  pageTest(
+    `of two plates 5 mm apart at 30 m the near one is drawn, with the target at ${targetDistance} m`,
+    async (page) => {
+      const wrong = await page.evaluate(async (targetDistance) => {
+        const plate = (z, color) => ({
+          ...quad(),
+          color,
+          transform: [5, 0, 1, 0, 0, 5, 0.5, 0, 0, 0, 1, 0, 0, 0, z, 1],
+        });
+        const floor = { positions: [-40, -6, 40, 40, -6, 40, 0, -6, -60], color: "yellow" };
+        const camera = { position: [0, 0, 0], target: [0, 0, -targetDistance], fov: 40 };
+        await mount({ camera, objects: [plate(-30.005, "red"), plate(-30, "lime"), floor] });
+        const data = picture();
+        const wrong = Array.from(
+          { length: 60 * 60 },
+          (_, at) => (70 + Math.floor(at / 60)) * 200 + 70 + (at % 60),
+        ).filter((at) => nameOf([...data.subarray(at * 4, at * 4 + 4)]) !== "green");
+        return [wrong.length, widget.pick({ clientX: 100, clientY: 100 }).object, colorAt(100, 198)];
+      }, targetDistance);
+      assert.deepEqual(wrong, [0, 1, "yellow"]);
+    },
+  );
+}
+
+pageTest("a clipped ball leaves no pixel beyond the cut", async (page) => {
+  const [strays, kept] = await page.evaluate(async () => {
+    const around = (u, v) =>
+      [Math.cos(u) * Math.sin(v), Math.cos(v), Math.sin(u) * Math.sin(v)].map((value) => value * 1.8);
+    // What is kept lies behind z = -0.9, and so within 1.56 of the axis. The whole ball's rim is at 1.8.
+    await mount({
+      objects: [sheet(256, 128, (x, y) => around((x * Math.PI) / 128, (y * Math.PI) / 128))],
+      clip: [[0, 0, -1, -0.9]],
+    });
+    const covered = [...picture()].flatMap((value, at) =>
+      at % 4 === 3 && value ? [Math.hypot(((at >> 2) % 200) - 99.5, Math.floor(at / 800) - 99.5)] : [],
+    );
+    return [covered.filter((radius) => radius > 80).length, covered.length];
+  });
+  assert.ok(strays === 0 && kept > 18_000, `${strays} strays, ${kept} kept`);
+});

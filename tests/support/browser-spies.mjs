@@ -13,6 +13,13 @@ function after(prototype, name, note) {
 
 const Gl = WebGL2RenderingContext.prototype;
 
+/** Returns a list that gains the arguments of each call of a method. */
+export function spyOnGl(name) {
+  const calls = [];
+  after(Gl, name, (_gl, args) => calls.push(args));
+  return calls;
+}
+
 /** Returns a list that gains an entry with each draw call. Squares are the stacking of layers and the marks. */
 export function spyOnDraws() {
   const draws = [];

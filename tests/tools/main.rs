@@ -3,6 +3,7 @@
 
 #[path = "../common/meshes.rs"]
 mod meshes;
+mod framing;
 
 use glam::{DAffine3, DVec2, DVec3};
 use meshes::{cube, members, scene_of, shape_of, sheet};

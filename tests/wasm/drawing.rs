@@ -42,7 +42,7 @@ impl Fixture {
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         let positions = corners.into_iter().flat_map(|[x, y]| [x, y, 0.0]).collect();
         let scene = crate::scene_of(positions, Change { color: Some([0, 255, 0].into()), ..Change::default() });
-        let mut widget = Widget::new(&canvas, options).unwrap();
+        let mut widget = Widget::new(&canvas, options, false).unwrap();
         let camera = Camera { position: DVec3::new(1.0, 1.5, 3.5), orthographic, ..Camera::default() };
         widget.state.controller.set_camera(camera, true).unwrap();
         widget.state.set_selection(TriangleSet::single(0, 0));
