@@ -2,22 +2,12 @@
 
 import { vectorAt } from "./block.js";
 import { readTexts } from "./text.js";
-import type { ObjectState, TriangleSet, Vec3 } from "./types.js";
+import type { ObjectInfo, TriangleSet } from "./types.js";
 import type { ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
 
 /** Few enough that a table fits in the room that a full memory has left. */
 const ROWS_PER_TABLE = 1024;
 
-export type ObjectRow = Readonly<
-  ObjectState & {
-    id: number;
-    triangles: number;
-    /** A world-space box that holds the object. */
-    bounds: readonly [min: Vec3, max: Vec3];
-    /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
-    groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
-  }
->;
 
 export function readSet({ objects, counts, triangles }: SetRecord): TriangleSet {
   let end = 0;
@@ -34,8 +24,8 @@ function toArray(numbers: Uint32Array, start: number, count: number): number[] {
   return array;
 }
 
-export function readObjects(core: SceneCore): ObjectRow[] {
-  const rows: ObjectRow[] = [];
+export function readObjects(core: SceneCore): ObjectInfo[] {
+  const rows: ObjectInfo[] = [];
   for (let before = -1; rows.length > before; ) {
     before = rows.length;
     rows.push(...readRows(core, core.objects_from((rows.at(-1)?.id ?? -1) + 1, ROWS_PER_TABLE)));
@@ -43,7 +33,7 @@ export function readObjects(core: SceneCore): ObjectRow[] {
   return rows;
 }
 
-function readRows(core: SceneCore, table: ObjectTable): ObjectRow[] {
+function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
   const [names, cssColors] = [readTexts(table.names), readTexts(table.css_colors)];
   const { bounds, transforms } = table;
   return Array.from(table.ids, (id, row) => {
@@ -63,7 +53,7 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectRow[] {
   });
 }
 
-function readGroups(core: SceneCore, id: number): ObjectRow["groups"] {
+function readGroups(core: SceneCore, id: number): ObjectInfo["groups"] {
   const { names, starts, counts } = core.groups(id);
   return readTexts(names).map((name, row) => ({ name, start: starts[row] as number, count: counts[row] as number }));
 }

@@ -3,14 +3,15 @@ import { readHits, receiveHit, sendRay, sendView, vectorAt } from "./block.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
-import { type ObjectRow, readObjects, readSet } from "./results.js";
+import {  readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import type {
   Hit,
   LoadOptions,
   MeshData,
-  ObjectState,
-  PickOptions,
+  ObjectInfo,
+ObjectState,
+PickOptions,
   Plane,
   Ray,
   RayOptions,
@@ -86,7 +87,7 @@ export class Scene {
   }
 
   /** Ascending by id. */
-  objects(): readonly ObjectRow[] {
+  objects(): readonly ObjectInfo[] {
     return this.#store.ask(readObjects);
   }
 

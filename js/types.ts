@@ -109,6 +109,16 @@ export interface ObjectState {
   color: string;
 }
 
+/** A row of `Scene.objects`. */
+export interface ObjectInfo extends Readonly<ObjectState> {
+  readonly id: number;
+  readonly triangles: number;
+  /** A world-space box that holds the object. */
+  readonly bounds: readonly [min: Vec3, max: Vec3];
+  /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
+  readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
+}
+
 export interface MeshData {
   /** x, y, z per vertex. Give doubles for georeferenced data. Copied, never changed. */
   positions: ArrayLike<number>;
