@@ -5,15 +5,13 @@ use std::hint::select_unpredictable;
 use glam::Vec4;
 
 use super::morton::{self, Sorter};
-use super::node::{Child, LEAF_CAPACITY, MAX_DEPTH, Node};
+use super::node::{Child, LANES, LEAF_CAPACITY, MAX_DEPTH, Node};
 use super::radix::BLOCK;
 use super::{Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory::{self, TryGrow};
 
-/// Items tested at once. A node with a slot to spare splits its leaves down to this.
-const LANES: usize = 4;
 /// A run of equal codes longer than this is sorted again within its own bounds, which makes far outliers harmless.
 const CROWDED_CELL: usize = 32;
 /// From here on runs are halved, which ends any run of up to 2^28 items within `MAX_DEPTH`.

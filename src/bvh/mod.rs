@@ -1,6 +1,7 @@
 //! A 4-wide box tree. It sees only boxes, so it serves triangles and objects alike.
 
 mod best_first;
+mod budget;
 mod build;
 mod fit;
 mod grid;
@@ -9,15 +10,19 @@ mod node;
 mod radix;
 mod ray_walk;
 mod refit;
+mod sah;
+mod split;
 mod validate;
 mod walk;
 
 pub use best_first::{Branch, MinHeap};
+pub use budget::Budget;
 pub use fit::union_of_items;
 pub use grid::MortonGrid;
-pub use node::Node;
+pub use node::{Leaf, Node};
 pub use radix::MortonKey;
 pub use ray_walk::{RayWalk, Stack};
+pub use sah::SahBuilder;
 pub use walk::Flow;
 
 use crate::geom::Aabb;
@@ -74,6 +79,10 @@ impl Tree {
 
     pub fn order(&self) -> &[u32] {
         &self.order
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.nodes()) + size_of_val(self.order())
     }
 
     /// The exact box around the items.

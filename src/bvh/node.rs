@@ -1,5 +1,6 @@
 //! A node: four boxes, laid out for one SIMD test.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -9,6 +10,8 @@ use crate::geom::{Aabb, Axis, exp2};
 
 /// The most items that a child's encoding can count.
 pub const LEAF_CAPACITY: usize = 8;
+/// Items tested at once. A node with a slot to spare splits its leaves down to this.
+pub const LANES: usize = 4;
 /// The build never goes deeper, so a walk needs only a fixed stack.
 pub const MAX_DEPTH: usize = 64;
 
@@ -42,6 +45,11 @@ impl Child {
         self.0 & Self::LEAF != 0
     }
 
+    #[inline]
+    pub fn as_leaf(self) -> Option<Leaf> {
+        NonZeroU32::new(self.0).filter(|_| self.is_leaf()).map(Leaf)
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -50,6 +58,18 @@ impl Child {
     pub fn items(self) -> Range<usize> {
         let start = (self.0 & !Self::LEAF) as usize >> 3;
         start..start + (self.0 & 7) as usize + 1
+    }
+}
+
+/// A child that is a leaf. With its `Option`, it fits a register.
+#[derive(Clone, Copy)]
+pub struct Leaf(NonZeroU32);
+
+impl Leaf {
+    /// Its stretch of the tree's `order`.
+    #[inline]
+    pub fn items(self) -> Range<usize> {
+        Child(self.0.get()).items()
     }
 }
 

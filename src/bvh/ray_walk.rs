@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use glam::Vec4;
 
 use super::Tree;
-use super::node::{Child, Face, MAX_DEPTH, Node};
+use super::node::{Child, Face, Leaf, MAX_DEPTH, Node};
 use crate::geom::{Axis, ShearedRay};
 
 /// A higher rate is lowered to this, which keeps infinity times zero out of the slab test.
@@ -68,7 +68,6 @@ pub struct RayWalk<'a> {
     slabs: [Slab; 3],
     near: Vec4,
     nodes: &'a [Node],
-    order: &'a [u32],
     stack: &'a mut Stack,
     /// The stack's slots below this have been written.
     waiting: usize,
@@ -87,17 +86,16 @@ impl<'a> RayWalk<'a> {
             ],
             near: Vec4::splat(near),
             nodes: tree.nodes.as_slice(),
-            order: tree.order.as_slice(),
             stack,
             waiting: 1,
         }
     }
 
-    /// The items of the next leaf that the ray may meet before the parameter `far`; none at the end.
+    /// The next leaf that the ray may meet before the parameter `far`.
     ///
     /// A call of its own: inlined beside `new`, V8 moves the ray's set-up, divisions and all, into this loop.
     #[inline(never)]
-    pub fn next_leaf(&mut self, far: f32) -> &'a [u32] {
+    pub fn next_leaf(&mut self, far: f32) -> Option<Leaf> {
         let (mut waiting, slots) = (self.waiting, &mut self.stack.0);
         let [x, y, z] = &self.slabs;
         while waiting > 0 {
@@ -125,11 +123,11 @@ impl<'a> RayWalk<'a> {
             }
             if current.is_leaf() {
                 self.waiting = waiting;
-                return &self.order[current.items()];
+                return current.as_leaf();
             }
         }
         self.waiting = 0;
-        &[]
+        None
     }
 }
 

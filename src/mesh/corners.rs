@@ -4,6 +4,24 @@ use glam::{DVec3, Vec4};
 
 use crate::geom::Aabb;
 
+/// Three vertex numbers of 21 bits.
+#[derive(Clone, Copy, Debug)]
+pub struct PackedTriangle(u64);
+
+impl PackedTriangle {
+    pub const VERTICES: usize = 1 << 21;
+
+    pub fn new([a, b, c]: [u32; 3]) -> Self {
+        Self(u64::from(a) | u64::from(b) << 21 | u64::from(c) << 42)
+    }
+
+    #[inline]
+    fn vertices(self) -> [u32; 3] {
+        let mask = Self::VERTICES as u32 - 1;
+        [self.0 as u32 & mask, (self.0 >> 21) as u32 & mask, (self.0 >> 42) as u32]
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Corners<'a> {
     /// Three numbers for each vertex, and one more.
@@ -34,9 +52,24 @@ impl<'a> Corners<'a> {
     /// The corners' offsets from the mesh's origin. Each fourth lane belongs to the next vertex.
     #[inline]
     pub fn lanes(self, triangle: u32) -> [Vec4; 3] {
-        let ([a, b, c], first) = (self.vertices_of(triangle), self.padded.as_ptr());
-        // SAFETY: by `new` or by the assertion these are vertices, so four numbers from each are within `padded`.
-        // Checking each here makes a refit a tenth slower.
+        // SAFETY: by `new` or by the assertion these are vertices.
+        unsafe { self.lanes_at(self.vertices_of(triangle)) }
+    }
+
+    /// # Safety
+    /// The triangle was packed from this mesh.
+    #[inline]
+    pub unsafe fn packed_lanes(self, triangle: PackedTriangle) -> [Vec4; 3] {
+        // SAFETY: by the caller's word these are vertices.
+        unsafe { self.lanes_at(triangle.vertices()) }
+    }
+
+    /// # Safety
+    /// Each is a vertex. Checking that here makes a refit a tenth slower.
+    #[inline]
+    unsafe fn lanes_at(self, [a, b, c]: [u32; 3]) -> [Vec4; 3] {
+        let first = self.padded.as_ptr();
+        // SAFETY: four numbers from any vertex on are within `padded`.
         unsafe {
             [
                 first.add(a as usize * 3).cast::<Vec4>().read_unaligned(),

@@ -9,7 +9,7 @@ mod vertices;
 
 pub use adjacency::Adjacency;
 pub use attribute::{Attribute, ComponentType, Descriptor, Domain, Semantic, Values, find_attribute};
-pub use corners::Corners;
+pub use corners::{Corners, PackedTriangle};
 pub use source::{Coordinates, Group, MeshSource};
 pub use triangles::{MAX_TRIANGLES, Mesh};
 pub use vertices::Vertices;

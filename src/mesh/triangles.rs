@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec4};
 
 use super::vertices::BLOCK;
-use super::{Attribute, Corners, Group, MeshSource, Semantic, Values, Vertices, find_attribute};
+use super::{Attribute, Corners, Group, MeshSource, PackedTriangle, Semantic, Values, Vertices, find_attribute};
 use crate::error::{Code, Error, Result};
 
 /// More would not fit 32-bit memory beside its tree.
@@ -98,6 +98,11 @@ impl Mesh {
         let indices = self.indices.as_ref().map(|indices| indices.as_chunks().0);
         // SAFETY: `from_parts` has checked the indices and counted the triangles, and `replace_vertices` keeps the number of vertices.
         unsafe { Corners::new(self.vertices.padded(), indices, self.triangle_count as u32) }
+    }
+
+    /// Whether `PackedTriangle` holds its vertex numbers, and would spare a look-up.
+    pub fn can_pack(&self) -> bool {
+        self.indices.is_some() && self.vertices.count() <= PackedTriangle::VERTICES
     }
 
     pub fn vertices_of(&self, triangle: u32) -> [u32; 3] {

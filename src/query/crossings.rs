@@ -1,11 +1,13 @@
 //! Finds the triangles that a ray crosses: through the object tree, into each object's own space, through its tree.
 
+use glam::Vec4;
+
 use super::Filter;
 use super::descent::Participants;
-use crate::bvh::{RayWalk, Stack};
+use crate::bvh::{Leaf, RayWalk, Stack};
 use crate::geom::{Crossing, Prefilter, Ray, ShearedRay, Span, cross_triangle, tie_margin};
 use crate::mesh::Corners;
-use crate::scene::{Placed, Scene};
+use crate::scene::{Placed, Scene, Shape};
 
 #[derive(Clone, Copy)]
 pub struct Found<'a> {
@@ -55,8 +57,9 @@ impl<'a> RaySearch<'a, '_, '_> {
         let ((tree, origin), mut stack) = (participants.tree(), Stack::default());
         let ray = ShearedRay::new(self.ray.origin - origin, self.ray.direction);
         let mut walk = RayWalk::new(tree, &ray, ray.parameter_at(self.span.near), &mut stack);
-        while let slots @ [_, ..] = walk.next_leaf(ray.parameter_at(self.span.far)) {
-            participants.among(slots).for_each(|placed| self.in_object(&placed));
+        participants.scene.index().note_ray();
+        while let Some(leaf) = walk.next_leaf(ray.parameter_at(self.span.far)) {
+            participants.among(&tree.order()[leaf.items()]).for_each(|placed| self.in_object(&placed));
         }
     }
 
@@ -66,19 +69,20 @@ impl<'a> RaySearch<'a, '_, '_> {
         let (ray, mut stack) = (ShearedRay::new(origin, direction), Stack::default());
         let mut walk = RayWalk::new(placed.shape.tree(), &ray, ray.parameter_at(self.span.near), &mut stack);
         let mut far = ray.parameter_at(self.span.far);
-        let mut leaf = walk.next_leaf(far);
-        if leaf.is_empty() {
-            return;
-        }
-        let (corners, prefilter) = (placed.shape.mesh().fetcher(), Prefilter::new(&ray));
-        while !leaf.is_empty() {
-            let mut candidates = leaf_candidates(&prefilter, &corners, leaf);
+        let Some(mut leaf) = walk.next_leaf(far) else { return };
+        let shape = placed.shape;
+        shape.note_ray();
+        let (corners, prefilter) = (shape.mesh().fetcher(), Prefilter::new(&ray));
+        loop {
+            let mut candidates = leaf_candidates(&prefilter, &corners, shape, leaf);
             while candidates != 0 {
-                self.confirm(placed, &corners, leaf[candidates.trailing_zeros() as usize], &ray);
+                let triangle = shape.tree().order()[leaf.items().start + candidates.trailing_zeros() as usize];
+                self.confirm(placed, &corners, triangle, &ray);
                 candidates &= candidates - 1;
                 far = ray.parameter_at(self.span.far);
             }
-            leaf = walk.next_leaf(far);
+            let Some(next) = walk.next_leaf(far) else { return };
+            leaf = next;
         }
     }
 
@@ -104,16 +108,25 @@ impl<'a> RaySearch<'a, '_, '_> {
 
 /// One bit for each triangle of a leaf that the ray may cross.
 #[inline(never)]
-fn leaf_candidates(prefilter: &Prefilter, corners: &Corners, leaf: &[u32]) -> u32 {
-    let Some(last) = leaf.len().checked_sub(1) else { return 0 };
+fn leaf_candidates(prefilter: &Prefilter, corners: &Corners, shape: &Shape, leaf: Leaf) -> u32 {
+    match shape.packed().get(leaf.items()) {
+        // SAFETY: a shape packs the triangles of its own mesh, whose number of vertices never changes.
+        Some(packed) => in_batches(prefilter, packed, |triangle| unsafe { corners.packed_lanes(triangle) }),
+        None => in_batches(prefilter, &shape.tree().order()[leaf.items()], |triangle| corners.lanes(triangle)),
+    }
+}
+
+#[inline]
+fn in_batches<T: Copy>(prefilter: &Prefilter, triangles: &[T], lanes: impl Fn(T) -> [Vec4; 3]) -> u32 {
+    let Some(last) = triangles.len().checked_sub(1) else { return 0 };
     let (mut first, mut candidates) = (0, 0);
     while first <= last {
         // A batch that is short of four repeats its last triangle, and those bits are then dropped.
         let batch = [
-            corners.lanes(leaf[first]),
-            corners.lanes(leaf[last.min(first + 1)]),
-            corners.lanes(leaf[last.min(first + 2)]),
-            corners.lanes(leaf[last.min(first + 3)]),
+            lanes(triangles[first]),
+            lanes(triangles[last.min(first + 1)]),
+            lanes(triangles[last.min(first + 2)]),
+            lanes(triangles[last.min(first + 3)]),
         ];
         candidates |= prefilter.candidates(&batch) << first;
         first += 4;

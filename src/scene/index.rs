@@ -6,7 +6,8 @@
 use glam::DVec3;
 
 use super::Object;
-use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
+use super::improvement::Improvement;
+use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::{Aabb, exp2};
 use crate::memory::{self, TryGrow};
@@ -17,7 +18,7 @@ const FEW: usize = 2;
 /// Building costs about this many looks at a unindexed object, per object.
 const BUILD_COST: usize = 2;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct ObjectIndex {
     /// Its items are slots in the scene's list of objects, and its boxes are relative to `origin`.
     pub tree: Tree,
@@ -26,6 +27,7 @@ pub struct ObjectIndex {
     /// How many of `unindexed` are too large or too far for f32 and stay unindexed through a build.
     unboxable: usize,
     wasted_looks: usize,
+    improvement: Improvement,
 }
 
 impl ObjectIndex {
@@ -42,7 +44,7 @@ impl ObjectIndex {
 
     /// For when the objects have changed slots.
     pub(super) fn forget(&mut self, objects: &mut [Object]) {
-        (self.tree, self.unboxable) = (Tree::default(), 0);
+        (self.tree, self.unboxable, self.improvement) = (Tree::default(), 0, Improvement::default());
         self.unindexed.clear();
         for (slot, object) in objects.iter_mut().enumerate() {
             object.unindexed = false;
@@ -50,6 +52,7 @@ impl ObjectIndex {
         }
     }
 
+    #[inline]
     pub(super) fn prepare(&mut self, objects: &mut [Object], queries: usize) {
         let avoidable = self.unindexed.len() - self.unboxable;
         if avoidable > FEW {
@@ -62,16 +65,29 @@ impl ObjectIndex {
         }
     }
 
+    pub fn note_ray(&self) {
+        self.improvement.note_ray();
+    }
+
+    /// Objects that move meanwhile are unindexed, so their boxes no longer matter.
+    pub(super) fn improve(&mut self, objects: &[Object], budget: &mut Budget) {
+        let boxes =
+            ObjectBoxes { count: self.tree.order().len(), box_at: &|slot| relative_box(&objects[slot], self.origin) };
+        if let Some(tree) = self.improvement.advance(&boxes, budget) {
+            self.tree = tree;
+        }
+    }
+
     #[inline(never)]
     fn rebuild(&mut self, objects: &mut [Object]) -> Result<()> {
         let origin = order::median_point(objects.len(), &|slot| objects[slot].bounds.centre());
-        let mut boxes = ObjectBoxes(memory::with_capacity(objects.len())?);
-        boxes.0.extend(objects.iter().map(|object| relative_box(object, origin).unwrap_or(Aabb::EMPTY)));
-        (self.tree, self.origin) = (Tree::build(&boxes)?, origin);
+        let boxes = memory::collected(objects.iter().map(|object| relative_box(object, origin)))?;
+        let tree = Tree::build(&ObjectBoxes { count: boxes.len(), box_at: &|slot| boxes[slot] })?;
+        (self.tree, self.origin, self.improvement) = (tree, origin, Improvement::default());
         self.unindexed.clear();
         for (slot, object) in objects.iter_mut().enumerate() {
             object.unindexed = false;
-            if object.frame.is_some() && boxes.0[slot].is_empty() {
+            if object.frame.is_some() && boxes[slot].is_empty() {
                 self.unindex(slot, object);
             }
         }
@@ -80,19 +96,26 @@ impl ObjectIndex {
     }
 }
 
-fn relative_box(object: &Object, origin: DVec3) -> Option<Aabb> {
-    object.frame.as_ref()?;
+/// Empty for an object that is singular, or too large or too far for f32.
+fn relative_box(object: &Object, origin: DVec3) -> Aabb {
     let (min, max) = (object.bounds.min, object.bounds.max);
     let rounding = min.abs().max(max.abs()).max_element() * exp2(-46);
     let (min, max) = ((min - origin - rounding).as_vec3(), (max - origin + rounding).as_vec3());
-    (max - min).is_finite().then(|| Aabb { min: min.extend(0.0), max: max.extend(0.0) })
+    if object.frame.is_some() && (max - min).is_finite() {
+        Aabb { min: min.extend(0.0), max: max.extend(0.0) }
+    } else {
+        Aabb::EMPTY
+    }
 }
 
-struct ObjectBoxes(Vec<Aabb>);
+struct ObjectBoxes<'a> {
+    count: usize,
+    box_at: &'a dyn Fn(usize) -> Aabb,
+}
 
-impl Items for ObjectBoxes {
+impl Items for ObjectBoxes<'_> {
     fn count(&self) -> usize {
-        self.0.len()
+        self.count
     }
 
     fn are_costly(&self) -> bool {
@@ -101,7 +124,7 @@ impl Items for ObjectBoxes {
 
     fn boxes(&self, slots: &[u32], boxes: &mut [Aabb]) {
         for (bounds, &slot) in boxes.iter_mut().zip(slots) {
-            *bounds = self.0[slot as usize];
+            *bounds = (self.box_at)(slot as usize);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Objects, the geometry that they share, and the tree over them.
 
+mod improvement;
 mod index;
 mod object;
 mod objects;

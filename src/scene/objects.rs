@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::improvement::Credit;
 use super::{Change, Object, ObjectIndex, Shape, TriangleSet};
+use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
 use crate::memory::{self, TryGrow};
@@ -10,6 +12,9 @@ use crate::mesh::Coordinates;
 
 /// Ids must fit the `Int32Array` that `raycastMany` returns.
 const MAX_ID: usize = i32::MAX as usize;
+
+/// How many shapes one step of improvement asks whether they are in use.
+const SHAPES_PER_STEP: usize = 128;
 
 struct SharedShape {
     shape: Shape,
@@ -52,6 +57,9 @@ pub struct Scene {
     index: ObjectIndex,
     next_id: u32,
     revisions: Revisions,
+    credit: Credit,
+    /// The slot of the shape whose tree is improved next.
+    improving: usize,
 }
 
 impl Scene {
@@ -176,6 +184,29 @@ impl Scene {
     /// Call before some number of queries. They are right without it, but slower after many changes.
     pub fn prepare(&mut self, queries: usize) {
         self.index.prepare(&mut self.objects, queries);
+    }
+
+    /// As `prepare`, for rays. They also pay for better trees.
+    #[inline]
+    pub fn prepare_rays(&mut self, rays: usize) {
+        self.prepare(rays);
+        if let Some(budget) = self.credit.earn(rays) {
+            self.improve(budget);
+        }
+    }
+
+    #[cold]
+    fn improve(&mut self, mut budget: Budget) {
+        self.index.improve(&self.objects, &mut budget);
+        for _ in 0..self.shapes.len().min(SHAPES_PER_STEP) {
+            if let Some(Some(shared)) = self.shapes.get_mut(self.improving) {
+                shared.shape.improve(&mut budget);
+            }
+            if budget.0 == 0 {
+                break;
+            }
+            self.improving = (self.improving + 1) % self.shapes.len();
+        }
     }
 
     pub fn index(&self) -> &ObjectIndex {

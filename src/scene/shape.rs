@@ -2,15 +2,24 @@
 
 use std::cell::OnceCell;
 
-use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
+use super::improvement::Improvement;
+use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
-use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, Vertices};
+use crate::memory;
+use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, PackedTriangle, Vertices};
 
-#[derive(Debug)]
+/// For a tree and its packed triangles together.
+const MAX_BYTES_PER_TRIANGLE: usize = 24;
+
 pub struct Shape {
     mesh: Mesh,
     tree: Tree,
+    /// An improved tree's triangles in the order of its leaves, which spares a ray two look-ups. It may be empty.
+    packed: Vec<PackedTriangle>,
+    improvement: Improvement,
+    /// A better tree, while its triangles are being packed.
+    successor: Option<Box<(Tree, Vec<PackedTriangle>)>>,
     adjacency: OnceCell<Adjacency>,
     /// Counts the times that the vertices have moved.
     revision: u32,
@@ -25,7 +34,15 @@ impl Shape {
 
     /// The tree must have been built over this mesh.
     pub fn from_parts(mesh: Mesh, tree: Tree) -> Self {
-        Self { mesh, tree, adjacency: OnceCell::new(), revision: 0 }
+        Self {
+            mesh,
+            tree,
+            packed: Vec::new(),
+            improvement: Improvement::default(),
+            successor: None,
+            adjacency: OnceCell::new(),
+            revision: 0,
+        }
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -34,6 +51,35 @@ impl Shape {
 
     pub fn tree(&self) -> &Tree {
         &self.tree
+    }
+
+    pub fn packed(&self) -> &[PackedTriangle] {
+        &self.packed
+    }
+
+    pub fn note_ray(&self) {
+        self.improvement.note_ray();
+    }
+
+    pub(super) fn improve(&mut self, budget: &mut Budget) {
+        let count = self.mesh.triangle_count();
+        let room = count * MAX_BYTES_PER_TRIANGLE;
+        if let Some(tree) = self.improvement.advance(&self.mesh, budget).filter(|tree| tree.bytes() <= room) {
+            let packs = self.mesh.can_pack() && tree.bytes() + count * size_of::<PackedTriangle>() <= room;
+            let packed = memory::with_capacity(if packs { count } else { 0 }).unwrap_or_default();
+            self.successor = Some(Box::new((tree, packed)));
+        }
+        let Some((tree, packed)) = self.successor.as_deref_mut() else { return };
+        while let Some(batch) = budget.next_batch(packed.len(), packed.capacity().min(count), 2) {
+            packed.extend(
+                tree.order()[batch].iter().map(|&triangle| PackedTriangle::new(self.mesh.vertices_of(triangle))),
+            );
+        }
+        if budget.0 > 0
+            && let Some(successor) = self.successor.take()
+        {
+            (self.tree, self.packed) = *successor;
+        }
     }
 
     pub fn revision(&self) -> u32 {
@@ -53,12 +99,13 @@ impl Shape {
         self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
         self.adjacency.take();
+        (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);
         // Without the memory for a new tree, the refitted one is slow but right.
         if !self.tree.refit(&self.mesh)
             && let Ok(tree) = Tree::build(&self.mesh)
         {
-            self.tree = tree;
+            (self.tree, self.packed) = (tree, Vec::new());
         }
         Ok(())
     }

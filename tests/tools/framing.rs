@@ -47,7 +47,9 @@ fn a_presented_model_is_seen_face_on_only_if_it_is_flat() {
     let direction = |triangles: Vec<Triangle>| state_on(&scene_of(&triangles), true).controller.camera().axes().z_axis;
     assert!(direction(cube()).min_element() > 0.4);
     assert!(direction(sheet(3, 3, &|x, y| DVec3::new(x, 0.01 * (x % 2.0), y))).abs_diff_eq(DVec3::Y, 1e-9));
-    assert!(direction(sheet(40, 40, &|x, y| DVec3::new(x, y, -x))).abs_diff_eq(DVec3::new(1.0, 0.0, 1.0).normalize(), 1e-6));
+    assert!(
+        direction(sheet(40, 40, &|x, y| DVec3::new(x, y, -x))).abs_diff_eq(DVec3::new(1.0, 0.0, 1.0).normalize(), 1e-6)
+    );
     let needle = cube().into_iter().map(|triangle| triangle.map(|corner| corner * DVec3::new(1.0, 1.0, 500.0)));
     assert!(direction(needle.collect()).min_element() > 0.4);
 }

@@ -1,9 +1,9 @@
 //! The widget's tools, from pointer input to events, with no browser.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod framing;
 #[path = "../common/meshes.rs"]
 mod meshes;
-mod framing;
 
 use glam::{DAffine3, DVec2, DVec3};
 use meshes::{cube, members, scene_of, shape_of, sheet};
