@@ -3,8 +3,9 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
 use raypick::geom::Plane;
+use raypick::mesh::{Coordinates, MeshSource};
 use raypick::query::{grow, measure};
-use raypick::scene::{Change, TriangleSet};
+use raypick::scene::{Change, Scene, Shape, TriangleSet};
 
 use crate::meshes::{Triangle, blob, cube, members, point, scattered, scene_of, sheet};
 
@@ -80,4 +81,48 @@ fn measure_agrees_with_plain_sums() {
     let found = measure(&scene, None).unwrap();
     assert!((found.area / area - 1.0).abs() < 1e-12 && found.centroid.abs_diff_eq(moment / area, 1e-10));
     assert!(found.normal.abs_diff_eq(world().map(normal).sum::<DVec3>().normalize(), 1e-10));
+}
+
+/// A slanted hole of radius 2 and depth 5, whose far end is wider by `taper` of its depth.
+fn wall(segments: usize, rings: usize, taper: f64, center: DVec3, round: fn(f64) -> f64) -> Vec<Triangle> {
+    let (u, v) = AXIS.any_orthonormal_pair();
+    let corner = |segment: usize, ring: usize| {
+        let (sin, cos) = ((segment % segments) as f64 / segments as f64 * std::f64::consts::TAU).sin_cos();
+        let depth = 5.0 * ring as f64 / rings as f64;
+        (center + (u * cos + v * sin) * (2.0 + taper * depth) + AXIS * depth).map(round)
+    };
+    let quad = |at: usize| {
+        let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| corner(at % segments + x, at / segments + y));
+        [[a, b, c], [a, c, d]]
+    };
+    (0..segments * rings).flat_map(quad).collect()
+}
+
+const AXIS: DVec3 = DVec3::new(2.0 / 7.0, 3.0 / 7.0, 6.0 / 7.0);
+
+#[test]
+fn a_holes_wall_has_no_normal_but_a_slight_taper_has() {
+    let normal_of = |triangles: &[Triangle]| {
+        let positions = Coordinates::Double(triangles.as_flattened().iter().flat_map(DVec3::to_array).collect());
+        let mut scene = Scene::default();
+        let shape = Shape::new(MeshSource { positions, ..MeshSource::default() }).unwrap();
+        scene.add(shape, Change::default()).unwrap();
+        measure(&scene, None).unwrap().normal
+    };
+    let near = DVec3::new(120.3, -45.1, 17.7);
+    let check = |center: DVec3, taper: f64, round: fn(f64) -> f64| {
+        for (segments, rings) in [(12, 1), (64, 1), (300, 40)] {
+            assert_eq!(normal_of(&wall(segments, rings, 0.0, center, round)), DVec3::ZERO, "{center} {segments}");
+            assert!(
+                normal_of(&wall(segments, rings, taper, center, round)).dot(AXIS).abs() > 0.99,
+                "{taper} {segments}"
+            );
+        }
+    };
+    check(near, 2e-5, |value| f64::from(value as f32));
+    check(near, 1e-3, |value| format!("{value:.5e}").parse().unwrap());
+    check(near, 2e-4, |value| format!("{value:.6e}").parse().unwrap());
+    check(DVec3::new(4e5, 5e6, 300.0), 1e-5, |value| format!("{value:.6}").parse().unwrap());
+    let speck = [DVec3::ZERO, DVec3::X, DVec3::Y].map(|corner| corner + 500_000.0);
+    assert_eq!(normal_of(&[speck]), DVec3::Z);
 }
