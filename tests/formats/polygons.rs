@@ -76,3 +76,14 @@ fn random_simple_polygons_keep_their_area() {
 fn a_huge_concave_polygon_is_too_large() {
     assert_refused(obj(ring(MAX_CONCAVE_CORNERS + 2, |at| 1.0 + (at % 2) as f64)), Code::TooLarge, "concave");
 }
+
+#[test]
+fn a_huge_polygon_that_only_rounding_dents_is_a_fan() {
+    for radius in [0.5, 1.0, 100.0] {
+        let corners =
+            ring(200_000, |_| radius).into_iter().map(|corner| corner.map(|value| (value * 1e6).round() / 1e6));
+        let model = read(obj(corners));
+        assert_eq!(triangles(&model.meshes[0]), fan(200_000));
+        assert!((area(&world_triangles(&model)) / (TAU / 2.0 * radius * radius) - 1.0).abs() < 1e-4);
+    }
+}

@@ -5,6 +5,8 @@
 
 mod ears;
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 
 use super::{MAX_CONCAVE_CORNERS, MAX_TRIANGLES, limits};
@@ -107,8 +109,6 @@ impl Faces {
 fn recut_concave(triangles: &mut [[u32; 3]], polygons: &[u32], positions: &Coordinates) -> Result<()> {
     let mut outline = Vec::new();
     let mut concave = Vec::new();
-    // The quadratic work is added up before any is done, so that a refusal comes at once.
-    let mut work = 0;
     let mut start = 0;
     for polygon in polygons.chunk_by(u32::eq) {
         let range = start..start + polygon.len();
@@ -116,16 +116,25 @@ fn recut_concave(triangles: &mut [[u32; 3]], polygons: &[u32], positions: &Coord
         if polygon.len() > 1 {
             flatten(&triangles[range.clone()], positions, &mut outline)?;
             if !is_covered_by_fan(&outline) {
-                let corners = outline.len() as u64;
-                work += if corners > FREE_CORNERS { corners * corners } else { 0 };
-                concave.try_push(range)?;
+                let may_stay = outline.len() as u64 > FREE_CORNERS && is_nearly_covered_by_fan(&outline);
+                concave.try_push((range, may_stay))?;
             }
         }
     }
-    if work > (MAX_CONCAVE_CORNERS as u64).pow(2) {
-        return Err(limits::exceeded(MAX_CONCAVE_CORNERS, "corners in large concave polygons; export it triangulated"));
+    // The quadratic work is added up before any is done, so that a refusal comes at once.
+    let is_too_much = |concave: &[(Range<usize>, bool)]| {
+        let large = concave.iter().map(|(range, _)| range.len() as u64 + 2).filter(|&corners| corners > FREE_CORNERS);
+        large.map(|corners| corners * corners).sum::<u64>() > (MAX_CONCAVE_CORNERS as u64).pow(2)
+    };
+    // Only past the limit, because within it users have stored the numbers that clipping gives.
+    if is_too_much(&concave) {
+        concave.retain(|&(_, may_stay)| !may_stay);
     }
-    for range in concave {
+    if is_too_much(&concave) {
+        let what = "corners in large polygons that are concave, if only by rounding; export it triangulated";
+        return Err(limits::exceeded(MAX_CONCAVE_CORNERS, what));
+    }
+    for (range, _) in concave {
         let fan = &mut triangles[range];
         flatten(fan, positions, &mut outline)?;
         if !ears::crosses_itself(&outline) {
@@ -171,6 +180,14 @@ fn position(positions: &Coordinates, vertex: u32) -> DVec3 {
         Coordinates::Single(values) => glam::Vec3::from_array(values.as_chunks().0[vertex as usize]).as_dvec3(),
         Coordinates::Double(values) => DVec3::from_array(values.as_chunks().0[vertex as usize]),
     }
+}
+
+/// Where corners lie nearly as close as the file's last digit, rounding dents a convex outline. The triangles of its
+/// fan that then face backwards have next to no area.
+fn is_nearly_covered_by_fan(outline: &[DVec2]) -> bool {
+    const BACKWARD_SHARE: f64 = 1e-4;
+    let areas = outline[1..].windows(2).map(|side| side[0].perp_dot(side[1]));
+    areas.clone().map(|area| (-area).max(0.0)).sum::<f64>() <= BACKWARD_SHARE * areas.sum::<f64>()
 }
 
 /// Whether no triangle of the fan faces backwards. A polygon with a corner that is not finite stays a fan too.
