@@ -11,6 +11,9 @@ pub enum Scalar {
     U16,
     I32,
     U32,
+    I64,
+    U64,
+    F16,
     F32,
     F64,
 }
@@ -20,18 +23,18 @@ impl Scalar {
     pub fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
+            Self::I16 | Self::U16 | Self::F16 => 2,
             Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::F64 => 8,
+            Self::I64 | Self::U64 | Self::F64 => 8,
         }
     }
 
-    /// The number at the start of `bytes`, which the caller has checked to be long enough. An f64 holds any of them.
+    /// The number at the start of `bytes`, which the caller has checked to be long enough.
     pub fn read(self, bytes: &[u8], big_endian: bool) -> f64 {
         macro_rules! read {
             ($type:ty) => {
                 (if big_endian { <$type>::from_be_bytes(first(bytes)) } else { <$type>::from_le_bytes(first(bytes)) })
-                    .into()
+                    as f64
             };
         }
         match self {
@@ -41,10 +44,25 @@ impl Scalar {
             Self::U16 => read!(u16),
             Self::I32 => read!(i32),
             Self::U32 => read!(u32),
+            Self::I64 => read!(i64),
+            Self::U64 => read!(u64),
+            Self::F16 => half(read!(u16) as u16),
             Self::F32 => read!(f32),
             Self::F64 => read!(f64),
         }
     }
+}
+
+/// An IEEE 754 binary16.
+fn half(bits: u16) -> f64 {
+    let fraction = f64::from(bits & 0x3ff);
+    let steps = match (bits >> 10) & 0x1f {
+        0 => fraction,
+        31 if fraction == 0.0 => f64::INFINITY,
+        31 => f64::NAN,
+        exponent => (1024.0 + fraction) * f64::from(1 << (exponent - 1)),
+    };
+    steps / f64::from(if bits >> 15 == 0 { 1 << 24 } else { -1 << 24 })
 }
 
 /// The first `N` bytes, or zeros if there are fewer.

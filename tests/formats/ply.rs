@@ -7,7 +7,7 @@ const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_endian"
 const XYZ: &str = "property float x\nproperty float y\nproperty float z\n";
 const POINTS: [&str; 4] = ["f0 f0 f0", "f1 f0 f0", "f1 f1 f0", "f0 f1 f0.5"];
 
-/// Each value of a record starts with its type: byte, short, int, float or double.
+/// Each value of a record starts with its type: byte, short, int, long, float or double.
 fn ply(format: &str, header: &str, records: &[&str]) -> Vec<u8> {
     let mut bytes = format!("ply\nformat {format} 1.0\n{header}end_header\n").into_bytes();
     for record in records {
@@ -21,6 +21,7 @@ fn ply(format: &str, header: &str, records: &[&str]) -> Vec<u8> {
                 "b" => vec![number as u8],
                 "s" => (number as u16).to_le_bytes().to_vec(),
                 "i" => (number as i32).to_le_bytes().to_vec(),
+                "l" => (number as i64).to_le_bytes().to_vec(),
                 "f" => (number as f32).to_le_bytes().to_vec(),
                 _ => number.to_le_bytes().to_vec(),
             };
@@ -100,7 +101,7 @@ fn faults_are_refused_with_their_place() {
         assert_refused(ply(format, &format!("element vertex 4000000000\n{XYZ}"), &POINTS), Code::BadFile, "cut off");
         assert_refused(ply(format, "element nothing 99999999999999999999999\n", &[]), Code::TooLarge, "limit");
     }
-    assert_refused(usual("ascii", &["3 0 1 2 3"]), Code::BadFile, "line 14: expected the line to end");
+    assert_refused(usual("ascii", &["3 0 1", "3 0 1 2"]), Code::BadFile, "line 15: expected the line to end");
     assert_refused(usual("binary", &[]), Code::BadFile, "line 2: expected a PLY format");
     assert_refused(ply("ascii", "element vertex -1\n", &[]), Code::BadFile, "line 3: expected the element's count");
     assert_refused(ply("ascii", "element vertex 1\nproperty real x\n", &[]), Code::BadFile, "line 4: expected a PLY");
@@ -112,4 +113,40 @@ fn every_cut_is_refused() {
         let bytes = usual(format, &["b4 i0 i1 i2 i3", "b3 i0 i1 i2"]);
         assert_cuts_refused(&bytes, bytes.len() - usize::from(format == "ascii"));
     }
+}
+
+#[test]
+fn undeclared_values_at_the_end_of_a_row_give_a_warning() {
+    let header = format!(
+        "element vertex 2\n{XYZ}property uchar red\nproperty uchar green\nproperty uchar blue\n\
+        element face 1\nproperty list uchar int vertex_indices\n"
+    );
+    for (rows, has_colors, warnings) in [
+        (["1 2 3 0 1 9 9 9", "4 5 6 1 1 9 9 9", "3 0 1 1"], false, 1),
+        (["1 2 3 9 9 9", "4 5 6 9 9 9", "3 0 1 1 255 0 0"], true, 1),
+        (["1 2 3\n9 9 9", "4\n5\n6 9 9 9", "3\n0 1 1"], true, 0),
+    ] {
+        let model = read(ply("ascii", &header, &rows));
+        let part = &model.meshes[0];
+        assert_eq!((positions(part), triangles(part)), (vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0], vec![[0, 1, 1]]));
+        assert_eq!((colors(part), model.warnings.len()), (has_colors.then(|| vec![9; 6]), warnings));
+    }
+}
+
+#[test]
+fn types_beyond_the_standards_are_passed_over_or_read() {
+    let header = format!(
+        "element vertex 1\nproperty int64 id\nproperty half quality\nproperty bool seen\n{XYZ}\
+        element face 1\nproperty list uchar float16 uv\nproperty list uint64 int64 vertex_indices\n"
+    );
+    for format in FORMATS {
+        let part = read_part(ply(format, &header, &["l-7 s9 b1 f1 f2 f3", "b2 s1 s1 l3 l0 l0 l0"]));
+        assert_eq!((positions(&part), triangles(&part)), (vec![1.0, 2.0, 3.0], vec![[0; 3]]));
+    }
+    let header = format!(
+        "element vertex 1\n{}element face 1\nproperty list uchar int vertex_indices\n",
+        XYZ.replace("float", "half")
+    );
+    let part = read_part(ply("binary_big_endian", &header, &["s15360 s49408 s1", "b3 i0 i0 i0"]));
+    assert_eq!(positions(&part), [1.0, -2.5, 0.5f64.powi(24)]);
 }

@@ -10,9 +10,16 @@ pub struct Body<'a> {
     pub cursor: Cursor<'a>,
     pub encoding: Encoding,
     pub progress: Progress<'a>,
+    /// How many rows of a text had more values than the header declares.
+    pub long_rows: usize,
+    record_start: usize,
 }
 
 impl<'a> Body<'a> {
+    pub fn new(cursor: Cursor<'a>, encoding: Encoding, progress: Progress<'a>) -> Self {
+        Self { record_start: cursor.at, cursor, encoding, progress, long_rows: 0 }
+    }
+
     pub fn rest(&self) -> &'a [u8] {
         &self.cursor.bytes[self.cursor.at..]
     }
@@ -65,12 +72,23 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    /// In a text, a value too many or too few would otherwise shift all that follow.
     pub fn end_record(&mut self) -> Result<()> {
         self.progress.advance_to(self.cursor.at);
         if self.encoding == Encoding::Text && !self.cursor.at_line_end() {
+            self.pass_undeclared_values()?;
+        }
+        self.record_start = self.cursor.at;
+        Ok(())
+    }
+
+    /// A record that ends in the middle of a later line lacks a value instead, which would shift all that follow.
+    fn pass_undeclared_values(&mut self) -> Result<()> {
+        let record = self.cursor.bytes[self.record_start..self.cursor.at].trim_ascii_start();
+        if record.iter().any(|byte| matches!(byte, b'\n' | b'\r')) {
             return Err(self.cursor.expected("the line to end after the values that the header declares"));
         }
+        self.cursor.rest_of_line();
+        self.long_rows += 1;
         Ok(())
     }
 

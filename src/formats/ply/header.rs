@@ -65,7 +65,7 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)>
             elements.try_push(Element { name, count: count(cursor)?, properties: Vec::new() })?;
         } else if equals(keyword, "property") {
             let element = elements.last_mut().ok_or_else(|| cursor.error("a property comes before any element"))?;
-            element.properties.try_push(property(cursor)?)?;
+            element.properties.try_push(property(cursor, encoding == Some(Encoding::Text))?)?;
         } else if equals(keyword, "end_header") {
             break;
         } else if !keyword.is_ascii() && (keyword.starts_with(b"element") || keyword.starts_with(b"property")) {
@@ -93,30 +93,37 @@ fn count(cursor: &mut Cursor) -> Result<u64> {
     Ok(if digits.iter().skip_while(|&&digit| digit == b'0').count() > 19 { u64::MAX } else { count })
 }
 
-fn property<'a>(cursor: &mut Cursor<'a>) -> Result<Property<'a>> {
+fn property<'a>(cursor: &mut Cursor<'a>, is_text: bool) -> Result<Property<'a>> {
     let mut length = None;
     if equals(cursor.clone().word_on_line(), "list") {
         cursor.word();
-        length = Some(scalar(cursor)?);
+        length = Some(scalar(cursor, is_text)?);
     }
-    let scalar = scalar(cursor)?;
+    let scalar = scalar(cursor, is_text)?;
     Ok(Property { name: cursor.word_on_line(), scalar, length })
 }
 
-fn scalar(cursor: &mut Cursor) -> Result<Scalar> {
-    const TYPES: [([&str; 2], Scalar); 8] = [
-        (["char", "int8"], Scalar::I8),
-        (["uchar", "uint8"], Scalar::U8),
-        (["short", "int16"], Scalar::I16),
-        (["ushort", "uint16"], Scalar::U16),
-        (["int", "int32"], Scalar::I32),
-        (["uint", "uint32"], Scalar::U32),
-        (["float", "float32"], Scalar::F32),
-        (["double", "float64"], Scalar::F64),
+fn scalar(cursor: &mut Cursor, is_text: bool) -> Result<Scalar> {
+    const TYPES: [(&str, Scalar); 11] = [
+        ("char int8", Scalar::I8),
+        ("uchar uint8 bool", Scalar::U8),
+        ("short int16", Scalar::I16),
+        ("ushort uint16", Scalar::U16),
+        ("int int32", Scalar::I32),
+        ("uint uint32", Scalar::U32),
+        ("longlong int64", Scalar::I64),
+        ("ulonglong uint64", Scalar::U64),
+        ("half float16", Scalar::F16),
+        ("float float32", Scalar::F32),
+        ("double float64", Scalar::F64),
     ];
     let before = cursor.clone();
     let word = cursor.word_on_line();
-    let known = TYPES.iter().find(|(names, _)| names.iter().any(|name| equals(word, name)));
+    // The size of a C `long` depends on the writer's platform, which only a text can ignore.
+    if is_text && (equals(word, "long") || equals(word, "ulong")) {
+        return Ok(Scalar::I64);
+    }
+    let known = TYPES.iter().find(|(names, _)| names.split(' ').any(|name| equals(word, name)));
     known.map(|&(_, scalar)| scalar).ok_or_else(|| before.expected("a PLY number type"))
 }
 

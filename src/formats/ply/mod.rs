@@ -15,7 +15,7 @@ use body::Body;
 pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut cursor = Cursor::new(bytes);
     let (encoding, elements) = header::read(&mut cursor)?;
-    let mut body = Body { cursor, encoding, progress: Progress::new(report, bytes.len()) };
+    let mut body = Body::new(cursor, encoding, Progress::new(report, bytes.len()));
     let vertex_count = elements.iter().find(|element| element.is("vertex")).map_or(0, |element| element.count);
     // A count this high is refused when its element is reached.
     let vertex_count = u32::try_from(vertex_count).unwrap_or(u32::MAX);
@@ -43,5 +43,12 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         return Err(no_triangles());
     }
     let (positions, colors) = vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
-    faces.into_asset(positions, colors, Vec::new())
+    let mut asset = faces.into_asset(positions, colors, Vec::new())?;
+    if body.long_rows > 0 {
+        asset.warnings.push(format!(
+            "{} of the PLY's rows have more values than its header declares; those were passed over, and with them any colours in such rows",
+            body.long_rows
+        ));
+    }
+    Ok(asset)
 }

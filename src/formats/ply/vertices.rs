@@ -85,6 +85,7 @@ fn read_any(
     let mut singles = memory::with_capacity(if is_single { count * 3 + 1 } else { 0 })?;
     let mut doubles = memory::with_capacity(if is_single { 0 } else { count * 3 })?;
     let mut channels = memory::with_capacity(if color.is_some() { count * 3 } else { 0 })?;
+    let long_rows = body.long_rows;
     for _ in 0..count {
         let mut values = [0.0; 6];
         for (property, slot) in element.properties.iter().zip(&slots) {
@@ -104,7 +105,10 @@ fn read_any(
             channels.extend_from_slice(&[red as f32, green as f32, blue as f32]);
         }
     }
-    let is_float = |color: Triple| matches!(element.properties[color[0]].scalar, Scalar::F32 | Scalar::F64);
+    let is_float =
+        |color: Triple| matches!(element.properties[color[0]].scalar, Scalar::F16 | Scalar::F32 | Scalar::F64);
+    // Undeclared values may stand before the colours, as assimp's texture coordinates do.
+    let color = color.filter(|_| body.long_rows == long_rows);
     let colors = color.map(|color| color::from_unknown_range(&channels, is_float(color))).transpose()?;
     Ok((if is_single { Coordinates::Single(singles) } else { Coordinates::Double(doubles) }, colors))
 }
