@@ -1,7 +1,8 @@
-//! Tells the format from the first few kilobytes and the length.
+//! Tells the format from the first few kilobytes and the length. Only a text that may be an OBJ is searched further.
 
+use super::stl::likeness;
 use super::text::{self, Cursor};
-use super::{Format, MAX_BYTES, bad_file, limits, stl};
+use super::{Format, MAX_BYTES, bad_file, limits, no_triangles, signatures};
 use crate::error::{Code, Error, Result};
 
 pub enum Content {
@@ -13,36 +14,18 @@ pub enum Content {
 
 const HEAD_BYTES: usize = 8192;
 
-const OTHER_FORMATS: [(&[u8], &str); 15] = [
-    (b"PK\x03\x04", "a 3MF or another ZIP archive"),
-    (b"\x1f\x8b\x08", "compressed with gzip"),
-    (b"ISO-10303-21", "STEP or IFC"),
-    (b"Kaydara FBX", "FBX"),
-    (b"; FBX", "FBX"),
-    (b"DRACO\x02", "Draco outside a glTF"),
-    (b"BLENDER-v", "a Blender project"),
-    (b"PXR-USDC", "USD"),
-    (b"#usda", "USD"),
-    (b"#VRML", "VRML"),
-    (b"# vtk", "VTK"),
-    (b"OFF\n", "OFF"),
-    (b"OFF\r", "OFF"),
-    (b"3D Geometry File", "Rhino 3DM"),
-    (b"b3dm", "a 3D Tiles tile"),
-];
+const OBJ_KEYWORDS: &str = "v vn vt vp f l p o g s mtllib usemtl";
 
 const OTHER_XML_FORMATS: [(&[u8], &str); 3] = [(b"<COLLADA", "COLLADA"), (b"<amf", "AMF"), (b"<X3D", "X3D")];
 
 pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     limits::check(bytes.len() as u64, MAX_BYTES, "bytes")?;
-    // A binary STL's header may say anything, but no other format matches its length by chance.
-    let stl_length = stl::declared_length(bytes);
-    if stl_length == Some(bytes.len() as u64) {
+    if likeness::is_whole(bytes) {
         return Ok(Content::BinaryStl);
     }
     let head = text::decode(&bytes[..bytes.len().min(HEAD_BYTES)])?;
     let start = head.trim_ascii_start();
-    if let Some((_, name)) = OTHER_FORMATS.iter().find(|(magic, _)| start.starts_with(magic)) {
+    if let Some(name) = signatures::other_format(start) {
         return Err(unsupported(name));
     }
     // A GLB's version, unlike an STL's title, has zero bytes.
@@ -55,10 +38,19 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
     let is_binary = start.iter().take(512).any(|&byte| byte < b'\t');
     let is_solid = starts_with_ignoring_case(start, b"solid") || starts_with_ignoring_case(start, b"facet");
-    if is_solid && (!is_binary || contains(start, b"endloop")) {
+    if likeness::is_bare_title(bytes) && !start.starts_with(b"{") {
+        return Err(no_triangles());
+    }
+    if is_solid && (contains(start, b"endloop") || !is_binary && goes_on_as_stl(start)) {
         return Ok(Content::Text(Format::Stl));
     }
-    let stl_fits = stl_length.is_some_and(|length| length <= bytes.len() as u64);
+    let may_be_obj = if is_binary {
+        has_line(start, &[b"v"])
+    } else {
+        hint == Some(Format::Obj)
+            || start.starts_with(b"#")
+            || has_line(start, &[b"v", b"vn", b"vt", b"f", b"o", b"g", b"mtllib"])
+    };
     if start.starts_with(b"{") && !is_binary {
         Ok(Content::Text(Format::Gltf))
     } else if start.starts_with(b"<") && !is_binary {
@@ -66,17 +58,59 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
             Some((_, name)) => unsupported(name),
             None => bad_file("the file is an HTML or XML page, not a model; it may be a server's error page"),
         })
-    } else if is_binary && (stl_fits || !has_line(start, &[b"v"])) {
+    } else if is_binary && likeness::is_likely(bytes, may_be_obj && has_vertex(start)) {
         Ok(Content::BinaryStl)
-    } else if start.starts_with(b"#") || has_line(start, &[b"v", b"vn", b"vt", b"f", b"o", b"g", b"mtllib"]) {
+    } else if may_be_obj
+        && (has_vertex(start) || !is_binary && (is_all_obj(start) || has_vertex(&text::decode(bytes)?)))
+    {
         Ok(Content::Text(Format::Obj))
     } else if start.starts_with(b"version https://git-lfs") {
         Err(bad_file("the file is a Git LFS pointer, not the model itself"))
     } else if start.is_empty() && bytes.len() <= HEAD_BYTES {
         Err(bad_file("the file is empty"))
+    } else if let Some(format) = hint.filter(|&format| !is_binary && format != Format::Obj) {
+        Ok(Content::Text(format))
+    } else if ["solid", "ply", "glTF", "v", "o", "mtllib"]
+        .iter()
+        .any(|word| starts_with_ignoring_case(word.as_bytes(), start.trim_ascii_end()))
+    {
+        Err(bad_file(format!("byte {}: the file is cut off", bytes.len())))
     } else {
-        hint.map(Content::Text).ok_or_else(|| bad_file("the file is not STL, OBJ, PLY or glTF, or is cut off"))
+        Err(unsupported(if is_binary { "binary data of an unknown format" } else { "text of an unknown format" }))
     }
+}
+
+/// Prose may begin with "Solid" too. The second line tells, as far as it is there.
+fn goes_on_as_stl(start: &[u8]) -> bool {
+    let mut cursor = Cursor::new(start);
+    cursor.rest_of_line();
+    let word = cursor.word();
+    let is_begun =
+        |keyword: &[u8]| starts_with_ignoring_case(word, keyword) || starts_with_ignoring_case(keyword, word);
+    ["facet", "outer", "endsolid", "solid", "color"].iter().any(|keyword| is_begun(keyword.as_bytes()))
+        || contains(start, b"facet normal")
+}
+
+/// Whether some line is `v` and a number, or goes on in the next.
+fn has_vertex(bytes: &[u8]) -> bool {
+    lines(bytes).any(|line| {
+        let mut cursor = Cursor::new(line);
+        cursor.keyword(b"v") && (cursor.clone().word() == b"\\" || cursor.required_number().is_ok())
+    })
+}
+
+/// Whether there is nothing but comments and OBJ statements, of which the last may be cut off.
+fn is_all_obj(start: &[u8]) -> bool {
+    !start.is_empty()
+        && lines(start).all(|line| {
+            let word = Cursor::new(line).word();
+            word.starts_with(b"#")
+                || OBJ_KEYWORDS.split(' ').any(|keyword| starts_with_ignoring_case(keyword.as_bytes(), word))
+        })
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|&byte| byte == b'\n' || byte == b'\r')
 }
 
 fn unsupported(name: &str) -> Error {
@@ -93,7 +127,7 @@ fn contains(bytes: &[u8], part: &[u8]) -> bool {
 
 /// Whether some line is one of these keywords and a blank, with no binary data in it.
 fn has_line(bytes: &[u8], keywords: &[&[u8]]) -> bool {
-    bytes.split(|&byte| byte == b'\n' || byte == b'\r').any(|line| {
+    lines(bytes).any(|line| {
         let mut cursor = Cursor::new(line);
         let word = cursor.word_on_line();
         keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))

@@ -13,6 +13,7 @@ mod ply;
 mod polygon;
 mod progress;
 mod scalar;
+mod signatures;
 mod stl;
 mod text;
 

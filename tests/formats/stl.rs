@@ -93,7 +93,31 @@ fn faults_are_refused_with_their_place() {
 #[test]
 fn every_cut_is_refused() {
     let text = format!("solid a\n{FACET}{FACET}endsolid");
-    for bytes in [text.into_bytes(), binary("solid", 2, 2), binary("", 2, 2)] {
-        assert_cuts_refused(&bytes, bytes.len());
+    assert_cuts_refused(text.as_bytes(), text.len());
+    for bytes in [binary("solid", 3, 3), binary("", 3, 3)] {
+        // A whole title with nothing after it is an empty STL.
+        assert_cuts_refused(&bytes, 80);
+        (81..bytes.len()).for_each(|end| assert_refused(&bytes[..end], Code::BadFile, "cut off"));
+    }
+}
+
+#[test]
+fn a_title_alone_has_no_triangles() {
+    for title in [format!("{:80}", "solid link"), format!("{:\0<80}", "Exported"), "\0".repeat(80)] {
+        assert_refused(title, Code::NoTriangles, "no triangles");
+    }
+}
+
+#[test]
+fn odd_binary_files_are_still_told_from_other_bytes() {
+    for title in ["MM units", "LASF", "%PDF-like", "ply"] {
+        assert_eq!(triangles(&read_part([binary(title, 3, 3), vec![b'\n']].concat())).len(), 3, "{title}");
+    }
+    for (declared, stray) in [(4, 1), (4, 500), (0, 0), (0, 2)] {
+        for first in [[f32::NAN; 9], [0.0; 9], [1e30; 9]] {
+            let mut file = [binary("", declared, 4), vec![0xa7; stray]].concat();
+            file[96..132].copy_from_slice(&floats(&first));
+            assert_eq!(triangles(&read_part(file)).len(), 4);
+        }
     }
 }

@@ -3,18 +3,19 @@
 use crate::asset::Asset;
 use crate::error::{Error, Result};
 use crate::formats::scalar::{BLOCK_RECORDS, point_at, u32_at};
-use crate::formats::{Progress, bad_file, no_triangles};
+use crate::formats::{Progress, bad_file, no_triangles, signatures};
 use crate::memory;
 use crate::mesh::{Coordinates, MeshSource};
 
-/// An 80-byte title and the triangle count.
-const HEADER_BYTES: usize = 84;
+pub const TITLE_BYTES: usize = 80;
+/// The title and the triangle count.
+pub const HEADER_BYTES: usize = TITLE_BYTES + 4;
 /// A normal, three corners and two spare bytes.
-const RECORD_BYTES: usize = 50;
+pub const RECORD_BYTES: usize = 50;
 
 /// How long the file would be as a binary STL.
 pub fn declared_length(bytes: &[u8]) -> Option<u64> {
-    let count = u32_at(bytes.get(..HEADER_BYTES)?, HEADER_BYTES - 4);
+    let count = u32_at(bytes.get(..HEADER_BYTES)?, TITLE_BYTES);
     Some(HEADER_BYTES as u64 + RECORD_BYTES as u64 * u64::from(count))
 }
 
@@ -24,11 +25,11 @@ pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     if declared > length as u64 {
         return Err(cut_off(length, declared));
     }
-    let (all, stray) = bytes[HEADER_BYTES..].as_chunks::<RECORD_BYTES>();
+    let all = bytes[HEADER_BYTES..].as_chunks::<RECORD_BYTES>().0;
     let mut records = &all[..(declared as usize - HEADER_BYTES) / RECORD_BYTES];
     let mut warnings = Vec::new();
     // A writer that streams cannot go back to fill in the count.
-    if records.is_empty() && stray.is_empty() && all.first().is_some_and(|record| *record != [0; RECORD_BYTES]) {
+    if records.is_empty() && !all.is_empty() {
         records = all;
         warnings.push("the STL header counts no triangles, so the file's length was used".into());
     } else if records.len() < all.len() {
@@ -53,10 +54,13 @@ pub struct StlStream {
 }
 
 impl StlStream {
-    /// None unless the header gives just the expected length, which no other format does by chance. `pending` is the
+    /// None unless the header gives just the expected length, and has no other format's signature. `pending` is the
     /// start of the file; the room that it has for the rest is given up.
     pub fn begin(pending: &mut Vec<u8>, expected: usize) -> Result<Option<Self>> {
-        if declared_length(pending) != Some(expected as u64) || expected == HEADER_BYTES {
+        if declared_length(pending) != Some(expected as u64)
+            || expected == HEADER_BYTES
+            || signatures::other_format(pending).is_some()
+        {
             return Ok(None);
         }
         pending.shrink_to_fit();
@@ -99,11 +103,16 @@ fn uncounted(declared: u64) -> String {
     format!("the data after byte {declared} is not counted in the STL header and was not read")
 }
 
+#[inline(always)]
+pub fn corners_of(record: &[u8; RECORD_BYTES]) -> [[f32; 3]; 3] {
+    [point_at(record, 12), point_at(record, 24), point_at(record, 36)]
+}
+
 #[inline(never)]
 fn append_corners(records: &[[u8; RECORD_BYTES]], positions: &mut Vec<f32>) {
     let mut block = [[[0.0; 3]; 3]; BLOCK_RECORDS];
     for (corners, record) in block.iter_mut().zip(records) {
-        *corners = [point_at(record, 12), point_at(record, 24), point_at(record, 36)];
+        *corners = corners_of(record);
     }
     positions.extend_from_slice(block[..records.len()].as_flattened().as_flattened());
 }

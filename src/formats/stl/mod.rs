@@ -1,7 +1,8 @@
 //! STL. Normals are passed over: the order of the corners tells the front.
 
 mod binary;
+pub mod likeness;
 mod text;
 
-pub use binary::{StlStream, declared_length, read_binary};
+pub use binary::{StlStream, read_binary};
 pub use text::read_text;
