@@ -25,6 +25,7 @@ pub struct Placement {
     pub transform: DMat4,
     /// sRGB.
     pub color: Option<[u8; 3]>,
+    pub visible: bool,
 }
 
 /// A reader gives arrays as its meshes, and a `Receiver` gives shapes.
@@ -39,7 +40,8 @@ pub struct Asset<M = MeshSource> {
 
 impl Asset {
     pub fn single(source: MeshSource, warnings: Vec<String>) -> Self {
-        let placement = Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None };
+        let placement =
+            Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None, visible: true };
         Self { meshes: vec![source], placements: vec![placement], warnings }
     }
 }
@@ -47,9 +49,10 @@ impl Asset {
 impl Asset<Shape> {
     /// Adds all of it or nothing. `state` stands in for the first placement's, where the mesh is a caller's own.
     pub fn add_to(self, scene: &mut Scene, mut state: Option<Change>) -> Result<Range<u32>> {
-        let placements = self.placements.into_iter().map(|Placement { mesh, name, transform, color }| {
+        let placements = self.placements.into_iter().map(|Placement { mesh, name, transform, color, visible }| {
             let (transform, color) = (Some(DAffine3::from_mat4(transform)), color.map(ObjectColor::from));
-            (mesh, state.take().unwrap_or(Change { name: Some(name), transform, color, ..Change::default() }))
+            let own = Change { name: Some(name), transform, color, visible: Some(visible), ..Change::default() };
+            (mesh, state.take().unwrap_or(own))
         });
         scene.add_all(self.meshes, placements)
     }

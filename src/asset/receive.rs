@@ -133,6 +133,7 @@ impl Receiver {
                         name: next_name(record.name_bytes)?,
                         transform: record.transform,
                         color: (record.has_color != 0).then_some(record.color),
+                        visible: record.visible != 0,
                     })?;
                 }
             }

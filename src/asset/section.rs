@@ -64,5 +64,5 @@ pub struct PlacementRecord {
     pub name_bytes: u32,
     pub color: [u8; 3],
     pub has_color: u8,
-    pub spare: u32,
+    pub visible: u32,
 }

@@ -29,7 +29,7 @@ pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut
             name_bytes: placement.name.len() as u32,
             color: placement.color.unwrap_or_default(),
             has_color: placement.color.is_some().into(),
-            spare: 0,
+            visible: placement.visible.into(),
         });
         stream.section(Content::Placements, &memory::collected(records)?);
     }

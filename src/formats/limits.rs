@@ -4,7 +4,7 @@ use crate::error::{Code, Error, Result};
 
 /// Of the file, and of all that its compressed buffers expand to.
 pub const MAX_BYTES: usize = 2_000_000_000;
-/// Shared geometry counts once.
+/// Shared geometry counts once per pose.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Shared geometry counts once per placement.
@@ -16,6 +16,8 @@ pub const MAX_NODE_DEPTH: usize = 10_000;
 pub const MAX_EXTERNAL_BUFFERS: usize = 10_000;
 /// The zeros that glTF accessors without a buffer view stand for. No bytes back them, so they get little room.
 pub const MAX_IMPLIED_ELEMENTS: usize = 1_000_000;
+/// The morph weights, displacements, joints and joint weights that are read to pose a glTF's meshes.
+pub const MAX_POSE_ELEMENTS: usize = 500_000_000;
 /// Splitting a concave polygon takes quadratic time.
 pub const MAX_CONCAVE_CORNERS: usize = 16_384;
 /// Longer names are shortened, not refused.

@@ -36,6 +36,7 @@ fn example() -> Asset {
         name: "é".repeat(index % 5),
         transform: DMat4::from_translation(DVec3::X * index as f64),
         color: index.is_multiple_of(3).then_some([0, 1, index as u8]),
+        visible: index % 7 != 2,
     };
     Asset {
         meshes: vec![plain, rich],
@@ -79,6 +80,7 @@ fn its_objects_are_numbered_on_and_share_their_meshes() {
     assert!(shape_of(&scene, 1) == shape_of(&scene, 3) && shape_of(&scene, 1) != shape_of(&scene, 2));
     let [with_colors, without, own] = [2, 3, 4].map(|id| scene.get(id).unwrap().0.color.rgb);
     assert_eq!([with_colors, without, own], [[255; 3], [0xb9, 0xc2, 0xcf], [0, 1, 3]]);
+    assert_eq!([2, 3, 4].map(|id| scene.get(id).unwrap().0.visible), [true, false, true]);
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn linear_colours_become_srgb() {
 #[test]
 fn skins_and_morphs_give_a_warning() {
     let (mut skinned, mut morphed) = (Gltf::new(), Gltf::new());
-    skinned.json["nodes"][0]["skin"] = json!(0);
+    (skinned.json["nodes"][0]["skin"], skinned.json["skins"]) = (json!(0), json!([{ "joints": [0] }]));
     morphed.primitive()["targets"] = json!([{ "POSITION": 0 }]);
     assert_eq!([Gltf::new(), skinned, morphed].map(|gltf| read(gltf.glb()).warnings.len()), [0, 1, 1]);
 }
@@ -191,5 +191,56 @@ fn base64_may_have_either_alphabet_line_breaks_and_any_padding() {
     for digits in [plain.replace('/', "_").replace('=', ""), plain.replace('A', "A\r\n").replace('=', "%3D"), plain] {
         gltf.json["buffers"][0]["uri"] = format!("DATA:application/gltf-buffer;BASE64,{digits}").into();
         assert_eq!(read(gltf.json.to_string()), expected);
+    }
+}
+
+#[test]
+fn a_hidden_node_hides_all_below_it_and_keeps_their_ids() {
+    let mut gltf = Gltf::new();
+    let node = |visible: bool, children: &[u32]| json!({ "mesh": 0, "children": children, "extensions": { "KHR_node_visibility": { "visible": visible } } });
+    gltf.json["nodes"] = json!([node(true, &[1, 3]), node(false, &[2]), node(true, &[]), { "mesh": 0 }]);
+    gltf.json["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    assert!(read(gltf.glb()).placements.iter().map(|placement| placement.visible).eq([true, false, false, true]));
+}
+
+#[test]
+fn required_extensions_that_leave_the_triangles_alone_are_passed_over() {
+    let mut gltf = Gltf::new();
+    let expected = read(gltf.glb());
+    for name in [
+        "ADOBE_materials_thin_transparency",
+        "CESIUM_primitive_outline",
+        "MSFT_packing_normalRoughnessMetallic",
+        "KHR_xmp_json_ld",
+    ] {
+        gltf.json["extensionsRequired"] = json!([name]);
+        assert_eq!(read(gltf.glb()), expected);
+    }
+    gltf.json["extensions"] = json!({ "CESIUM_RTC": { "center": [6e6, 0, 0] } });
+    for required in [json!([]), json!(["CESIUM_RTC"])] {
+        gltf.json["extensionsRequired"] = required;
+        let model = read(gltf.glb());
+        assert!(model.placements == expected.placements && model.warnings[0].contains("CESIUM_RTC"));
+    }
+}
+
+#[test]
+fn glb_lengths_may_be_out_by_their_padding() {
+    let gltf = Gltf::new();
+    let (glb, json_bytes) = (gltf.glb(), gltf.json.to_string().len());
+    let changed = |places: &[usize], by: i32| {
+        let mut glb = glb.clone();
+        for &at in places {
+            let length = glb[at..].first_chunk_mut().unwrap();
+            *length = (i32::from_le_bytes(*length) + by).to_le_bytes();
+        }
+        glb
+    };
+    let (whole, json, binary) = (8, 12, 20 + json_bytes);
+    for by in 1..=4 {
+        for places in [&[whole][..], &[json], &[binary], &[whole, binary], &[whole, json, binary]] {
+            assert_eq!(read(changed(places, by)), read(&glb), "{places:?} by {by}");
+        }
+        assert_eq!(read([&glb[..binary], &b"    "[..by as usize], &glb[binary..]].concat()), read(&glb));
     }
 }

@@ -1,9 +1,11 @@
 //! The file readers, through `raypick::formats`.
 #![cfg(all(not(target_arch = "wasm32"), feature = "readers"))]
 
+mod cases;
 mod codecs;
 mod detect;
 mod gltf;
+mod gltf_pose;
 mod gltf_refusals;
 mod manifest;
 mod obj;

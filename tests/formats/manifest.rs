@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::support::{area, world_triangles};
 
-fn models_folder() -> Option<PathBuf> {
+pub fn models_folder() -> Option<PathBuf> {
     let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared");
     let root = env::var_os("RAYPICK_DATA").map_or_else(beside, PathBuf::from);
     [root.join("data/models"), root.join("models")].into_iter().find(|folder| folder.join("manifest.json").exists())

@@ -38,6 +38,7 @@ impl<'a> Accessor<'a> {
             ("SCALAR", 1) => 1,
             ("VEC3", 3) => 3,
             ("VEC4", 3 | 4) => 4,
+            ("MAT4", 16) => 16,
             _ => return Err(item.invalid("type")),
         };
         let (count, scalar) = (item.integer(item.json.count, "count")?, scalar(item, item.json.component_type)?);
@@ -46,6 +47,14 @@ impl<'a> Accessor<'a> {
 
     pub fn has_view(&self) -> bool {
         !self.item.json.buffer_view.is_absent()
+    }
+
+    /// Whether it has this many elements, and they lie within their views.
+    pub fn check(&self, elements: usize) -> Result<()> {
+        if self.count < elements {
+            return Err(self.item.error("it has too few elements"));
+        }
+        self.dense().and(self.sparse()).map(drop)
     }
 
     /// `None` stands for zeros.

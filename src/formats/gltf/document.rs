@@ -1,28 +1,11 @@
 //! A parsed glTF, and checked access to the items that refer to each other by index.
 
 use super::container::{Container, other_version};
+use super::extensions;
 use super::json::{self, List, Object, Value};
 use super::schema::{self, Root};
-use crate::error::{Code, Error, Result};
-use crate::formats::{bad_file, text};
-
-/// The beginnings of the names of extensions that are read, or that leave the geometry alone.
-const HARMLESS_EXTENSIONS: &[&str] = &[
-    "KHR_draco_mesh_compression",
-    "EXT_meshopt_compression",
-    "KHR_meshopt_compression",
-    "KHR_mesh_quantization",
-    "EXT_mesh_gpu_instancing",
-    "KHR_materials_",
-    "KHR_texture_",
-    "EXT_texture_",
-    "MSFT_texture_",
-    "KHR_lights_",
-    "EXT_lights_",
-    "KHR_techniques_webgl",
-    "KHR_animation_pointer",
-    "KHR_xmp",
-];
+use crate::error::{Error, Result};
+use crate::formats::bad_file;
 
 pub struct Document<'a> {
     pub root: Root<'a>,
@@ -40,13 +23,7 @@ impl<'a> Document<'a> {
         if version.keyword().split('.').next() != Some("2") && version.number() != Some(2.0) {
             return Err(other_version());
         }
-        for extension in root.extensions_required.iter().map(|name| name.keyword()) {
-            if !HARMLESS_EXTENSIONS.iter().any(|known| extension.starts_with(known)) {
-                let name = text::name(extension.as_bytes())?;
-                let message = format!("the glTF requires the extension {name}, which is not read");
-                return Err(Error::new(Code::Unsupported, message));
-            }
-        }
+        extensions::check_required(&root)?;
         Ok(Self { root, binary_chunk: container.binary_chunk })
     }
 
@@ -77,6 +54,7 @@ listed! {
     Scene in scenes as "scenes",
     Node in nodes as "nodes",
     Mesh in meshes as "meshes",
+    Skin in skins as "skins",
     Material in materials as "materials",
     Accessor in accessors as "accessors",
     BufferView in buffer_views as "bufferViews",

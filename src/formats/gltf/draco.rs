@@ -4,6 +4,7 @@ use super::buffers::Buffers;
 use super::document::{Item, ViewItem};
 use super::schema;
 use crate::error::Result;
+pub use decoder::Decoded;
 
 pub struct Draco<'a> {
     pub view: ViewItem<'a>,
@@ -36,21 +37,21 @@ mod decoder {
     use super::*;
     use crate::error::{Code, Error};
 
-    pub enum Decoded {}
+    pub struct Decoded<'a>(&'a std::convert::Infallible);
 
     impl Draco<'_> {
-        pub fn decode(&self, _: Declared, _: &Buffers) -> Result<Decoded> {
+        pub fn decode(&self, _: Declared, _: &Buffers) -> Result<Decoded<'_>> {
             Err(Error::new(Code::Unsupported, "the glTF is compressed with Draco, which this build does not read"))
         }
     }
 
-    impl Decoded {
+    impl Decoded<'_> {
         pub fn indices(&self) -> Result<Vec<u32>> {
-            match *self {}
+            match *self.0 {}
         }
 
         pub fn floats(&self, _: &str, _: usize, _: bool) -> Result<Option<Vec<f32>>> {
-            match *self {}
+            match *self.0 {}
         }
     }
 }

@@ -71,6 +71,38 @@ fn roots<'a>(document: &'a Document<'a>) -> Result<Vec<NodeItem<'a>>> {
     Ok(roots)
 }
 
+/// Of every node, in the scene or not, since a joint may be any. NaN in a cycle, and from a faulty transform down.
+pub fn world_transforms<'a>(document: &'a Document<'a>) -> Result<Vec<DMat4>> {
+    let top = document.top();
+    let nodes = (0..).map_while(|index| top.entry::<schema::Node>(index));
+    let children = |node: NodeItem<'a>| {
+        node.json.children.iter().filter_map(move |child| top.entry::<schema::Node>(child.integer()?))
+    };
+    // Taken when the node is reached, so that one with several parents comes once.
+    let mut awaits_parent = memory::filled(false, document.root.nodes.len())?;
+    nodes.clone().flat_map(children).for_each(|child| awaits_parent[child.index] = true);
+    let mut waiting = Vec::new();
+    for root in nodes.filter(|node| !awaits_parent[node.index]) {
+        waiting.try_push((root, None))?;
+    }
+    let mut worlds = memory::filled(DMat4::NAN, awaits_parent.len())?;
+    while let Some((node, parent)) = waiting.pop() {
+        let above = parent.map_or(DMat4::IDENTITY, |parent: usize| worlds[parent]);
+        worlds[node.index] = above * local_transform(node).unwrap_or(DMat4::NAN);
+        for child in children(node) {
+            if std::mem::take(&mut awaits_parent[child.index]) {
+                waiting.try_push((child, Some(node.index)))?;
+            }
+        }
+    }
+    Ok(worlds)
+}
+
+/// By its own `KHR_node_visibility`, which hides its descendants too.
+pub fn is_hidden(node: NodeItem) -> bool {
+    node.json.extensions.visibility.get("visible").boolean() == Some(false)
+}
+
 pub fn local_transform(node: NodeItem) -> Result<DMat4> {
     if let Some(matrix) = node.numbers(&node.json.matrix, "matrix")? {
         let matrix = DMat4::from_cols_array(&matrix);

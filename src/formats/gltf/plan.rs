@@ -1,28 +1,47 @@
 //! What the default scene will take to read, worked out from the JSON alone and checked against the limits.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::accessor::Accessor;
 use super::document::{Document, Item, NodeItem, ViewItem};
 use super::nodes::{self, Instances};
+use super::pose::{Deformation, Fault, Pose};
 use super::primitive::Primitive;
+use super::skin::Skin;
 use super::{meshopt, schema};
 use crate::error::Result;
 use crate::formats::limits::{self, *};
 use crate::formats::no_triangles;
 use crate::memory::{self, TryGrow};
 
+/// One of the asset's meshes: a primitive in a pose.
+pub struct Part<'a> {
+    /// An index into the plan's `primitives`.
+    pub primitive: usize,
+    pub deformation: Deformation<'a>,
+}
+
 #[derive(Default)]
 pub struct Plan<'a> {
     /// The asset's meshes, in the order of their first placement.
+    pub parts: Vec<Part<'a>>,
     pub primitives: Vec<Primitive<'a>>,
-    /// Each placed mesh's range of `primitives`.
-    pub meshes: Vec<Option<Range<usize>>>,
+    /// The range of `parts` that each node places.
+    pub nodes: Vec<Range<usize>>,
+    /// By their index in the file, those that some part has.
+    pub skins: Vec<Option<Skin<'a>>>,
+    pub fault: Fault,
     /// The buffer views that are read, each once.
     pub views: Vec<ViewItem<'a>>,
     pub is_deformed: bool,
     pub objects: u64,
     pub triangles: u64,
+    /// Each placed mesh's range of `primitives`.
+    meshes: Vec<Option<Range<usize>>>,
+    /// Each pose's range of `parts`.
+    poses: HashMap<Pose, Range<usize>>,
+    pose_elements: u64,
     is_view_listed: Vec<bool>,
     placed_triangles: u64,
     vertices: u64,
@@ -34,6 +53,8 @@ impl<'a> Plan<'a> {
     pub fn new(document: &'a Document<'a>) -> Result<Self> {
         let mut plan = Self {
             meshes: memory::filled(None, document.root.meshes.len())?,
+            nodes: memory::filled(0..0, document.root.nodes.len())?,
+            skins: memory::filled(None, document.root.skins.len())?,
             is_view_listed: memory::filled(false, document.root.buffer_views.len())?,
             ..Self::default()
         };
@@ -58,10 +79,18 @@ impl<'a> Plan<'a> {
         self.is_deformed |= !node.json.skin.is_absent();
         self.objects += instances.count as u64 * primitives.len() as u64;
         limits::check(self.objects, MAX_OBJECTS, "objects")?;
-        for primitive in &self.primitives[primitives] {
+        for primitive in &self.primitives[primitives.clone()] {
             self.placed_triangles += instances.count as u64 * primitive.triangles as u64;
         }
         limits::check(self.placed_triangles, MAX_PLACED_TRIANGLES, "triangles in all placements")?;
+        if self.nodes[node.index].is_empty() {
+            self.add_pose_elements(node.json.weights.len().max(mesh.json.weights.len()))?;
+            let pose = Pose::of(node, mesh, &mut self.fault)?;
+            self.nodes[node.index] = match self.poses.get(&pose) {
+                Some(parts) => parts.clone(),
+                None => self.add_pose(pose, primitives)?,
+            };
+        }
         self.add_accessors(&instances.accessors)
     }
 
@@ -70,18 +99,54 @@ impl<'a> Plan<'a> {
         for json in mesh.json.primitives.iter() {
             let Some(primitive) = Primitive::new(mesh.inner(&json.0))? else { continue };
             self.is_deformed |= !json.targets.is_empty();
-            self.triangles += primitive.triangles as u64;
-            self.vertices += primitive.positions.count as u64;
-            limits::check(self.triangles, MAX_TRIANGLES, "triangles")?;
-            limits::check(self.vertices, MAX_VERTICES, "vertices")?;
-            match &primitive.draco {
-                Some(draco) => self.add_view(draco.view)?,
-                None => self.add_accessors(&[Some(primitive.positions), primitive.indices, primitive.colors])?,
-            }
             self.primitives.try_push(primitive)?;
         }
         self.meshes[mesh.index] = Some(start..self.primitives.len());
         Ok(start..self.primitives.len())
+    }
+
+    /// Each pose of a mesh is a copy of it, and counts in full.
+    fn add_pose(&mut self, pose: Pose, primitives: Range<usize>) -> Result<Range<usize>> {
+        let start = self.parts.len();
+        for index in primitives {
+            let primitive = &self.primitives[index];
+            let Primitive { item, positions, indices, colors, triangles, .. } = *primitive;
+            self.triangles += triangles as u64;
+            self.vertices += positions.count as u64;
+            limits::check(self.triangles, MAX_TRIANGLES, "triangles")?;
+            limits::check(self.vertices, MAX_VERTICES, "vertices")?;
+            match &primitive.draco {
+                Some(draco) => self.add_view(draco.view)?,
+                None => self.add_accessors(&[Some(positions), indices, colors])?,
+            }
+            self.add_pose_elements(item.json.targets.len())?;
+            let deformation = Deformation::new(item, positions.count, &pose, &mut self.fault)?;
+            self.add_deformation(&deformation)?;
+            self.parts.try_push(Part { primitive: index, deformation })?;
+        }
+        self.poses.try_reserve(1).map_err(|_| memory::out_of_memory())?;
+        self.poses.insert(pose, start..self.parts.len());
+        Ok(start..self.parts.len())
+    }
+
+    fn add_deformation(&mut self, deformation: &Deformation<'a>) -> Result<()> {
+        // Morph targets are mostly zeros that no bytes back, so these have a limit of their own.
+        for accessor in deformation.accessors() {
+            self.add_pose_elements(accessor.count)?;
+            self.add_views_of(accessor)?;
+        }
+        if let Some(skin) = deformation.skin
+            && self.skins[skin.item.index].replace(skin).is_none()
+        {
+            self.add_pose_elements(skin.inverse_binds.map_or(0, |accessor| accessor.count))?;
+            self.add_accessors(&[skin.inverse_binds])?;
+        }
+        Ok(())
+    }
+
+    fn add_pose_elements(&mut self, count: usize) -> Result<()> {
+        self.pose_elements += count as u64;
+        limits::check(self.pose_elements, MAX_POSE_ELEMENTS, "elements of skins and morph targets")
     }
 
     fn add_accessors(&mut self, accessors: &[Option<Accessor<'a>>]) -> Result<()> {
@@ -91,11 +156,14 @@ impl<'a> Plan<'a> {
                 self.implied_elements += (accessor.count - sparse.map_or(0, |[indices, _]| indices.count)) as u64;
                 limits::check(self.implied_elements, MAX_IMPLIED_ELEMENTS, "accessor elements without data")?;
             }
-            for run in dense.iter().chain(sparse.iter().flatten()) {
-                self.add_view(run.view)?;
-            }
+            self.add_views_of(accessor)?;
         }
         Ok(())
+    }
+
+    fn add_views_of(&mut self, accessor: &Accessor<'a>) -> Result<()> {
+        let (dense, sparse) = (accessor.dense()?, accessor.sparse()?);
+        dense.iter().chain(sparse.iter().flatten()).try_for_each(|run| self.add_view(run.view))
     }
 
     fn add_view(&mut self, view: ViewItem<'a>) -> Result<()> {

@@ -1,10 +1,14 @@
 //! One mesh primitive as a list of triangles.
 
+use glam::DMat4;
+
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::Item;
-use super::draco::{Declared, Draco};
+use super::draco::{Declared, Decoded, Draco};
+use super::pose::{Deformation, Fault};
 use super::schema;
+use super::skin::Joint;
 use crate::error::Result;
 use crate::formats::color;
 use crate::memory::{self, TryGrow};
@@ -25,7 +29,7 @@ pub struct Primitive<'a> {
     /// As the accessors declare.
     pub triangles: usize,
     pub color: Option<[u8; 3]>,
-    item: Item<'a, schema::Primitive<'a>>,
+    pub item: Item<'a, schema::Primitive<'a>>,
     mode: Mode,
 }
 
@@ -70,9 +74,19 @@ impl<'a> Primitive<'a> {
         Ok((triangles > 0).then_some(Self { positions, indices, colors, draco, triangles, color, item, mode }))
     }
 
-    pub fn read(&self, buffers: &Buffers) -> Result<MeshSource> {
-        let arrays = match &self.draco {
-            Some(draco) => self.read_compressed(draco, buffers)?,
+    /// The mesh in its pose, and for a skinned one its transform to the world. `joints` are those of its skin.
+    pub fn read(
+        &self,
+        deformation: &Deformation,
+        joints: &[Option<Joint>],
+        buffers: &Buffers,
+        fault: &mut Fault,
+    ) -> Result<(MeshSource, Option<DMat4>)> {
+        let declared =
+            Declared { triangles: self.triangles, vertices: self.positions.count, is_indexed: self.indices.is_some() };
+        let decoded = self.draco.as_ref().map(|draco| draco.decode(declared, buffers)).transpose()?;
+        let arrays = match &decoded {
+            Some(decoded) => self.read_compressed(decoded)?,
             None => self.read_plain(buffers)?,
         };
         let vertices = arrays.positions.len() / 3;
@@ -84,18 +98,16 @@ impl<'a> Primitive<'a> {
             let bytes = linear[..vertices * 3].iter().map(|&channel| color::from_linear(channel));
             attributes.try_push(Attribute::vertex_colors(memory::collected(bytes)?))?;
         }
-        Ok(MeshSource {
-            positions: Coordinates::Single(arrays.positions),
-            indices: arrays.indices,
-            attributes,
-            groups: Vec::new(),
-        })
+        let (positions, to_world) = if deformation.is_empty() {
+            (Coordinates::Single(arrays.positions), None)
+        } else {
+            let posed = deformation.apply(&arrays.positions, decoded.as_ref(), joints, buffers, fault)?;
+            (Coordinates::Double(posed.positions), posed.to_world)
+        };
+        Ok((MeshSource { positions, indices: arrays.indices, attributes, groups: Vec::new() }, to_world))
     }
 
-    fn read_compressed(&self, draco: &Draco, buffers: &Buffers) -> Result<Arrays> {
-        let declared =
-            Declared { triangles: self.triangles, vertices: self.positions.count, is_indexed: self.indices.is_some() };
-        let decoded = draco.decode(declared, buffers)?;
+    fn read_compressed(&self, decoded: &Decoded) -> Result<Arrays> {
         let positions = decoded.floats("POSITION", 3, self.positions.is_normalized)?;
         let positions = positions.ok_or_else(|| self.item.invalid("POSITION"))?;
         Ok(Arrays { positions, indices: Some(decoded.indices()?), colors: decoded.floats("COLOR_0", 3, true)? })

@@ -9,10 +9,12 @@ use super::json::{List, Members, Object, Optional, Value};
 pub struct Root<'a> {
     pub asset: Object<AssetInfo<'a>>,
     pub extensions_required: List<Value<'a>>,
+    pub extensions: Members<'a>,
     pub scene: Value<'a>,
     pub scenes: List<Object<Scene<'a>>>,
     pub nodes: List<Object<Node<'a>>>,
     pub meshes: List<Object<Mesh<'a>>>,
+    pub skins: List<Object<Skin<'a>>>,
     pub materials: List<Object<Material<'a>>>,
     pub accessors: List<Object<Accessor<'a>>>,
     pub buffer_views: List<Object<BufferView<'a>>>,
@@ -38,6 +40,7 @@ pub struct Node<'a> {
     pub children: List<Value<'a>>,
     pub mesh: Value<'a>,
     pub skin: Value<'a>,
+    pub weights: List<Value<'a>>,
     pub matrix: List<Value<'a>>,
     pub translation: List<Value<'a>>,
     pub rotation: List<Value<'a>>,
@@ -50,6 +53,8 @@ pub struct Node<'a> {
 pub struct NodeExtensions<'a> {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Optional<Instancing<'a>>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Members<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,6 +68,14 @@ pub struct Instancing<'a> {
 pub struct Mesh<'a> {
     pub name: Value<'a>,
     pub primitives: List<Object<Primitive<'a>>>,
+    pub weights: List<Value<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
+pub struct Skin<'a> {
+    pub joints: List<Value<'a>>,
+    pub inverse_bind_matrices: Value<'a>,
 }
 
 #[derive(Default, Deserialize)]
