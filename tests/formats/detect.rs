@@ -76,6 +76,15 @@ fn other_bytes_are_not_an_stl_whatever_count_they_seem_to_have() {
 }
 
 #[test]
+fn a_short_file_is_an_stl_only_if_it_has_a_title() {
+    for length in [60, 90, 120] {
+        let mut file = floats(&[0.0, 1.0, 0.0, 0.0, -1.0]).repeat(6);
+        file.truncate(length);
+        assert_refused(file, Code::Unsupported, "unknown format");
+    }
+}
+
+#[test]
 fn prose_is_not_called_a_cut_off_model() {
     for text in [
         "Not Found",

@@ -4,6 +4,8 @@ use super::binary::{HEADER_BYTES, RECORD_BYTES, TITLE_BYTES, corners_of, declare
 use crate::formats::signatures;
 
 const SAMPLE_RECORDS: usize = 1024;
+/// Fewer than this may look like triangles by chance.
+const TELLING_RECORDS: usize = 8;
 
 /// The count gives the length, but for a few stray bytes.
 pub fn is_whole(bytes: &[u8]) -> bool {
@@ -15,21 +17,27 @@ pub fn is_whole(bytes: &[u8]) -> bool {
     } else if signatures::other_format(bytes).is_some() {
         has_triangles(bytes)
     } else {
-        stray == 0 || !is_noise(sample(bytes))
+        stray == 0 || if sample(bytes).is_empty() { has_title(bytes) } else { !is_noise(sample(bytes)) }
     }
 }
 
 /// For a file that is cut off, or whose count is wrong. Against a rival format, all that it counts must be there.
 pub fn is_likely(bytes: &[u8], has_rival: bool) -> bool {
-    if has_rival && declared_length(bytes).is_none_or(|declared| declared > bytes.len() as u64) {
-        return false;
+    let records = bytes.len().saturating_sub(HEADER_BYTES) / RECORD_BYTES;
+    let is_cut_off = declared_length(bytes).is_none_or(|declared| declared > bytes.len() as u64);
+    if is_cut_off && has_rival {
+        false
+    } else if records == 0 {
+        has_title(bytes)
+    } else {
+        has_triangles(bytes) && (!is_cut_off || records >= TELLING_RECORDS || has_title(bytes))
     }
-    if bytes.len() >= HEADER_BYTES + RECORD_BYTES {
-        return has_triangles(bytes);
-    }
-    // Only the title is left to go by. Some writers put colours in it.
-    let title = &bytes[..bytes.len().min(TITLE_BYTES)];
-    title.iter().filter(|byte| !matches!(byte, 0 | b' '..=b'~')).count() * 4 <= title.len()
+}
+
+/// Zeros and text, in which some writers put a few bytes of colour.
+fn has_title(bytes: &[u8]) -> bool {
+    let written = bytes.iter().take(TITLE_BYTES).filter(|&&byte| byte != 0);
+    written.clone().filter(|byte| !matches!(byte, b' '..=b'~')).count() * 4 <= written.count()
 }
 
 /// What a writer leaves that has no triangles and so never writes the count.
