@@ -46,7 +46,8 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut asset = faces.into_asset(positions, colors, Vec::new())?;
     if body.long_rows > 0 {
         asset.warnings.push(format!(
-            "{} of the PLY's rows have more values than its header declares; those were passed over, and with them any colours in such rows",
+            "{} of the PLY's rows have more values than its header declares; \
+            those were passed over, and with them any colours in such rows",
             body.long_rows
         ));
     }
