@@ -84,19 +84,6 @@ fn a_nodes_weights_beat_its_meshs_and_equal_poses_share_a_mesh() {
 }
 
 #[test]
-fn a_meshs_weights_are_not_for_a_node_whose_weights_are_animated() {
-    let mut gltf = Gltf::new();
-    add_targets(&mut gltf);
-    gltf.json["meshes"][0]["weights"] = json!([1, 0, 0]);
-    gltf.json["scenes"].take();
-    gltf.json["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0 }, { "mesh": 0, "weights": [2, 0, 0] }]);
-    let channels = [(0, "weights"), (1, "scale"), (2, "weights")]
-        .map(|(node, path)| json!({ "target": { "node": node, "path": path } }));
-    gltf.json["animations"] = json!([{ "channels": channels }]);
-    assert_eq!(places(&gltf), [[1.0, 0.0, 0.0], [1.0, 0.0, 2.0], [1.0, 0.0, 4.0]]);
-}
-
-#[test]
 fn morphs_come_before_the_skin_and_instances_after_it() {
     let mut gltf = skinned([0; 4], [1.0, 0.0, 0.0, 0.0]);
     add_targets(&mut gltf);

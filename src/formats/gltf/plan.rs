@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::accessor::Accessor;
 use super::document::{Document, Item, NodeItem, ViewItem};
 use super::nodes::{self, Instances};
-use super::pose::{self, Deformation, Fault, Pose};
+use super::pose::{Deformation, Fault, Pose};
 use super::primitive::Primitive;
 use super::skin::Skin;
 use super::{meshopt, schema};
@@ -41,7 +41,6 @@ pub struct Plan<'a> {
     meshes: Vec<Option<Range<usize>>>,
     /// Each pose's range of `parts`.
     poses: HashMap<Pose, Range<usize>>,
-    has_animated_weights: Vec<bool>,
     pose_elements: u64,
     is_view_listed: Vec<bool>,
     placed_triangles: u64,
@@ -56,7 +55,6 @@ impl<'a> Plan<'a> {
             meshes: memory::filled(None, document.root.meshes.len())?,
             nodes: memory::filled(0..0, document.root.nodes.len())?,
             skins: memory::filled(None, document.root.skins.len())?,
-            has_animated_weights: pose::animated_weights(&document.root)?,
             is_view_listed: memory::filled(false, document.root.buffer_views.len())?,
             ..Self::default()
         };
@@ -87,7 +85,7 @@ impl<'a> Plan<'a> {
         limits::check(self.placed_triangles, MAX_PLACED_TRIANGLES, "triangles in all placements")?;
         if self.nodes[node.index].is_empty() {
             self.add_pose_elements(node.json.weights.len().max(mesh.json.weights.len()))?;
-            let pose = Pose::of(node, mesh, self.has_animated_weights[node.index], &mut self.fault)?;
+            let pose = Pose::of(node, mesh, &mut self.fault)?;
             self.nodes[node.index] = match self.poses.get(&pose) {
                 Some(parts) => parts.clone(),
                 None => self.add_pose(pose, primitives)?,

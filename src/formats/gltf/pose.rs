@@ -44,16 +44,10 @@ impl Fault {
 }
 
 impl Pose {
-    /// A mesh's weights are for the nodes that get none otherwise, from themselves or from an animation.
-    pub fn of<'a>(
-        node: NodeItem<'a>,
-        mesh: Item<'a, schema::Mesh<'a>>,
-        is_animated: bool,
-        fault: &mut Fault,
-    ) -> Result<Self> {
+    pub fn of<'a>(node: NodeItem<'a>, mesh: Item<'a, schema::Mesh<'a>>, fault: &mut Fault) -> Result<Self> {
         let skin = fault.unless(node.follow::<schema::Skin>(node.json.skin)).flatten();
         let mut weights = Vec::new();
-        let given = if node.json.weights.is_empty() && !is_animated { &mesh.json.weights } else { &node.json.weights };
+        let given = if node.json.weights.is_empty() { &mesh.json.weights } else { &node.json.weights };
         for (target, weight) in given.iter().enumerate() {
             match weight.number().filter(|weight| weight.is_finite()) {
                 Some(0.0) => {}
@@ -63,17 +57,6 @@ impl Pose {
         }
         Ok(Self { mesh: mesh.index, skin: skin.map(|skin| skin.index), weights })
     }
-}
-
-/// For each node, whether an animation drives its morph weights.
-pub fn animated_weights(root: &schema::Root) -> Result<Vec<bool>> {
-    let mut is_animated = memory::filled(false, root.nodes.len())?;
-    for channel in root.animations.iter().flat_map(|animation| animation.channels.iter()) {
-        if let Some(node) = channel.target.get("node").integer().and_then(|node| is_animated.get_mut(node)) {
-            *node |= channel.target.get("path").keyword() == "weights";
-        }
-    }
-    Ok(is_animated)
 }
 
 /// What a pose does to one primitive.

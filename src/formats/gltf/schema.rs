@@ -15,7 +15,6 @@ pub struct Root<'a> {
     pub nodes: List<Object<Node<'a>>>,
     pub meshes: List<Object<Mesh<'a>>>,
     pub skins: List<Object<Skin<'a>>>,
-    pub animations: List<Object<Animation<'a>>>,
     pub materials: List<Object<Material<'a>>>,
     pub accessors: List<Object<Accessor<'a>>>,
     pub buffer_views: List<Object<BufferView<'a>>>,
@@ -70,18 +69,6 @@ pub struct Mesh<'a> {
     pub name: Value<'a>,
     pub primitives: List<Object<Primitive<'a>>>,
     pub weights: List<Value<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Animation<'a> {
-    pub channels: List<Object<Channel<'a>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Channel<'a> {
-    pub target: Members<'a>,
 }
 
 #[derive(Default, Deserialize)]
