@@ -8,7 +8,6 @@ import type { ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
 /** Few enough that a table fits in the room that a full memory has left. */
 const ROWS_PER_TABLE = 1024;
 
-
 export function readSet({ objects, counts, triangles }: SetRecord): TriangleSet {
   let end = 0;
   return Array.from(counts, (count, index) => {

@@ -3,15 +3,15 @@ import { readHits, receiveHit, sendRay, sendView, vectorAt } from "./block.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
-import {  readObjects, readSet } from "./results.js";
+import { readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import type {
   Hit,
   LoadOptions,
   MeshData,
   ObjectInfo,
-ObjectState,
-PickOptions,
+  ObjectState,
+  PickOptions,
   Plane,
   Ray,
   RayOptions,

@@ -1,5 +1,6 @@
 //! A loaded file: its meshes and where they stand. It is read in a worker, and crosses to the page as one byte stream.
 
+mod progress;
 mod receive;
 mod section;
 mod send;

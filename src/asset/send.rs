@@ -3,23 +3,22 @@
 use bytemuck::{NoUninit, bytes_of, cast_slice};
 
 use super::Asset;
+use super::progress::BuildProgress;
 use super::section::{Content, GroupRecord, Header, PlacementRecord, Summary};
 use crate::bvh::Tree;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, MeshSource};
 
 /// Few enough that the page takes them in a millisecond.
 const PLACEMENTS_PER_SECTION: usize = 2048;
 
-/// `progress` gets the share of the meshes that is done.
+/// `progress` gets the share of the work that is done.
 pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut(f64)) -> Result<()> {
-    let (mut stream, count) = (Stream(write), asset.meshes.len());
-    for (index, source) in asset.meshes.into_iter().enumerate() {
-        if index % count.div_ceil(50) == 0 {
-            progress(index as f64 / count as f64);
-        }
-        stream.mesh(&Mesh::new(source)?)?;
+    let mut stream = Stream(write);
+let mut progress = BuildProgress::new(progress, asset.meshes.iter().map(MeshSource::triangle_count).sum());
+for source in asset.meshes {
+stream.mesh(&Mesh::new(source)?, &mut progress)?;
     }
     for placements in asset.placements.chunks(PLACEMENTS_PER_SECTION) {
         stream.text(placements.iter().map(|placement| &placement.name))?;
@@ -43,7 +42,7 @@ struct Stream<'a>(&'a mut dyn FnMut(&[u8]));
 
 impl Stream<'_> {
     /// The mesh leaves before the tree is built, so that the page copies the one while this builds the other.
-    fn mesh(&mut self, mesh: &Mesh) -> Result<()> {
+    fn mesh(&mut self, mesh: &Mesh, progress: &mut BuildProgress) -> Result<()> {
         let vertices = mesh.vertices();
         self.section(Content::Positions, vertices.offsets());
         if let Some(indices) = mesh.indices() {
@@ -62,7 +61,7 @@ impl Stream<'_> {
             });
             self.section(Content::Groups, &memory::collected(records)?);
         }
-        let tree = Tree::build(mesh)?;
+        let tree = progress.watch(mesh, Tree::build)?;
         self.section(Content::Nodes, tree.nodes());
         self.section(Content::Order, tree.order());
         let bounds = [tree.bounds().min.into(), tree.bounds().max.into()];

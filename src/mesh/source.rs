@@ -33,3 +33,13 @@ pub struct MeshSource {
     pub attributes: Vec<Attribute>,
     pub groups: Vec<Group>,
 }
+
+impl MeshSource {
+    pub fn triangle_count(&self) -> usize {
+        match (&self.indices, &self.positions) {
+            (Some(indices), _) => indices.len() / 3,
+            (None, Coordinates::Single(values)) => values.len() / 9,
+            (None, Coordinates::Double(values)) => values.len() / 9,
+        }
+    }
+}

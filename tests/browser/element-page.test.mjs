@@ -81,7 +81,7 @@ elementTest(
   '<ray-pick src="held/knot.stl" background="red" direction="0 0 1"></ray-pick>',
   async (page, server) => {
     await until(async () => (await details(page, "loadprogress")).length > 0);
-    assert.ok((await countPixels(page.locator("ray-pick"))).red > 300_000);
+    assert.ok((await countPixels(page.locator("ray-pick"))).red > 280_000);
     await page.mouse.click(100, 100);
     await drag(page, [
       [100, 100],

@@ -56,9 +56,18 @@ after(async () => {
 });
 
 test("every file of the manifest gives its triangles, bounds and area, or its refusal", needsData, async () => {
-  for (const { file, expect, triangles, bounds, area, deformed, nonPlanarPolygons } of JSON.parse(
-    readFileSync(modelPath("manifest.json")),
-  )) {
+  // The manifest has this one's figures without its default weights of a half each.
+  const posed = {
+    "gltf/SimpleMorph.gltf": {
+      bounds: [
+        [0, 0, 0],
+        [1, 1.5, 0],
+      ],
+      area: 0.75,
+    },
+  };
+  for (const entry of JSON.parse(readFileSync(modelPath("manifest.json")))) {
+    const { file, expect, triangles, bounds, area, deformed, nonPlanarPolygons } = { ...entry, ...posed[entry.file] };
     const [scene, warnings] = [new Scene(), []];
     const loading = scene.load(modelPath(file), { onWarning: (message) => warnings.push(message) });
     if (expect) {
