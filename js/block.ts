@@ -73,11 +73,18 @@ export function receiveView(): View {
   };
 }
 
-export const receiveHit = (): Hit => readHit(block(), layout.BLOCK_HIT);
+export const receiveHit = (): Hit => readHit(block(), layout.BLOCK_HITS);
 
-export function readHits(numbers: Float64Array): Hit[] {
+const HITS_IN_BLOCK = (layout.BLOCK_LENGTH - layout.BLOCK_HITS) / layout.HIT_LENGTH;
+
+/** The first of a list are in the block, and the core hands over the rest. */
+export function receiveHits(count: number, core: { hits_from(index: number): void }): Hit[] {
   const hits = [];
-  for (let start = 0; start < numbers.length; start += layout.HIT_LENGTH) hits.push(readHit(numbers, start));
+  for (let index = 0; index < count; index++) {
+    const row = index % HITS_IN_BLOCK;
+    if (row === 0 && index > 0) core.hits_from(index);
+    hits.push(readHit(block(), layout.BLOCK_HITS + row * layout.HIT_LENGTH));
+  }
   return hits;
 }
 
@@ -90,7 +97,7 @@ export const vectorAt = (numbers: ArrayLike<number>, start = 0): Vec3 => [
 /** The shift lets the engine store a small integer, where it would box a double. */
 const indexAt = (numbers: Float64Array, at: number): number => (numbers[at] as number) >>> 0;
 
-function readHit(numbers: Float64Array, start: number): Hit {
+export function readHit(numbers: Float64Array, start = 0): Hit {
   const vertices = start + layout.HIT_VERTICES;
   const hit = {
     object: indexAt(numbers, start + layout.HIT_OBJECT),

@@ -1,5 +1,5 @@
 import * as args from "./arguments.js";
-import { readHits, receiveHit, sendRay, sendView, vectorAt } from "./block.js";
+import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
@@ -128,7 +128,12 @@ export class Scene {
     const far = farOf(fields);
     const filter = args.filter(fields);
     sendRay(ray);
-    return readHits(this.#store.query(filter, (core) => core.raycast_all(near, far)));
+    const core = this.#store.filtered(filter);
+try {
+return receiveHits(core.raycast_all(near, far), core);
+} catch (thrown) {
+throw this.#store.guard.errorFor(thrown);
+}
   }
 
   /** Six numbers a ray: origin, direction. A miss, or a ray that is NaN or zero, has object and triangle -1 and distance Infinity. */

@@ -42,6 +42,13 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     Ok(values)
 }
 
+pub fn refill<T: Clone>(values: &mut Vec<T>, value: T, len: usize) -> Result<()> {
+    values.clear();
+    values.make_room(len)?;
+    values.resize(len, value);
+    Ok(())
+}
+
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(len).map_err(|()| out_of_memory())
 }

@@ -1,6 +1,6 @@
 // Turns what the core has queued into the details of events, and into words for a screen reader.
 
-import { readHits, vectorAt } from "../block.js";
+import { readHit, vectorAt } from "../block.js";
 import { readSet } from "../results.js";
 import type { Store } from "../store.js";
 import type { TriangleSet, WidgetEvents } from "../types.js";
@@ -11,9 +11,11 @@ export type Queued = {
   [Type in keyof WidgetEvents]: { type: Type; detail: WidgetEvents[Type]["detail"] };
 }[keyof WidgetEvents];
 
+const hitIn = (numbers: Float64Array | undefined) => (numbers?.length ? readHit(numbers) : null);
+
 /** `source` is the input that caused it. */
 export function readEvent({ pick, hover, select, distance, camera }: EventRecord, source: Event | undefined): Queued {
-  if (pick) return { type: "pick", detail: { hit: readHits(pick)[0] ?? null, source: source as Event } };
+  if (pick) return { type: "pick", detail: { hit: hitIn(pick), source: source as Event } };
   if (select) {
     const { selection, gesture, mode } = select;
     return { type: "select", detail: { selection: readSet(selection), gesture: readSet(gesture), mode } };
@@ -24,7 +26,7 @@ export function readEvent({ pick, hover, select, distance, camera }: EventRecord
     return { type: "distance", detail: { from, to, distance: length } };
   }
   if (camera) return { type: "camera", detail: { camera: readCamera(camera) } };
-  return { type: "hover", detail: { hit: (hover && readHits(hover)[0]) ?? null } };
+  return { type: "hover", detail: { hit: hitIn(hover) } };
 }
 
 /** A listener of an earlier event may have removed objects. */

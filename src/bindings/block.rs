@@ -49,12 +49,15 @@ pub struct HitNumbers {
     snap_edge_end: f64,
 }
 
+const HITS: usize = 8;
+
 #[derive(Zeroable)]
 #[repr(C)]
 struct Block {
     ray: Cell<RayNumbers>,
     view: Cell<ViewNumbers>,
-    hit: Cell<HitNumbers>,
+    /// One hit, or the first of a list.
+    hits: [Cell<HitNumbers>; HITS],
 }
 
 /// A name, and an offset or a length in f64s.
@@ -78,7 +81,7 @@ macro_rules! layout {
 }
 
 layout! {
-    block Block: ray view hit;
+    block Block: ray view hits;
     ray RayNumbers: origin direction;
     view ViewNumbers: view projection viewport depth;
     hit HitNumbers: object triangle polygon vertices barycentric distance point normal front_facing
@@ -91,6 +94,8 @@ static LAYOUT: [LayoutEntry; ENTRIES.len()] = *ENTRIES.first_chunk().unwrap();
 
 thread_local! {
     static BLOCK: Block = const { bytemuck::zeroed() };
+/// Inverting a view's matrices costs as much as a ray, and the view is seldom new.
+static LAST_VIEW: Cell<Option<Box<(ViewNumbers, View)>>> = const { Cell::new(None) };
 }
 
 #[wasm_bindgen]
@@ -104,9 +109,22 @@ pub fn ray() -> Option<Ray> {
     Ray::new(origin, direction)
 }
 
-pub fn view() -> Result<View> {
-    let ViewNumbers { view, projection, viewport, depth } = BLOCK.with(|block| block.view.get());
-    View::new(DMat4::from_cols_array(&view), DMat4::from_cols_array(&projection), viewport, depth)
+pub fn with_view<T>(work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+    // Taken out, so that a trap in `work` leaves nothing borrowed.
+    let known = LAST_VIEW.take().filter(|known| BLOCK.with(|block| block.view.get()) == known.0);
+    let known = known.map_or_else(read_view, Ok)?;
+    let result = work(&known.1);
+    LAST_VIEW.set(Some(known));
+    result
+}
+
+#[cold]
+fn read_view() -> Result<Box<(ViewNumbers, View)>> {
+    let numbers @ ViewNumbers { view, projection, viewport, depth } = BLOCK.with(|block| block.view.get());
+    Ok(Box::new((
+        numbers,
+        View::new(DMat4::from_cols_array(&view), DMat4::from_cols_array(&projection), viewport, depth)?,
+    )))
 }
 
 /// For a view with GL's depth.
@@ -123,7 +141,12 @@ pub fn reply_view(view: &View) {
 
 /// Returns whether there is a hit.
 pub fn reply_hit(hit: Option<&Hit>) -> bool {
-    hit.inspect(|&hit| BLOCK.with(|block| block.hit.set(hit.into()))).is_some()
+    hit.inspect(|&hit| BLOCK.with(|block| block.hits[0].set(hit.into()))).is_some()
+}
+
+/// As many as there is room for.
+pub fn reply_hits(hits: &[Hit]) {
+    BLOCK.with(|block| block.hits.iter().zip(hits).for_each(|(numbers, hit)| numbers.set(hit.into())));
 }
 
 impl From<&Hit> for HitNumbers {

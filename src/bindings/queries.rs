@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use js_sys::{Float64Array, Int32Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use super::block::{self, HitNumbers, reply_hit};
+use super::block::{self, reply_hit};
 use super::records::{FilterRecord, SetRecord, array, planes, vector};
 use super::scene::{SLICE, SceneCore};
 use super::typed::{Numbers, enumeration, record};
@@ -45,8 +45,9 @@ record! {
 }
 
 impl SceneCore {
-    fn prepared(&self, queries: usize) -> Ref<'_, Scene> {
-        self.scene.borrow_mut().prepare(queries);
+    #[inline]
+    fn ready_for(&self, rays: usize) -> Ref<'_, Scene> {
+        self.scene.borrow_mut().prepare_rays(rays);
         self.scene.borrow()
     }
 }
@@ -59,14 +60,25 @@ impl SceneCore {
     }
 
     pub fn raycast(&self, near: f64, far: f64) -> bool {
-        let (scene, Some(ray)) = (self.prepared(1), block::ray()) else { return false };
+        let (scene, Some(ray)) = (self.ready_for(1), block::ray()) else { return false };
         reply_hit(query::raycast(&scene, &ray, Span { near, far }, &self.filter).as_ref())
     }
 
-    pub fn raycast_all(&self, near: f64, far: f64) -> Result<Vec<f64>> {
-        let (scene, Some(ray)) = (self.prepared(1), block::ray()) else { return Ok(Vec::new()) };
-        let hits = query::raycast_all(&scene, &ray, Span { near, far }, &self.filter)?;
-        Ok(bytemuck::cast_vec(memory::collected(hits.iter().map(HitNumbers::from))?))
+    /// Returns how many hits there are. The first of them are in the block.
+    pub fn raycast_all(&mut self, near: f64, far: f64) -> Result<usize> {
+        let mut hits = std::mem::take(&mut self.hits);
+        hits.clear();
+        if let Some(ray) = block::ray() {
+            query::raycast_all_into(&self.ready_for(1), &ray, Span { near, far }, &self.filter, &mut hits)?;
+        }
+        block::reply_hits(&hits);
+        self.hits = hits;
+        Ok(self.hits.len())
+    }
+
+    /// Puts those from an index on into the block.
+    pub fn hits_from(&self, index: usize) {
+        block::reply_hits(&self.hits[index..]);
     }
 
     /// `rays` may as well be a `Float32Array`: copying converts it.
@@ -80,7 +92,8 @@ impl SceneCore {
         distances: &Float64Array,
     ) -> Result<()> {
         let count = distances.length();
-        let (scene, span, filter) = (self.prepared(count as usize), Span { near, far }, &self.filter);
+        let (span, filter) = (Span { near, far }, &self.filter);
+        self.scene.borrow_mut().prepare(count as usize);
         let most = SLICE.min(count as usize);
         let mut slice = memory::zeroed::<[DVec3; 2]>(most)?;
         let (mut numbers, mut lengths) = (memory::zeroed::<i32>(2 * most)?, memory::zeroed(most)?);
@@ -88,6 +101,7 @@ impl SceneCore {
         for start in (0..count).step_by(SLICE) {
             let end = (start + SLICE as u32).min(count);
             let slice = &mut slice[..(end - start) as usize];
+            let scene = self.ready_for(slice.len());
             rays.subarray(start * 6, end * 6).copy_to(bytemuck::cast_slice_mut(slice));
             for (at, &[origin, direction]) in slice.iter().enumerate() {
                 let hit = Ray::new(origin, direction).and_then(|ray| query::nearest(&scene, &ray, span, filter));
@@ -102,19 +116,20 @@ impl SceneCore {
     }
 
     pub fn pick(&self, x: f64, y: f64, radius: f64, snap: f64) -> Result<bool> {
-        let (scene, view) = (self.prepared(1), block::view()?);
-        Ok(reply_hit(query::pick(&scene, &view, DVec2::new(x, y), PickRadii { radius, snap }, &self.filter)?.as_ref()))
+        let (scene, point, radii) = (self.ready_for(1), DVec2::new(x, y), PickRadii { radius, snap });
+        block::with_view(|view| Ok(reply_hit(query::pick(&scene, view, point, radii, &self.filter)?.as_ref())))
     }
 
     pub fn select(&self, region: &RegionRecord, options: &SelectRecord) -> Result<SetRecord> {
-        let (scene, points) = (self.prepared(usize::MAX), array::<DVec2>(&region.points())?);
+        self.scene.borrow_mut().prepare(usize::MAX);
+        let (scene, points) = (self.scene.borrow(), array::<DVec2>(&region.points())?);
         let region = match region.kind().into() {
             geom::RegionKind::Box => Region::rectangle(Rect::spanning(points[0], points[1])),
             geom::RegionKind::Lasso => Region::lasso(&points)?,
             geom::RegionKind::Brush => Region::brush(&points, region.radius())?,
         };
         let options = SelectOptions { through: options.through(), contained: options.contained() };
-        Ok((&query::select(&scene, &block::view()?, &region, options, &self.filter)?).into())
+        Ok((&block::with_view(|view| query::select(&scene, view, &region, options, &self.filter))?).into())
     }
 
     pub fn grow(

@@ -11,7 +11,7 @@ use super::records::StateRecord;
 use super::upload::MeshUpload;
 use crate::error::Result;
 use crate::memory;
-use crate::query::Filter;
+use crate::query::{Filter, Hit};
 use crate::scene::{Scene, Shape};
 
 /// Long arrays go in and out in slices of this many items, which need no large allocation and stay in the cache.
@@ -23,6 +23,8 @@ pub struct SceneCore {
     pub(super) scene: Rc<RefCell<Scene>>,
     /// That of the queries to come. It seldom changes, and so need not cross with each ray.
     pub(super) filter: Filter,
+    /// Of the last `raycast_all`.
+    pub(super) hits: Vec<Hit>,
 }
 
 #[wasm_bindgen]

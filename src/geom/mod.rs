@@ -22,7 +22,7 @@ pub use rect::Rect;
 pub use region::{Region, RegionKind};
 pub use segment::Segment;
 pub use sheared::{Axis, ShearedRay};
-pub use triangle::{Crossing, area_vector, cross_triangle};
+pub use triangle::{Crossing, area_vector, cofactors, cross_triangle};
 
 /// How a box lies to a volume or a region. `Partial` is always a safe answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -82,6 +82,11 @@ impl Polygon {
         (self.corners[0], self.corners[1], self.corners[2], self.len) = (a, b, c, 3);
     }
 
+    pub fn set_corners(&mut self, corners: &[DVec3]) {
+        self.len = corners.len();
+        self.corners[..corners.len()].copy_from_slice(corners);
+    }
+
     pub fn corners(&self) -> &[DVec3] {
         &self.corners[..self.len]
     }

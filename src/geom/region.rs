@@ -8,6 +8,8 @@ use crate::memory::{self, TryGrow};
 
 /// A brush is taken to cover a piece of triangle this small, in pixels, once it covers the piece's corners.
 const FINEST_PIECE: f64 = 1.0 / 64.0;
+/// A sweep reaches this share of its radius further, so that rounding leaves no gap where two touch.
+const SEAM: f64 = 1e-10;
 const MAX_BANDS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,13 +48,14 @@ impl Region {
     }
 
     fn banded(kind: RegionKind, radius: f64, points: &[DVec2], mut from: DVec2) -> Result<Self> {
-        let bounds = points.iter().fold(Rect::EMPTY, |rect, &point| rect.including(point)).grown(radius);
+        let bounds =
+            points.iter().fold(Rect::EMPTY, |rect, &point| rect.including(point)).grown(radius * (1.0 + 2.0 * SEAM));
         let count = points.len().min(MAX_BANDS);
         let bands = memory::filled(Vec::new(), count)?;
         let mut region = Self { kind, radius, bounds, bands, bands_per_pixel: count as f64 / bounds.size().y };
         for &to in points {
             let segment = Segment { from: std::mem::replace(&mut from, to), to };
-            let swept = segment.bounds().grown(radius);
+            let swept = segment.bounds().grown(radius * (1.0 + 2.0 * SEAM));
             for band in region.band_at(swept.min.y)..=region.band_at(swept.max.y) {
                 region.bands[band].try_push(segment)?;
             }
@@ -119,13 +122,14 @@ impl Region {
             }
             RegionKind::Brush => {
                 outline.iter().all(|&corner| self.contains(corner))
-                    && Segment::around(outline).all(|edge| self.sweeps_triangle([outline[0], edge.from, edge.to]))
+                    && Segment::around(outline).all(|edge| self.sweeps_triangle([outline[0], edge.from, edge.to], true))
             }
         }
     }
 
-    /// Halves a triangle whose corners are swept until one segment's sweep, which is convex, holds each piece.
-    fn sweeps_triangle(&self, mut corners: [DVec2; 3]) -> bool {
+    /// Halves a triangle whose corners are swept until one segment's sweep, which is convex, holds each piece. Where two
+    /// sweeps only touch, no halving would end, so at every other step a small piece is cut along a sweep's side instead.
+    fn sweeps_triangle(&self, mut corners: [DVec2; 3], may_cut: bool) -> bool {
         let length = |[a, b, _]: [DVec2; 3]| a.distance_squared(b);
         let [a, b, c] = corners;
         for turned in [[b, c, a], [c, a, b]] {
@@ -136,9 +140,39 @@ impl Region {
         let [a, b, c] = corners;
         let middle = a.midpoint(b);
         let finest = FINEST_PIECE.max(self.bounds.size().max_element() * 1e-6);
-        length(corners) <= finest * finest
-            || self.one_segment_sweeps(&corners)
-            || (self.contains(middle) && self.sweeps_triangle([a, middle, c]) && self.sweeps_triangle([middle, b, c]))
+        if length(corners) <= finest * finest || self.one_segment_sweeps(&corners) {
+            return true;
+        }
+        if may_cut
+            && length(corners) < 4.0 * self.radius * self.radius
+            && let Some([apex, first, second, b, c]) = self.cut_along_a_sweep(corners)
+        {
+            let pieces = [[apex, first, second], [first, b, c], [first, c, second]];
+            return self.contains(first)
+                && self.contains(second)
+                && pieces.iter().all(|&piece| self.sweeps_triangle(piece, false));
+        }
+        self.contains(middle)
+            && self.sweeps_triangle([a, middle, c], true)
+            && self.sweeps_triangle([middle, b, c], true)
+    }
+
+    /// Cuts by the side of the sweep that holds the centroid. Returns the corner that is alone on its side, the points
+    /// where its two edges are cut, and their other ends.
+    fn cut_along_a_sweep(&self, [a, b, c]: [DVec2; 3]) -> Option<[DVec2; 5]> {
+        let centroid = (a + b + c) / 3.0;
+        let path = self.bands[self.band_at(centroid.y)]
+            .iter()
+            .find(|path| path.from != path.to && self.sweeps(path, centroid))?;
+        let across = 1.0f64.copysign(path.side(centroid)) / path.from.distance(path.to);
+        let beyond = |point: DVec2| path.side(point) * across - self.radius;
+        let [apex, b, c] = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(|&[apex, b, c]| {
+            let least = self.radius * SEAM;
+            let [apex, b, c] = [apex, b, c].map(|corner| beyond(corner) * beyond(apex).signum());
+            apex > least && b.max(c) <= least && b.min(c) < -least
+        })?;
+        let cut = |end: DVec2| apex.lerp(end, (beyond(apex) / (beyond(apex) - beyond(end))).min(1.0));
+        Some([apex, cut(b), cut(c), b, c])
     }
 
     fn one_segment_sweeps(&self, points: &[DVec2]) -> bool {
@@ -146,7 +180,7 @@ impl Region {
     }
 
     fn sweeps(&self, path: &Segment, point: DVec2) -> bool {
-        path.distance_squared(point) <= self.radius * self.radius
+        path.distance_squared(point) <= self.radius * self.radius * (1.0 + 4.0 * SEAM)
     }
 
     fn any_segment_near(&self, rect: Rect, test: &dyn Fn(&Segment) -> bool) -> bool {

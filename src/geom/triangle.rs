@@ -3,7 +3,7 @@
 //! A ray that passes a vertex or an edge within the rounding of the shear is taken to pass through it. The distance
 //! then comes from that vertex or edge alone, so every triangle that shares it reports the very same number.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::{ShearedRay, exp2};
 
@@ -16,8 +16,14 @@ pub struct Crossing {
 }
 
 /// Along the front normal, and twice as long as the triangle's area.
+#[inline]
 pub fn area_vector([a, b, c]: &[DVec3; 3]) -> DVec3 {
     (*b - *a).cross(*c - *a)
+}
+
+/// Takes an area vector where a matrix takes its triangle, also where that has no inverse.
+pub fn cofactors(&DMat3 { x_axis, y_axis, z_axis }: &DMat3) -> DMat3 {
+    DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis))
 }
 
 /// None for a miss, and for a triangle that is edge-on, of zero area or not finite.

@@ -1,10 +1,15 @@
 //! Which triangles share an edge. Vertices join by position, so unwelded meshes have neighbours too.
 
-use super::{Corners, Mesh, Vertices};
+use std::ops::Range;
+
+use super::vertices::BLOCK;
+use super::{Mesh, Vertices};
 use crate::error::Result;
 use crate::memory;
 
 const NONE: u32 = u32::MAX;
+/// Marks a side that runs from its lower welded vertex to its higher one.
+const ASCENDS: u32 = 1 << 31;
 
 /// Side `3 * t + k` of the mesh runs from corner `k` of triangle `t` to its next corner.
 #[derive(Debug)]
@@ -17,56 +22,86 @@ impl Adjacency {
     /// Lists the sides by their lower vertex, and then rings those of each list that share the higher one.
     pub fn new(mesh: &Mesh) -> Result<Self> {
         let welded = weld(mesh.vertices())?;
-        let sides = Sides { corners: mesh.fetcher(), welded: &welded };
-        let mut next_on_edge = memory::zeroed(mesh.triangle_count() * 3)?;
-        let (mut lists, mut latest) = (memory::filled(NONE, welded.len())?, memory::filled(NONE, welded.len())?);
-        let (next, lists) = (next_on_edge.as_mut_slice(), lists.as_mut_slice());
-        for side in 0..next.len() as u32 {
-            let (low, high) = sides.ends(side);
-            let is_edge = low != high && mesh.is_finite(side / 3);
-            next[side as usize] = if is_edge { std::mem::replace(&mut lists[low], side) } else { side };
+        let count = mesh.triangle_count();
+        let mut lists = Lists {
+            first: memory::filled(NONE, welded.len())?,
+            next: memory::with_capacity(count * 3)?,
+            high: memory::with_capacity(count * 3)?,
+        };
+        for start in (0..count).step_by(BLOCK) {
+            lists.add(mesh, &welded, start as u32..count.min(start + BLOCK) as u32);
         }
-        for &first in &*lists {
-            ring(&sides, first, next, &mut latest);
+        let mut latest = memory::filled((NONE, NONE), welded.len())?;
+        for start in (0..welded.len()).step_by(BLOCK) {
+            lists.ring(start..welded.len().min(start + BLOCK), &mut latest);
         }
-        Ok(Self { next_on_edge })
+        Ok(Self { next_on_edge: lists.next })
+    }
+
+    /// The next side on this side's edge, or itself.
+    #[inline]
+    pub fn next(&self, side: u32) -> u32 {
+        self.next_on_edge[side as usize] & !ASCENDS
+    }
+
+    /// Whether two sides on one edge run against each other, as they do where the winding is the same.
+    #[inline]
+    pub fn are_opposed(&self, side: u32, other: u32) -> bool {
+        (self.next_on_edge[side as usize] ^ self.next_on_edge[other as usize]) & ASCENDS != 0
     }
 
     /// The other sides on this side's edge.
     pub fn across(&self, side: u32) -> impl Iterator<Item = u32> {
-        let (mut other, next) = (side, self.next_on_edge.as_slice());
-        std::iter::from_fn(move || {
-            other = next[other as usize];
-            (other != side).then_some(other)
-        })
+        std::iter::successors(Some(self.next(side)), |&other| Some(self.next(other)))
+            .take_while(move |&other| other != side)
     }
 }
 
-struct Sides<'a> {
-    corners: Corners<'a>,
-    welded: &'a [u32],
+/// The sides that start from each welded vertex, taken as going up.
+struct Lists {
+    first: Vec<u32>,
+    next: Vec<u32>,
+    /// Each side's higher vertex, and `ASCENDS`.
+    high: Vec<u32>,
 }
 
-impl Sides<'_> {
-    /// The lower and the higher welded vertex.
+impl Lists {
     #[inline(never)]
-    fn ends(&self, side: u32) -> (usize, usize) {
-        let (vertices, corner) = (self.corners.vertices_of(side / 3), side as usize % 3);
-        let (from, to) = (self.welded[vertices[corner] as usize], self.welded[vertices[(corner + 1) % 3] as usize]);
-        (from.min(to) as usize, from.max(to) as usize)
-    }
-}
-
-/// Turns one list into rings. `latest` holds, for each vertex, the last side seen that has it as its higher end.
-#[inline(never)]
-fn ring(sides: &Sides, mut side: u32, next: &mut [u32], latest: &mut [u32]) {
-    while side != NONE {
-        let (following, (low, high)) = (std::mem::replace(&mut next[side as usize], side), sides.ends(side));
-        let earlier = std::mem::replace(&mut latest[high], side);
-        if earlier != NONE && sides.ends(earlier).0 == low {
-            next.swap(side as usize, earlier as usize);
+    fn add(&mut self, mesh: &Mesh, welded: &[u32], triangles: Range<u32>) {
+        let fetcher = mesh.fetcher();
+        for triangle in triangles {
+            let ([a, b, c], is_finite) = (fetcher.vertices_of(triangle), mesh.is_finite(triangle));
+            let [a, b, c] = [welded[a as usize], welded[b as usize], welded[c as usize]];
+            self.add_side(a, b, is_finite);
+            self.add_side(b, c, is_finite);
+            self.add_side(c, a, is_finite);
         }
-        side = following;
+    }
+
+    #[inline]
+    fn add_side(&mut self, from: u32, to: u32, is_finite: bool) {
+        let side = self.next.len() as u32;
+        let is_edge = from != to && is_finite;
+        self.next.push(if is_edge { std::mem::replace(&mut self.first[from.min(to) as usize], side) } else { side });
+        self.high.push(from.max(to) | if from < to { ASCENDS } else { 0 });
+    }
+
+    /// Turns some lists into rings. `latest` holds, for each vertex, the last list and side that had it as the higher end.
+    #[inline(never)]
+    fn ring(&mut self, lows: Range<usize>, latest: &mut [(u32, u32)]) {
+        for low in lows {
+            let mut side = self.first[low];
+            while side != NONE {
+                let high = self.high[side as usize];
+                let (list, earlier) = std::mem::replace(&mut latest[(high & !ASCENDS) as usize], (low as u32, side));
+                let mut onward = side;
+                if list == low as u32 {
+                    let link = &mut self.next[earlier as usize];
+                    (onward, *link) = (*link & !ASCENDS, *link & ASCENDS | side);
+                }
+                side = std::mem::replace(&mut self.next[side as usize], onward | high & ASCENDS);
+            }
+        }
     }
 }
 
@@ -74,14 +109,21 @@ fn ring(sides: &Sides, mut side: u32, next: &mut [u32], latest: &mut [u32]) {
 fn weld(vertices: &Vertices) -> Result<Vec<u32>> {
     let (count, mut welded) = (vertices.count(), memory::zeroed(vertices.count())?);
     let mut slots = memory::filled(NONE, count + count / 2 + 1)?;
-    for (vertex, first) in (0..).zip(&mut welded) {
-        *first = first_at_position(vertices, vertex, &mut slots);
+    for (start, block) in (0..).step_by(BLOCK).zip(welded.chunks_mut(BLOCK)) {
+        weld_block(vertices, start, block, &mut slots);
     }
     Ok(welded)
 }
 
-/// `slots` is an open-addressed set that stores only vertex numbers: a quarter of the memory of a `HashMap`.
 #[inline(never)]
+fn weld_block(vertices: &Vertices, start: u32, welded: &mut [u32], slots: &mut [u32]) {
+    for (vertex, first) in (start..).zip(welded) {
+        *first = first_at_position(vertices, vertex, slots);
+    }
+}
+
+/// `slots` is an open-addressed set that stores only vertex numbers: a quarter of the memory of a `HashMap`.
+#[inline]
 fn first_at_position(vertices: &Vertices, vertex: u32, slots: &mut [u32]) -> u32 {
     let (x, y, z) = position_bits(vertices, vertex);
     let mix = |hash: u64, word: u32| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);

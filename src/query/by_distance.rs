@@ -1,9 +1,12 @@
 //! Tries candidates near a point on screen, nearest first, and looks no farther out than the first that is accepted.
 
+use std::cell::RefCell;
+
 use glam::DVec2;
 
 use super::Filter;
 use super::descent::{BestFirst, Leaf, Metric, Participants};
+use super::occluders::Occluders;
 use super::projected::ProjectedObject;
 use super::view_volume::ViewVolume;
 use crate::bvh::MinHeap;
@@ -25,19 +28,29 @@ pub struct Neighbourhood<'a> {
 /// Takes a candidate and its distance in pixels.
 pub type Offer<'a, Candidate> = &'a mut dyn FnMut(f64, Candidate) -> Result<()>;
 /// Offers a triangle's candidates.
-pub type Gather<'a, Candidate> = &'a mut dyn FnMut(&ProjectedObject, u32, Offer<Candidate>) -> Result<()>;
+pub type Gather<'a, 's, Candidate> = &'a mut dyn FnMut(&ProjectedObject<'s, '_>, u32, Offer<Candidate>) -> Result<()>;
+pub type Accept<'a, Candidate, Found> = &'a mut dyn FnMut(Candidate, Offer<Candidate>) -> Result<Option<Found>>;
 
-impl Neighbourhood<'_> {
-    /// Equally near candidates are tried by object, and then by triangle.
+impl<'a> Neighbourhood<'a> {
+    fn square(&self) -> Rect {
+        Rect::spanning(self.centre, self.centre).grown(self.radius)
+    }
+
+    pub fn occluders(&self) -> RefCell<Occluders<'a>> {
+        RefCell::new(Occluders::new(self.scene, self.view, self.filter, self.square()))
+    }
+    /// Equally near candidates are tried by object, and then by triangle. What `occluders` hide is passed over.
+    /// `accept` may offer further candidates, none of them nearer.
     pub fn first_accepted<Candidate, Found>(
         &self,
-        gather: Gather<Candidate>,
-        accept: &mut dyn FnMut(Candidate) -> Result<Option<Found>>,
+        occluders: &RefCell<Occluders<'a>>,
+        gather: Gather<'_, 'a, Candidate>,
+        accept: Accept<Candidate, Found>,
     ) -> Result<Option<Found>> {
-        let Self { scene, filter, centre, radius, .. } = *self;
-        let square = Region::rectangle(Rect::spanning(centre, centre).grown(radius));
+        let Self { scene, filter, radius, .. } = *self;
+        let square = Region::rectangle(self.square());
         let mut leaves =
-            BestFirst::new(Participants { scene, filter }, ScreenDistance { disc: *self, square: &square })?;
+            BestFirst::new(Participants { scene, filter }, ScreenDistance { disc: *self, square: &square, occluders })?;
         let mut candidates = MinHeap::default();
         loop {
             while let Some(Leaf { placed, local, triangles }) = leaves.next_within(candidates.least_cost())? {
@@ -52,19 +65,22 @@ impl Neighbourhood<'_> {
                 }
             }
             let Some(candidate) = candidates.pop() else { return Ok(None) };
-            if let Some(found) = accept(candidate)? {
+            if let Some(found) = accept(candidate, &mut |pixels, further| {
+                if pixels <= radius { candidates.push(pixels, u64::MAX, further) } else { Ok(()) }
+            })? {
                 return Ok(Some(found));
             }
         }
     }
 }
 
-struct ScreenDistance<'a> {
-    disc: Neighbourhood<'a>,
+struct ScreenDistance<'a, 's> {
+    disc: Neighbourhood<'s>,
     square: &'a Region,
+    occluders: &'a RefCell<Occluders<'s>>,
 }
 
-impl<'a> Metric for ScreenDistance<'a> {
+impl<'a> Metric for ScreenDistance<'a, '_> {
     type Local = ViewVolume<'a>;
 
     fn localize(&self, frame: &Frame) -> ViewVolume<'a> {
@@ -76,6 +92,6 @@ impl<'a> Metric for ScreenDistance<'a> {
             return None;
         }
         let pixels = volume.screen_rect(bounds).map_or(0.0, |rect| rect.distance_to(self.disc.centre));
-        (pixels <= self.disc.radius).then_some(pixels)
+        (pixels <= self.disc.radius && !self.occluders.borrow_mut().hide(volume, bounds)).then_some(pixels)
     }
 }

@@ -20,6 +20,10 @@ impl HalfPlane {
         out.reject_from(along).try_normalize().map(Self)
     }
 
+    pub fn direction(self) -> DVec3 {
+        self.0
+    }
+
     /// The cosine of the angle by which the surface bends from this triangle to the other.
     pub fn bend_cosine(self, other: Self) -> f64 {
         -self.0.dot(other.0)
@@ -32,7 +36,8 @@ pub fn least_cosine(degrees: f64) -> f64 {
 }
 
 /// Whether the triangle is no wider than the rounding of its f32 corners, so that its normal is noise.
-fn is_sliver(corners: &[DVec3; 3]) -> bool {
+#[inline]
+pub fn is_sliver(corners: &[DVec3; 3]) -> bool {
     let [a, b, c] = *corners;
     let longest = (b - a).abs().max((c - a).abs()).max((c - b).abs());
     let step = a.abs().max(b.abs()).max(c.abs()) * exp2(-23);

@@ -2,23 +2,29 @@
 
 mod bulk;
 mod by_distance;
+mod centroids;
 mod crossings;
 mod descent;
 mod dihedral;
 mod extent;
+mod fan;
 mod filter;
 mod grow;
 mod hit;
 mod measure;
+mod members;
 mod nearby;
+mod noise;
+mod occluders;
+mod overdraw;
 mod pick;
+mod pixels;
 mod projected;
 mod ray;
 mod screen_triangle;
 mod select;
 mod sight;
 mod snap;
-mod tile;
 mod view_volume;
 mod visible;
 
@@ -29,6 +35,6 @@ pub use grow::grow;
 pub use hit::{Hit, Snap};
 pub use measure::{Measures, bounds_of, measure};
 pub use pick::{PickRadii, pick};
-pub use ray::{nearest, raycast, raycast_all};
+pub use ray::{nearest, raycast, raycast_all, raycast_all_into};
 pub use select::{SelectOptions, select};
 pub use sight::is_in_sight;

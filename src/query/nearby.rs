@@ -16,6 +16,7 @@ const INSET: f64 = 1.0 / 256.0;
 pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
     let (point, mut scratch) = (disc.centre, OutlineScratch::default());
     disc.first_accepted(
+        &disc.occluders(),
         &mut |object, triangle, offer| {
             let Some(outline) = object.outline(triangle, Extent::InViewport, &mut scratch) else { return Ok(()) };
             let closest = Segment::around(outline)
@@ -26,6 +27,6 @@ pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
             offer(closest.distance(point), closest + inward * (INSET / inward.length()).min(0.5))
         },
         // An edge-on or zero-area triangle has an outline but no ray hits it, so the next one is tried.
-        &mut |inside| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),
+        &mut |inside, _| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),
     )
 }

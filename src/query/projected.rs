@@ -19,13 +19,13 @@ pub enum Extent {
 }
 
 /// One object as a view sees it.
-pub struct ProjectedObject<'a> {
+pub struct ProjectedObject<'a, 'v> {
     pub placed: Placed<'a>,
-    pub volume: &'a ViewVolume<'a>,
+    pub volume: &'v ViewVolume<'v>,
     pub side: Side,
 }
 
-impl ProjectedObject<'_> {
+impl ProjectedObject<'_, '_> {
     /// Whether every triangle takes part, whatever its corners.
     pub fn admits_all(&self) -> bool {
         self.side == Side::Both && self.placed.shape.mesh().vertices().all_finite
@@ -58,22 +58,21 @@ impl ProjectedObject<'_> {
     }
 
     /// The corners in window coordinates, if none of them is cut off. `is_known_whole` skips the check.
-    pub fn project_whole(&self, corners: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
-        let mut projected = *corners;
-        for corner in &mut projected {
-            let window = self.project(*corner);
-            if !is_known_whole {
-                let mut is_kept = self.volume.viewport.contains(window.truncate());
-                for plane in self.volume.cutting_planes() {
-                    is_kept &= plane.height(*corner) >= 0.0;
-                }
-                if !is_kept {
-                    return None;
-                }
-            }
-            *corner = window;
+    #[inline]
+    pub fn project_whole(&self, &[a, b, c]: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
+        let projected = [self.project(a), self.project(b), self.project(c)];
+        let is_whole = is_known_whole
+            || (self.is_uncut(a, projected[0]) && self.is_uncut(b, projected[1]) && self.is_uncut(c, projected[2]));
+        is_whole.then_some(projected)
+    }
+
+    #[inline]
+    fn is_uncut(&self, corner: DVec3, window: DVec3) -> bool {
+        let mut is_kept = self.volume.viewport.contains(window.truncate());
+        for plane in self.volume.cutting_planes() {
+            is_kept &= plane.height(corner) >= 0.0;
         }
-        Some(projected)
+        is_kept
     }
 
     /// Whether a point is in view and unclipped.

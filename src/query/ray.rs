@@ -11,6 +11,9 @@ use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::scene::Scene;
 
+/// Up to this many crossings are sorted by insertion.
+const FEW: usize = 16;
+
 impl Found<'_> {
     /// The ends of the edge, or the vertex, that the ray went through. Nothing for the triangle's interior.
     fn border(&self) -> impl Iterator<Item = DVec3> {
@@ -38,30 +41,55 @@ pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<
 
 /// Every crossing, nearest first. One through a shared edge or vertex is reported once, as the lowest triangle.
 pub fn raycast_all(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Result<Vec<Hit>> {
+    let mut hits = Vec::new();
+    raycast_all_into(scene, ray, span, filter, &mut hits).map(|()| hits)
+}
+
+/// As `raycast_all`, adding to a list whose room can be used again.
+pub fn raycast_all_into(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, hits: &mut Vec<Hit>) -> Result<()> {
     let (mut all, mut room) = (Vec::<Found>::new(), Ok(()));
-    let mut keep = |found| room = std::mem::replace(&mut room, Ok(())).and_then(|()| all.try_push(found));
+    let mut keep = |found| {
+        if room.is_ok() {
+            room = all.make_room(if all.is_empty() { FEW } else { 1 }).map(|()| all.push(found));
+        }
+    };
     crossings::search(scene, ray, span, filter, Goal::All(&mut keep));
     room?;
-
-    let mut sorted = memory::with_capacity(all.len())?;
-    sorted.extend(order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| &all[at]));
+    hits.make_room(all.len())?;
+    if all.len() <= FEW {
+        // The walk finds them nearly in order.
+        for next in 1..all.len() {
+            for at in (0..next).rev() {
+                if all[at].crossing.distance <= all[at + 1].crossing.distance {
+                    break;
+                }
+                all.swap(at, at + 1);
+            }
+        }
+    } else {
+        let mut sorted = memory::with_capacity(all.len())?;
+        sorted.extend(order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| all[at]));
+        all = sorted;
+    }
     // Crossings of two edges that meet can be one and the same, and are then this close in distance.
     let magnitude = ray.origin.abs().max_element();
-    let together = |a: &&Found, b: &&Found| {
+    let together = |a: &Found, b: &Found| {
         b.crossing.distance - a.crossing.distance <= (b.crossing.distance.abs() + magnitude) * exp2(-44)
     };
-    let mut hits = memory::with_capacity(all.len())?;
-    for group in sorted.chunk_by(together) {
-        report_once(group, &mut hits)?;
+    for group in all.chunk_by(together) {
+        match group {
+            [alone] => hits.push(alone.into()),
+            _ => report_once(group, hits)?,
+        }
     }
-    Ok(hits)
+    Ok(())
 }
 
 /// Reports equally near crossings in rank order, leaving out those on a border that has been reported.
-fn report_once(group: &[&Found], hits: &mut Vec<Hit>) -> Result<()> {
+fn report_once(group: &[Found], hits: &mut Vec<Hit>) -> Result<()> {
     let mut seen: Vec<DVec3> = Vec::new();
     let mut object = None;
-    for found in order::ranked(group.len(), &|at| group[at].rank())?.map(|at| group[at]) {
+    for found in order::ranked(group.len(), &|at| group[at].rank())?.map(|at| &group[at]) {
         if object.replace(found.placed.object.id) != object {
             seen.clear();
         }

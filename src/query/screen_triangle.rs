@@ -1,13 +1,16 @@
-//! A triangle on screen: which points it covers and how deep it is there, each with its doubt.
+//! A triangle on screen: which points it covers and how deep it is there, each with its error bound.
 
 use glam::{DVec2, DVec3};
 
-use crate::geom::Rect;
+use crate::geom::{Rect, exp2};
 
 /// Projecting a triangle and unprojecting a sample agree to much better than this, in pixels.
 pub const EDGE_ERROR: f64 = 1e-4;
 /// The rounding of a window depth, which runs from 0 to 1.
 pub const DEPTH_ERROR: f64 = 1e-13;
+
+/// Two surfaces are one where their depths agree but for a few roundings, and a shift of this many pixels.
+const COINCIDENT: (f64, f64) = (exp2(-48), 1e-10);
 
 /// A triangle, or a piece of a clipped one, in window coordinates.
 pub struct ScreenTriangle {
@@ -18,6 +21,21 @@ pub struct ScreenTriangle {
 }
 
 impl ScreenTriangle {
+    #[inline]
+    pub fn new(corners: [DVec3; 3], object: u32, triangle: u32) -> Self {
+        Self { corners, object, triangle, chosen: false }
+    }
+
+    /// Of coincident triangles, a pick gives the lowest.
+    pub fn rank(&self) -> (u32, u32) {
+        (self.object, self.triangle)
+    }
+
+    #[inline]
+    pub fn area(&self) -> f64 {
+        let [a, b, c] = self.corners;
+        (b - a).truncate().perp_dot((c - a).truncate()).abs() / 2.0
+    }
     #[inline]
     pub fn is_edge_on(&self) -> bool {
         let [a, b, c] = self.corners;
@@ -42,7 +60,7 @@ pub struct Coverage {
     edge_error: DVec3,
     /// The depth at `origin`, and its steps per unit of the other two edge functions.
     depth: DVec3,
-    depth_error: f64,
+    pub depth_error: f64,
     pub least_depth: f64,
 }
 
@@ -81,15 +99,49 @@ impl Coverage {
         (edges.x >= -error_bound.x) & (edges.y >= -error_bound.y) & (edges.z >= -error_bound.z)
     }
 
-    /// The least depth that the piece may have at a point, and the greatest, which is infinite unless it certainly covers it.
+    #[inline]
+    pub fn covers(&self, edges: DVec3) -> bool {
+        let error_bound = self.edge_error;
+        (edges.x > error_bound.x) & (edges.y > error_bound.y) & (edges.z > error_bound.z)
+    }
+
+    /// Of its plane, also beyond its edges. Not finite for a triangle that is edge-on.
+    #[inline]
+    pub fn depth(&self, edges: DVec3) -> f64 {
+        self.depth.x + self.depth.y * edges.y + self.depth.z * edges.z
+    }
+
+    pub fn depth_at(&self, point: DVec2) -> f64 {
+        self.depth(self.edges_at(point))
+    }
+
+    /// The least depth that it may have at a point that it may cover, and the greatest, which is infinite unless it
+    /// certainly covers the point.
     #[inline]
     pub fn depths(&self, edges: DVec3) -> (f64, f64) {
-        let error_bound = self.edge_error;
-        if (edges.x > error_bound.x) & (edges.y > error_bound.y) & (edges.z > error_bound.z) {
-            let depth = self.depth.x + self.depth.y * edges.y + self.depth.z * edges.z;
-            return (depth - self.depth_error, depth + self.depth_error);
+        let depth = self.depth(edges);
+        let least = depth - self.depth_error;
+        if self.covers(edges) {
+            (least, depth + self.depth_error)
+        } else {
+            (if least > self.least_depth { least } else { self.least_depth }, f64::INFINITY)
         }
-        (self.least_depth, f64::INFINITY)
+    }
+
+    /// How far a depth may be from that of its plane and still lie in it.
+    #[inline]
+    pub fn coincidence(&self) -> f64 {
+        COINCIDENT.0 + (self.depth_error - DEPTH_ERROR) * (COINCIDENT.1 / EDGE_ERROR)
+    }
+
+    pub fn is_coplanar_with(&self, other: &ScreenTriangle) -> bool {
+        other.corners.iter().all(|corner| (self.depth_at(corner.truncate()) - corner.z).abs() <= self.coincidence())
+    }
+
+    /// Whether one edge keeps it out of a rectangle.
+    pub fn misses(&self, rect: Rect) -> bool {
+        let [a, b, c, d] = rect.corners().map(|corner| self.edges_at(corner));
+        !self.may_cover(a.max(b).max(c.max(d)))
     }
 
     /// Narrows a stretch of x to where the piece may be at heights `low` to `high`. Long slivers need it.
@@ -105,4 +157,13 @@ impl Coverage {
         }
         (from, to)
     }
+}
+
+/// Triangles wider than this many pixels or cells are narrowed row by row.
+pub const WIDE: usize = 6;
+
+/// Clamped to 0 and `most`. The signed cast is the fast one.
+#[inline]
+pub fn whole_part(value: f64, most: usize) -> usize {
+    (value as i32).max(0).min(most as i32) as usize
 }

@@ -17,15 +17,27 @@ pub(super) fn hit_under(scene: &Scene, view: &View, point: DVec2, filter: &Filte
 /// Whether a point is in view, unclipped and behind nothing. A surface that passes within `margin` pixels of it, in
 /// depth, is taken for its own.
 pub fn is_in_sight(scene: &Scene, view: &View, point: DVec3, margin: f64, filter: &Filter) -> bool {
-    let Some(window) = view.sees(point).filter(|_| filter.clip.iter().all(|plane| plane.keeps(point))) else {
-        return false;
+    matches!(sight_of(scene, view, point, margin, filter), Sight::Clear)
+}
+
+pub(super) enum Sight {
+    Clear,
+    OutOfView,
+    Behind(Hit),
+}
+
+/// As `is_in_sight`, with the reason.
+pub(super) fn sight_of(scene: &Scene, view: &View, point: DVec3, margin: f64, filter: &Filter) -> Sight {
+    let window = view.sees(point).filter(|_| filter.clip.iter().all(|plane| plane.keeps(point)));
+    let Some((window, (ray, span))) = window.and_then(|window| Some((window, view.ray_at(window.truncate())?))) else {
+        return Sight::OutOfView;
     };
-    let Some((ray, _)) = view.ray_at(window.truncate()) else { return false };
-    hit_under(scene, view, window.truncate(), filter).is_none_or(|hit| {
+    let hides = |hit: &Hit| {
         let (gap, margin) = (point - hit.point, margin * view.pixel_size_at(window));
         let lead = gap.dot(ray.direction);
-        lead <= margin || (gap.dot(hit.normal).abs() <= margin && lead <= margin * GRAZING_FACTOR)
-    })
+        !(lead <= margin || (gap.dot(hit.normal).abs() <= margin && lead <= margin * GRAZING_FACTOR))
+    };
+    raycast(scene, &ray, span, filter).filter(hides).map_or(Sight::Clear, Sight::Behind)
 }
 
 /// The `margin` for a point that was computed from a triangle, and so is on it but for rounding.

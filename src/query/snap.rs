@@ -1,15 +1,20 @@
 //! The visible vertex, or else feature edge, nearest to a point on screen.
 
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
 use glam::DVec3;
 
 use super::by_distance::{Neighbourhood, Offer};
 use super::dihedral::{HalfPlane, least_cosine};
+use super::occluders::Occluders;
 use super::projected::ProjectedObject;
-use super::sight::{ROUNDING_MARGIN, is_in_sight};
+use super::sight::{ROUNDING_MARGIN, Sight, sight_of};
+use super::view_volume::ViewVolume;
 use super::{Hit, Snap};
 use crate::bvh::Flow;
 use crate::error::Result;
-use crate::geom::{Overlap, Segment, clip_line};
+use crate::geom::{Overlap, Region, Segment, clip_line};
 use crate::scene::Placed;
 
 const CREASE_DEGREES: f64 = 20.0;
@@ -17,82 +22,130 @@ const CREASE_DEGREES: f64 = 20.0;
 const EDGE_STEPS: i32 = 4;
 
 /// A corner of a triangle, or a point on the side that starts there.
-struct Candidate {
-    /// In the object's stored coordinates.
-    point: DVec3,
-    object: u32,
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    placed: Placed<'a>,
     triangle: u32,
     corner: usize,
+    /// In the object's stored coordinates.
+    point: DVec3,
+    /// Whether its edge has been found to be a feature.
+    is_on_feature: bool,
 }
 
 pub fn snap(disc: &Neighbourhood, hit: &Hit) -> Result<Option<Snap>> {
-    let Neighbourhood { scene, view, filter, .. } = *disc;
-    for to_edges in [false, true] {
-        let (gather, mut rejected) = (if to_edges { gather_edges } else { gather_corners }, DVec3::NAN);
-        let snap = disc.first_accepted(
-            &mut |object, triangle, offer| gather(disc, object, triangle, offer),
-            &mut |candidate| {
-                let Some(placed) = scene.drawn_by_id(candidate.object) else { return Ok(None) };
-                let world = placed.frame.point_to_world(candidate.point);
-                // A vertex comes up once for each of its triangles.
-                let is_wanted = if to_edges {
-                    is_feature(placed, candidate.triangle, candidate.corner)?
-                } else {
-                    std::mem::replace(&mut rejected, world) != world
-                };
-                let is_seen = is_wanted && is_in_sight(scene, view, world, ROUNDING_MARGIN, filter);
-                Ok(is_seen.then(|| describe(placed, &candidate, world, to_edges, hit)))
+    let snapper = Snapper { disc, hit, occluders: disc.occluders() };
+    snapper.occluders.borrow_mut().keep(hit);
+    snapper.to_vertex()?.map_or_else(|| snapper.to_edge(), |snap| Ok(Some(snap)))
+}
+
+struct Snapper<'a, 's> {
+    disc: &'a Neighbourhood<'s>,
+    hit: &'a Hit,
+    occluders: RefCell<Occluders<'s>>,
+}
+
+impl<'s> Snapper<'_, 's> {
+    fn to_vertex(&self) -> Result<Option<Snap>> {
+        let (disc, mut rejected) = (self.disc, DVec3::NAN);
+        disc.first_accepted(
+            &self.occluders,
+            &mut |object, triangle, offer| {
+                for (corner, &point) in object.corners(triangle).iter().flatten().enumerate() {
+                    let pixels = object.project(point).truncate().distance(disc.centre);
+                    if pixels <= disc.radius
+                        && object.keeps(point)
+                        && !self.occluders.borrow().hide_point(object.homogeneous(point))
+                    {
+                        offer(
+                            pixels,
+                            Candidate { placed: object.placed, triangle, corner, point, is_on_feature: false },
+                        )?;
+                    }
+                }
+                Ok(())
             },
-        )?;
-        if snap.is_some() {
-            return Ok(snap);
-        }
+            &mut |candidate, _| {
+                // A vertex comes up once for each of its triangles.
+                let world = candidate.placed.frame.point_to_world(candidate.point);
+                let is_new = std::mem::replace(&mut rejected, world) != world;
+                Ok((is_new && self.sees(world)).then(|| describe(&candidate, world, false, self.hit)))
+            },
+        )
     }
-    Ok(None)
-}
 
-fn gather_corners(
-    disc: &Neighbourhood,
-    object_view: &ProjectedObject,
-    triangle: u32,
-    offer: Offer<Candidate>,
-) -> Result<()> {
-    for (corner, &point) in object_view.corners(triangle).iter().flatten().enumerate() {
-        let pixels_away = object_view.project(point).truncate().distance(disc.centre);
-        if pixels_away <= disc.radius && object_view.keeps(point) {
-            offer(pixels_away, Candidate { point, object: object_view.placed.object.id, triangle, corner })?;
-        }
+    fn to_edge(&self) -> Result<Option<Snap>> {
+        let (disc, mut rejected) = (self.disc, DVec3::NAN);
+        let square = Region::rectangle(disc.view.viewport);
+        disc.first_accepted(
+            &self.occluders,
+            &mut |object, triangle, offer| {
+                let Some(corners) = object.corners(triangle) else { return Ok(()) };
+                (0..3).try_for_each(|corner| self.offer_on_edge(object, &corners, (triangle, corner), 0..=0, offer))
+            },
+            &mut |candidate @ Candidate { placed, triangle, corner, .. }, offer| {
+                if !candidate.is_on_feature && !is_feature(placed, triangle, corner)? {
+                    return Ok(None);
+                }
+                let world = placed.frame.point_to_world(candidate.point);
+                if std::mem::replace(&mut rejected, world) != world && self.sees(world) {
+                    return Ok(Some(describe(&candidate, world, true, self.hit)));
+                }
+                if !candidate.is_on_feature {
+                    let volume = &ViewVolume::new(disc.view, disc.filter, &square, placed.frame);
+                    let (object, corners) = (
+                        ProjectedObject { placed, volume, side: disc.filter.side },
+                        placed.shape.mesh().corners(triangle),
+                    );
+                    for steps in [-EDGE_STEPS..=-1, 1..=EDGE_STEPS] {
+                        self.offer_on_edge(&object, &corners, (triangle, corner), steps, offer)?;
+                    }
+                }
+                Ok(None)
+            },
+        )
     }
-    Ok(())
-}
 
-fn gather_edges(
-    disc: &Neighbourhood,
-    object_view: &ProjectedObject,
-    triangle: u32,
-    offer: Offer<Candidate>,
-) -> Result<()> {
-    let (point, radius) = (disc.centre, disc.radius);
-    let Some(corners) = object_view.corners(triangle) else { return Ok(()) };
-    for corner in 0..3 {
-        let Some((from, to)) = clip_line(corners[corner], corners[(corner + 1) % 3], object_view.planes()) else {
-            continue;
+    /// Offers points of a triangle's side, some steps away from the one that is nearest on screen.
+    fn offer_on_edge(
+        &self,
+        object: &ProjectedObject<'s, '_>,
+        corners: &[DVec3; 3],
+        (triangle, corner): (u32, usize),
+        steps: RangeInclusive<i32>,
+        offer: Offer<Candidate<'s>>,
+    ) -> Result<()> {
+        let Neighbourhood { centre, radius, .. } = *self.disc;
+        let Some((from, to)) = clip_line(corners[corner], corners[(corner + 1) % 3], object.planes()) else {
+            return Ok(());
         };
-        let edge = Segment { from: object_view.project(from).truncate(), to: object_view.project(to).truncate() };
-        let (from_w, to_w) = (object_view.homogeneous(from).w, object_view.homogeneous(to).w);
-        let nearest = edge.fraction_nearest(point);
-        let step = radius / edge.from.distance(edge.to) / (f64::from(EDGE_STEPS) + 0.5);
-        for offset in -EDGE_STEPS..=EDGE_STEPS {
-            let on_screen = nearest + f64::from(offset) * step;
-            let pixels_away = edge.at(on_screen).distance(point);
-            if pixels_away <= radius && (0.0..=1.0).contains(&on_screen) {
-                let along = on_screen * from_w / (on_screen * from_w + (1.0 - on_screen) * to_w);
-                let (point, object) = (from + (to - from) * along, object_view.placed.object.id);
-                offer(pixels_away, Candidate { point, object, triangle, corner })?;
+        let edge = Segment { from: object.project(from).truncate(), to: object.project(to).truncate() };
+        let (from_w, to_w) = (object.homogeneous(from).w, object.homogeneous(to).w);
+        let (nearest, stride) =
+            (edge.fraction_nearest(centre), radius / edge.from.distance(edge.to) / (f64::from(EDGE_STEPS) + 0.5));
+        for step in steps {
+            let on_screen = nearest + f64::from(step) * stride;
+            let pixels = edge.at(on_screen).distance(centre);
+            if pixels <= radius && (0.0..=1.0).contains(&on_screen) {
+                let point = from + (to - from) * (on_screen * from_w / (on_screen * from_w + (1.0 - on_screen) * to_w));
+                offer(pixels, Candidate { placed: object.placed, triangle, corner, point, is_on_feature: step != 0 })?;
             }
         }
+        Ok(())
     }
-    Ok(())
+
+    /// Whatever hides one point may spare the next its ray.
+    fn sees(&self, point: DVec3) -> bool {
+        let Neighbourhood { scene, view, filter, .. } = *self.disc;
+        if self.occluders.borrow().hide_point(view.homogeneous_window(point)) {
+            return false;
+        }
+        let sight = sight_of(scene, view, point, ROUNDING_MARGIN, filter);
+        if let Sight::Behind(hit) = &sight {
+            self.occluders.borrow_mut().keep(hit);
+        }
+        matches!(sight, Sight::Clear)
+    }
 }
 
 /// Whether a triangle's side is a border or a crease. The neighbours come from the tree and not from the adjacency,
@@ -133,13 +186,13 @@ fn is_feature(placed: Placed, triangle: u32, side: usize) -> Result<bool> {
 }
 
 /// Where an unwelded mesh has several vertices at one position, those of the picked triangle are named.
-fn describe(placed: Placed, candidate: &Candidate, point: DVec3, is_edge: bool, hit: &Hit) -> Snap {
-    let mesh = placed.shape.mesh();
+fn describe(candidate: &Candidate, point: DVec3, is_edge: bool, hit: &Hit) -> Snap {
+    let (mesh, object) = (candidate.placed.shape.mesh(), candidate.placed.object.id);
     let own = mesh.vertices_of(candidate.triangle);
     let (vertex, edge_end) = (own[candidate.corner], is_edge.then_some(own[(candidate.corner + 1) % 3]));
     let twin = |vertex: u32| {
         let same_place = |other: &u32| mesh.vertices().offset(*other) == mesh.vertices().offset(vertex);
-        hit.vertices.into_iter().find(|other| hit.object == candidate.object && same_place(other))
+        hit.vertices.into_iter().find(|other| hit.object == object && same_place(other))
     };
     let (vertex, edge_end) = match (twin(vertex), edge_end.map(twin)) {
         (Some(vertex), None) => (vertex, None),
@@ -147,5 +200,5 @@ fn describe(placed: Placed, candidate: &Candidate, point: DVec3, is_edge: bool, 
         _ => (vertex, edge_end),
     };
     let (vertex, edge_end) = edge_end.map_or((vertex, None), |end| (vertex.min(end), Some(vertex.max(end))));
-    Snap { object: candidate.object, point: point + 0.0, vertex, edge_end }
+    Snap { object, point: point + 0.0, vertex, edge_end }
 }

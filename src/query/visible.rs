@@ -1,25 +1,36 @@
 //! The triangles that can be seen in a region: at a pixel centre, or at their own centroid.
 //!
 //! A ray for each sample would define the answer but is slow. So each tile of the screen is rasterised in f64, and only
-//! the samples that this leaves in doubt, being next to an edge or in a depth tie, get a ray.
+//! the samples that this leaves uncertain, being next to an edge or in a depth tie, get a ray. Boxes and triangles that
+//! large triangles hide are dropped first.
+
+use std::cell::RefCell;
 
 use glam::{DVec2, DVec3};
 
-use super::projected::{self, Extent, ProjectedObject};
-use super::screen_triangle::ScreenTriangle;
+use super::centroids::{Centroid, CentroidGrid};
+use super::descent::Participants;
+use super::occluders::Occluders;
+use super::overdraw::{self, LARGE_AREA, Pruned};
+use super::pixels::PixelBuffer;
+use super::projected::{Extent, ProjectedObject};
+use super::screen_triangle::{Coverage, ScreenTriangle};
 use super::sight::{ROUNDING_MARGIN, hit_under};
-use super::tile::{Sight, Tile};
+use super::view_volume::ViewVolume;
 use super::{Filter, is_in_sight};
 use crate::bvh::Flow;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
-use crate::memory::TryGrow;
+use crate::memory::{self, TryGrow};
+use crate::order;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 
-const TILE_PIXELS: f64 = 96.0;
-/// A tile with more triangles than this is split, which bounds memory and keeps the centroid grid sparse.
+const TILE_PIXELS: f64 = 72.0;
+/// A tile with more centroids than this is split, which bounds memory and keeps the centroid grid sparse.
 const CROWDED_TILE: usize = 40_000;
+/// A tile that large triangles cover more often than this is split, in the hope that one of them hides the others.
+const DEEP_OVERDRAW: f64 = 3.0;
 /// Four times an 8K screen in each direction.
 const MAX_PIXELS: f64 = (1u32 << 30) as f64;
 
@@ -29,8 +40,16 @@ pub fn visible_in(scene: &Scene, view: &View, region: &Region, filter: &Filter) 
     if pixels.size().element_product() > MAX_PIXELS || pixels.min.abs().max_element() > MAX_PIXELS {
         return Err(Error::new(Code::TooLarge, "the region covers over 2^30 pixels; use a smaller viewport"));
     }
-    let mut search =
-        VisibleSearch { scene, view, region, filter, tile: Tile::default(), chosen: SetBuilder::default() };
+
+    let mut search = VisibleSearch {
+        scene,
+        view,
+        region,
+        filter,
+        tile: Tile::default(),
+        buffers: Default::default(),
+        chosen: SetBuilder::default(),
+    };
     search.cover(pixels)?;
     search.chosen.finish()
 }
@@ -41,7 +60,26 @@ struct VisibleSearch<'a> {
     region: &'a Region,
     filter: &'a Filter,
     tile: Tile,
+    buffers: (PixelBuffer, CentroidGrid),
     chosen: SetBuilder,
+}
+
+/// What may touch some pixels.
+#[derive(Default)]
+struct Tile {
+    pieces: Vec<ScreenTriangle>,
+    /// Those that lie in the tile and in the region.
+    centroids: Vec<Centroid>,
+    has_large_pieces: bool,
+    is_all_in_region: bool,
+}
+
+/// Of a rectangle with whole-numbered corners and more than one pixel.
+fn halves(pixels: Rect) -> [Rect; 2] {
+    let size = pixels.size();
+    let half = if size.x >= size.y { DVec2::new(size.x / 2.0, 0.0) } else { DVec2::new(0.0, size.y / 2.0) }.floor();
+    let second = pixels.min + DVec2::select(half.cmpgt(DVec2::ZERO), size - half, half);
+    [Rect { min: pixels.min, max: pixels.max - half }, Rect { min: second, max: pixels.max }]
 }
 
 impl VisibleSearch<'_> {
@@ -51,104 +89,189 @@ impl VisibleSearch<'_> {
         if overlap == Overlap::Outside {
             return Ok(());
         }
-        let size = pixels.size();
-        if size.max_element() <= TILE_PIXELS && self.gather(pixels, overlap == Overlap::Inside)? {
-            return self.resolve(overlap == Overlap::Inside);
+        self.tile.is_all_in_region = overlap == Overlap::Inside;
+        if pixels.size().max_element() > TILE_PIXELS || self.gather(pixels)?.is_break() {
+            return halves(pixels).into_iter().try_for_each(|half| self.cover(half));
         }
-        let half = if size.x >= size.y { DVec2::new(size.x / 2.0, 0.0) } else { DVec2::new(0.0, size.y / 2.0) }.floor();
-        self.cover(Rect { min: pixels.min, max: pixels.max - half })?;
-        self.cover(Rect {
-            min: pixels.min + DVec2::select(half.cmpgt(DVec2::ZERO), size - half, half),
-            max: pixels.max,
+        let mut centroids = std::mem::take(&mut self.tile.centroids);
+        self.resolve(pixels, memory::collected(0..self.tile.pieces.len() as u32)?, &mut centroids)?;
+        self.tile.centroids = centroids;
+        for piece in self.tile.pieces.iter().filter(|piece| piece.chosen) {
+            self.chosen.push(piece.object, piece.triangle)?;
+        }
+        Ok(())
+    }
+
+    /// Fills the tile. It breaks where that is too crowded.
+    fn gather(&mut self, pixels: Rect) -> Result<Flow> {
+        let Self { scene, view, region, filter, tile, .. } = self;
+        tile.pieces.clear();
+        tile.centroids.clear();
+        tile.has_large_pieces = false;
+        let limit = if pixels.size().max_element() > 1.0 { CROWDED_TILE } else { usize::MAX };
+        let (square, occluders) =
+            (Region::rectangle(pixels), RefCell::new(Occluders::new(scene, view, filter, pixels)));
+        Participants { scene, filter }.walk(
+            &|frame| ViewVolume::new(view, filter, &square, frame),
+            &|volume, bounds| match (volume.classify(bounds), &mut *occluders.borrow_mut()) {
+                (Overlap::Outside, _) => Overlap::Outside,
+                (overlap, occluders) => match occluders.hide(volume, bounds) {
+                    true => Overlap::Outside,
+                    // Part of it may yet be hidden.
+                    false if occluders.has_any() => Overlap::Partial,
+                    false => overlap,
+                },
+            },
+            &mut |placed, volume, triangles, inside| {
+                if inside && triangles.len() > limit {
+                    return Ok(Flow::Break(()));
+                }
+                tile.add(&ProjectedObject { placed, volume, side: filter.side }, triangles, inside, pixels, region)?;
+                Ok(if tile.centroids.len() > limit { Flow::Break(()) } else { Flow::Continue(()) })
+            },
+        )
+    }
+
+    /// Chooses among the listed pieces by the samples in some of the tile's pixels.
+    fn resolve(&mut self, pixels: Rect, mut listed: Vec<u32>, centroids: &mut Vec<Centroid>) -> Result<()> {
+        let (area, mut is_settled) = (pixels.size().element_product(), false);
+        if self.tile.has_large_pieces {
+            let samples =
+                centroids.iter().fold(pixels.grown(-0.5), |rect, centroid| rect.including(centroid.point.truncate()));
+            let overdraw;
+            Pruned { is_settled, overdraw } = overdraw::prune(&self.tile.pieces, &mut listed, samples);
+            if overdraw > area * DEEP_OVERDRAW && area > 2.0 * LARGE_AREA {
+                return halves(pixels).into_iter().try_for_each(|half| {
+                    let mut own = memory::copied(centroids)?;
+                    own.retain(|centroid| half.contains(centroid.point.truncate()));
+                    self.resolve(half, memory::copied(&listed)?, &mut own)
+                });
+            }
+        }
+        if !listed.is_empty() {
+            self.choose_at_pixels(pixels, &listed, is_settled)?;
+        }
+        centroids.retain(|centroid| !self.tile.pieces[centroid.piece as usize].chosen);
+        self.choose_at_centroids(centroids, &listed)
+    }
+
+    fn choose_at_pixels(&mut self, pixels: Rect, listed: &[u32], is_settled: bool) -> Result<()> {
+        let Self { scene, view, region, filter, tile, buffers, chosen } = self;
+        let wanted = |centre| view.viewport.contains(centre) && (tile.is_all_in_region || region.contains(centre));
+        if is_settled {
+            let centres =
+                |axis: usize| (0..pixels.size()[axis] as i32).map(move |step| pixels.min[axis] + f64::from(step) + 0.5);
+            tile.pieces[listed[0] as usize].chosen |= centres(1).any(|y| centres(0).any(|x| wanted(DVec2::new(x, y))));
+            return Ok(());
+        }
+        buffers.0.choose(pixels, (&mut tile.pieces, listed), &wanted, &mut |centre| {
+            hit_under(scene, view, centre, filter).map_or(Ok(()), |hit| chosen.push(hit.object, hit.triangle))
         })
     }
 
-    /// Puts the triangles that may touch the pixels into the tile. Returns false where they are too many.
-    fn gather(&mut self, pixels: Rect, all_in_region: bool) -> Result<bool> {
-        let Self { scene, view, region, filter, tile, .. } = self;
-        tile.reset(pixels);
-        let limit = if pixels.size().max_element() > 1.0 { CROWDED_TILE } else { usize::MAX };
-        let mut polygon = Polygon::default();
-        let flow = projected::for_each_in_region(
-            scene,
-            view,
-            filter,
-            &Region::rectangle(pixels),
-            &mut |object_view, triangles, inside| {
-                if tile.pieces.len() + triangles.len() > limit {
-                    return Ok(Flow::Break(()));
-                }
-                for &triangle in triangles {
-                    let Some(corners) = object_view.corners(triangle) else { continue };
-                    let first = tile.pieces.len();
-                    let [a, b, c] = corners;
-                    let projected = object_view.project_whole(&corners, inside);
-                    let whole = projected.is_some();
-                    let object = object_view.placed.object.id;
-                    if let Some(corners) = projected {
-                        tile.pieces.try_push(ScreenTriangle { corners, object, triangle, chosen: false })?;
-                    } else if object_view.clip(corners, Extent::InViewport, &mut polygon) {
-                        push_fan(object_view, triangle, &mut polygon, tile)?;
-                    }
-                    let centroid = (a + b + c) * (1.0 / 3.0);
-                    if tile.pieces.len() > first && (whole || object_view.keeps(centroid)) {
-                        let point = object_view.project(centroid);
-                        let in_tile = pixels.contains(point.truncate());
-                        // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
-                        let shows = !tile.pieces[first].is_edge_on() || shows_edge_on(&tile.pieces[first..], &corners);
-                        if in_tile && shows && (all_in_region || region.contains(point.truncate())) {
-                            tile.add_centroid(first, point)?;
-                        }
-                    }
-                }
-                Ok(Flow::Continue(()))
-            },
-        )?;
-        Ok(flow.is_continue())
-    }
-
-    fn resolve(&mut self, all_in_region: bool) -> Result<()> {
-        let Self { scene, view, region, filter, tile, chosen } = self;
-        if tile.pieces.is_empty() {
-            return Ok(());
+    fn choose_at_centroids(&mut self, centroids: &[Centroid], listed: &[u32]) -> Result<()> {
+        let Self { scene, view, filter, tile: Tile { pieces, .. }, buffers, .. } = self;
+        let mut uncertain = Vec::new();
+        for centroid in buffers.1.shade(centroids, pieces, listed)?.iter().filter(|centroid| !centroid.is_hidden()) {
+            if centroid.is_uncertain {
+                uncertain.try_push(*centroid)?;
+            } else {
+                pieces[centroid.piece as usize].chosen = true;
+            }
         }
-        let in_region = |centre| view.viewport.contains(centre) && (all_in_region || region.contains(centre));
-        tile.choose_at_pixels(&in_region, &mut |centre| match hit_under(scene, view, centre, filter) {
-            Some(hit) => chosen.push(hit.object, hit.triangle),
-            None => Ok(()),
-        })?;
-
-        // Copies of one triangle come together, and need only one ray.
+        // In this order copies of one triangle come together, and need only one ray.
         let mut last = (DVec3::NAN, false);
-        tile.choose_at_centroids(&mut |piece| {
-            let Some(placed) = scene.drawn_by_id(piece.object) else { return Sight::Hidden };
+        for index in order::ranked(uncertain.len(), &|index| uncertain[index].point.element_sum().to_bits())? {
+            let piece = &mut pieces[uncertain[index].piece as usize];
+            let Some(placed) = scene.drawn_by_id(piece.object) else { continue };
             let [a, b, c] = placed.shape.mesh().corners(piece.triangle);
             let centroid = placed.frame.point_to_world((a + b + c) / 3.0);
             if centroid != last.0 {
                 last = (centroid, is_in_sight(scene, view, centroid, ROUNDING_MARGIN, filter));
             }
-            if last.1 { Sight::Clear } else { Sight::Hidden }
-        })?;
-        tile.pieces.iter().filter(|piece| piece.chosen).try_for_each(|piece| chosen.push(piece.object, piece.triangle))
+            piece.chosen |= last.1;
+        }
+        Ok(())
     }
 }
 
-#[cold]
-fn shows_edge_on(pieces: &[ScreenTriangle], corners: &[DVec3; 3]) -> bool {
-    !pieces.iter().all(ScreenTriangle::is_edge_on) || area_vector(corners) == DVec3::ZERO
-}
-
-#[inline(never)]
-fn push_fan(object_view: &ProjectedObject, triangle: u32, polygon: &mut Polygon, tile: &mut Tile) -> Result<()> {
-    polygon.corners_mut().iter_mut().for_each(|corner| *corner = object_view.project(*corner));
-    let (corners, object) = (polygon.corners(), object_view.placed.object.id);
-    for pair in corners[1..].windows(2) {
-        tile.pieces.try_push(ScreenTriangle {
-            corners: [corners[0], pair[0], pair[1]],
-            object,
-            triangle,
-            chosen: false,
-        })?;
+impl Tile {
+    /// `inside` says that the triangles are wholly in the tile, in view and unclipped.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        object: &ProjectedObject,
+        triangles: &[u32],
+        inside: bool,
+        pixels: Rect,
+        region: &Region,
+    ) -> Result<()> {
+        for &triangle in triangles {
+            let Some(corners @ [a, b, c]) = object.corners(triangle) else { continue };
+            let (first, centroid) = (self.pieces.len(), (a + b + c) * (1.0 / 3.0));
+            let is_edge_on = match object.project_whole(&corners, inside) {
+                Some(projected) => {
+                    let piece = ScreenTriangle::new(projected, object.placed.object.id, triangle);
+                    let is_edge_on = piece.is_edge_on();
+                    self.push(piece, pixels)?;
+                    is_edge_on
+                }
+                None if self.add_clipped(object, triangle, &corners, pixels)? && object.keeps(centroid) => false,
+                None => continue,
+            };
+            let point = object.project(centroid);
+            // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
+            if self.pieces.len() > first
+                && pixels.contains(point.truncate())
+                && (!is_edge_on || area_vector(&corners) == DVec3::ZERO)
+                && (self.is_all_in_region || region.contains(point.truncate()))
+            {
+                self.centroids.try_push(Centroid { point, piece: first as u32, is_uncertain: false })?;
+            }
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// Adds what the planes leave of a triangle, as a fan. Returns whether that can be seen.
+    #[inline(never)]
+    fn add_clipped(
+        &mut self,
+        object: &ProjectedObject,
+        triangle: u32,
+        corners: &[DVec3; 3],
+        pixels: Rect,
+    ) -> Result<bool> {
+        let (mut polygon, mut is_seen) = (Polygon::default(), area_vector(corners) == DVec3::ZERO);
+        if !object.clip(*corners, Extent::InViewport, &mut polygon) {
+            return Ok(false);
+        }
+        polygon.corners_mut().iter_mut().for_each(|corner| *corner = object.project(*corner));
+        let corners = polygon.corners();
+        for pair in corners[1..].windows(2) {
+            let piece = ScreenTriangle::new([corners[0], pair[0], pair[1]], object.placed.object.id, triangle);
+            is_seen |= !piece.is_edge_on();
+            self.push(piece, pixels)?;
+        }
+        Ok(is_seen)
+    }
+
+    /// Leaves out what misses the pixels, as most slivers whose boxes meet them do.
+    #[inline]
+    fn push(&mut self, piece: ScreenTriangle, pixels: Rect) -> Result<()> {
+        let bounds = piece.bounds();
+        if !bounds.meets(pixels) {
+            return Ok(());
+        }
+        if bounds.size().element_product() >= LARGE_AREA && self.leaves_out_large(&piece, pixels) {
+            return Ok(());
+        }
+        self.pieces.try_push(piece)
+    }
+
+    #[inline(never)]
+    fn leaves_out_large(&mut self, piece: &ScreenTriangle, pixels: Rect) -> bool {
+        let misses = Coverage::new(piece).misses(pixels);
+        self.has_large_pieces |= !misses && piece.area() >= LARGE_AREA;
+        misses
+    }
 }
