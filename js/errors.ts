@@ -26,7 +26,12 @@ export const makeError = (code: ErrorCode, message: string): RaypickError => new
 
 export const invalid = (message: string): RaypickError => makeError("invalid-argument", message);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** For anything that can be thrown, also an error of another realm, or an object that has no text. */
+export function messageOf(error: unknown): string {
+  if (Object(error) !== error) return String(error);
+  const { message } = error as { message?: unknown };
+  return typeof message === "string" ? message : Object.prototype.toString.call(error);
+}
 
 /** For a failure that has no caller to go to. */
 export const report = (error: unknown): void => (globalThis.reportError ?? console.error)(error);

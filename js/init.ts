@@ -1,7 +1,7 @@
 import * as check from "./check.js";
 import { invalid, makeError, messageOf } from "./errors.js";
 import { checkBuild, compileWasm, requireWasm } from "./modules.js";
-import { resolveUrl } from "./platform.js";
+import { installedFile, resolveUrl, URL_SCHEME } from "./platform.js";
 import { host } from "./traps.js";
 import instantiate, { block_address, start } from "./wasm/core.js";
 
@@ -42,7 +42,13 @@ export const isLocation = (value: unknown): value is string | URL =>
 export function assetUrl(name: string, beside: () => URL): URL {
   if (assetFolder) return new URL(name, assetFolder);
   // Older Vite serves the scripts from its cache in development, and leaves the other files where npm put them.
-  return new URL(beside().href.replace("/node_modules/.vite/deps/", "/node_modules/raypick/dist/"));
+  const href = beside().href.replace("/node_modules/.vite/deps/", "/node_modules/raypick/dist/");
+  if (URL_SCHEME.test(href)) return new URL(href);
+  // Next.js, and webpack with `url: "relative"`, make a look-alike of a URL that holds only a path on the site.
+  const { location } = globalThis;
+  // A server has no site to ask, and a worker that was started from a blob: has only its origin.
+  if (!location) return installedFile(name) ?? resolveUrl(href);
+  return location.protocol === "blob:" ? new URL(href, location.origin) : resolveUrl(href);
 }
 
 async function load(wasm: unknown): Promise<void> {

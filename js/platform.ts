@@ -1,5 +1,6 @@
 // Where the package's files are, and how to read them in a browser, a worker or Node.
 
+import * as check from "./check.js";
 import { makeError, messageOf, RaypickError } from "./errors.js";
 
 /**
@@ -14,18 +15,24 @@ export const nodeModule = ((name: string) => globalThis.process?.getBuiltinModul
 
 interface NodeModules {
   fs: typeof import("node:fs");
+  module: typeof import("node:module");
   path: typeof import("node:path");
+  timers: typeof import("node:timers");
   url: typeof import("node:url");
   worker_threads: typeof import("node:worker_threads");
 }
+
+/** One letter before the colon is a Windows drive. */
+export const URL_SCHEME = /^[a-z][a-z\d+.-]+:/i;
 
 /** In Node, a string that is no URL is a path. */
 export function resolveUrl(location: string | URL): URL {
   const text = String(location);
   const base = globalThis.document?.baseURI ?? globalThis.location?.href;
   const urls = nodeModule("url");
-  // One letter before the colon is a Windows drive.
-  if (urls && !base?.startsWith("http") && !/^[a-z][a-z\d+.-]+:/i.test(text)) return urls.pathToFileURL(text);
+  if (urls && !base?.startsWith("http") && !URL_SCHEME.test(text)) {
+    return new URL(urls.pathToFileURL(text).href);
+  }
   try {
     return new URL(text, base);
   } catch {
@@ -33,23 +40,40 @@ export function resolveUrl(location: string | URL): URL {
   }
 }
 
+/** In Node, a file of the package as the running project has installed it. */
+export function installedFile(name: string): URL | undefined {
+  try {
+    const manifest = nodeModule("module")?.createRequire(resolveUrl("./")).resolve("raypick/package.json");
+    return manifest ? new URL(`dist/${name}`, resolveUrl(manifest)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A URL short enough for a message. */
 export const showUrl = (url: URL): string => (url.protocol === "data:" ? "a data: URL" : url.href);
 
+export type Fetch = (url: URL, init: { signal: AbortSignal }) => Promise<Response>;
+
+/** By its members, since those of polyfills and mocks are of other classes. */
+const isResponse = (value: Partial<Response> | null | undefined): value is Response =>
+  typeof value?.ok === "boolean" && typeof value.headers?.get === "function";
+
 /** Fails with `fetch-failed`, or with the signal's reason. */
-export async function fetchOk(url: URL, signal?: AbortSignal): Promise<Response> {
+export async function fetchOk(url: URL, signal?: AbortSignal, given?: Fetch): Promise<Response> {
   let response: Response;
   try {
-    response = await fetch(url, { signal });
+    // The caller's function gets a copy, which it may change, as to sign it.
+    response = await (given && signal ? given(new URL(url), { signal }) : fetch(url, { signal }));
+    if (!isResponse(response)) throw check.wrong("what `fetch` gives", "a Response", response);
   } catch (cause) {
     signal?.throwIfAborted();
     throw unreadable(url, cause);
   }
-  if (!response.ok) {
-    response.body?.cancel().catch(() => {});
-    throw unreadable(url, `the server answered ${response.status} ${response.statusText}`.trim());
-  }
-  return response;
+  if (response.ok && !signal?.aborted) return response;
+  response.body?.cancel?.().catch(() => {});
+  signal?.throwIfAborted();
+  throw unreadable(url, `the server answered ${response.status} ${response.statusText ?? ""}`.trim());
 }
 
 export const unreadable = (url: URL, cause: unknown): RaypickError =>

@@ -3,10 +3,11 @@
 import { makeError, messageOf } from "../errors.js";
 import { assetUrl } from "../init.js";
 import { mismatch } from "../modules.js";
-import { nodeModule, unreadable } from "../platform.js";
+import { unreadable } from "../platform.js";
 import { SLICE_BYTES } from "../upload.js";
 import { SCRIPT_BUILD } from "../wasm/build-id.js";
-import { Inbox, KEPT_SLICES, type Reply, type Request, transferOf } from "./protocol.js";
+import { Inbox, KEPT_SLICES, type Reply, type Request } from "./protocol.js";
+import { type Listener, Thread } from "./thread.js";
 
 interface Line {
   post(request: Request): void;
@@ -21,6 +22,9 @@ const MOST_SLICES = KEPT_SLICES + 6;
  */
 const [LARGE_LOAD, LINGER] = [64, 1500];
 
+/** Its memory never shrinks, so a worker that has more bytes than this gets no other load. */
+const MOST_KEPT_MEMORY = 16 << 20;
+
 export const ASSET_ADVICE =
   "Serve the package's dist folder whole, or say where its files are with the `assets` option of init()";
 
@@ -28,28 +32,29 @@ const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", impor
 
 export class Connection {
   readonly replies = new Inbox<Reply>();
+  /** Nothing may be sent before this, since a worker that never starts would swallow the bytes. */
+  readonly ready: Promise<void>;
+  #becomeReady: (() => void) | undefined;
   #line: Line | undefined;
-  /** Requests wait here until the worker has started, since a worker that never does would swallow their bytes. */
-  #waiting: Request[] | undefined = [];
   readonly #spares = new Inbox<Uint8Array>();
   #slicesMade = 0;
   #slicesReceived = 0;
-  readonly #closed = new AbortController();
+  /** The worker's memory, once its job has succeeded. */
+  #finalMemory: number | undefined;
+  #isClosed = false;
 
   constructor() {
-    try {
-      this.#line = openWorker(
-        (reply) => this.#receive(reply),
-        (cause) => this.#lost(cause),
-      );
-    } catch (cause) {
-      this.#lost(cause);
-    }
+    this.ready = new Promise((resolve) => {
+      this.#becomeReady = resolve;
+    });
+    // One that has died in its rest is replaced.
+    const woken = this.#listener(() => this.#startWorker());
+    this.#line = Thread.wake(workerUrl(), woken);
+    if (!this.#line) this.#startWorker();
   }
 
   send(request: Request): void {
-    if (this.#waiting) this.#waiting.push(request);
-    else this.#line?.post(request);
+    this.#line?.post(request);
   }
 
   /** A buffer for a `bytes` request. */
@@ -57,87 +62,61 @@ export class Connection {
     return this.#slicesMade++ < MOST_SLICES ? new Uint8Array(SLICE_BYTES) : this.#spares.take();
   }
 
-  /** Ends the worker, which is the only way to give its memory back. */
+  /** Ends the worker, which is the only way to give its memory back, unless it has done well and is still small. */
   close(hasSucceeded = false): void {
-    this.#closed.abort();
-    this.#spares.fail(this.#closed.signal.reason);
-    if (this.#line && hasSucceeded && this.#slicesReceived > LARGE_LOAD && globalThis.document)
-      setTimeout(this.#line.close, LINGER);
-    else this.#line?.close();
-    this.#line = undefined;
+    const line = this.#line;
+    [this.#line, this.#isClosed] = [undefined, true];
+    this.#spares.fail("the load has ended");
+    if (!hasSucceeded || !(line instanceof Thread)) line?.close();
+    else if ((this.#finalMemory ?? Infinity) <= MOST_KEPT_MEMORY) line.rest();
+    else if (this.#slicesReceived > LARGE_LOAD && globalThis.document) setTimeout(() => line.close(), LINGER);
+    else line.close();
+  }
+
+  #startWorker(): void {
+    const runHere = () => void this.#runHere().catch((error) => this.replies.fail(unreadable(workerUrl(), error)));
+    try {
+      this.#line = new Thread(workerUrl(), this.#listener(runHere));
+    } catch {
+      runHere();
+    }
+  }
+
+  /** `instead` is for a worker that is lost before it is ready. */
+  #listener(instead: () => void): Listener {
+    return {
+      onReply: (reply) => this.#receive(reply),
+      onLost: (cause) => {
+        this.#line = undefined;
+        if (this.#becomeReady) return instead();
+        this.replies.fail(
+          makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`),
+        );
+      },
+    };
   }
 
   #receive(reply: Reply): void {
     if (reply.kind === "ready" && reply.build !== SCRIPT_BUILD) {
       this.replies.fail(unreadable(workerUrl(), `${mismatch(reply.build, SCRIPT_BUILD)}. ${ASSET_ADVICE}`));
     } else if (reply.kind === "ready") {
-      const waiting = this.#waiting ?? [];
-      this.#waiting = undefined;
-      for (const request of waiting) this.send(request);
+      this.#becomeReady?.();
+      this.#becomeReady = undefined;
     } else if (reply.kind === "spare") {
       this.#spares.put(new Uint8Array(reply.bytes.buffer));
-    } else if (reply.kind === "holding") {
-      const died = () => this.#lost("it was ended from outside");
-      // The lock can come free before the worker's last messages have arrived.
-      const wait = () => void setTimeout(died, 250);
-      globalThis.navigator?.locks?.request(reply.lock, { signal: this.#closed.signal }, wait).catch(() => {});
     } else {
       if (reply.kind === "asset") this.#slicesReceived++;
+      if (reply.kind === "done") this.#finalMemory = reply.memory;
       this.replies.put(reply);
-    }
-  }
-
-  #lost(cause: unknown): void {
-    if (this.#closed.signal.aborted) return;
-    this.#line?.close();
-    this.#line = undefined;
-    if (this.#waiting) {
-      this.#runHere().catch((error) => this.replies.fail(unreadable(workerUrl(), error)));
-    } else {
-      this.replies.fail(
-        makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`),
-      );
     }
   }
 
   async #runHere(): Promise<void> {
     const { runJob } = await import("./job.js");
-    if (this.#closed.signal.aborted || this.#line) return;
+    if (this.#isClosed) return;
     const requests = new Inbox<Request>();
     this.#line = { post: (request) => requests.put(request), close: () => requests.fail("the load has ended") };
     runJob(requests, (reply) => this.#receive(reply));
     this.#receive({ kind: "ready", build: SCRIPT_BUILD });
   }
-}
-
-function openWorker(onReply: (reply: Reply) => void, onLost: (cause: unknown) => void): Line {
-  const url = workerUrl();
-  const threads = url.protocol === "file:" && nodeModule("worker_threads");
-  if (threads) {
-    // The parent's flags, such as --input-type, may not suit a worker.
-    const worker = new threads.Worker(url, { execArgv: [] });
-    const onExit = (code: number) => onLost(`exit code ${code}`);
-    worker.on("message", onReply).on("error", onLost).on("exit", onExit);
-    return {
-      post: (request) => worker.postMessage(request, transferOf(request)),
-      close: () => void worker.off("exit", onExit).terminate(),
-    };
-  }
-  // A worker's script must be of the page's own origin, but what it imports need not be.
-  const isForeign = url.origin !== globalThis.location.origin;
-  const shim =
-    isForeign && URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)}`], { type: "text/javascript" }));
-  const worker = new Worker(shim || url, { type: "module", name: "raypick" });
-  worker.onmessage = (event) => onReply(event.data);
-  worker.onerror = worker.onmessageerror = (event: Event) => {
-    event.preventDefault();
-    onLost((event as ErrorEvent).message ?? event.type);
-  };
-  return {
-    post: (request) => worker.postMessage(request, transferOf(request)),
-    close() {
-      worker.terminate();
-      if (shim) URL.revokeObjectURL(shim);
-    },
-  };
 }

@@ -9,6 +9,9 @@ import type { Inbox, Reply, Request } from "./protocol.js";
 
 type Readers = typeof plainReaders;
 
+/** Of each flavour of the readers that this thread has run. They outlast a job. */
+const memories = new Set<WebAssembly.Memory>();
+
 export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void): Promise<void> {
   const job = new Job(send);
   try {
@@ -91,7 +94,7 @@ class Job {
 
   #use(readers: Readers, module: WebAssembly.Module): plainReaders.Reader {
     // The synchronous form keeps two jobs on one thread from making an instance each.
-    readers.initSync({ module });
+    memories.add(readers.initSync({ module }).memory);
     readers.start(host);
     this.#guard.free(this.#reader);
     this.#reader = new readers.Reader(this.#hint);
@@ -116,7 +119,7 @@ class Job {
     if (this.#upload) plainReaders.send_upload(this.#upload, sink);
     else reader.send(sink);
     this.#outbox.flush();
-    this.#send({ kind: "done" });
+    this.#send({ kind: "done", memory: [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0) });
     return true;
   }
 }

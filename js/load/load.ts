@@ -9,9 +9,13 @@ import type { LoadProgress } from "../types.js";
 import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
 import { AssetReceiver } from "../wasm/core.js";
 import { ASSET_ADVICE, Connection } from "./connection.js";
-import { withWorkerSlot, yieldToEventLoop } from "./pace.js";
+import { readAhead } from "./download.js";
+import { yieldToEventLoop } from "./pace.js";
+import { openReference } from "./references.js";
 import { checkRequest, type LoadRequest } from "./request.js";
-import { locateReference, open, type Source } from "./sources.js";
+import { Slot } from "./slots.js";
+import { type Access, open } from "./sources.js";
+import type { Source } from "./streams.js";
 
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -55,54 +59,70 @@ class Load {
   readonly #request: LoadRequest;
   readonly #signal: AbortSignal;
   readonly #guard: TrapGuard;
+  readonly #access: Access;
+  readonly #slot = new Slot();
   #lastProgress: LoadProgress | undefined;
 
   constructor(request: LoadRequest, signal: AbortSignal, guard: TrapGuard) {
     this.#guard = guard;
     this.#request = request;
     this.#signal = signal;
+    this.#access = { signal, fetch: request.fetch };
   }
 
   async run(store: Store): Promise<number[]> {
     const { input } = this.#request;
     this.#signal.throwIfAborted();
     const module = readersModule();
-    const source = "location" in input ? await open(input.location, this.#signal) : undefined;
-    return withWorkerSlot(async () => {
-      this.#signal.throwIfAborted();
-      const receiver = this.#guard.run(() => new AssetReceiver());
-      const connection = new Connection();
-      this.#signal.addEventListener("abort", () => {
-        connection.replies.fail(this.#signal.reason);
-        connection.close();
-      });
-      try {
-        connection.send({ kind: "start", module: await module, hint: this.#request.hint });
-        // Both at once, so that a failure in the worker is heard even while a download is stalled.
-        await Promise.all([this.#receive(connection, receiver, source?.url), this.#sendModel(connection, source)]);
-        connection.close(true);
-        for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
-        this.#progress("build", 1);
-        this.#signal.throwIfAborted();
-        const state = "state" in input ? input.state : undefined;
-
-        const [first = 0, end = 0] = store.change((core) => receiver.add_to(core, state));
-        return Array.from({ length: end - first }, (_, index) => first + index);
-      } finally {
-        connection.close();
-        this.#guard.free(receiver);
-      }
-    });
+    const opened = "location" in input ? await open(input.location, this.#access) : undefined;
+    const ahead = opened?.isRemote ? readAhead(opened) : undefined;
+    try {
+      await this.#slot.take(ahead?.arrival, this.#signal);
+      return await this.#read(store, module, ahead ?? opened);
+    } finally {
+      this.#slot.release();
+    }
   }
 
-  async #sendModel(connection: Connection, source: Source | undefined): Promise<void> {
+  async #read(store: Store, module: Promise<WebAssembly.Module>, source: Source | undefined): Promise<number[]> {
     const { input } = this.#request;
+    this.#signal.throwIfAborted();
+    const receiver = this.#guard.run(() => new AssetReceiver());
+    const connection = new Connection();
+    this.#signal.addEventListener("abort", () => {
+      connection.replies.fail(this.#signal.reason);
+      connection.close();
+    });
+    try {
+      // Sending goes on beside receiving, so that a failure in the worker is heard even while a download is stalled.
+      this.#sendModel(connection, module, source).catch((error) => connection.replies.fail(error));
+      await this.#receive(connection, receiver, source?.url);
+      for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
+      this.#progress("build", 1);
+      this.#signal.throwIfAborted();
+      connection.close(true);
+      const state = "state" in input ? input.state : undefined;
+
+      const [first = 0, end = 0] = store.change((core) => receiver.add_to(core, state));
+      return Array.from({ length: end - first }, (_, index) => first + index);
+    } finally {
+      connection.close();
+      this.#guard.free(receiver);
+    }
+  }
+
+  async #sendModel(
+    connection: Connection,
+    module: Promise<WebAssembly.Module>,
+    source: Source | undefined,
+  ): Promise<void> {
+    const { input, hint } = this.#request;
+    const [compiledModule] = await Promise.all([module, connection.ready]);
+    connection.send({ kind: "start", module: compiledModule, hint });
     this.#progress("download", 0);
     if (source) {
-      // A compressed download is longer than its announced size.
-      await this.#sendFile(connection, "", source, (sent) =>
-        this.#progress("download", source.size && Math.min(sent / source.size, 0.99)),
-      );
+      const send = () => this.#sendFile(connection, "", source, (fraction) => this.#progress("download", fraction));
+      await (source.isRemote ? this.#slot.during(send) : send());
     } else if ("mesh" in input) {
       const sink: Sink = {
         begin: (...header) => connection.send({ kind: "begin", header }),
@@ -113,15 +133,28 @@ class Load {
     connection.send({ kind: "end" });
   }
 
+  async #sendReferences(connection: Connection, uris: string[], draco: boolean, base: URL | undefined): Promise<void> {
+    if (draco) connection.send({ kind: "draco", module: await dracoModule() });
+    for (const uri of uris) {
+      this.#signal.throwIfAborted();
+      await this.#sendFile(connection, uri, await openReference(uri, base, this.#request.files, this.#access));
+    }
+    connection.send({ kind: "end" });
+  }
+
+  /** `onSent` hears of shares below 1, and only as long as the file's size can be believed. */
   async #sendFile(
     connection: Connection,
     uri: string,
     source: Source,
-    onSent?: (bytes: number) => void,
+    onSent?: (fraction: number) => void,
   ): Promise<void> {
     connection.send({ kind: "file", uri, expected: source.size });
     let [slice, used, sent] = [await connection.emptySlice(), 0, 0];
+    let isSizeTrue: boolean | undefined;
     for await (const chunk of source.chunks) {
+      isSizeTrue ??= source.isSizeTrue?.(chunk) ?? true;
+      isSizeTrue &&= sent + chunk.length <= source.size;
       for (let offset = 0; offset < chunk.length; ) {
         const count = Math.min(chunk.length - offset, SLICE_BYTES - used);
         slice.set(chunk.subarray(offset, offset + count), used);
@@ -130,7 +163,7 @@ class Load {
           connection.send({ kind: "bytes", bytes: slice });
           [slice, used] = [await connection.emptySlice(), 0];
         }
-        onSent?.(sent);
+        if (isSizeTrue && sent < source.size) onSent?.(sent / source.size);
         await this.#yieldToEventLoop();
       }
     }
@@ -148,12 +181,9 @@ class Load {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
       } else if (reply.kind === "needs") {
-        if (reply.draco) connection.send({ kind: "draco", module: await dracoModule() });
-        for (const uri of reply.uris) {
-          const location = await locateReference(uri, this.#request.files, base);
-          await this.#sendFile(connection, uri, await open(location, this.#signal));
-        }
-        connection.send({ kind: "end" });
+        this.#slot
+          .during(() => this.#sendReferences(connection, reply.uris, reply.draco, base))
+          .catch((error) => connection.replies.fail(error));
       }
     }
   }

@@ -12,6 +12,8 @@ export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf"];
 export const KEPT_SLICES = 28;
 
 export type Request =
+  /** To a worker that has finished a load, before the next. */
+  | { kind: "wake" }
   | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined }
   /** The model, and after a `needs` each file that it refers to. */
   | { kind: "file"; uri: string; expected: number }
@@ -31,7 +33,8 @@ export type Reply =
   | { kind: "progress"; progress: LoadProgress }
   /** The next part of the asset's stream, which only Rust reads. */
   | { kind: "asset"; bytes: Uint8Array }
-  | { kind: "done" }
+  /** With the bytes of WebAssembly memory that the thread has by now. */
+  | { kind: "done"; memory: number }
   | { kind: "failed"; code: ErrorCode; message: string };
 
 /** A message's bytes are its own, and move with it. */

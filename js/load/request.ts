@@ -5,7 +5,7 @@ import type { Fields } from "../check.js";
 import * as check from "../check.js";
 import { report } from "../errors.js";
 import { isLocation } from "../init.js";
-import { resolveUrl } from "../platform.js";
+import { type Fetch, resolveUrl } from "../platform.js";
 import type { LoadProgress } from "../types.js";
 import { meshFields } from "../upload.js";
 import type { StateRecord } from "../wasm/core.js";
@@ -17,16 +17,18 @@ export interface LoadRequest {
   readonly input: { readonly location: Location } | { readonly mesh: Fields; readonly state: StateRecord };
   readonly hint: FileFormat | undefined;
   readonly files: Fields;
+  readonly fetch: Fetch | undefined;
   readonly signal: AbortSignal | undefined;
   onProgress(progress: LoadProgress): void;
   onWarning(message: string): void;
 }
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
-  const { format, files: given, signal, onProgress, onWarning } = check.optionalFields(options, "options");
+  const { format, files: given, fetch, signal, onProgress, onWarning } = check.optionalFields(options, "options");
   if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
     throw check.wrong("signal", "an AbortSignal", signal);
   }
+  if (fetch !== undefined && typeof fetch !== "function") throw check.wrong("fetch", "a function", fetch);
   const files = { ...check.optionalFields(given, "files") };
   for (const [name, file] of Object.entries(files)) {
     const label = `files[${JSON.stringify(name)}]`;
@@ -36,6 +38,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     input: checkInput(source),
     hint: format === undefined ? undefined : check.choice(format, "format", FORMATS),
     files,
+    fetch: fetch as Fetch | undefined,
     signal: signal as AbortSignal | undefined,
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),
     onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),

@@ -9,9 +9,15 @@ const inbox = new Inbox<Request>();
 const port = (nodeModule("worker_threads")?.parentPort ?? globalThis) as unknown as MessagePort;
 const send = (reply: Reply) => port.postMessage(reply, transferOf(reply));
 
-port.addEventListener("message", (event) => inbox.put(event.data));
-runJob(inbox, send);
-send({ kind: "ready", build: SCRIPT_BUILD });
+function beginJob(): void {
+  runJob(inbox, send);
+  send({ kind: "ready", build: SCRIPT_BUILD });
+}
+
+port.addEventListener("message", ({ data }: MessageEvent<Request>) =>
+  data.kind === "wake" ? beginJob() : inbox.put(data),
+);
+beginJob();
 
 // No event tells a page that its worker was killed, but a lock that the worker holds then comes free.
 const lock = `raypick-${Math.random()}`;
