@@ -66,6 +66,10 @@ const SUITES = {
     await ensureChromium();
     nodeTests("package");
   },
+  async frameworks() {
+    await ensureChromium();
+    nodeTests("frameworks");
+  },
   firefox() {
     const { firefox, geckodriver, needsXvfb } = ensureFirefox();
     const options = { binary: firefox, prefs: { "webgl.force-enabled": true } };
@@ -77,6 +81,8 @@ const SUITES = {
 };
 /** These need another browser, so outside CI they run only when named. */
 const CI_ONLY = ["firefox", "webkit"];
+/** This takes minutes, so it runs only when named. */
+const ON_REQUEST = "frameworks";
 
 const NEEDS_NO_PACKAGE = "rust";
 
@@ -84,8 +90,8 @@ const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in SUITES));
 if (unknown) stop(`there is no suite "${unknown}"; choose from ${Object.keys(SUITES).join(", ")}`);
 
-const chosen =
-  named.length > 0 ? named : Object.keys(SUITES).filter((name) => process.env.CI || !CI_ONLY.includes(name));
+const isUsual = (name) => name !== ON_REQUEST && (process.env.CI || !CI_ONLY.includes(name));
+const chosen = named.length > 0 ? named : Object.keys(SUITES).filter(isUsual);
 let isBuilt = false;
 for (const name of chosen) {
   if (!isBuilt && name !== NEEDS_NO_PACKAGE) {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createServer } from "vite";
-import { viteBuild, webpackBuild, writePage } from "./support/bundlers.mjs";
+import { viteBuild, webpackBuild, webpackRelativeBuild, writePage } from "./support/bundlers.mjs";
 import { install } from "./support/install.mjs";
 import { assertLoadsAndPicks, openPage, serveFor } from "./support/pages.mjs";
 
@@ -22,7 +22,12 @@ async function viteDev(context, entry) {
 }
 
 const built = (build) => async (context, entry) => `${await serveFor(context, { "/": await build(app, entry) })}/`;
-const SETUPS = { "Vite in development": viteDev, "a Vite build": built(viteBuild), "webpack 5": built(webpackBuild) };
+const SETUPS = {
+  "Vite in development": viteDev,
+  "a Vite build": built(viteBuild),
+  "webpack 5": built(webpackBuild),
+  'webpack 5 with url: "relative"': built(webpackRelativeBuild),
+};
 
 for (const [setup, start] of Object.entries(SETUPS)) {
   for (const entry of ["widget", "element"]) {

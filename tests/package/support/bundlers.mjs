@@ -19,14 +19,19 @@ export async function viteBuild(app, entry) {
   return outDir;
 }
 
-export async function webpackBuild(app, entry) {
+/** As Next.js has it: `new URL("./file", import.meta.url)` then gives a path, and no whole URL. */
+export const webpackRelativeBuild = (app, entry) =>
+  webpackBuild(app, entry, { parser: { javascript: { url: "relative" } } }, { publicPath: "/" });
+
+export async function webpackBuild(app, entry, module = {}, output = {}) {
   const { default: webpack } = await import("webpack");
   const path = join(app, `webpack-${entry}`);
   const stats = await promisify(webpack)({
     mode: "production",
     context: app,
     entry: `./${entry}.js`,
-    output: { path },
+    module,
+    output: { ...output, path },
   });
   const { errors, warnings } = stats.toJson();
   // Its advice on the size of assets is the size test's business.

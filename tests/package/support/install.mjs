@@ -40,13 +40,13 @@ export function pack() {
   return join(folder, readdirSync(folder)[0]);
 }
 
-/** `borrow` names development dependencies, which are linked in so that nothing is downloaded. */
-export function install({ from = pack(), borrow = [], env } = {}) {
+/** `borrow` names development dependencies, which are linked in so that only what `download` names is fetched. */
+export function install({ from = pack(), borrow = [], download = [], env } = {}) {
   const app = temporaryFolder();
   cpSync(new URL("../app", import.meta.url), app, { recursive: true });
   writeFileSync(join(app, "package.json"), JSON.stringify({ private: true, type: "module" }));
   writeFileSync(join(app, "model.stl"), stl(quad()));
-  succeed(app, "npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", from], env);
+  succeed(app, "npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", from, ...download], env);
   for (const name of borrow) {
     const place = join(app, "node_modules", name);
     mkdirSync(dirname(place), { recursive: true });

@@ -1,0 +1,5 @@
+import { testNext } from "../package/support/next.mjs";
+
+testNext("turbopack", "dev");
+testNext("webpack", "build");
+testNext("webpack", "dev");
