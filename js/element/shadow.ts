@@ -58,7 +58,8 @@ export class Shadow {
     let sheet = sheets.get(document);
     if (!sheet && document.defaultView) {
       sheet = new document.defaultView.CSSStyleSheet();
-      sheet.replaceSync(CSS);
+      // The jsdom of a user's tests has no `replaceSync`, and nothing to show.
+      sheet.replaceSync?.(CSS);
       sheets.set(document, sheet);
     }
     if (sheet) this.#root.adoptedStyleSheets = [sheet];
