@@ -60,7 +60,11 @@ export function sendView(value: unknown): void {
 
 function copyFinite(value: unknown, name: string, count: number, into: Float64Array, start: number): void {
   const items = check.list(value, name, count);
-  for (let index = 0; index < count; index++) into[start + index] = check.finiteAt(items, index, name);
+  for (let index = 0; index < count; index++) {
+    const item = items[index];
+    // Only a finite number less itself is zero. The test is in line, since a pick makes it 38 times.
+    into[start + index] = typeof item === "number" && item - item === 0 ? item : check.finite(item, `${name}[${index}]`);
+  }
 }
 
 export function receiveView(): View {

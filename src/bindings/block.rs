@@ -21,13 +21,22 @@ struct RayNumbers {
     direction: DVec3,
 }
 
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct ViewNumbers {
     view: [f64; 16],
     projection: [f64; 16],
     viewport: [f64; 4],
     depth: [f64; 2],
+}
+
+impl ViewNumbers {
+    /// Bit for bit, in one pass without branches.
+    #[inline]
+    fn is(&self, other: &Self) -> bool {
+        let [own, other]: [&[u64; size_of::<Self>() / 8]; 2] = [bytemuck::cast_ref(self), bytemuck::cast_ref(other)];
+        own.iter().zip(other).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+    }
 }
 
 /// What is not there is -1.
@@ -111,7 +120,7 @@ pub fn ray() -> Option<Ray> {
 
 pub fn with_view<T>(work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
     // Taken out, so that a trap in `work` leaves nothing borrowed.
-    let known = LAST_VIEW.take().filter(|known| BLOCK.with(|block| block.view.get()) == known.0);
+    let known = LAST_VIEW.take().filter(|known| BLOCK.with(|block| block.view.get().is(&known.0)));
     let known = known.map_or_else(read_view, Ok)?;
     let result = work(&known.1);
     LAST_VIEW.set(Some(known));

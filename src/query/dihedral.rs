@@ -39,6 +39,14 @@ pub fn least_cosine(degrees: f64) -> f64 {
 #[inline]
 pub fn is_sliver(corners: &[DVec3; 3]) -> bool {
     let [a, b, c] = *corners;
+    // A bound without maxima, each of which is a branch in V8, clears nearly all.
+    let reach = ((b - a).abs() + (c - a).abs()).element_sum();
+    let most_blur = reach * (a.abs().element_sum() + reach) * exp2(-22);
+    area_vector(corners).abs().element_sum() <= 3.0 * most_blur && is_within_blur(corners)
+}
+
+#[inline(never)]
+fn is_within_blur(corners @ &[a, b, c]: &[DVec3; 3]) -> bool {
     let longest = (b - a).abs().max((c - a).abs()).max((c - b).abs());
     let step = a.abs().max(b.abs()).max(c.abs()) * exp2(-23);
     // Each part of the area vector is blurred only by the two axes that it is made from.

@@ -29,6 +29,7 @@ pub fn grow(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane])
         clip: clip.iter().map(|plane| plane.to_local(&to_world)).collect(),
         is_visited: memory::zeroed(mesh.triangle_count())?,
         frontier: Vec::new(),
+        next_frontier: Vec::new(),
         taken: Vec::new(),
         fans: Vec::new(),
         fan_of_side: Vec::new(),
@@ -36,7 +37,7 @@ pub fn grow(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane])
     };
     flood.seeks_direction = flood.normal(seed).is_none();
     flood.visit(seed, None)?;
-    while !flood.frontier.is_empty() {
+    while !(flood.frontier.is_empty() && flood.next_frontier.is_empty()) {
         flood.spread()?;
     }
     let mut set = SetBuilder::default();
@@ -61,8 +62,9 @@ struct Flood<'a> {
     flat: f64,
     clip: Vec<Plane>,
     is_visited: Vec<bool>,
-    /// Triangles whose sides are yet to be crossed.
+    /// Triangles whose sides are yet to be crossed, and those that they have led to. Going ring by ring keeps both short.
     frontier: Vec<(u32, Bearing)>,
+    next_frontier: Vec<(u32, Bearing)>,
     taken: Vec<u32>,
     fans: Vec<Fan>,
     /// One more than the index of each side's fan, or zero. Empty until there is a fan.
@@ -75,6 +77,9 @@ impl Flood<'_> {
     #[inline(never)]
     fn spread(&mut self) -> Result<()> {
         for _ in 0..TRIANGLES_PER_CALL {
+            if self.frontier.is_empty() {
+                std::mem::swap(&mut self.frontier, &mut self.next_frontier);
+            }
             let Some((triangle, bearing)) = self.frontier.pop() else { break };
             for side in triangle * 3..triangle * 3 + 3 {
                 let other = self.adjacency.next(side);
@@ -132,7 +137,7 @@ impl Flood<'_> {
 
     fn begin_again(&mut self, seed: u32) -> Result<()> {
         self.is_visited.fill(false);
-        (self.frontier, self.fans, self.fan_of_side, self.seeks_direction) = Default::default();
+        (self.frontier, self.next_frontier, self.fans, self.fan_of_side, self.seeks_direction) = Default::default();
         self.visit(seed, None)
     }
 
@@ -159,7 +164,7 @@ impl Flood<'_> {
     }
 
     /// None for a sliver.
-    #[inline]
+    #[inline(always)]
     fn normal(&self, triangle: u32) -> Option<DVec3> {
         let corners = self.mesh.fetcher().doubles(triangle);
         if is_sliver(&corners) { None } else { (self.cofactors * area_vector(&corners)).try_normalize() }
@@ -177,7 +182,7 @@ impl Flood<'_> {
         self.is_visited[triangle as usize] = true;
         if self.clip.is_empty() || self.survives_clipping(triangle) {
             self.taken.try_push(triangle)?;
-            self.frontier.try_push((triangle, bearing))?;
+            self.next_frontier.try_push((triangle, bearing))?;
         }
         Ok(())
     }

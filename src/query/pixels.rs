@@ -35,13 +35,13 @@ impl PixelBuffer {
     pub fn choose(
         &mut self,
         rect: Rect,
-        (pieces, listed): (&mut [ScreenTriangle], &[u32]),
+        (pieces, listed): (&mut [ScreenTriangle], &[Vec<u32>; 2]),
         wanted: &dyn Fn(DVec2) -> bool,
         if_uncertain: &mut dyn FnMut(DVec2) -> Result<()>,
     ) -> Result<()> {
         (self.first_centre, self.size) = (rect.min + 0.5, [rect.size().x as usize, rect.size().y as usize]);
         memory::refill(&mut self.pixels, BLANK, self.size[0] * self.size[1])?;
-        for &index in listed {
+        for &index in listed.iter().flatten() {
             self.draw(pieces, index);
         }
         for (row, pixels) in self.pixels.chunks(self.size[0]).enumerate() {
@@ -67,11 +67,25 @@ impl PixelBuffer {
         if columns.is_empty() || rows.is_empty() {
             return;
         }
+        let least_depth = piece.least_depth();
+        let hides = |column: usize, row: usize| self.pixels[row * width + column].greatest < least_depth;
+        let (left, right, bottom, top) = (columns.start, columns.end - 1, rows.start, rows.end - 1);
+        let is_small = (columns.len() <= 2) & (rows.len() <= 2);
+        if !(is_small & hides(left, bottom) & hides(right, bottom) & hides(left, top) & hides(right, top)) {
+            self.fill(pieces, index, &Coverage::new(piece), [columns, rows]);
+        }
+    }
+
+    /// Inlined, V8 would set the coverage up in the innermost loop.
+    #[inline(never)]
+    fn fill(&mut self, pieces: &[ScreenTriangle], index: u32, coverage: &Coverage, [columns, rows]: [Range<usize>; 2]) {
+        let (piece, first, width) = (&pieces[index as usize], self.first_centre, self.size[0]);
         // The last piece that this one tied with, and whether they lie in one plane.
-        let (coverage, mut tie) = (Coverage::new(piece), (u32::MAX, false));
+        let mut tie = (u32::MAX, false);
         for row in rows {
             let (y, mut columns) = (first.y + f64::from(row as i32), columns.clone());
             if columns.len() > WIDE {
+                let bounds = piece.bounds();
                 let (from, to) = coverage.narrow(y, y, bounds.min.x, bounds.max.x);
                 columns = centres_between(from - first.x, to - first.x, width);
             }

@@ -34,9 +34,13 @@ impl ProjectedObject<'_, '_> {
     /// The corners of a triangle that is finite and shows the wanted side.
     #[inline]
     pub fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
-        let mesh = self.placed.shape.mesh();
-        let corners = mesh.fetcher().doubles(triangle);
-        (self.admits_all() || (mesh.is_finite(triangle) && self.shows_side(&corners))).then_some(corners)
+        let corners = self.placed.shape.mesh().fetcher().doubles(triangle);
+        self.admits(triangle, &corners).then_some(corners)
+    }
+
+    #[inline]
+    pub fn admits(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
+        self.admits_all() || (self.placed.shape.mesh().is_finite(triangle) && self.shows_side(corners))
     }
 
     fn shows_side(&self, corners: &[DVec3; 3]) -> bool {
@@ -58,7 +62,7 @@ impl ProjectedObject<'_, '_> {
     }
 
     /// The corners in window coordinates, if none of them is cut off. `is_known_whole` skips the check.
-    #[inline]
+    #[inline(always)]
     pub fn project_whole(&self, &[a, b, c]: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
         let projected = [self.project(a), self.project(b), self.project(c)];
         let is_whole = is_known_whole

@@ -1,8 +1,10 @@
 //! A triangle on screen: which points it covers and how deep it is there, each with its error bound.
 
-use glam::{DVec2, DVec3};
+use glam::{BVec4A, DVec2, DVec3, Vec3, Vec4};
 
+use crate::error::Result;
 use crate::geom::{Rect, exp2};
+use crate::memory;
 
 /// Projecting a triangle and unprojecting a sample agree to much better than this, in pixels.
 pub const EDGE_ERROR: f64 = 1e-4;
@@ -33,8 +35,19 @@ impl ScreenTriangle {
 
     #[inline]
     pub fn area(&self) -> f64 {
+        self.signed_area().abs()
+    }
+
+    #[inline]
+    fn signed_area(&self) -> f64 {
         let [a, b, c] = self.corners;
-        (b - a).truncate().perp_dot((c - a).truncate()).abs() / 2.0
+        (b - a).truncate().perp_dot((c - a).truncate()) / 2.0
+    }
+
+    #[inline]
+    pub fn least_depth(&self) -> f64 {
+        let [a, b, c] = self.corners;
+        lower(lower(a, b), c).z - DEPTH_ERROR
     }
     #[inline]
     pub fn is_edge_on(&self) -> bool {
@@ -46,8 +59,36 @@ impl ScreenTriangle {
     #[inline]
     pub fn bounds(&self) -> Rect {
         let [a, b, c] = self.corners;
-        Rect::spanning(a.truncate(), b.truncate()).including(c.truncate()).grown(EDGE_ERROR)
+        Rect { min: lower(lower(a, b), c).truncate(), max: upper(upper(a, b), c).truncate() }.grown(EDGE_ERROR)
     }
+}
+
+/// Parts the listed pieces by their winding, the nearer lot first. Of a closed surface, that lot hides all the other.
+#[inline(never)]
+pub fn near_side_first(pieces: &[ScreenTriangle], listed: &[u32]) -> Result<[Vec<u32>; 2]> {
+    let (mut sides, mut depths) =
+        ([memory::with_capacity(listed.len())?, memory::with_capacity(listed.len())?], [0.0; 2]);
+    for &index in listed {
+        let piece = &pieces[index as usize];
+        let side = usize::from(piece.signed_area() < 0.0);
+        sides[side].push(index);
+        depths[side] += piece.corners[0].z;
+    }
+    if depths[0] * sides[1].len() as f64 > depths[1] * sides[0].len() as f64 {
+        sides.reverse();
+    }
+    Ok(sides)
+}
+
+/// `min` but for a rounding, and without its branches, which are a coin toss each.
+#[inline]
+fn lower(a: DVec3, b: DVec3) -> DVec3 {
+    (a + b - (a - b).abs()) * 0.5
+}
+
+#[inline]
+fn upper(a: DVec3, b: DVec3) -> DVec3 {
+    (a + b + (a - b).abs()) * 0.5
 }
 
 /// A piece's edge functions, each positive inside, and its depth.
@@ -83,7 +124,7 @@ impl Coverage {
             edge_error,
             depth: DVec3::new(a.z, steps.x, steps.y),
             depth_error: DEPTH_ERROR + steps.x.abs() * edge_error.y + steps.y.abs() * edge_error.z,
-            least_depth: a.min(b).min(c).z - DEPTH_ERROR,
+            least_depth: piece.least_depth(),
         }
     }
 
@@ -103,6 +144,14 @@ impl Coverage {
     pub fn covers(&self, edges: DVec3) -> bool {
         let error_bound = self.edge_error;
         (edges.x > error_bound.x) & (edges.y > error_bound.y) & (edges.z > error_bound.z)
+    }
+
+    /// `may_cover` for four points at once, which lie within a tile's width of `from`.
+    #[inline]
+    pub fn sieve(&self, from: DVec2) -> Sieve {
+        // The second `edge_error` is for the roundings of f32.
+        let at_start = self.edges_at(from) + self.edge_error * 2.0;
+        Sieve { per_x: self.per_x.as_vec3(), per_y: self.per_y.as_vec3(), at_start: at_start.as_vec3() }
     }
 
     /// Of its plane, also beyond its edges. Not finite for a triangle that is edge-on.
@@ -159,11 +208,30 @@ impl Coverage {
     }
 }
 
+/// The edge functions in f32.
+pub struct Sieve {
+    per_x: Vec3,
+    per_y: Vec3,
+    at_start: Vec3,
+}
+
+impl Sieve {
+    /// Passes all that `may_cover` does, and a little more.
+    #[inline]
+    pub fn passes(&self, x: Vec4, y: Vec4) -> BVec4A {
+        let Self { per_x, per_y, at_start } = self;
+        let first = per_x.x * x + per_y.x * y + at_start.x;
+        first.min(per_x.y * x + per_y.y * y + at_start.y).min(per_x.z * x + per_y.z * y + at_start.z).cmpge(Vec4::ZERO)
+    }
+}
+
 /// Triangles wider than this many pixels or cells are narrowed row by row.
 pub const WIDE: usize = 6;
 
-/// Clamped to 0 and `most`. The signed cast is the fast one.
+/// Clamped to 0 and `most`. From 2^52 on the bits of an f64 count whole numbers, which spares a cast and its checks.
 #[inline]
 pub fn whole_part(value: f64, most: usize) -> usize {
-    (value as i32).max(0).min(most as i32) as usize
+    const ZERO: f64 = 1.5 * exp2(52);
+    let (bits, zero) = ((value.floor() + ZERO).to_bits() as i64, ZERO.to_bits() as i64);
+    (bits.max(zero) - zero).min(most as i64) as usize
 }

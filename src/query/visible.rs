@@ -6,7 +6,7 @@
 
 use std::cell::RefCell;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 
 use super::centroids::{Centroid, CentroidGrid};
 use super::descent::Participants;
@@ -14,7 +14,7 @@ use super::occluders::Occluders;
 use super::overdraw::{self, LARGE_AREA, Pruned};
 use super::pixels::PixelBuffer;
 use super::projected::{Extent, ProjectedObject};
-use super::screen_triangle::{Coverage, ScreenTriangle};
+use super::screen_triangle::{Coverage, ScreenTriangle, near_side_first};
 use super::sight::{ROUNDING_MARGIN, hit_under};
 use super::view_volume::ViewVolume;
 use super::{Filter, is_in_sight};
@@ -31,6 +31,8 @@ const TILE_PIXELS: f64 = 72.0;
 const CROWDED_TILE: usize = 40_000;
 /// A tile that large triangles cover more often than this is split, in the hope that one of them hides the others.
 const DEEP_OVERDRAW: f64 = 3.0;
+/// Triangles are fetched this many at a time.
+const BATCH: usize = 128;
 /// Four times an 8K screen in each direction.
 const MAX_PIXELS: f64 = (1u32 << 30) as f64;
 
@@ -70,6 +72,7 @@ struct Tile {
     pieces: Vec<ScreenTriangle>,
     /// Those that lie in the tile and in the region.
     centroids: Vec<Centroid>,
+    fetched: Vec<[Vec4; 3]>,
     has_large_pieces: bool,
     is_all_in_region: bool,
 }
@@ -126,7 +129,8 @@ impl VisibleSearch<'_> {
                 if inside && triangles.len() > limit {
                     return Ok(Flow::Break(()));
                 }
-                tile.add(&ProjectedObject { placed, volume, side: filter.side }, triangles, inside, pixels, region)?;
+                let object = ProjectedObject { placed, volume, side: filter.side };
+                triangles.chunks(BATCH).try_for_each(|batch| tile.add(&object, batch, inside, pixels, region))?;
                 Ok(if tile.centroids.len() > limit { Flow::Break(()) } else { Flow::Continue(()) })
             },
         )
@@ -148,20 +152,22 @@ impl VisibleSearch<'_> {
                 });
             }
         }
-        if !listed.is_empty() {
-            self.choose_at_pixels(pixels, &listed, is_settled)?;
+        let sides = near_side_first(&self.tile.pieces, &listed)?;
+        if let Some(&first) = listed.first() {
+            self.choose_at_pixels(pixels, &sides, is_settled.then_some(first))?;
         }
         centroids.retain(|centroid| !self.tile.pieces[centroid.piece as usize].chosen);
-        self.choose_at_centroids(centroids, &listed)
+        self.choose_at_centroids(centroids, &sides)
     }
 
-    fn choose_at_pixels(&mut self, pixels: Rect, listed: &[u32], is_settled: bool) -> Result<()> {
+    /// `settled` is a piece that is known to be the nearest at every pixel.
+    fn choose_at_pixels(&mut self, pixels: Rect, listed: &[Vec<u32>; 2], settled: Option<u32>) -> Result<()> {
         let Self { scene, view, region, filter, tile, buffers, chosen } = self;
         let wanted = |centre| view.viewport.contains(centre) && (tile.is_all_in_region || region.contains(centre));
-        if is_settled {
+        if let Some(piece) = settled {
             let centres =
                 |axis: usize| (0..pixels.size()[axis] as i32).map(move |step| pixels.min[axis] + f64::from(step) + 0.5);
-            tile.pieces[listed[0] as usize].chosen |= centres(1).any(|y| centres(0).any(|x| wanted(DVec2::new(x, y))));
+            tile.pieces[piece as usize].chosen |= centres(1).any(|y| centres(0).any(|x| wanted(DVec2::new(x, y))));
             return Ok(());
         }
         buffers.0.choose(pixels, (&mut tile.pieces, listed), &wanted, &mut |centre| {
@@ -169,7 +175,7 @@ impl VisibleSearch<'_> {
         })
     }
 
-    fn choose_at_centroids(&mut self, centroids: &[Centroid], listed: &[u32]) -> Result<()> {
+    fn choose_at_centroids(&mut self, centroids: &[Centroid], listed: &[Vec<u32>; 2]) -> Result<()> {
         let Self { scene, view, filter, tile: Tile { pieces, .. }, buffers, .. } = self;
         let mut uncertain = Vec::new();
         for centroid in buffers.1.shade(centroids, pieces, listed)?.iter().filter(|centroid| !centroid.is_hidden()) {
@@ -206,8 +212,16 @@ impl Tile {
         pixels: Rect,
         region: &Region,
     ) -> Result<()> {
-        for &triangle in triangles {
-            let Some(corners @ [a, b, c]) = object.corners(triangle) else { continue };
+        // In a loop of their own, the reads wait for memory together.
+        let fetcher = object.placed.shape.mesh().fetcher();
+        self.fetched.clear();
+        self.fetched.extend(triangles.iter().map(|&triangle| fetcher.lanes(triangle)));
+        for (at, &triangle) in triangles.iter().enumerate() {
+            let [a, b, c] = self.fetched[at];
+            let corners @ [a, b, c] = [a.truncate().as_dvec3(), b.truncate().as_dvec3(), c.truncate().as_dvec3()];
+            if !object.admits(triangle, &corners) {
+                continue;
+            }
             let (first, centroid) = (self.pieces.len(), (a + b + c) * (1.0 / 3.0));
             let is_edge_on = match object.project_whole(&corners, inside) {
                 Some(projected) => {
@@ -256,7 +270,7 @@ impl Tile {
     }
 
     /// Leaves out what misses the pixels, as most slivers whose boxes meet them do.
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, piece: ScreenTriangle, pixels: Rect) -> Result<()> {
         let bounds = piece.bounds();
         if !bounds.meets(pixels) {

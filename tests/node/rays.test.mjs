@@ -53,6 +53,30 @@ test("a shared edge is one crossing, of the lowest triangle and then of each obj
   }
 });
 
+test("raycastAll gives any number of hits, whole and in order", () => {
+  for (const layers of [7, 8, 9, 16, 17, 100]) {
+    const depths = Array.from({ length: layers }, (_, layer) => (layer * 37) % 101);
+    const hits = sceneOf(...depths.map((depth) => quad(-depth))).raycastAll(down(0.5, 0.25));
+    assert.deepEqual(
+      hits.map(({ object, distance, point }) => [depths[object], distance - 5, 0 - point[2]]),
+      depths.toSorted((a, b) => a - b).map((depth) => [depth, depth, depth]),
+    );
+  }
+});
+
+test("answers stay the same while use improves the tree, and after the vertices move", () => {
+  const [mesh, random] = [knot(20_000), seeded(9)];
+  const [used, fresh] = [sceneOf(mesh), () => sceneOf(mesh)];
+  const rays = Array.from({ length: 200 }, () => down(6 * random() - 3, 6 * random() - 3));
+  const answers = (scene) => rays.map((ray) => scene.raycastAll(ray));
+  const expected = answers(fresh());
+  assert.ok(expected.flat().length > 150);
+  for (let round = 0; round < 100; round++) assert.deepEqual(answers(used), expected);
+  mesh.positions = mesh.positions.map((value) => value + Math.sin(value) / 4);
+  used.update(0, { positions: mesh.positions });
+  assert.deepEqual(answers(used), answers(fresh()));
+});
+
 test("the shipped kernels leak no ray through a vertex or an edge", () => {
   const random = seeded(1);
   for (const scale of [1e-6, 1, 1e6]) {

@@ -126,3 +126,21 @@ fn a_holes_wall_has_no_normal_but_a_slight_taper_has() {
     let speck = [DVec3::ZERO, DVec3::X, DVec3::Y].map(|corner| corner + 500_000.0);
     assert_eq!(normal_of(&[speck]), DVec3::Z);
 }
+
+#[test]
+fn grow_crosses_an_edge_of_many_triangles_to_those_that_continue() {
+    let mut rng = Rng::with_seed(58);
+    for blades in [3, 12, 40, 300] {
+        let tips: Vec<_> = (0..blades).map(|_| point(&mut rng).with_z(0.0).normalize().as_vec3().as_dvec3()).collect();
+        let scene = scene_of(&tips.iter().map(|&tip| [DVec3::NEG_Z, DVec3::Z, tip]).collect::<Vec<_>>());
+        for degrees in [1.0, 10.0, 40.0, 180.0] {
+            let (mut taken, mut waiting) = (BTreeSet::from([0]), vec![0]);
+            while let Some(from) = waiting.pop() {
+                let continues = |&to: &usize| (-tips[from]).angle_between(tips[to]).to_degrees() <= degrees;
+                waiting.extend((0..blades).filter(continues).filter(|&to| taken.insert(to)));
+            }
+            let expected: Vec<_> = taken.into_iter().map(|triangle| (0, triangle as u32)).collect();
+            assert_eq!(members(&grow(&scene, 0, 0, degrees, &[]).unwrap()), expected, "{blades} at {degrees}");
+        }
+    }
+}

@@ -38,7 +38,7 @@ fn assert_agrees(
     all.len()
 }
 
-fn ray_at_the_middle(rng: &mut Rng, distance: f64) -> Ray {
+pub fn ray_at_the_middle(rng: &mut Rng, distance: f64) -> Ray {
     let (target, mut direction) = (point(rng), point(rng));
     // A third of the rays are parallel to a plane of the axes or to an axis, with either zero.
     for _ in 0..rng.usize(..6).saturating_sub(3) {
