@@ -1,13 +1,10 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 vertexColor;
-// Per instance. The pivot is the part of the object nearest the camera: taking it off first keeps far-off
-// coordinates steady, since the rows were combined in f64 about it.
-layout(location = 2) in vec4 rowX;
-layout(location = 3) in vec4 rowY;
-layout(location = 4) in vec4 rowZ;
-layout(location = 5) in vec3 pivot;
-layout(location = 6) in vec3 objectColor;
+// Per vertex in a pool, and otherwise per instance.
+layout(location = 2) in float record;
 
+// Four texels for each object: three rows of its matrix, then its pivot and colour.
+uniform highp sampler2D records;
 uniform mat4 projection;
 
 out vec3 eyePosition;
@@ -18,9 +15,18 @@ centroid out vec3 surfaceColor;
 invariant gl_Position;
 
 void main() {
-  vec4 local = vec4(position - pivot, 1.0);
-  eyePosition = vec3(dot(rowX, local), dot(rowY, local), dot(rowZ, local));
+  ivec2 at = ivec2((int(record) & 511) * 4, int(record) >> 9);
+  vec4 last = texelFetch(records, at + ivec2(3, 0), 0);
+  // The pivot is the part of the object nearest the camera: taking it off first keeps far-off coordinates steady,
+  // since the rows were combined in f64 about it.
+  vec4 local = vec4(position - last.xyz, 1.0);
+  eyePosition = vec3(
+    dot(texelFetch(records, at, 0), local),
+    dot(texelFetch(records, at + ivec2(1, 0), 0), local),
+    dot(texelFetch(records, at + ivec2(2, 0), 0), local));
   coveredPosition = eyePosition;
-  surfaceColor = vertexColor * objectColor;
-  gl_Position = projection * vec4(eyePosition, 1.0);
+  int color = int(last.w) - 1;
+  surfaceColor = vertexColor * vec3(ivec3(color, color >> 8, color >> 16) & 255) / 255.0;
+  // An object without a colour is hidden, removed or out of view.
+  gl_Position = color < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(eyePosition, 1.0);
 }

@@ -20,6 +20,16 @@ pub struct Mark {
     pub color: Color,
 }
 
+/// A triangle set in one colour.
+pub struct Coat<'a> {
+    /// The same from frame to frame, so that only what has changed need be uploaded.
+    pub name: u64,
+    pub set: &'a TriangleSet,
+    /// Changes whenever the set does.
+    pub revision: u32,
+    pub color: Color,
+}
+
 pub struct Picture<'a> {
     pub scene: &'a Scene,
     pub camera: &'a Camera,
@@ -29,8 +39,8 @@ pub struct Picture<'a> {
     /// Drawing-buffer pixels per CSS pixel.
     pub density: f64,
     pub background: Color,
-    /// Later sets cover earlier ones.
-    pub paint: &'a [(&'a TriangleSet, Color)],
+    /// Later coats cover earlier ones.
+    pub paint: &'a [Coat<'a>],
     /// Changes whenever `paint` does.
     pub paint_revision: u32,
     /// An object and its triangle.

@@ -183,6 +183,8 @@ impl Widget {
             let error = match self.draw_with(&gl, canvas, scene) {
                 Err(error) if error.code == Code::GpuFailed => error,
                 drawn => {
+                    // What ran out of memory halfway no longer knows what its buffers hold.
+                    self.renderer.take_if(|_| drawn.is_err());
                     self.failed.take_if(|_| drawn == Ok(FrameStatus::Done));
                     return drawn;
                 }

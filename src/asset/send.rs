@@ -16,9 +16,9 @@ const PLACEMENTS_PER_SECTION: usize = 2048;
 /// `progress` gets the share of the work that is done.
 pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut(f64)) -> Result<()> {
     let mut stream = Stream(write);
-let mut progress = BuildProgress::new(progress, asset.meshes.iter().map(MeshSource::triangle_count).sum());
-for source in asset.meshes {
-stream.mesh(&Mesh::new(source)?, &mut progress)?;
+    let mut progress = BuildProgress::new(progress, asset.meshes.iter().map(MeshSource::triangle_count).sum());
+    for source in asset.meshes {
+        stream.mesh(&Mesh::new(source)?, &mut progress)?;
     }
     for placements in asset.placements.chunks(PLACEMENTS_PER_SECTION) {
         stream.text(placements.iter().map(|placement| &placement.name))?;

@@ -9,14 +9,41 @@ pub struct ShaderInput {
     pub location: u32,
     /// For a mesh without it.
     pub fallback: [f32; 3],
+    /// All meshes in a pool have it in this type.
+    pooled_type: ComponentType,
+    /// `fallback` in that type.
+    pub pooled_fallback: &'static [u8],
 }
 
-pub const SHADER_INPUTS: [ShaderInput; 1] =
-    [ShaderInput { semantic: Semantic::Color, location: 1, fallback: [1.0; 3] }];
+pub const SHADER_INPUTS: [ShaderInput; 1] = [ShaderInput {
+    semantic: Semantic::Color,
+    location: 1,
+    fallback: [1.0; 3],
+    pooled_type: ComponentType::U8,
+    pooled_fallback: &[255; 3],
+}];
+
+/// The position, the record and then each input.
+pub const POOLED_VERTEX_WORDS: usize = {
+    let (mut words, mut input) = (4, 0);
+    while input < SHADER_INPUTS.len() {
+        words += SHADER_INPUTS[input].pooled_format().stride / 4;
+        input += 1;
+    }
+    words
+};
 
 impl ShaderInput {
     pub fn attribute_of<'a>(&self, mesh: &'a Mesh) -> Option<&'a Attribute> {
         mesh.attribute(self.semantic).filter(|attribute| attribute.domain == Domain::Vertex)
+    }
+
+    pub const fn pooled_format(&self) -> VertexFormat {
+        VertexFormat::new(self.semantic, self.pooled_type)
+    }
+
+    pub fn can_pool(&self, mesh: &Mesh) -> bool {
+        self.attribute_of(mesh).is_none_or(|attribute| attribute.descriptor().component_type == self.pooled_type)
     }
 }
 
@@ -32,20 +59,23 @@ pub struct VertexFormat {
 
 impl VertexFormat {
     pub fn of(attribute: &Attribute) -> Self {
-        let component_type = attribute.descriptor().component_type;
-        let bytes = attribute.semantic.components() * component_type.size();
+        Self::new(attribute.semantic, attribute.descriptor().component_type)
+    }
+
+    const fn new(semantic: Semantic, component_type: ComponentType) -> Self {
+        let bytes = semantic.components() * component_type.size();
         Self { bytes, stride: bytes.next_multiple_of(4), component_type }
     }
 
     /// Points an input at the bound buffer. Bytes are fractions of 255.
-    pub fn point(self, gl: &Gl, location: u32) {
+    pub fn point(self, gl: &Gl, location: u32, stride: usize, offset: usize) {
         let (gl_type, is_normalized) = match self.component_type {
             ComponentType::U8 => (Gl::UNSIGNED_BYTE, true),
             ComponentType::U32 => (Gl::UNSIGNED_INT, false),
             ComponentType::F32 => (Gl::FLOAT, false),
         };
         let components = (self.stride / self.component_type.size()) as i32;
-        gl.vertex_attrib_pointer_with_f64(location, components, gl_type, is_normalized, 0, 0.0);
+        gl.vertex_attrib_pointer_with_f64(location, components, gl_type, is_normalized, stride as i32, offset as f64);
         gl.enable_vertex_attrib_array(location);
     }
 }

@@ -3,12 +3,63 @@
 //! A lost context creates nothing and ignores every call, so a missing object is passed on as null and needs no error.
 
 use js_sys::{Object, Reflect};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, WebGlBuffer, WebGlProgram, WebGlUniformLocation};
 
 use crate::error::{Code, Error, Result};
 
 pub type Gl = web_sys::WebGl2RenderingContext;
+
+#[wasm_bindgen]
+extern "C" {
+    /// `WEBGL_multi_draw`.
+    pub type MultiDraw;
+
+    #[wasm_bindgen(method, js_name = multiDrawElementsWEBGL)]
+    fn draw(
+        this: &MultiDraw,
+        mode: u32,
+        counts: &[i32],
+        first_count: u32,
+        kind: u32,
+        offsets: &[i32],
+        first_offset: u32,
+        draws: usize,
+    );
+
+    /// The context, for a call that web-sys has no form of that takes floats.
+    type FloatTexels;
+
+    #[wasm_bindgen(method, js_name = texSubImage2D)]
+    fn write(
+        this: &FloatTexels,
+        target: u32,
+        level: u32,
+        x: usize,
+        y: usize,
+        width: usize,
+        height: usize,
+        format: u32,
+        kind: u32,
+        texels: &[f32],
+    );
+}
+
+impl MultiDraw {
+    pub fn of(gl: &Gl) -> Option<Self> {
+        gl.get_extension("WEBGL_multi_draw").ok().flatten().map(JsCast::unchecked_into)
+    }
+
+    /// The offsets are in bytes.
+    pub fn draw_elements(&self, mode: u32, counts: &[i32], offsets: &[i32]) {
+        self.draw(mode, counts, 0, Gl::UNSIGNED_INT, offsets, 0, counts.len());
+    }
+}
+
+/// Into the bound texture.
+pub fn write_texels(gl: &Gl, [x, y]: [usize; 2], [width, height]: [usize; 2], texels: &[f32]) {
+    gl.unchecked_ref::<FloatTexels>().write(Gl::TEXTURE_2D, 0, x, y, width, height, Gl::RGBA, Gl::FLOAT, texels);
+}
 
 /// Returns the canvas's context if it already has one.
 pub fn create_context(canvas: &HtmlCanvasElement) -> Result<Gl> {
@@ -110,9 +161,9 @@ impl Buffer {
     }
 }
 
-/// The attributes from here on advance once an instance, in every program.
+/// The attributes from here on advance once an instance, unless a pass says otherwise.
 pub const FIRST_INSTANCE_ATTRIBUTE: u32 = 2;
-pub const ATTRIBUTE_COUNT: u32 = 7;
+pub const ATTRIBUTE_COUNT: u32 = 5;
 
 /// Points the instance attributes, of these sizes, at a record of the bound buffer.
 pub fn point_at_instance(gl: &Gl, sizes: &[i32], record: usize) {

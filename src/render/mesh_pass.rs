@@ -5,18 +5,22 @@ use std::ops::Range;
 use glam::{DMat4, DVec4};
 use web_sys::WebGlUniformLocation;
 
-use super::attributes::{SHADER_INPUTS, VertexFormat};
+use super::attributes::{POOLED_VERTEX_WORDS, SHADER_INPUTS, VertexFormat};
 use super::gl::{self, Buffer, Gl, Program};
-use super::instances::{self, Instances, RECORD};
+use super::model::Model;
 use super::paint::Paint;
-use super::shapes::{GpuShape, Shapes, Stream};
+use super::plan::{Batch, Plan, Source};
+use super::shapes::Stream;
+use super::{pool, records};
 use crate::error::Result;
-use crate::mesh::Mesh;
 use crate::picture::{Color, Picture};
 
 /// Firefox refuses a draw of over 30M vertices, instances included, and a long draw can trip a GPU's watchdog.
 /// A multiple of 2 and of 3.
 const VERTICES_PER_DRAW: usize = 6 << 20;
+const RUNS_PER_DRAW: usize = 4096;
+/// The location of the record's number in `mesh.vert`.
+const RECORD: u32 = gl::FIRST_INSTANCE_ATTRIBUTE;
 const OWN_COLOR: Color = [0.0, 0.0, 0.0, -1.0];
 const EDGE_COLOR: Color = [0.08, 0.09, 0.12, 0.25];
 /// Paint is shaded less than the model, so that its colour stays recognisable.
@@ -50,7 +54,7 @@ impl MeshProgram {
         let mut planes = [DVec4::W.as_vec4(); 6];
         for (eye, world) in planes.iter_mut().zip(picture.clip) {
             let size = world.normal.length();
-            let normal = instances::eye_turn(picture) * world.normal * (distance / size);
+            let normal = records::eye_turn(picture) * world.normal * (distance / size);
             *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK).as_vec4();
         }
         gl.uniform4fv_with_f32_array(self.program.uniform("clipPlanes").as_ref(), bytemuck::cast_slice(&planes));
@@ -61,71 +65,36 @@ pub struct MeshPass<'a> {
     pub gl: &'a Gl,
     pub program: &'a MeshProgram,
     pub picture: &'a Picture<'a>,
-    pub shapes: &'a Shapes,
-    pub instances: &'a Instances,
+    pub model: &'a Model,
 }
 
 impl MeshPass<'_> {
     pub fn draw_surfaces(&self) {
         self.begin(1.0);
-        self.set_paint(OWN_COLOR);
-        for (placed, records) in self.instances.batches(self.picture.scene) {
-            if let Some(shape) = self.shapes.ready(placed.shape_serial) {
-                let vertices = 0..placed.shape.mesh().triangle_count() * 3;
-                self.draw(
-                    Gl::TRIANGLES,
-                    (shape, placed.shape.mesh()),
-                    shape.buffer(Stream::Indices),
-                    vertices,
-                    records,
-                );
-            }
-        }
+        self.draw(Gl::TRIANGLES, OWN_COLOR, None);
     }
 
     pub fn draw_edges(&self) {
         self.begin(0.0);
         // The offset is for triangles only, but SwiftShader gives it to lines too.
         self.gl.disable(Gl::POLYGON_OFFSET_FILL);
-        self.set_paint(EDGE_COLOR);
-        for (placed, records) in self.instances.batches(self.picture.scene) {
-            if let Some(shape) = self.shapes.ready(placed.shape_serial)
-                && let Some(edges) = shape.buffer(Stream::Edges)
-            {
-                self.draw(
-                    Gl::LINES,
-                    (shape, placed.shape.mesh()),
-                    Some(edges),
-                    0..placed.shape.mesh().triangle_count() * 6,
-                    records,
-                );
-            }
-        }
+        self.draw(Gl::LINES, EDGE_COLOR, None);
     }
 
-    pub fn draw_paint(&self, paint: &Paint) {
+    pub fn draw_paint(&self, paints: &[Paint]) {
         self.begin(PAINT_SHADING);
-        for patch in &paint.patches {
-            if let Some(placed) = self.picture.scene.drawn_by_id(patch.object)
-                && let Some(shape) = self.shapes.ready(placed.shape_serial)
-                && let Some(record) = self.instances.record_of(patch.object)
-            {
-                self.set_paint(patch.color);
-                self.draw(
-                    Gl::TRIANGLES,
-                    (shape, placed.shape.mesh()),
-                    Some(&paint.buffer),
-                    patch.indices.clone(),
-                    record..record + 1,
-                );
-            }
+        for paint in paints {
+            self.draw(Gl::TRIANGLES, paint.color, Some(paint));
         }
     }
 
     fn begin(&self, shading: f32) {
         let gl = self.gl;
         self.program.program.activate();
-        gl::use_attributes(gl, RECORD.len());
+        gl::use_attributes(gl, 1);
+        if let Some(records) = &self.model.records {
+            records.bind(gl);
+        }
         for input in &SHADER_INPUTS {
             let [x, y, z] = input.fallback;
             gl.vertex_attrib3f(input.location, x, y, z);
@@ -137,42 +106,96 @@ impl MeshPass<'_> {
         gl.polygon_offset(offset, offset * 2.0);
     }
 
-    fn set_paint(&self, color: Color) {
+    fn draw(&self, mode: u32, color: Color, paint: Option<&Paint>) {
         self.gl.uniform4fv_with_f32_array(self.program.paint.as_ref(), &color);
+        let plan = paint.map_or(&self.model.plan, |paint| &paint.plan);
+        for batch in &plan.batches {
+            let painted = paint.zip(batch.paint).and_then(|(paint, index)| paint.buffer(index));
+            self.draw_batch(mode, plan, batch, painted.map(|painted| &painted.buffer));
+        }
     }
 
-    fn draw(
-        &self,
-        mode: u32,
-        (shape, mesh): (&GpuShape, &Mesh),
-        indices: Option<&Buffer>,
-        vertices: Range<usize>,
-        records: Range<usize>,
-    ) {
-        let gl = self.gl;
-        if let Some(positions) = shape.buffer(Stream::Positions) {
-            positions.bind().vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, 0, 0.0);
-        }
-        for (index, input) in SHADER_INPUTS.iter().enumerate() {
-            match shape.buffer(Stream::Attribute(index)).zip(input.attribute_of(mesh)) {
-                Some((buffer, attribute)) => VertexFormat::of(attribute).point(buffer.bind(), input.location),
-                None => gl.disable_vertex_attrib_array(input.location),
+    /// None where its buffers are not there yet.
+    fn draw_batch(&self, mode: u32, plan: &Plan, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
+        let (gl, runs, is_edges) = (self.gl, &plan.runs[batch.runs.clone()], mode == Gl::LINES);
+        let indices = match batch.source {
+            Source::Pool(number) => {
+                let buffers = &self.model.layout.pools.0[number as usize].buffers;
+                self.point_at_placed(buffers[pool::VERTICES].as_ref()?, true);
+                Some(painted.or(buffers[if is_edges { pool::EDGES } else { pool::TRIANGLES }].as_ref())?)
+            }
+            Source::Corners => {
+                self.point_at_placed(painted?, false);
+                None
+            }
+            Source::Shape(slot) => {
+                let stored = self.picture.scene.stored_at(slot as usize)?;
+                let shape = self.model.shapes.ready(stored.shape_serial)?;
+                shape.buffer(Stream::Positions)?.bind().vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, 0, 0.0);
+                for (index, input) in SHADER_INPUTS.iter().enumerate() {
+                    match shape.buffer(Stream::Attribute(index)).zip(input.attribute_of(stored.shape.mesh())) {
+                        Some((buffer, attribute)) => {
+                            VertexFormat::of(attribute).point(buffer.bind(), input.location, 0, 0)
+                        }
+                        None => gl.disable_vertex_attrib_array(input.location),
+                    }
+                }
+                plan.instances.bind().vertex_attrib_divisor(RECORD, 1);
+                if is_edges { Some(shape.buffer(Stream::Edges)?) } else { painted.or(shape.buffer(Stream::Indices)) }
+            }
+        };
+        let is_indexed = indices.map(Buffer::bind).is_some();
+        let per_triangle = if is_edges { 6 } else { 3 };
+        let vertices_of = |run: &Range<u32>| run.start as usize * per_triangle..run.end as usize * per_triangle;
+
+        if let Some(multi_draw) = self.model.multi_draw.as_ref().filter(|_| is_indexed && runs.len() > 1) {
+            let (mut counts, mut offsets) = (Vec::new(), Vec::new());
+            for (at, vertices) in runs.iter().map(vertices_of).enumerate() {
+                counts.push(vertices.len() as i32);
+                offsets.push(vertices.start as i32 * 4);
+                if counts.len() == RUNS_PER_DRAW || at + 1 == runs.len() {
+                    multi_draw.draw_elements(mode, &counts, &offsets);
+                    counts.clear();
+                    offsets.clear();
+                }
+            }
+        } else if batch.instances.is_empty() {
+            runs.iter().for_each(|run| self.draw_run(mode, is_indexed, vertices_of(run), 1));
+        } else {
+            let vertices = vertices_of(&runs[0]);
+            let per_draw = (VERTICES_PER_DRAW / vertices.len().max(1)).max(1);
+            for first in batch.instances.clone().step_by(per_draw) {
+                gl::point_at_instance(gl, &[1], first);
+                self.draw_run(mode, is_indexed, vertices.clone(), per_draw.min(batch.instances.end - first));
             }
         }
-        indices.map(Buffer::bind);
-        self.instances.buffer.bind();
+        Some(())
+    }
 
-        let records_per_draw = (VERTICES_PER_DRAW / vertices.len().max(1)).max(1);
-        for record in records.clone().step_by(records_per_draw) {
-            gl::point_at_instance(gl, &RECORD, record);
-            let instances = records_per_draw.min(records.end - record) as i32;
-            for first in vertices.clone().step_by(VERTICES_PER_DRAW) {
-                let count = VERTICES_PER_DRAW.min(vertices.end - first) as i32;
-                if indices.is_some() {
-                    gl.draw_elements_instanced_with_f64(mode, count, Gl::UNSIGNED_INT, first as f64 * 4.0, instances);
-                } else {
-                    gl.draw_arrays_instanced(mode, first as i32, count, instances);
-                }
+    /// Points at vertices that each have their record. Those of a pool have the other inputs too.
+    fn point_at_placed(&self, vertices: &Buffer, is_pool: bool) {
+        let (gl, stride) = (vertices.bind(), if is_pool { POOLED_VERTEX_WORDS * 4 } else { 16 });
+        gl.vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, stride as i32, 0.0);
+        gl.vertex_attrib_pointer_with_f64(RECORD, 1, Gl::FLOAT, false, stride as i32, 12.0);
+        gl.vertex_attrib_divisor(RECORD, 0);
+        let mut offset = 16;
+        for input in &SHADER_INPUTS {
+            if is_pool {
+                input.pooled_format().point(gl, input.location, stride, offset);
+                offset += input.pooled_format().stride;
+            } else {
+                gl.disable_vertex_attrib_array(input.location);
+            }
+        }
+    }
+
+    fn draw_run(&self, mode: u32, is_indexed: bool, vertices: Range<usize>, instances: usize) {
+        for first in vertices.clone().step_by(VERTICES_PER_DRAW) {
+            let (count, instances) = (VERTICES_PER_DRAW.min(vertices.end - first) as i32, instances as i32);
+            if is_indexed {
+                self.gl.draw_elements_instanced_with_f64(mode, count, Gl::UNSIGNED_INT, first as f64 * 4.0, instances);
+            } else {
+                self.gl.draw_arrays_instanced(mode, first as i32, count, instances);
             }
         }
     }

@@ -2,16 +2,28 @@
 //!
 //! The model, the paint, the hover tint and the edges are each kept in a layer of their own, over one depth buffer.
 //! A frame draws again only the layers that changed, so a hover costs the same on any model.
+//!
+//! Small meshes are copied into pools, and other shapes have buffers of their own and are instanced. Either way a vertex
+//! finds its object's matrix and colour by the number of a record.
 
 mod attributes;
+mod frustum;
 mod gl;
-mod instances;
 mod layers;
+mod layout;
 mod mesh_pass;
+mod model;
+mod pace;
 mod paint;
+mod paint_buffer;
+mod patch;
+mod plan;
+mod pool;
+mod records;
 mod renderer;
 mod screen_pass;
 mod shapes;
+mod writer;
 
 pub use gl::{Gl, create_context, is_in_use, largest_side};
 

@@ -1,51 +1,160 @@
-//! Coloured triangle sets as a second index buffer over the model's own vertices.
+//! A coloured triangle set, as a rule a second index buffer over the model's own vertices.
 
-use std::ops::Range;
-
-use super::gl::{Buffer, Gl};
-use super::shapes::drawable_vertices;
+use super::gl::Gl;
+use super::layout::{Layout, SMALL};
+use super::paint_buffer::{PaintBuffer, Wanted};
+use super::patch::Encoding;
+use super::plan::{Plan, Source};
+use super::shapes::index_version;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::picture::Color;
-use crate::scene::{Scene, TriangleSet};
+use crate::order;
+use crate::picture::{Coat, Color};
+use crate::scene::{Scene, SetEntry};
 
-const INDICES_PER_SLICE: usize = 3 << 15;
+/// Corners take four times the memory of indices. Above this many triangles, an instance's patch is worth its own call.
+const MOST_WITH_CORNERS: usize = 1024;
 
-pub struct Patch {
-    pub object: u32,
-    pub indices: Range<usize>,
-    pub color: Color,
+/// Objects whose paint is drawn together.
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    /// All in the pool with this number.
+    Pooled(u32),
+    /// The object with this id, from its shape's own buffers.
+    Alone(u32),
+    /// Instances that are painted all over, of the small shape with this serial. They need no buffer.
+    Whole(u32),
+    /// Instances with a few painted triangles. No index could tell them apart, so their corners are copied.
+    Partial,
+}
+
+impl Group {
+    fn key(self) -> u64 {
+        match self {
+            Self::Pooled(pool) => pool.into(),
+            Self::Alone(object) => 1 << 32 | u64::from(object),
+            Self::Whole(serial) => 2 << 32 | u64::from(serial),
+            Self::Partial => 3 << 32,
+        }
+    }
 }
 
 pub struct Paint {
-    pub buffer: Buffer,
-    pub patches: Vec<Patch>,
+    pub name: u64,
+    pub color: Color,
+    pub plan: Plan,
+    /// Of the set that it holds.
+    revision: Option<u32>,
+    /// Ascending by their groups' keys.
+    buffers: Vec<(Group, Option<PaintBuffer>)>,
+    /// For each object of a `Group::Whole`: the group's first slot, the number of triangles, and its own slot.
+    whole: Vec<[usize; 3]>,
+    is_planned: bool,
 }
 
 impl Paint {
-    pub fn new(gl: &Gl) -> Self {
-        Self { buffer: Buffer::new(gl, Gl::ELEMENT_ARRAY_BUFFER), patches: Vec::new() }
+    pub fn new(gl: &Gl, name: u64) -> Self {
+        let (buffers, whole) = (Vec::new(), Vec::new());
+        Self { name, color: [0.0; 4], plan: Plan::new(gl), revision: None, buffers, whole, is_planned: false }
     }
 
-    pub fn replace(&mut self, scene: &Scene, sets: &[(&TriangleSet, Color)]) -> Result<()> {
-        self.patches.clear();
-        let entries = || sets.iter().flat_map(|(set, color)| set.entries().iter().map(move |entry| (entry, *color)));
-        let total: usize = entries().map(|(entry, _)| entry.triangles.len() * 3).sum();
-        let mut slice = memory::with_capacity::<u32>(total.min(INDICES_PER_SLICE))?;
-        self.buffer.allocate(total.saturating_mul(4));
-        let mut written = 0;
-        for (entry, color) in entries() {
-            let (mesh, start) = (scene.get(entry.object)?.1.mesh(), written + slice.len());
-            for &triangle in &entry.triangles {
-                slice.extend_from_slice(&drawable_vertices(mesh, triangle));
-                if slice.len() == INDICES_PER_SLICE || written + slice.len() == total {
-                    self.buffer.write(written * 4, bytemuck::cast_slice(&slice));
-                    written += slice.len();
-                    slice.clear();
-                }
+    pub fn buffer(&self, index: usize) -> Option<&PaintBuffer> {
+        self.buffers[index].1.as_ref()
+    }
+
+    /// Uploads what has changed. `is_reshaped` says that the layout or some vertices have.
+    pub fn update(&mut self, gl: &Gl, coat: &Coat, scene: &Scene, layout: &Layout, is_reshaped: bool) -> Result<()> {
+        self.color = coat.color;
+        let is_same = self.revision.replace(coat.revision) == Some(coat.revision);
+        if is_same && !is_reshaped {
+            return Ok(());
+        }
+        let mut all = memory::with_capacity(coat.set.entries().len())?;
+        all.extend(
+            coat.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)).map(|it| (it.0, Some(it.1))),
+        );
+        let mut old = std::mem::take(&mut self.buffers);
+        self.whole.clear();
+        self.is_planned = false;
+
+        let mut members = Vec::new();
+        let mut ranked = order::ranked(all.len(), &|at| all[at].0.key())?.peekable();
+        while let Some(at) = ranked.next() {
+            let group = all[at].0;
+            members.make_room(1)?;
+            members.extend(all[at].1.take());
+            if ranked.peek().is_some_and(|&next| all[next].0 == group) {
+                continue;
             }
-            self.patches.try_push(Patch { object: entry.object, indices: start..written + slice.len(), color })?;
+            if let Group::Whole(_) = group {
+                for member in &members {
+                    self.whole.try_push([members[0].slot, member.triangles.len(), member.slot])?;
+                }
+            } else {
+                let kept =
+                    old.binary_search_by_key(&group.key(), |old| old.0.key()).ok().and_then(|at| old[at].1.take());
+                let mut buffer = kept.unwrap_or_else(|| PaintBuffer::new(gl, group == Group::Partial));
+                buffer.update(&members, is_same)?;
+                self.buffers.try_push((group, Some(buffer)))?;
+            }
+            members.clear();
         }
         Ok(())
     }
+
+    /// `is_culled_anew` says that other objects may be in view than before. The rest is as for `Plan::finish`.
+    pub fn make_plan(
+        &mut self,
+        layout: &Layout,
+        is_culled_anew: bool,
+        has_multi_draw: bool,
+        peers: usize,
+    ) -> Result<()> {
+        if std::mem::replace(&mut self.is_planned, true) && !is_culled_anew {
+            return Ok(());
+        }
+        self.plan.clear();
+        for (index, (group, buffer)) in self.buffers.iter().enumerate() {
+            let patches = buffer.as_ref().map_or(&[][..], |buffer| &buffer.patches);
+            for at in order::ranked(patches.len(), &|at| patches[at].start as u64)? {
+                let (patch, entry) = (&patches[at], &layout.entries[patches[at].slot]);
+                let run = patch.start as u32..(patch.start + patch.room) as u32;
+                match *group {
+                    _ if !entry.is_in_view => {}
+                    Group::Pooled(pool) => self.plan.add_run(Source::Pool(pool), Some(index), run)?,
+                    Group::Partial => self.plan.add_run(Source::Corners, Some(index), run)?,
+                    _ => self.plan.add_instance(patch.slot, Some(index), patch.held.len(), entry.record)?,
+                }
+            }
+        }
+        for &[first, triangles, slot] in self.whole.iter().filter(|whole| layout.entries[whole[2]].is_in_view) {
+            self.plan.add_instance(first, None, triangles, layout.entries[slot].record)?;
+        }
+        self.plan.finish(has_multi_draw, peers);
+        Ok(())
+    }
+}
+
+fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Option<(Group, Wanted<'a>)> {
+    let (object, triangles) = (painted.object, &painted.triangles[..]);
+    let slot = scene.slot_of(object)?;
+    let (stored, entry) = (scene.stored_at(slot)?, &layout.entries[slot]);
+    let mesh = stored.shape.mesh();
+    let mut encoding = Encoding { has_corners: false, base: 0, version: index_version(stored.shape) };
+    let group = match entry.berth {
+        Some(berth) => {
+            encoding.base = berth.start[0];
+            Group::Pooled(berth.pool)
+        }
+        None if stored.users == 1 => Group::Alone(object),
+        None if triangles.len() == mesh.triangle_count() && triangles.len() <= SMALL => {
+            Group::Whole(stored.shape_serial)
+        }
+        None if triangles.len() <= MOST_WITH_CORNERS => {
+            encoding = Encoding { has_corners: true, base: entry.record, version: stored.shape.revision() };
+            Group::Partial
+        }
+        None => Group::Alone(object),
+    };
+    Some((group, Wanted { object, slot, mesh, triangles, encoding }))
 }

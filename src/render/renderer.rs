@@ -3,18 +3,17 @@
 use web_sys::WebGlVertexArrayObject;
 
 use super::gl::{self, Gl, Owned};
-use super::instances::Instances;
 use super::layers::{Layer, Layers};
 use super::mesh_pass::{MeshPass, MeshProgram};
+use super::model::Model;
 use super::paint::Paint;
 use super::screen_pass::ScreenPass;
-use super::shapes::Shapes;
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
-use crate::picture::{Color, Mark, Picture};
+use crate::picture::{Coat, Color, Mark, Picture};
 use crate::scene::{Revisions, TriangleSet};
-use crate::view::View;
+use crate::view::{Camera, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameStatus {
@@ -26,6 +25,7 @@ pub enum FrameStatus {
 /// What the canvas shows.
 struct Shown {
     revisions: Revisions,
+    camera: Camera,
     view: View,
     clip: Vec<Plane>,
     edges: bool,
@@ -36,6 +36,16 @@ struct Shown {
     status: FrameStatus,
 }
 
+/// What has changed since the last frame.
+struct Changes {
+    structure: bool,
+    /// The camera, the viewport or the clip planes, which every object's record depends on.
+    outlook: bool,
+    model: bool,
+    paint: bool,
+    hover: bool,
+}
+
 /// Everything here lives on one context. When that is lost, drop the renderer and make a new one.
 pub struct Renderer {
     gl: Gl,
@@ -44,10 +54,11 @@ pub struct Renderer {
     program: MeshProgram,
     screen: ScreenPass,
     layers: Option<Layers>,
-    shapes: Shapes,
-    instances: Instances,
-    paint: Paint,
-    hover: Paint,
+    model: Model,
+    /// From bottom to top.
+    paints: Vec<Paint>,
+    hover: [Paint; 1],
+    hover_revision: u32,
     shown: Option<Shown>,
     may_sample: bool,
 }
@@ -61,10 +72,10 @@ impl Renderer {
             program: MeshProgram::new(&gl, is_clipped)?,
             screen: ScreenPass::new(&gl)?,
             layers: None,
-            shapes: Shapes::default(),
-            instances: Instances::new(&gl),
-            paint: Paint::new(&gl),
-            hover: Paint::new(&gl),
+            model: Model::new(&gl),
+            paints: Vec::new(),
+            hover: [Paint::new(&gl, 0)],
+            hover_revision: 0,
             shown: None,
             may_sample,
             gl,
@@ -81,7 +92,7 @@ impl Renderer {
 
     /// Frees the largest of its buffers. The canvas keeps its picture, and the next change draws all of it again.
     pub fn drop_layers(&mut self) {
-        self.layers = None;
+        (self.layers, self.model.records) = (None, None);
     }
 
     /// For when something has cleared the canvas.
@@ -89,10 +100,9 @@ impl Renderer {
         self.shown = None;
     }
 
-    /// Makes no draw call where the picture is the one on the canvas.
+    /// Makes no draw call where the picture is the one on the canvas. After a failure, drop the renderer.
     pub fn draw(&mut self, picture: &Picture) -> Result<FrameStatus> {
         let (gl, scene) = (&self.gl, picture.scene);
-        // Taken, so that after a failure everything is drawn anew.
         let shown = self.shown.take();
         let differs = |same: &dyn Fn(&Shown) -> bool| !shown.as_ref().is_some_and(same);
         gl.bind_vertex_array(self.vertex_array.raw());
@@ -101,39 +111,39 @@ impl Renderer {
         let scene_changed = differs(&|old| old.revisions == revisions && old.edges == picture.edges);
         let restructured = differs(&|old| old.revisions.structure == revisions.structure);
         if restructured {
-            self.shapes.drop_removed(scene)?;
-            self.instances.arrange(scene)?;
+            self.model.arrange(scene)?;
         }
-        let mut uploaded = Default::default();
-        let is_uploaded = |old: &Shown| {
-            old.status == FrameStatus::Done
-                && old.revisions.vertices == revisions.vertices
-                && old.edges == picture.edges
-        };
-        if restructured || differs(&is_uploaded) {
-            uploaded =
-                self.shapes.upload(gl, &mut self.instances.batches(scene).map(|batch| batch.0), picture.edges)?;
+        let reshaped = restructured || differs(&|old| old.revisions.vertices == revisions.vertices);
+        let (mut has_grown, mut unfinished) = (false, false);
+        if reshaped || differs(&|old| old.status == FrameStatus::Done && old.edges == picture.edges) {
+            (has_grown, unfinished) = self.model.upload(gl, picture)?;
         }
-        let status = if uploaded.unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
+        let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
 
-        let model_changed =
-            scene_changed || uploaded.changed || differs(&|old| old.view == *picture.view && old.clip == picture.clip);
-        let paint_changed = uploaded.reindexed || differs(&|old| old.paint_revision == picture.paint_revision);
-        let hover_changed = differs(&|old| old.hover == picture.hover);
+        let outlook = differs(&|old| {
+            old.camera == *picture.camera && old.view.viewport == picture.view.viewport && old.clip == picture.clip
+        });
+        let changes = Changes {
+            structure: restructured,
+            outlook,
+            model: scene_changed || has_grown || outlook || differs(&|old| old.view == *picture.view),
+            paint: differs(&|old| old.paint_revision == picture.paint_revision),
+            hover: differs(&|old| old.hover == picture.hover),
+        };
+        if changes.paint || reshaped {
+            self.update_paints(picture, reshaped)?;
+        }
+        if changes.hover || reshaped {
+            self.update_hover(picture)?;
+        }
         let marks_changed = differs(&|old| old.background == picture.background && old.marks == picture.marks);
-        if paint_changed {
-            self.paint.replace(scene, picture.paint)?;
-        }
-        if hover_changed {
-            let hover = picture.hover.map(|((object, triangle), color)| (TriangleSet::single(object, triangle), color));
-            self.hover.replace(scene, hover.as_ref().map(|(set, color)| (set, *color)).as_slice())?;
-        }
-        if model_changed || paint_changed || hover_changed || marks_changed {
-            self.draw_layers(picture, model_changed, paint_changed, hover_changed)?;
+        if changes.model || changes.paint || changes.hover || marks_changed {
+            self.draw_layers(picture, &changes)?;
         }
 
         self.shown = Some(Shown {
             revisions,
+            camera: *picture.camera,
             view: picture.view.clone(),
             clip: picture.clip.to_vec(),
             edges: picture.edges,
@@ -146,12 +156,33 @@ impl Renderer {
         Ok(status)
     }
 
-    fn draw_layers(&mut self, picture: &Picture, model: bool, paint: bool, hover: bool) -> Result<()> {
+    fn update_paints(&mut self, picture: &Picture, is_reshaped: bool) -> Result<()> {
+        let (mut old, mut paints) = (std::mem::take(&mut self.paints), memory::with_capacity(picture.paint.len())?);
+        old.reverse();
+        for coat in picture.paint.iter().filter(|coat| !coat.set.is_empty()) {
+            let kept = old.iter().rposition(|paint| paint.name == coat.name).map(|at| old.remove(at));
+            let mut paint = kept.unwrap_or_else(|| Paint::new(&self.gl, coat.name));
+            paint.update(&self.gl, coat, picture.scene, &self.model.layout, is_reshaped)?;
+            paints.push(paint);
+        }
+        self.paints = paints;
+        Ok(())
+    }
+
+    fn update_hover(&mut self, picture: &Picture) -> Result<()> {
+        let single = |((object, triangle), color)| (TriangleSet::single(object, triangle), color);
+        let (set, color) = picture.hover.map(single).unwrap_or_default();
+        self.hover_revision = self.hover_revision.wrapping_add(1);
+        let coat = Coat { name: 0, set: &set, revision: self.hover_revision, color };
+        self.hover[0].update(&self.gl, &coat, picture.scene, &self.model.layout, true)
+    }
+
+    fn draw_layers(&mut self, picture: &Picture, changes: &Changes) -> Result<()> {
         let gl = &self.gl;
         let size = picture.view.viewport.size().to_array().map(|side| side as i32);
         let sampled = self.may_sample && Layers::is_worth_sampling(size, picture.density);
         self.layers.take_if(|layers| (layers.size, layers.sampled) != (size, sampled));
-        let model = model || self.layers.is_none();
+        let model = changes.model || self.layers.is_none();
         let layers = match &mut self.layers {
             Some(layers) => layers,
             vacant => vacant.insert(Layers::new(gl, size, sampled)?),
@@ -159,22 +190,30 @@ impl Renderer {
         gl.viewport(0, 0, size[0], size[1]);
         gl.enable(Gl::BLEND);
         gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
+        let mut is_culled_anew = false;
         if model {
             if self.program.clipped == picture.clip.is_empty() {
                 self.program = MeshProgram::new(gl, !picture.clip.is_empty())?;
             }
             self.program.set_camera(gl, picture);
-            self.instances.upload(picture)?;
+            is_culled_anew = self.model.place(gl, picture, changes.outlook || changes.structure, changes.structure)?;
+        }
+        let peers = self.paints.len();
+        for paint in self.paints.iter_mut().chain(&mut self.hover) {
+            paint.make_plan(&self.model.layout, is_culled_anew, self.model.multi_draw.is_some(), peers)?;
         }
 
-        let pass = MeshPass { gl, program: &self.program, picture, shapes: &self.shapes, instances: &self.instances };
+        let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
         if model {
             layers.redraw(Layer::Model, true, &mut || pass.draw_surfaces())?;
             layers.redraw(Layer::Edges, picture.edges, &mut || pass.draw_edges())?;
         }
-        for (layer, paint, changed) in [(Layer::Paint, &self.paint, paint), (Layer::Hover, &self.hover, hover)] {
+        for (layer, paints, changed) in
+            [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
+        {
             if model || changed {
-                layers.redraw(layer, !paint.patches.is_empty(), &mut || pass.draw_paint(paint))?;
+                let has_content = paints.iter().any(|paint| !paint.plan.batches.is_empty());
+                layers.redraw(layer, has_content, &mut || pass.draw_paint(paints))?;
             }
         }
         self.screen.draw(gl, layers, picture)

@@ -1,20 +1,18 @@
-//! Each shape's buffers on the GPU. A large one goes up over several frames, so that the page stays responsive.
+//! The own buffers of each shape that is not pooled. A large one goes up over several frames, so that the page stays responsive.
 
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use web_sys::WebGlSync;
 
 use super::attributes::{SHADER_INPUTS, VertexFormat};
-use super::gl::{self, Buffer, Gl, Owned};
+use super::gl::{Buffer, Gl};
+use super::pace::Round;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 use crate::order;
-use crate::scene::{Placed, Scene};
+use crate::scene::{Placed, Scene, Shape};
 
-/// About 10 ms of copying on a slow machine.
-const BYTES_PER_FRAME: usize = 10 << 20;
 /// A multiple of 3, so that a slice of an unindexed mesh's vertices holds whole triangles.
 const ITEMS_PER_SLICE: usize = 3 << 15;
 
@@ -99,6 +97,11 @@ pub fn drawable_vertices(mesh: &Mesh, triangle: u32) -> [u32; 3] {
     if mesh.is_finite(triangle) { mesh.vertices_of(triangle) } else { [0; 3] }
 }
 
+/// Changes whenever `drawable_vertices` may.
+pub fn index_version(shape: &Shape) -> u32 {
+    if shape.mesh().vertices().all_finite { 0 } else { shape.revision().wrapping_add(1) }
+}
+
 struct Upload {
     buffer: Buffer,
     done: usize,
@@ -121,23 +124,10 @@ impl GpuShape {
     }
 }
 
-/// What a round of uploading did.
-#[derive(Clone, Copy, Default)]
-pub struct Uploaded {
-    /// Something more can be drawn.
-    pub changed: bool,
-    /// Triangles may have become finite or stopped being so.
-    pub reindexed: bool,
-    pub unfinished: bool,
-}
-
 #[derive(Default)]
 pub struct Shapes {
     /// Ascending by serial.
     shapes: Vec<GpuShape>,
-    /// Uploading while the GPU is still busy with the last slices would block the page.
-    fence: Option<Owned<WebGlSync>>,
-    has_unchecked_buffers: bool,
 }
 
 impl Shapes {
@@ -146,6 +136,9 @@ impl Shapes {
     }
 
     pub fn drop_removed(&mut self, scene: &Scene) -> Result<()> {
+        if self.shapes.is_empty() {
+            return Ok(());
+        }
         let mut live = Vec::new();
         scene.shape_serials().try_for_each(|serial| live.try_push(serial))?;
         order::sort_unique(&mut live)?;
@@ -153,32 +146,16 @@ impl Shapes {
         Ok(())
     }
 
-    pub fn upload(&mut self, gl: &Gl, wanted: &mut dyn Iterator<Item = Placed>, edges: bool) -> Result<Uploaded> {
-        let is_pending = |fence| gl.get_sync_parameter(fence, Gl::SYNC_STATUS) == Gl::UNSIGNALED;
-        let busy = self.fence.as_ref().and_then(Owned::raw).is_some_and(is_pending);
-        let budget = if busy { 0 } else { BYTES_PER_FRAME };
-        let mut round = Round { gl, budget, staging: Vec::new(), has_allocated: false, outcome: Uploaded::default() };
-        for placed in wanted {
-            let (serial, revision) = (placed.shape_serial, placed.shape.revision());
-            let at = self.slot_of(serial).unwrap_or_else(|at| at);
-            if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
-                self.shapes.make_room(1)?;
-                let all_finite = placed.shape.mesh().vertices().all_finite;
-                self.shapes
-                    .insert(at, GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false });
-            }
-            round.advance(&mut self.shapes[at], placed, edges)?;
+    pub fn upload(&mut self, placed: Placed, edges: bool, round: &mut Round) -> Result<()> {
+        let (serial, revision) = (placed.shape_serial, placed.shape.revision());
+        let at = self.slot_of(serial).unwrap_or_else(|at| at);
+        if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
+            self.shapes.make_room(1)?;
+            let all_finite = placed.shape.mesh().vertices().all_finite;
+            self.shapes
+                .insert(at, GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false });
         }
-        self.has_unchecked_buffers |= round.has_allocated;
-        if !round.outcome.unfinished && std::mem::take(&mut self.has_unchecked_buffers) {
-            gl::check_allocations(gl, "the model")?;
-        }
-        if !busy {
-            let fence = |gl: &Gl| gl.fence_sync(Gl::SYNC_GPU_COMMANDS_COMPLETE, 0);
-            self.fence = round.outcome.unfinished.then(|| Owned::new(gl, fence, Gl::delete_sync));
-            gl.flush();
-        }
-        Ok(round.outcome)
+        advance(&mut self.shapes[at], placed, edges, round)
     }
 
     fn slot_of(&self, serial: u32) -> std::result::Result<usize, usize> {
@@ -186,60 +163,45 @@ impl Shapes {
     }
 }
 
-struct Round<'a> {
-    gl: &'a Gl,
-    budget: usize,
-    staging: Vec<u32>,
-    has_allocated: bool,
-    outcome: Uploaded,
-}
+fn advance(shape: &mut GpuShape, placed: Placed, edges: bool, round: &mut Round) -> Result<()> {
+    let mut staging = Vec::new();
+    let mesh = placed.shape.mesh();
+    let moved = std::mem::replace(&mut shape.revision, placed.shape.revision()) != shape.revision;
+    let was_finite = std::mem::replace(&mut shape.all_finite, mesh.vertices().all_finite);
+    let reindexed = moved && !(was_finite && shape.all_finite);
 
-impl Round<'_> {
-    fn advance(&mut self, shape: &mut GpuShape, placed: Placed, edges: bool) -> Result<()> {
-        let mesh = placed.shape.mesh();
-        let moved = std::mem::replace(&mut shape.revision, placed.shape.revision()) != shape.revision;
-        let was_finite = std::mem::replace(&mut shape.all_finite, mesh.vertices().all_finite);
-        let reindexed = moved && !(was_finite && shape.all_finite);
-        self.outcome.reindexed |= reindexed;
-
-        let mut complete = true;
-        for stream in Stream::all() {
-            let slot = &mut shape.streams[stream.index()];
-            let Some((target, total, item_bytes)) = stream.layout(mesh, edges) else {
-                *slot = None;
-                continue;
-            };
-            // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
-            if let Some(upload) = slot.as_mut().filter(|_| reindexed || (moved && stream == Stream::Positions)) {
-                if upload.done == total {
-                    upload.buffer.set(stream.bytes(mesh, 0..total, &mut self.staging)?);
-                    self.outcome.changed = true;
-                } else {
-                    upload.done = 0;
-                }
+    let mut complete = true;
+    for stream in Stream::all() {
+        let slot = &mut shape.streams[stream.index()];
+        let Some((target, total, item_bytes)) = stream.layout(mesh, edges) else {
+            *slot = None;
+            continue;
+        };
+        // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
+        if let Some(upload) = slot.as_mut().filter(|_| reindexed || (moved && stream == Stream::Positions)) {
+            if upload.done == total {
+                upload.buffer.set(stream.bytes(mesh, 0..total, &mut staging)?);
+                round.changed = true;
+            } else {
+                upload.done = 0;
             }
-            if slot.is_none() && self.budget > 0 {
-                let buffer = Buffer::new(self.gl, target);
-                buffer.allocate(total * item_bytes);
-                self.has_allocated = true;
-                *slot = Some(Upload { buffer, done: 0, total });
-                // The GPU process clears a new buffer, and a write would wait for that.
-                self.budget = if total * item_bytes > BYTES_PER_FRAME { 0 } else { self.budget };
-            }
-            while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && self.budget > 0) {
-                let items = upload.done..total.min(upload.done + ITEMS_PER_SLICE);
-                let bytes = stream.bytes(mesh, items.clone(), &mut self.staging)?;
-                upload.buffer.write(items.start * item_bytes, bytes);
-                // Many small buffers cost their calls and not their bytes.
-                self.budget = self.budget.saturating_sub(bytes.len().max(1 << 13));
-                upload.done = items.end;
-                self.outcome.changed |= items.end == total && (stream == Stream::Edges || shape.ready);
-            }
-            let finished = shape.buffer(stream).is_some();
-            self.outcome.unfinished |= !finished;
-            complete &= finished || stream == Stream::Edges;
         }
-        self.outcome.changed |= std::mem::replace(&mut shape.ready, complete) != complete;
-        Ok(())
+        if slot.is_none() && round.budget > 0 {
+            *slot = Some(Upload { buffer: round.allocate(target, total * item_bytes), done: 0, total });
+        }
+        while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && round.budget > 0) {
+            let items = upload.done..total.min(upload.done + ITEMS_PER_SLICE);
+            let bytes = stream.bytes(mesh, items.clone(), &mut staging)?;
+            upload.buffer.write(items.start * item_bytes, bytes);
+            // Many small buffers cost their calls and not their bytes.
+            round.spend(bytes.len().max(1 << 13));
+            upload.done = items.end;
+            round.changed |= items.end == total && (stream == Stream::Edges || shape.ready);
+        }
+        let finished = shape.buffer(stream).is_some();
+        round.unfinished |= !finished;
+        complete &= finished || stream == Stream::Edges;
     }
+    round.changed |= std::mem::replace(&mut shape.ready, complete) != complete;
+    Ok(())
 }

@@ -2,13 +2,16 @@
 
 mod improvement;
 mod index;
+mod journal;
 mod object;
 mod objects;
+mod run_bounds;
 mod set;
 mod shape;
 
 pub use index::ObjectIndex;
+pub use journal::Journal;
 pub use object::{Change, Object, ObjectColor};
-pub use objects::{Placed, Revisions, Scene};
+pub use objects::{Placed, Revisions, Scene, Stored};
 pub use set::{SetBuilder, SetEntry, TriangleSet};
 pub use shape::Shape;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::improvement::Credit;
-use super::{Change, Object, ObjectIndex, Shape, TriangleSet};
+use super::run_bounds::RunBounds;
+use super::{Change, Journal, Object, ObjectIndex, Shape, TriangleSet};
 use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
@@ -33,6 +34,16 @@ pub struct Placed<'a> {
     pub shape_serial: u32,
 }
 
+/// An object, drawn or not.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    pub object: &'a Object,
+    pub shape: &'a Shape,
+    pub shape_serial: u32,
+    /// How many objects have the shape.
+    pub users: usize,
+}
+
 /// Each counts the changes of one kind, so that whoever follows the scene does again only what that kind calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revisions {
@@ -57,6 +68,8 @@ pub struct Scene {
     index: ObjectIndex,
     next_id: u32,
     revisions: Revisions,
+    journal: Journal,
+    run_bounds: RunBounds,
     credit: Credit,
     /// The slot of the shape whose tree is improved next.
     improving: usize,
@@ -65,6 +78,10 @@ pub struct Scene {
 impl Scene {
     pub fn revisions(&self) -> Revisions {
         self.revisions
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.journal
     }
 
     pub fn add(&mut self, shape: Shape, state: Change) -> Result<u32> {
@@ -105,6 +122,7 @@ impl Scene {
         self.shapes.make_room(shapes)?;
         self.free_shapes.make_room(self.shapes.len() + shapes - self.free_shapes.len())?;
         self.index.reserve(self.objects.len() + objects)?;
+        self.run_bounds.reserve(self.objects.len() + objects)?;
         memory::check_headroom()
     }
 
@@ -142,11 +160,16 @@ impl Scene {
         raise(&mut self.revisions.transforms, moved);
         raise(&mut self.revisions.vertices, reshaped);
         raise(&mut self.revisions.looks, change.color.is_some());
+        if moved || reshaped || change.color.is_some() {
+            self.journal.note(slot);
+        }
         self.objects[slot].apply(change);
+        self.run_bounds.forget(slot);
         if reshaped && self.shared_mut(shape_slot).users > 1 {
             for other in 0..self.objects.len() {
                 if self.objects[other].shape == Some(shape_slot) {
                     self.update_frame(other, shape_slot);
+                    self.journal.note(other);
                 }
             }
         } else if reshaped || moved {
@@ -165,10 +188,12 @@ impl Scene {
             self.shapes[shape_slot] = None;
             self.free_shapes.push(shape_slot);
         }
+        self.run_bounds.forget(slot);
         self.gaps += 1;
         if self.gaps * 2 > self.objects.len() {
             self.objects.retain(|object| object.shape.is_some());
             self.gaps = 0;
+            self.run_bounds.forget_all();
             self.index.forget(&mut self.objects);
         }
         raise(&mut self.revisions.structure, true);
@@ -233,6 +258,17 @@ impl Scene {
         self.shapes.iter().flatten().map(|shared| shared.serial)
     }
 
+    /// Those of removed objects included.
+    pub fn slot_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    pub fn stored_at(&self, slot: usize) -> Option<Stored<'_>> {
+        let object = self.objects.get(slot)?;
+        let SharedShape { shape, users, serial } = self.shared(object.shape?);
+        Some(Stored { object, shape, shape_serial: *serial, users: *users })
+    }
+
     /// Every object that is drawn.
     pub fn drawn(&self) -> impl Iterator<Item = Placed<'_>> {
         (0..self.objects.len() as u32).filter_map(|slot| self.drawn_at(slot))
@@ -257,9 +293,7 @@ impl Scene {
 
     /// The box around all that is drawn.
     pub fn bounds(&self) -> Bounds {
-        let mut bounds = Bounds::EMPTY;
-        self.drawn().for_each(|placed| bounds.merge(&placed.object.bounds));
-        bounds
+        self.run_bounds.around(&self.objects)
     }
 
     pub fn contains(&self, id: u32) -> bool {
@@ -288,9 +322,10 @@ impl Scene {
         }
         raise(&mut self.revisions.structure, object.is_drawn() != was_drawn);
         self.index.unindex(slot, object);
+        self.run_bounds.forget(slot);
     }
 
-    fn slot_of(&self, id: u32) -> Option<usize> {
+    pub fn slot_of(&self, id: u32) -> Option<usize> {
         let slot = self.objects.binary_search_by_key(&id, |object| object.id).ok()?;
         self.objects[slot].shape.map(|_| slot)
     }

@@ -41,11 +41,15 @@ impl TriangleSet {
         let mut rest = SetBuilder::default();
         for entry in &self.entries {
             let slot = other.entries.binary_search_by_key(&entry.object, |taken| taken.object);
-            let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].triangles).iter().peekable();
+            let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].triangles);
             for &triangle in &entry.triangles {
-                while taken.next_if(|&&next| next < triangle).is_some() {}
-                if taken.peek() != Some(&&triangle) {
-                    rest.push(entry.object, triangle)?;
+                // A search, so that a small set does not pay for all of a large one.
+                if taken.first().is_some_and(|&next| next < triangle) {
+                    taken = &taken[taken.partition_point(|&next| next < triangle)..];
+                }
+                match taken {
+                    [next, later @ ..] if *next == triangle => taken = later,
+                    _ => rest.push(entry.object, triangle)?,
                 }
             }
         }

@@ -64,7 +64,7 @@ impl State {
             edges: options.edges,
             density: self.controller.density(),
             background: options.background,
-            paint: &self.paints.layers(options.selection_color),
+            paint: &self.paints.coats(options.selection_color),
             paint_revision: self.paints.revision(),
             hover: hover.map(|hit| ((hit.object, hit.triangle), options.hover_color)),
             marks: &self.marks(scene)?,

@@ -3,20 +3,29 @@
 use super::Mode;
 use crate::error::Result;
 use crate::memory::TryGrow;
-use crate::picture::Color;
+use crate::picture::{Coat, Color};
 use crate::scene::{Scene, TriangleSet};
+
+/// The names of coats, past those of the highlights.
+const SELECTION: u64 = 1 << 32;
+const ADDITION: u64 = SELECTION + 1;
 
 struct Highlight {
     name: u32,
     set: TriangleSet,
+    revision: u32,
     color: Color,
 }
 
 #[derive(Default)]
 pub struct Paints {
     selection: TriangleSet,
-    /// What the selection would be if the stroke in progress ended now.
+    /// What the selection would be if the stroke in progress ended now, unless that adds to it.
     preview: Option<TriangleSet>,
+    /// Of whichever of those two is shown.
+    selection_revision: u32,
+    /// What the stroke in progress would add. It is kept apart, so that a move costs the same beside any selection.
+    addition: TriangleSet,
     highlights: Vec<Highlight>,
     revision: u32,
 }
@@ -34,14 +43,37 @@ impl Paints {
         self.revision = self.revision.wrapping_add(1);
     }
 
-    pub fn select(&mut self, selection: TriangleSet) {
-        self.selection = selection;
+    fn touch_selection(&mut self) {
         self.touch();
+        self.selection_revision = self.revision;
     }
 
-    pub fn set_preview(&mut self, preview: Option<TriangleSet>) {
-        if self.preview != preview {
-            self.preview = preview;
+    pub fn select(&mut self, selection: TriangleSet) {
+        self.selection = selection;
+        self.touch_selection();
+    }
+
+    /// Shows what a stroke that has painted this much would do.
+    pub fn preview(&mut self, painted: &TriangleSet, mode: Mode) -> Result<()> {
+        if mode == Mode::Add {
+            let addition = painted.difference(&self.selection)?;
+            if std::mem::replace(&mut self.addition, addition) != self.addition {
+                self.touch();
+            }
+        } else {
+            let preview = Some(self.combined(painted, mode)?);
+            if std::mem::replace(&mut self.preview, preview) != self.preview {
+                self.touch_selection();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn end_preview(&mut self) {
+        if self.preview.take().is_some() {
+            self.touch_selection();
+        }
+        if !std::mem::take(&mut self.addition).is_empty() {
             self.touch();
         }
     }
@@ -58,14 +90,16 @@ impl Paints {
     /// A name that is set again keeps its place in the order, and its colour unless it is given a new one.
     pub fn highlight(&mut self, name: u32, set: Option<TriangleSet>, color: Option<Color>) -> Result<()> {
         const DEFAULT_COLOR: Color = [1.0, 0.76, 0.03, 0.75];
+        let revision = self.revision.wrapping_add(1);
         match (self.highlights.iter().position(|highlight| highlight.name == name), set) {
             (Some(at), Some(set)) => {
                 let highlight = &mut self.highlights[at];
-                (highlight.set, highlight.color) = (set, color.unwrap_or(highlight.color));
+                (highlight.set, highlight.revision, highlight.color) =
+                    (set, revision, color.unwrap_or(highlight.color));
             }
             (Some(at), None) => drop(self.highlights.remove(at)),
             (None, Some(set)) => {
-                self.highlights.try_push(Highlight { name, set, color: color.unwrap_or(DEFAULT_COLOR) })?;
+                self.highlights.try_push(Highlight { name, set, revision, color: color.unwrap_or(DEFAULT_COLOR) })?;
             }
             (None, None) => return Ok(()),
         }
@@ -73,10 +107,11 @@ impl Paints {
         Ok(())
     }
 
+    /// The coats keep their revisions: whoever draws them sees for itself that the objects are gone.
     pub fn drop_removed(&mut self, scene: &Scene) {
         let highlighted = self.highlights.iter_mut().map(|highlight| &mut highlight.set);
         let mut dropped = false;
-        for set in highlighted.chain([&mut self.selection]).chain(&mut self.preview) {
+        for set in highlighted.chain([&mut self.selection, &mut self.addition]).chain(&mut self.preview) {
             let before = set.entries().len();
             set.retain_objects(&|object| scene.contains(object));
             dropped |= set.entries().len() != before;
@@ -87,8 +122,14 @@ impl Paints {
     }
 
     /// From bottom to top.
-    pub fn layers(&self, selection_color: Color) -> Vec<(&TriangleSet, Color)> {
-        let selection = (self.preview.as_ref().unwrap_or(&self.selection), selection_color);
-        self.highlights.iter().map(|highlight| (&highlight.set, highlight.color)).chain([selection]).collect()
+    pub fn coats(&self, color: Color) -> Vec<Coat<'_>> {
+        let mut coats = Vec::new();
+        for Highlight { name, set, revision, color } in &self.highlights {
+            coats.push(Coat { name: (*name).into(), set, revision: *revision, color: *color });
+        }
+        let set = self.preview.as_ref().unwrap_or(&self.selection);
+        coats.push(Coat { name: SELECTION, set, revision: self.selection_revision, color });
+        coats.push(Coat { name: ADDITION, set: &self.addition, revision: self.revision, color });
+        coats
     }
 }

@@ -73,7 +73,7 @@ impl State {
         let is_due = |stroke: &&Stroke| self.options.tool == Tool::Brush && stroke.has_fresh_points;
         let Some(stroke) = self.stroke.as_ref().filter(is_due) else { return Ok(()) };
         let painted = stroke.painted.union(&self.select(scene, &stroke.points)?)?;
-        self.paints.set_preview(Some(self.paints.combined(&painted, stroke.mode)?));
+        self.paints.preview(&painted, stroke.mode)?;
         if let Some(stroke) = &mut self.stroke {
             stroke.points.drain(..stroke.points.len() - 1);
             (stroke.painted, stroke.has_fresh_points) = (painted, false);
@@ -82,7 +82,7 @@ impl State {
     }
 
     pub(super) fn take_stroke(&mut self) -> Option<Stroke> {
-        self.paints.set_preview(None);
+        self.paints.end_preview();
         self.stroke.take()
     }
 

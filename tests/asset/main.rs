@@ -97,7 +97,8 @@ fn an_attribute_of_the_wrong_length_is_named() {
 #[test]
 fn the_build_of_one_mesh_reports_a_rising_share() {
     let positions = meshes::coordinates(&meshes::scattered(&mut Rng::with_seed(2), 100_000, 0.1));
-    let (asset, mut shares) = (Asset::single(MeshSource { positions, ..MeshSource::default() }, Vec::new()), Vec::new());
+    let (asset, mut shares) =
+        (Asset::single(MeshSource { positions, ..MeshSource::default() }, Vec::new()), Vec::new());
     asset::send(asset, &mut |_| {}, &mut |share| shares.push(share)).unwrap();
     assert!(shares.len() > 15 && shares.is_sorted_by(|a, b| a < b), "{shares:?}");
     assert!(shares[0] == 0.0 && (0.9..1.0).contains(&shares[shares.len() - 1]), "{shares:?}");

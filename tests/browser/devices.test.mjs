@@ -88,7 +88,7 @@ pageTest("off screen it keeps its picture but no layers, and still follows the s
     await until(() => kept() === 0);
     return [...found, colorAt(75, 75), colorAt(125, 125)];
   });
-  assert.deepEqual(found, [3, "green", "red", "green"]);
+  assert.deepEqual(found, [4, "green", "red", "green"]);
 });
 
 pageTest("moved vertices go up in one call", async (page) => {

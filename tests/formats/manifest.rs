@@ -21,8 +21,8 @@ fn public_models_have_their_known_triangles_bounds_and_area() {
     let folder = models_folder().expect("RAYPICK_DATA names the folder of the public test files");
     let mut manifest: Vec<Value> = serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap()).unwrap();
     // The manifest has this one's figures without its default weights of a half each.
-let morphed = manifest.iter_mut().find(|entry| entry["file"] == "gltf/SimpleMorph.gltf").unwrap();
-(morphed["bounds"][1][1], morphed["area"]) = (1.5.into(), 0.75.into());
+    let morphed = manifest.iter_mut().find(|entry| entry["file"] == "gltf/SimpleMorph.gltf").unwrap();
+    (morphed["bounds"][1][1], morphed["area"]) = (1.5.into(), 0.75.into());
     for entry in &manifest {
         let name = entry["file"].as_str().unwrap();
         let path = folder.join(name);

@@ -58,7 +58,7 @@ impl Bench {
 
     fn painted(&self) -> usize {
         let count =
-            |picture: &raypick::picture::Picture| Ok(picture.paint.iter().map(|(set, _)| members(set).len()).sum());
+            |picture: &raypick::picture::Picture| Ok(picture.paint.iter().map(|coat| members(coat.set).len()).sum());
         self.state.with_picture(&self.scene, count).unwrap()
     }
 }

@@ -1,0 +1,123 @@
+//! Where each object is on the GPU: its record, and its berth in a pool unless it is drawn from its shape's own buffers.
+
+use std::ops::Range;
+
+use super::attributes::SHADER_INPUTS;
+use super::pace::Round;
+use super::pool::{Berth, Pools};
+use crate::error::Result;
+use crate::memory::{self, TryGrow};
+use crate::mesh::Mesh;
+use crate::order;
+use crate::scene::{Scene, Stored};
+
+/// A shape is pooled while the copies for all its objects have no more vertices or triangles than this together.
+pub const SMALL: usize = 1 << 15;
+/// More objects of one shape are worth an instanced call.
+const MOST_COPIES: usize = 32;
+
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    /// None for the slot of a removed object.
+    id: Option<u32>,
+    pub record: u32,
+    pub berth: Option<Berth>,
+    pub is_in_view: bool,
+}
+
+/// An object keeps its record and its berth, until so many others have been removed that all are given out anew.
+#[derive(Default)]
+pub struct Layout {
+    /// By slot.
+    pub entries: Vec<Entry>,
+    pub pools: Pools,
+    /// Those of removed objects included, whose vertices may still be in a pool.
+    pub record_count: usize,
+    /// The slots of the drawn objects that have no berth, those of one shape side by side.
+    pub instances: Vec<usize>,
+    /// Each shape's part of `instances`, ascending by its first slot.
+    pub shapes: Vec<Range<usize>>,
+}
+
+fn size_of_mesh(mesh: &Mesh) -> u64 {
+    (mesh.vertices().count() + mesh.triangle_count()) as u64
+}
+
+fn suits_pool(Stored { shape, users, .. }: Stored) -> bool {
+    let mesh = shape.mesh();
+    users <= MOST_COPIES
+        && mesh.vertices().count().max(mesh.triangle_count()) <= SMALL / users
+        && SHADER_INPUTS.iter().all(|input| input.can_pool(mesh))
+}
+
+impl Layout {
+    /// Follows a change of the scene's structure.
+    pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
+        let old = std::mem::replace(&mut self.entries, memory::filled(Entry::default(), scene.slot_count())?);
+        let (mut next, mut kept, mut pooled) = (0, 0, 0);
+        for (slot, entry) in self.entries.iter_mut().enumerate() {
+            let Some(stored) = scene.stored_at(slot) else { continue };
+            while old.get(next).is_some_and(|old| old.id < Some(stored.object.id)) {
+                next += 1;
+            }
+            // New objects come after all the old ones.
+            let Some(old) = old.get(next) else { break };
+            (*entry, kept) = (*old, kept + 1);
+            pooled += old.berth.map_or(0, |_| size_of_mesh(stored.shape.mesh()));
+        }
+        let is_anew = self.record_count > kept * 2 || self.pools.used() > pooled * 2;
+        if is_anew {
+            (self.pools, self.record_count) = (Pools::default(), 0);
+        }
+
+        let mut unpooled = Vec::new();
+        for (slot, entry) in self.entries.iter_mut().enumerate() {
+            let Some(stored) = scene.stored_at(slot) else { continue };
+            if entry.id.is_none() || is_anew {
+                let is_pooled = if entry.id.is_none() { suits_pool(stored) } else { entry.berth.is_some() };
+                let mut berth = if is_pooled { Some(self.pools.admit(stored.shape.mesh())?) } else { None };
+                if let (Some(berth), Some(old)) = (&mut berth, &entry.berth) {
+                    berth.succeed(old);
+                }
+                *entry = Entry { id: Some(stored.object.id), record: self.record_count as u32, berth, ..*entry };
+                self.record_count += 1;
+            }
+            if entry.berth.is_none() && stored.object.is_drawn() {
+                unpooled.try_push((stored.shape_serial, slot))?;
+            }
+        }
+        self.pools.seal();
+        self.group(&unpooled)
+    }
+
+    /// Takes serials and slots.
+    fn group(&mut self, unpooled: &[(u32, usize)]) -> Result<()> {
+        self.instances = memory::with_capacity(unpooled.len())?;
+        let (mut shapes, mut last_serial) = (Vec::<Range<usize>>::new(), None);
+        for (place, at) in order::ranked(unpooled.len(), &|at| unpooled[at].0.into())?.enumerate() {
+            let (serial, slot) = unpooled[at];
+            self.instances.push(slot);
+            match shapes.last_mut().filter(|_| last_serial == Some(serial)) {
+                Some(shape) => shape.end += 1,
+                None => shapes.try_push(place..place + 1)?,
+            }
+            last_serial = Some(serial);
+        }
+        self.shapes = memory::with_capacity(shapes.len())?;
+        for at in order::ranked(shapes.len(), &|at| self.instances[shapes[at].start] as u64)? {
+            self.shapes.push(shapes[at].clone());
+        }
+        Ok(())
+    }
+
+    pub fn fill_pools(&mut self, scene: &Scene, edges: bool, round: &mut Round) -> Result<()> {
+        let tenants = self.entries.iter_mut().enumerate();
+        let mut tenants = tenants
+            .filter_map(|(slot, entry)| Some((entry.berth.as_mut()?, scene.stored_at(slot)?.shape, entry.record)))
+            .peekable();
+        for (number, pool) in (0..).zip(&mut self.pools.0) {
+            pool.upload(&mut std::iter::from_fn(|| tenants.next_if(|tenant| tenant.0.pool == number)), edges, round)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! The scene on the GPU, and which of it is in view.
+
+use super::gl::{Gl, MultiDraw};
+use super::layout::Layout;
+use super::pace::Pace;
+use super::plan::Plan;
+use super::records::Records;
+use super::shapes::Shapes;
+use crate::error::Result;
+use crate::picture::Picture;
+use crate::scene::Scene;
+
+pub struct Model {
+    pub layout: Layout,
+    pub shapes: Shapes,
+    /// None calls for writing all of them.
+    pub records: Option<Records>,
+    pub plan: Plan,
+    pub multi_draw: Option<MultiDraw>,
+    pace: Pace,
+    /// The journal's count when the records were written.
+    followed: usize,
+}
+
+impl Model {
+    pub fn new(gl: &Gl) -> Self {
+        Self {
+            layout: Layout::default(),
+            shapes: Shapes::default(),
+            records: None,
+            plan: Plan::new(gl),
+            multi_draw: MultiDraw::of(gl),
+            pace: Pace::default(),
+            followed: 0,
+        }
+    }
+
+    pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
+        self.records.take_if(|records| records.capacity > 4 * scene.slot_count().max(1 << 10));
+        self.shapes.drop_removed(scene)?;
+        self.layout.arrange(scene)
+    }
+
+    /// Returns whether something more can be drawn, and whether another frame is needed.
+    pub fn upload(&mut self, gl: &Gl, picture: &Picture) -> Result<(bool, bool)> {
+        let mut round = self.pace.begin(gl);
+        self.layout.fill_pools(picture.scene, picture.edges, &mut round)?;
+        for shape in &self.layout.shapes {
+            if let Some(placed) = picture.scene.drawn_at(self.layout.instances[shape.start] as u32) {
+                self.shapes.upload(placed, picture.edges, &mut round)?;
+            }
+        }
+        self.pace.end(&round)?;
+        Ok((round.changed, round.unfinished))
+    }
+
+    /// Brings the records and the plan up to date. `is_anew` says that the camera or the layout has changed. Returns
+    /// whether other objects may be in view than before.
+    pub fn place(&mut self, gl: &Gl, picture: &Picture, is_anew: bool, is_rearranged: bool) -> Result<bool> {
+        let (journal, count) = (picture.scene.journal(), self.layout.record_count);
+        self.records.take_if(|records| records.capacity < count);
+        // Each change takes a call, and all of them together take one.
+        let mut changes = journal
+            .since(std::mem::replace(&mut self.followed, journal.count()))
+            .filter(|changes| !is_anew && self.records.is_some() && changes.len() <= 16 + count / 32);
+        let records = match &mut self.records {
+            Some(records) => records,
+            vacant => vacant.insert(Records::new(gl, count)?),
+        };
+        let slots = changes.as_mut().map(|changes| changes as &mut dyn Iterator<Item = usize>);
+        let has_changed = records.write(gl, picture, &mut self.layout, slots)? || is_rearranged;
+        if has_changed {
+            self.plan.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some())?;
+        }
+        Ok(has_changed)
+    }
+}

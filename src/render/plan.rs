@@ -1,0 +1,145 @@
+//! The draw calls for what is in view, kept from frame to frame.
+
+use std::ops::Range;
+
+use super::gl::{Buffer, Gl};
+use super::layout::Layout;
+use crate::error::Result;
+use crate::memory::TryGrow;
+use crate::scene::Scene;
+
+/// How many calls the model, or the paint, may spend on leaving out what is not in view, where each run takes one.
+const SPARE_CALLS: usize = 32;
+
+/// Where vertices come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// By its number.
+    Pool(u32),
+    /// The own buffers of the shape that the object in this slot has.
+    Shape(u32),
+    /// The paint's buffer, which holds corners and not indices.
+    Corners,
+}
+
+pub struct Batch {
+    pub source: Source,
+    /// Which of its paint's buffers has the triangles. None for the source's own.
+    pub paint: Option<usize>,
+    /// Its part of `Plan::runs`.
+    pub runs: Range<usize>,
+    /// Its part of `Plan::instances`, for a `Source::Shape`.
+    pub instances: Range<usize>,
+}
+
+pub struct Plan {
+    pub batches: Vec<Batch>,
+    /// Of triangles, ascending within a batch.
+    pub runs: Vec<Range<u32>>,
+    /// Each instance's record.
+    pub instances: Buffer,
+    records: Vec<f32>,
+}
+
+impl Plan {
+    pub fn new(gl: &Gl) -> Self {
+        Self {
+            batches: Vec::new(),
+            runs: Vec::new(),
+            instances: Buffer::new(gl, Gl::ARRAY_BUFFER),
+            records: Vec::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        self.runs.clear();
+        self.records.clear();
+    }
+
+    /// Objects come by ascending id, so that the first of coincident ones wins as it does in a pick. A shape's instances
+    /// all come with its first.
+    pub fn set_to_model(&mut self, scene: &Scene, layout: &Layout, has_multi_draw: bool) -> Result<()> {
+        self.clear();
+        let mut shapes = layout.shapes.iter().map(|shape| &layout.instances[shape.clone()]).peekable();
+        for (slot, entry) in layout.entries.iter().enumerate() {
+            if let Some(berth) = entry.berth.filter(|_| entry.is_in_view) {
+                self.add_run(Source::Pool(berth.pool), None, berth.start[1]..berth.start[1] + berth.triangles)?;
+            } else if let Some(instances) = shapes.next_if(|instances| instances[0] == slot) {
+                let triangles = scene.stored_at(slot).map_or(0, |stored| stored.shape.mesh().triangle_count());
+                for entry in instances.iter().map(|&slot| &layout.entries[slot]).filter(|entry| entry.is_in_view) {
+                    self.add_instance(slot, None, triangles, entry.record)?;
+                }
+            }
+        }
+        self.finish(has_multi_draw, 1);
+        Ok(())
+    }
+
+    pub fn add_run(&mut self, source: Source, paint: Option<usize>, run: Range<u32>) -> Result<()> {
+        if !self.continues(source, paint)?
+            || self.runs.last_mut().filter(|last| last.end == run.start).map(|last| last.end = run.end).is_none()
+        {
+            self.runs.try_push(run)?;
+        }
+        self.extend_batch();
+        Ok(())
+    }
+
+    /// Instances that follow each other with the same slot and paint take one call.
+    pub fn add_instance(&mut self, slot: usize, paint: Option<usize>, triangles: usize, record: u32) -> Result<()> {
+        if !self.continues(Source::Shape(slot as u32), paint)? {
+            self.runs.try_push(0..triangles as u32)?;
+        }
+        self.records.try_push(record as f32)?;
+        self.extend_batch();
+        Ok(())
+    }
+
+    /// Whether the last batch is of this kind. If not, it begins one.
+    fn continues(&mut self, source: Source, paint: Option<usize>) -> Result<bool> {
+        if self.batches.last().is_some_and(|last| last.source == source && last.paint == paint) {
+            return Ok(true);
+        }
+        let (runs, records) = (self.runs.len(), self.records.len());
+        self.batches.try_push(Batch { source, paint, runs: runs..runs, instances: records..records }).map(|()| false)
+    }
+
+    fn extend_batch(&mut self) {
+        if let Some(batch) = self.batches.last_mut() {
+            (batch.runs.end, batch.instances.end) = (self.runs.len(), self.records.len());
+        }
+    }
+
+    /// `peers` is the number of plans that share the spare calls.
+    pub fn finish(&mut self, has_multi_draw: bool, peers: usize) {
+        let split = self.batches.iter().filter(|batch| batch.runs.len() > 1).count();
+        for batch in self.batches.iter_mut().filter(|batch| !has_multi_draw || batch.source == Source::Corners) {
+            let most = 1 + SPARE_CALLS / (split * peers).max(1);
+            batch.runs.end = batch.runs.start + bridge(&mut self.runs[batch.runs.clone()], most);
+        }
+        if !self.records.is_empty() {
+            self.instances.replace(&self.records);
+        }
+    }
+}
+
+/// Joins runs across their narrowest gaps until at most `most` are left, and returns how many. What lies in a gap has no
+/// area or a record of zeros, and so shows nothing.
+fn bridge(runs: &mut [Range<u32>], most: usize) -> usize {
+    let (mut count, mut width) = (runs.len(), 1);
+    while count > most {
+        let mut last = 0;
+        for next in 1..count {
+            let run = runs[next].clone();
+            if run.start - runs[last].end <= width && last + 1 + count - next > most {
+                runs[last].end = run.end;
+            } else {
+                last += 1;
+                runs[last] = run;
+            }
+        }
+        (count, width) = (last + 1, width.saturating_mul(2));
+    }
+    count
+}

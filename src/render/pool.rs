@@ -1,0 +1,171 @@
+//! Buffers that hold copies of many small meshes, so that one call draws them all. Each vertex names its object's record.
+
+use bytemuck::cast_slice_mut;
+
+use super::attributes::{POOLED_VERTEX_WORDS, SHADER_INPUTS};
+use super::gl::{Buffer, Gl};
+use super::pace::Round;
+use super::shapes::{drawable_vertices, index_version};
+use super::writer::Writer;
+use crate::error::Result;
+use crate::memory::TryGrow;
+use crate::mesh::Mesh;
+use crate::scene::Shape;
+
+/// Vertices, and triangles. Vertex numbers stay well below 2^24, the most that every GPU takes.
+const MOST: [u32; 2] = [1 << 20, 1 << 21];
+const LEAST: u32 = 1 << 12;
+
+/// A pool's buffers, by index.
+pub const VERTICES: usize = 0;
+pub const TRIANGLES: usize = 1;
+pub const EDGES: usize = 2;
+/// For each vertex or triangle.
+const WORDS: [usize; 3] = [POOLED_VERTEX_WORDS, 3, 6];
+
+const UNWRITTEN: u32 = 0;
+/// Was on the screen, and so must go up at once.
+const OUTDATED: u32 = 1;
+
+/// Where an object's copy of its mesh is.
+#[derive(Clone, Copy)]
+pub struct Berth {
+    pub pool: u32,
+    /// The first vertex, and the first triangle.
+    pub start: [u32; 2],
+    pub triangles: u32,
+    /// Of what each buffer holds.
+    versions: [u32; 3],
+}
+
+impl Berth {
+    /// For an object that moves here from a pool that has been dropped.
+    pub fn succeed(&mut self, old: &Self) {
+        self.versions = old.versions.map(|version| version.min(OUTDATED));
+    }
+}
+
+#[derive(Default)]
+pub struct Pool {
+    used: [u32; 2],
+    /// None while it may still grow to `MOST`.
+    capacity: Option<[u32; 2]>,
+    pub buffers: [Option<Buffer>; 3],
+}
+
+/// Copies are only appended, so they lie in the order of their objects' ids.
+#[derive(Default)]
+pub struct Pools(pub Vec<Pool>);
+
+impl Pools {
+    /// Vertices and triangles together, those of removed objects included.
+    pub fn used(&self) -> u64 {
+        self.0.iter().map(|pool| u64::from(pool.used[0] + pool.used[1])).sum()
+    }
+
+    pub fn admit(&mut self, mesh: &Mesh) -> Result<Berth> {
+        let [vertices, triangles] = [mesh.vertices().count() as u32, mesh.triangle_count() as u32];
+        let has_room = |pool: &Pool| {
+            let capacity = pool.capacity.unwrap_or(MOST);
+            pool.used[0] + vertices <= capacity[0] && pool.used[1] + triangles <= capacity[1]
+        };
+        if !self.0.last().is_some_and(has_room) {
+            self.0.try_push(Pool::default())?;
+        }
+        let pool = self.0.len() - 1;
+        let start = self.0[pool].used;
+        self.0[pool].used = [start[0] + vertices, start[1] + triangles];
+        Ok(Berth { pool: pool as u32, start, triangles, versions: [UNWRITTEN; 3] })
+    }
+
+    /// Fixes the size of new pools. Each is as large as those before it together, so a scene that grows has few.
+    pub fn seal(&mut self) {
+        let mut before = [0, 0];
+        for pool in &mut self.0 {
+            pool.capacity.get_or_insert([0, 1].map(|kind| pool.used[kind].max(before[kind]).max(LEAST)));
+            before = [0, 1].map(|kind| (before[kind] + pool.used[kind]).min(MOST[kind]));
+        }
+    }
+}
+
+/// An object in a pool: its berth, its shape and its record.
+pub type Tenant<'a> = (&'a mut Berth, &'a Shape, u32);
+
+impl Pool {
+    pub fn upload(&mut self, tenants: &mut dyn Iterator<Item = Tenant>, edges: bool, round: &mut Round) -> Result<()> {
+        let capacity = self.capacity.unwrap_or(MOST);
+        self.buffers[EDGES].take_if(|_| !edges);
+        let kinds = 2 + usize::from(edges);
+        for (kind, buffer) in self.buffers[..kinds].iter_mut().enumerate().filter(|(_, buffer)| buffer.is_none()) {
+            let target = if kind == VERTICES { Gl::ARRAY_BUFFER } else { Gl::ELEMENT_ARRAY_BUFFER };
+            *buffer = Some(round.allocate(target, capacity[kind.min(1)] as usize * WORDS[kind] * 4));
+        }
+        let mut writers = self.buffers.each_ref().map(|buffer| buffer.as_ref().map(Writer::new));
+        let (mut has_grown, mut is_whole) = (false, true);
+        for (berth, shape, record) in tenants {
+            let mesh = shape.mesh();
+            for (kind, writer) in writers.iter_mut().enumerate() {
+                let held = &mut berth.versions[kind];
+                let Some(writer) = writer else {
+                    *held = UNWRITTEN;
+                    continue;
+                };
+                let version = if kind == VERTICES { shape.revision() } else { index_version(shape) };
+                let version = version.wrapping_add(OUTDATED + 1).max(OUTDATED + 1);
+                if *held == UNWRITTEN && round.budget == 0 {
+                    is_whole = false;
+                } else if *held != version {
+                    // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
+                    round.changed |= *held != UNWRITTEN;
+                    (*held, has_grown) = (version, true);
+                    let count = if kind == VERTICES { mesh.vertices().count() } else { mesh.triangle_count() };
+                    let words = writer.at(berth.start[kind.min(1)] as usize * WORDS[kind], count * WORDS[kind])?;
+                    // Gathering costs more than copying, and each mesh lies somewhere else in memory.
+                    round.spend(words.len() * 4 + 64);
+                    match kind {
+                        VERTICES => write_vertices(words, mesh, record),
+                        _ => write_indices(words, mesh, berth.start[0], kind),
+                    }
+                }
+            }
+        }
+        writers.iter_mut().flatten().for_each(Writer::flush);
+        round.changed |= has_grown && is_whole;
+        round.unfinished |= !is_whole;
+        Ok(())
+    }
+}
+
+/// A position and its record, as `mesh.vert` takes them. What a GPU makes of a NaN is not defined.
+pub fn placed_vertex(mesh: &Mesh, vertex: u32, record: u32) -> [u32; 4] {
+    let [x, y, z] = mesh.vertices().stored(vertex);
+    let is_finite = mesh.vertices().all_finite || (x.is_finite() && y.is_finite() && z.is_finite());
+    bytemuck::must_cast(if is_finite { [x, y, z, record as f32] } else { [0.0, 0.0, 0.0, record as f32] })
+}
+
+fn write_vertices(words: &mut [u32], mesh: &Mesh, record: u32) {
+    let vertices = words.as_chunks_mut::<POOLED_VERTEX_WORDS>().0;
+    for (vertex, words) in vertices.iter_mut().enumerate() {
+        words[..4].copy_from_slice(&placed_vertex(mesh, vertex as u32, record));
+    }
+    let mut offset = 4;
+    for input in &SHADER_INPUTS {
+        let bytes = input.pooled_format().bytes;
+        let (values, step) = input.attribute_of(mesh).map_or((input.pooled_fallback, 0), |it| (it.bytes(), bytes));
+        for (vertex, words) in vertices.iter_mut().enumerate() {
+            cast_slice_mut::<_, u8>(&mut words[offset..])[..bytes].copy_from_slice(&values[vertex * step..][..bytes]);
+        }
+        offset += input.pooled_format().stride / 4;
+    }
+}
+
+fn write_indices(words: &mut [u32], mesh: &Mesh, first_vertex: u32, kind: usize) {
+    for (triangle, words) in words.chunks_exact_mut(WORDS[kind]).enumerate() {
+        let [a, b, c] = drawable_vertices(mesh, triangle as u32);
+        let [a, b, c] = [a + first_vertex, b + first_vertex, c + first_vertex];
+        match words {
+            [first, second, third] => [*first, *second, *third] = [a, b, c],
+            _ => words.copy_from_slice(&[a, b, b, c, c, a]),
+        }
+    }
+}
