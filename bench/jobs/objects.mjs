@@ -79,7 +79,7 @@ function timed(work) {
 /** The holds of a load, of the slowest of the first ten rays, and of the widget's slowest frame. */
 async function loadOnce(bytes, count, { isEmpty, hasWidget }) {
   const scene = new Scene();
-  if (!isEmpty) scene.add(cube(), { transform: placement([-9, 0, 0]) });
+  if (!isEmpty) scene.add({ ...cube(), transform: placement([-9, 0, 0]) });
   const shown = hasWidget ? await widgetOn(scene) : undefined;
   await pause(500);
   let [ids, hold] = [[], 0];
@@ -115,7 +115,8 @@ async function loads(count, rounds) {
     ]) {
       const runs = [];
       while (runs.length < rounds) runs.push(await loadOnce(bytes, count, settings));
-      const cell = (values) => (values[0] === undefined ? "" : `${figure(median(values))} (${figure(Math.max(...values))})`);
+      const cell = (values) =>
+        values[0] === undefined ? "" : `${figure(median(values))} (${figure(Math.max(...values))})`;
       rows.push([name, into, ...[0, 1, 2].map((column) => cell(runs.map((run) => run[column])))]);
     }
   }
@@ -131,7 +132,11 @@ async function listing(count) {
   await scene.load(assembly(count, 1));
   const runs = Array.from({ length: 5 }, () => timed(() => scene.objects()));
   scene.dispose();
-  return table("`objects()`", ["Objects", "The first call, ms", "Median, ms"], [[figure(count), figure(runs[0]), figure(median(runs))]]);
+  return table(
+    "`objects()`",
+    ["Objects", "The first call, ms", "Median, ms"],
+    [[figure(count), figure(runs[0]), figure(median(runs))]],
+  );
 }
 
 async function moves() {

@@ -98,12 +98,13 @@ class Load {
       this.#sendModel(connection, module, source).catch((error) => connection.replies.fail(error));
       await this.#receive(connection, receiver, source?.url);
       for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
+      this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined));
+      while (store.ask((core) => receiver.step(core))) await this.#yieldToEventLoop();
+      await this.#yieldToEventLoop();
       this.#progress("build", 1);
       this.#signal.throwIfAborted();
       connection.close(true);
-      const state = "state" in input ? input.state : undefined;
-
-      const [first = 0, end = 0] = store.change((core) => receiver.add_to(core, state));
+      const [first = 0, end = 0] = store.change((core) => receiver.join(core));
       return Array.from({ length: end - first }, (_, index) => first + index);
     } finally {
       connection.close();

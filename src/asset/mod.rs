@@ -1,17 +1,15 @@
 //! A loaded file: its meshes and where they stand. It is read in a worker, and crosses to the page as one byte stream.
 
+mod arrival;
 mod progress;
 mod receive;
 mod section;
 mod send;
 
-use std::ops::Range;
+use glam::DMat4;
 
-use glam::{DAffine3, DMat4};
-
-use crate::error::Result;
 use crate::mesh::MeshSource;
-use crate::scene::{Change, ObjectColor, Scene, Shape};
+pub use arrival::Arrival;
 pub use receive::Receiver;
 pub use send::send;
 
@@ -44,17 +42,5 @@ impl Asset {
         let placement =
             Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None, visible: true };
         Self { meshes: vec![source], placements: vec![placement], warnings }
-    }
-}
-
-impl Asset<Shape> {
-    /// Adds all of it or nothing. `state` stands in for the first placement's, where the mesh is a caller's own.
-    pub fn add_to(self, scene: &mut Scene, mut state: Option<Change>) -> Result<Range<u32>> {
-        let placements = self.placements.into_iter().map(|Placement { mesh, name, transform, color, visible }| {
-            let (transform, color) = (Some(DAffine3::from_mat4(transform)), color.map(ObjectColor::from));
-            let own = Change { name: Some(name), transform, color, visible: Some(visible), ..Change::default() };
-            (mesh, state.take().unwrap_or(own))
-        });
-        scene.add_all(self.meshes, placements)
     }
 }

@@ -5,12 +5,15 @@ use wasm_bindgen::prelude::*;
 
 use super::records::StateRecord;
 use super::scene::SceneCore;
-use crate::asset::Receiver;
+use crate::asset::{Arrival, Receiver};
 use crate::error::Result;
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct AssetReceiver(Receiver);
+pub struct AssetReceiver {
+    receiver: Receiver,
+    arrival: Option<Arrival>,
+}
 
 #[wasm_bindgen]
 impl AssetReceiver {
@@ -20,19 +23,30 @@ impl AssetReceiver {
     }
 
     pub fn receive(&mut self, bytes: &Uint8Array) -> Result<()> {
-        self.0.receive(bytes.length() as usize, &mut |offset, target| {
+        self.receiver.receive(bytes.length() as usize, &mut |offset, target| {
             bytes.subarray(offset as u32, (offset + target.len()) as u32).copy_to(target);
         })
     }
 
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.0.take_warnings()
+        self.receiver.take_warnings()
     }
 
-    /// Returns the first id and the one after the last. `state` is that of a caller's own arrays.
-    pub fn add_to(&mut self, scene: &SceneCore, state: Option<StateRecord>) -> Result<Vec<u32>> {
+    /// For when the stream has ended. `state` is that of a caller's own arrays.
+    pub fn finish(&mut self, state: Option<StateRecord>) -> Result<()> {
         let state = state.map(|state| state.read()).transpose()?;
-        let ids = self.0.finish().add_to(&mut scene.scene.borrow_mut(), state)?;
+        self.arrival = Some(Arrival::new(self.receiver.finish(), state)?);
+        Ok(())
+    }
+
+    /// Call it after `finish`, for as long as it returns true. It leaves the scene's objects as they are.
+    pub fn step(&mut self, scene: &SceneCore) -> Result<bool> {
+        self.arrival.as_mut().expect("the stream has ended").step(&mut scene.scene.borrow_mut())
+    }
+
+    /// Returns the first id and the one after the last.
+    pub fn join(&mut self, scene: &SceneCore) -> Result<Vec<u32>> {
+        let ids = self.arrival.take().expect("the stream has ended").join(&mut scene.scene.borrow_mut())?;
         Ok(vec![ids.start, ids.end])
     }
 }

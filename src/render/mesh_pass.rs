@@ -7,6 +7,7 @@ use web_sys::WebGlUniformLocation;
 
 use super::attributes::{POOLED_VERTEX_WORDS, SHADER_INPUTS, VertexFormat};
 use super::gl::{self, Buffer, Gl, Program};
+use super::glsl::glsl;
 use super::model::Model;
 use super::paint::Paint;
 use super::plan::{Batch, Plan, Source};
@@ -38,7 +39,7 @@ pub struct MeshProgram {
 
 impl MeshProgram {
     pub fn new(gl: &Gl, clipped: bool) -> Result<Self> {
-        let (vertex, fragment) = (include_str!("../../shaders/mesh.vert"), include_str!("../../shaders/mesh.frag"));
+        let (vertex, fragment) = (glsl!("mesh.vert"), glsl!("mesh.frag"));
         let program = Program::new(gl, if clipped { "#define CLIPPED" } else { "" }, vertex, fragment)?;
         Ok(Self { paint: program.uniform("paint"), shading: program.uniform("shading"), program, clipped })
     }

@@ -9,6 +9,7 @@
 mod attributes;
 mod frustum;
 mod gl;
+mod glsl;
 mod layers;
 mod layout;
 mod mesh_pass;

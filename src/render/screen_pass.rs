@@ -1,6 +1,7 @@
 //! Stacks the layers on the canvas and draws the marks over them.
 
 use super::gl::{self, Buffer, Gl, Program};
+use super::glsl::glsl;
 use super::layers::Layers;
 use crate::error::Result;
 use crate::memory;
@@ -21,18 +22,8 @@ impl ScreenPass {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
         Ok(Self {
-            layer_program: Program::new(
-                gl,
-                "",
-                include_str!("../../shaders/layer.vert"),
-                include_str!("../../shaders/layer.frag"),
-            )?,
-            mark_program: Program::new(
-                gl,
-                "",
-                include_str!("../../shaders/mark.vert"),
-                include_str!("../../shaders/mark.frag"),
-            )?,
+            layer_program: Program::new(gl, "", glsl!("layer.vert"), glsl!("layer.frag"))?,
+            mark_program: Program::new(gl, "", glsl!("mark.vert"), glsl!("mark.frag"))?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })

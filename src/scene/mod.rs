@@ -2,6 +2,7 @@
 
 mod improvement;
 mod index;
+mod intake;
 mod journal;
 mod object;
 mod objects;
@@ -10,6 +11,7 @@ mod set;
 mod shape;
 
 pub use index::ObjectIndex;
+pub use intake::Intake;
 pub use journal::Journal;
 pub use object::{Change, Object, ObjectColor};
 pub use objects::{Placed, Revisions, Scene, Stored};

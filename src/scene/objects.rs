@@ -1,7 +1,5 @@
 //! The scene: objects by id. A call that fails leaves it as it was.
 
-use std::ops::Range;
-
 use super::improvement::Credit;
 use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectIndex, Shape, TriangleSet};
@@ -17,11 +15,11 @@ const MAX_ID: usize = i32::MAX as usize;
 /// How many shapes one step of improvement asks whether they are in use.
 const SHAPES_PER_STEP: usize = 128;
 
-struct SharedShape {
+pub(super) struct SharedShape {
     shape: Shape,
     users: usize,
     /// Unlike the slot, it is never reused: it is one of the ids that were given out when the shape came.
-    serial: u32,
+    pub(super) serial: u32,
 }
 
 /// An object that is visible and not singular, with what a query or the renderer needs of it.
@@ -54,22 +52,22 @@ pub struct Revisions {
     pub looks: u32,
 }
 
-fn raise(revision: &mut u32, is_changed: bool) {
+pub(super) fn raise(revision: &mut u32, is_changed: bool) {
     *revision = revision.wrapping_add(is_changed.into());
 }
 
 #[derive(Default)]
 pub struct Scene {
     /// Ascending by id. Removed objects stay as gaps until they are the majority.
-    objects: Vec<Object>,
+    pub(super) objects: Vec<Object>,
     gaps: usize,
-    shapes: Vec<Option<SharedShape>>,
+    pub(super) shapes: Vec<Option<SharedShape>>,
     free_shapes: Vec<usize>,
-    index: ObjectIndex,
-    next_id: u32,
-    revisions: Revisions,
+    pub(super) index: ObjectIndex,
+    pub(super) next_id: u32,
+    pub(super) revisions: Revisions,
     journal: Journal,
-    run_bounds: RunBounds,
+    pub(super) run_bounds: RunBounds,
     credit: Credit,
     /// The slot of the shape whose tree is improved next.
     improving: usize,
@@ -90,21 +88,6 @@ impl Scene {
         Ok(self.push(shape_slot, state))
     }
 
-    /// Adds all or nothing, and returns the ids. Each placement names a shape by its index, and each shape has one.
-    pub fn add_all(
-        &mut self,
-        shapes: Vec<Shape>,
-        placements: impl ExactSizeIterator<Item = (usize, Change)>,
-    ) -> Result<Range<u32>> {
-        let (first, mut shape_slots) = (self.next_id, memory::with_capacity(shapes.len())?);
-        self.reserve(placements.len(), shapes.len())?;
-        shape_slots.extend(shapes.into_iter().zip(first..).map(|(shape, serial)| self.store(shape, serial)));
-        for (shape, state) in placements {
-            self.push(shape_slots[shape], state);
-        }
-        Ok(first..self.next_id)
-    }
-
     /// Of the other object's state, it takes over only the colour.
     pub fn instance(&mut self, of: u32, mut state: Change) -> Result<u32> {
         let (slot, shape_slot) = self.find(of)?;
@@ -113,11 +96,16 @@ impl Scene {
         Ok(self.push(shape_slot, state))
     }
 
-    /// Makes room, so that storing this many objects and shapes cannot fail.
-    fn reserve(&mut self, objects: usize, shapes: usize) -> Result<()> {
+    pub(super) fn check_ids(&self, objects: usize) -> Result<()> {
         if objects > MAX_ID - self.next_id as usize {
             return Err(Error::new(Code::TooLarge, "this scene has used up its ids; make a new scene"));
         }
+        Ok(())
+    }
+
+    /// Makes room, so that storing this many objects and shapes cannot fail.
+    pub(super) fn reserve(&mut self, objects: usize, shapes: usize) -> Result<()> {
+        self.check_ids(objects)?;
         self.objects.make_room(objects)?;
         self.shapes.make_room(shapes)?;
         self.free_shapes.make_room(self.shapes.len() + shapes - self.free_shapes.len())?;
@@ -126,18 +114,21 @@ impl Scene {
         memory::check_headroom()
     }
 
+    pub(super) fn vacant_shape_slot(&mut self) -> usize {
+        self.free_shapes.pop().unwrap_or_else(|| {
+            self.shapes.push(None);
+            self.shapes.len() - 1
+        })
+    }
+
     /// Returns the shape's slot.
-    fn store(&mut self, shape: Shape, serial: u32) -> usize {
-        let shared = Some(SharedShape { shape, users: 0, serial });
-        let shape_slot = self.free_shapes.pop().unwrap_or(self.shapes.len());
-        match self.shapes.get_mut(shape_slot) {
-            Some(free) => *free = shared,
-            None => self.shapes.push(shared),
-        }
+    pub(super) fn store(&mut self, shape: Shape, serial: u32) -> usize {
+        let shape_slot = self.vacant_shape_slot();
+        self.shapes[shape_slot] = Some(SharedShape { shape, users: 0, serial });
         shape_slot
     }
 
-    fn push(&mut self, shape_slot: usize, state: Change) -> u32 {
+    pub(super) fn push(&mut self, shape_slot: usize, state: Change) -> u32 {
         let id = self.next_id;
         self.next_id += 1;
         self.shared_mut(shape_slot).users += 1;

@@ -1,0 +1,59 @@
+//! Takes an asset into a scene in short steps, of which only the last changes the scene.
+
+use std::ops::Range;
+use std::vec::IntoIter;
+
+use glam::DAffine3;
+
+use super::{Asset, Placement};
+use crate::error::Result;
+use crate::scene::{Change, Intake, ObjectColor, Scene, Shape};
+
+/// A millisecond or two of work.
+const ITEMS_PER_STEP: usize = 2048;
+
+pub struct Arrival {
+    shapes: IntoIter<Shape>,
+    placements: IntoIter<Placement>,
+    state: Option<Change>,
+    intake: Intake,
+}
+
+impl Arrival {
+    /// `state` stands in for the first placement's, where the mesh is a caller's own.
+    pub fn new(asset: Asset<Shape>, state: Option<Change>) -> Result<Self> {
+        let intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
+        Ok(Self { shapes: asset.meshes.into_iter(), placements: asset.placements.into_iter(), state, intake })
+    }
+
+    /// Returns whether there is more to do before `join`.
+    pub fn step(&mut self, scene: &mut Scene) -> Result<bool> {
+        if self.placements.len() == 0 {
+            return self.intake.prepare(scene);
+        }
+        for _ in 0..ITEMS_PER_STEP {
+            if let Some(shape) = self.shapes.next() {
+                self.intake.add_shape(shape);
+            } else if let Some(Placement { mesh, name, transform, color, visible }) = self.placements.next() {
+                let (transform, color) = (Some(DAffine3::from_mat4(transform)), color.map(ObjectColor::from));
+                let own = Change { name: Some(name), transform, color, visible: Some(visible), ..Change::default() };
+                self.intake.add_object(mesh, self.state.take().unwrap_or(own));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Adds all of it or nothing, and returns the ids.
+    pub fn join(self, scene: &mut Scene) -> Result<Range<u32>> {
+        self.intake.join(scene)
+    }
+}
+
+impl Asset<Shape> {
+    /// All the steps of an `Arrival` at once.
+    pub fn add_to(self, scene: &mut Scene, state: Option<Change>) -> Result<Range<u32>> {
+        let mut arrival = Arrival::new(self, state)?;
+        while arrival.step(scene)? {}
+        arrival.join(scene)
+    }
+}

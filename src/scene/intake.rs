@@ -1,0 +1,96 @@
+//! Many objects on their way into a scene. They are made a few at a time in a scene apart, and then join in one step.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use super::objects::raise;
+use super::{Change, Scene, Shape};
+use crate::error::Result;
+use crate::memory;
+
+/// How much fresh memory one step touches.
+const BYTES_PER_STEP: usize = 4 << 20;
+const PAGE_BYTES: usize = 4096;
+
+#[derive(Default)]
+pub struct Intake {
+    apart: Scene,
+    /// How much of the scene's spare room has been touched.
+    touched: usize,
+}
+
+impl Intake {
+    /// Each shape must get an object.
+    pub fn new(shapes: usize, objects: usize) -> Result<Self> {
+        let mut intake = Self::default();
+        intake.apart.reserve(objects, shapes)?;
+        Ok(intake)
+    }
+
+    pub fn add_shape(&mut self, shape: Shape) {
+        self.apart.store(shape, self.apart.shapes.len() as u32);
+    }
+
+    /// `shape` counts those that were added.
+    pub fn add_object(&mut self, shape: usize, state: Change) {
+        self.apart.push(shape, state);
+    }
+
+    /// Does a part of the work that joining or the first query would otherwise do, and returns whether there is more.
+    pub fn prepare(&mut self, scene: &mut Scene) -> Result<bool> {
+        if scene.objects.is_empty() {
+            self.apart.prepare(usize::MAX);
+            return Ok(false);
+        }
+        let (objects, shapes) = (self.apart.objects.len(), self.apart.shapes.len());
+        scene.reserve(objects, shapes)?;
+        let part = self.touched..self.touched + BYTES_PER_STEP;
+        self.touched = part.end;
+        Ok(touch(&mut scene.objects, objects, &part) | touch(&mut scene.shapes, shapes, &part))
+    }
+
+    /// Adds all or nothing, and returns the ids.
+    pub fn join(self, scene: &mut Scene) -> Result<Range<u32>> {
+        let (mut apart, first) = (self.apart, scene.next_id);
+        let (count, is_empty) = (apart.objects.len(), scene.objects.is_empty());
+        scene.check_ids(count)?;
+        if !is_empty {
+            scene.reserve(count, apart.shapes.len())?;
+        }
+        // A serial is one of the ids, since there are no more shapes than objects.
+        apart.shapes.iter_mut().flatten().for_each(|shared| shared.serial += first);
+        if is_empty {
+            apart.objects.iter_mut().for_each(|object| object.id += first);
+            apart.revisions = scene.revisions;
+            std::mem::swap(scene, &mut apart);
+        } else {
+            let mut shape_slots = memory::with_capacity(apart.shapes.len())?;
+            for shared in &mut apart.shapes {
+                let shape_slot = scene.vacant_shape_slot();
+                std::mem::swap(&mut scene.shapes[shape_slot], shared);
+                shape_slots.push(shape_slot);
+            }
+            let first_slot = scene.objects.len();
+            scene.objects.append(&mut apart.objects);
+            for (slot, object) in (first_slot..).zip(&mut scene.objects[first_slot..]) {
+                object.id += first;
+                (object.shape, object.unindexed) = (object.shape.map(|shape| shape_slots[shape]), false);
+                scene.index.unindex(slot, object);
+                scene.run_bounds.forget(slot);
+            }
+        }
+        scene.next_id = first + count as u32;
+        raise(&mut scene.revisions.structure, true);
+        Ok(first..scene.next_id)
+    }
+}
+
+/// Writes to some bytes of the room for `count` more values, and returns whether that room goes on. The first write to a
+/// page of memory costs several times as much as filling it.
+fn touch<T>(values: &mut Vec<T>, count: usize, bytes: &Range<usize>) -> bool {
+    let [start, end] = [bytes.start, bytes.end].map(|byte| count.min(byte / size_of::<T>()));
+    for value in values.spare_capacity_mut()[start..end].iter_mut().step_by(PAGE_BYTES / size_of::<T>()) {
+        *value = MaybeUninit::zeroed();
+    }
+    end < count
+}
