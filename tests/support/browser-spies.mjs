@@ -20,7 +20,10 @@ export function spyOnGl(name) {
   return calls;
 }
 
-/** Returns a list that gains an entry with each draw call. Squares are the stacking of layers and the marks. */
+/**
+ * Returns a list that gains an entry with each draw call. Squares are the stacking of layers and the marks.
+ * Multi-draws are seen only of widgets that first draw later.
+ */
 export function spyOnDraws() {
   const draws = [];
   const note = (gl, mode, count, instances = 1) =>
@@ -31,7 +34,43 @@ export function spyOnDraws() {
   for (const name of ["drawElements", "drawElementsInstanced"]) {
     after(Gl, name, (gl, [mode, count, , , instances]) => note(gl, mode, count, instances));
   }
+  const extensions = new WeakSet();
+  const watch = (gl, extension) => {
+    if (!extension || extensions.has(extension)) return;
+    extensions.add(extension);
+    after(extension, "multiDrawElementsWEBGL", (_, [mode, counts]) =>
+      note(
+        gl,
+        mode,
+        counts.reduce((sum, count) => sum + count),
+      ),
+    );
+  };
+  after(Gl, "getExtension", (gl, [name], extension) => name === "WEBGL_multi_draw" && watch(gl, extension));
   return draws;
+}
+
+/** Returns a function that gives the bytes that have gone to buffers and textures since it was last called. */
+export function spyOnUploads() {
+  let bytes = 0;
+  for (const name of ["bufferData", "bufferSubData", "texSubImage2D"]) {
+    after(Gl, name, (_gl, args) => {
+      bytes += args.find(ArrayBuffer.isView)?.byteLength ?? 0;
+    });
+  }
+  return () => {
+    const taken = bytes;
+    bytes = 0;
+    return taken;
+  };
+}
+
+/** Call before a widget is made. */
+export function hideExtension(hidden) {
+  const { getExtension } = Gl;
+  Gl.getExtension = function (name) {
+    return name === hidden ? null : getExtension.call(this, name);
+  };
 }
 
 /** Returns a function that counts what has been made since and not yet let go. */

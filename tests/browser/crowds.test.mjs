@@ -1,0 +1,220 @@
+// Scenes of many objects: how many calls they take, what is left out, and that the picture is still what picks find.
+
+import assert from "node:assert/strict";
+import { pageTest } from "../support/browser.mjs";
+
+const start = (page, options) =>
+  page.evaluate(async (options) => {
+    Object.assign(window, await import("/tests/support/browser-crowds.mjs"));
+    window.costOf = await mountCounting(options);
+  }, options);
+
+function assertMatches({ compared, wrong }, least = 500) {
+  assert.ok(wrong === 0 && compared > least, `${wrong} of ${compared} pixels are wrong`);
+}
+
+for (const hasMultiDraw of [true, false]) {
+  for (const [name, count, areInstances] of [
+    ["20,000 different meshes", 20_000, false],
+    ["10,000 instances", 10_000, true],
+  ]) {
+    const title = `${name}, ${hasMultiDraw ? "with" : "without"} multi-draw`;
+    pageTest(`${title}: few calls, whatever is selected and in view`, async (page, context) => {
+      await start(page, { hasMultiDraw, edges: true });
+      const { costs, matches } = await page.evaluate(
+        async ([count, areInstances]) => {
+          const [costs, matches] = [{}, []];
+          let ids;
+          costs.first = await costOf(() => {
+            ids = addSquares(count, { areInstances });
+          });
+          const painted = (object) => [[0, 1], [0], [1], []][(object >> 2) % 4];
+          const colorOf = ({ object, triangle }) => (painted(object).includes(triangle) ? "red" : COLORS[object % 4]);
+          widget.selection = ids.map((object) => ({ object, triangles: [0, 1] }));
+          costs.selected = await costOf(() => zoomTo(1.01));
+          costs.near = await costOf(() => zoomTo(0.05, [1, -1]));
+          matches.push(compareColorsWithPicks(() => "red"));
+          widget.selection = ids.map((object) => ({ object, triangles: painted(object) }));
+          costs.partlySelected = await costOf(() => zoomTo(1.01));
+          costs.half = await costOf(() => zoomTo(1, [2, 0]));
+          costs.partlyNear = await costOf(() => zoomTo(0.05, [-1, 0.5]));
+          matches.push(compareColorsWithPicks(colorOf));
+          costs.away = await costOf(() => zoomTo(1, [9, 0]));
+          return { costs, matches };
+        },
+        [count, areInstances],
+      );
+      context.diagnostic(JSON.stringify(costs));
+      for (const match of matches) assertMatches(match);
+      for (const { calls } of Object.values(costs)) assert.ok(calls < 120, `${calls} calls`);
+      assert.ok(costs.first.frames <= 4 && costs.first.bytes < count * 300);
+      // Surfaces, edges and paint.
+      assert.equal(costs.selected.vertices, count * (6 + 12 + 6));
+      assert.equal(costs.away.vertices, 0);
+      // Without multi-draw, a few calls cannot leave out all that lies between scattered meshes.
+      const share = hasMultiDraw || areInstances ? 0.01 : 0.7;
+      assert.ok(costs.near.vertices < costs.selected.vertices * share);
+    });
+  }
+
+  pageTest(`the picture follows random changes, ${hasMultiDraw ? "with" : "without"} multi-draw`, async (page) => {
+    await start(page, { hasMultiDraw });
+    const matches = await page.evaluate(async () => {
+      const [random, colors, matches] = [seeded(5), new Map(), []];
+      const below = (limit) => Math.floor(random() * limit);
+      const anyOf = (list) => list[below(list.length)];
+      const somewhere = () => placement([random() * 6 - 3, random() * 6 - 3, random()], [0.25, 0.25, 1]);
+      const meshOf = (side) => sheet(side, side, (x, y) => [(x / side) * 2 - 1, (y / side) * 2 - 1, 0]);
+      const put = (make) => {
+        const color = anyOf(COLORS);
+        const object = make({ transform: somewhere(), color });
+        colors.set(object, color);
+        return object;
+      };
+      const anyObject = () => anyOf([...colors.keys()]);
+      const some = (count, change) => Array.from({ length: count }, change);
+      const paints = { green: new Map(), red: new Map() };
+      const repaint = (color) => {
+        for (const { id, triangles } of scene.objects().filter(() => random() < 0.3)) {
+          const share = anyOf([0, 0.2, 0.6, 1]);
+          paints[color].set(id, new Set([...Array(triangles).keys()].filter(() => random() < share)));
+        }
+        const kept = [...paints[color]].filter(([object]) => colors.has(object));
+        widget.highlight(
+          color,
+          kept.map(([object, triangles]) => ({ object, triangles: [...triangles] })),
+          color === "red" ? color : "lime",
+        );
+      };
+      const grow = () => {
+        some(80, () => put((state) => scene.add({ ...meshOf(1 + below(3)), ...state })));
+        const original = put((state) => scene.add({ ...meshOf(2), ...state }));
+        some(40, () => put((state) => scene.instance(original, state)));
+      };
+      const changes = [
+        () => some(3, () => scene.update(anyObject(), { transform: somewhere() })),
+        () => some(1500, () => scene.update(anyObject(), { transform: somewhere() })),
+        () => repaint("green"),
+        () => repaint("red"),
+        () => zoomTo(0.5 + random() / 2, [random() - 0.5, random() - 0.5]),
+        () => some(20, () => scene.update(anyObject(), { visible: random() < 0.5 })),
+        () =>
+          some(5, () => {
+            const [object, color] = [anyObject(), anyOf(COLORS)];
+            scene.update(object, { color });
+            colors.set(object, color);
+          }),
+        () =>
+          some(10, () => {
+            const object = anyObject();
+            const positions = scene.geometry(object).positions.map((value) => (Number.isNaN(value) ? 1 : -value));
+            if (random() < 0.3) positions[0] = Number.NaN;
+            scene.update(object, { positions });
+          }),
+        () =>
+          some(Math.floor(colors.size * anyOf([0.1, 0.6])), () => {
+            const object = anyObject();
+            scene.remove(object);
+            colors.delete(object);
+          }),
+        grow,
+        () => repaint("red"),
+      ];
+      grow();
+      repaint("green");
+      for (let step = 0; step < changes.length * 4; step++) {
+        await costOf(changes[step % changes.length]);
+        const paintOf = ({ object, triangle }) => ["red", "green"].find((it) => paints[it].get(object)?.has(triangle));
+        matches.push(compareColorsWithPicks((hit) => paintOf(hit) ?? colors.get(hit.object)));
+      }
+      return matches;
+    });
+    for (const match of matches) assertMatches(match, 100);
+  });
+}
+
+pageTest("meshes that fill several pools go up once, and keep their own colours", async (page) => {
+  await start(page, { style: "width:60px;height:60px" });
+  const { cost, match } = await page.evaluate(async () => {
+    // Unused vertices fill a pool without giving a software GPU much to draw.
+    const positions = new Float32Array(30_000 * 3);
+    positions.set(quad().positions, positions.length - 12);
+    const indices = quad().indices.map((index) => index + 29_996);
+    const colors = Uint8Array.from(positions, (_, at) => (at % 3 === 1 ? 255 : 0));
+    const cost = await costOf(() => {
+      for (let object = 0; object < 81; object++) {
+        const transform = placement(
+          [((object % 9) - 4) * 0.44, (Math.floor(object / 9) - 4) * 0.44, 0],
+          [0.22, 0.22, 1],
+        );
+        scene.add({ positions, indices, ...(object % 2 && { colors }), transform, color: "yellow" });
+      }
+    });
+    return { cost, match: compareColorsWithPicks(({ object }) => (object % 2 ? "green" : "yellow")) };
+  });
+  assertMatches(match, 100);
+  assert.ok(cost.frames > 1 && cost.calls < 20 && cost.bytes < 81 * 30_000 * 20 * 1.01, JSON.stringify(cost));
+});
+
+pageTest("of coincident objects the first is drawn, whether it is pooled or not", async (page) => {
+  const colors = await page.evaluate(async () => {
+    const large = { positions: [...quad().positions, ...Array(3 << 16).fill(0)], indices: quad().indices };
+    const at = (x) => placement([x, 0, 0], [0.5, 0.5, 1]);
+    await mount({
+      objects: [
+        { ...quad(), transform: at(-1), color: "blue" },
+        { ...large, transform: at(-1), color: "yellow" },
+        { ...large, transform: at(1), color: "cyan" },
+        { ...quad(), transform: at(1), color: "magenta" },
+      ],
+    });
+    return [colorAt(50, 100), colorAt(150, 100)];
+  });
+  assert.deepEqual(colors, ["blue", "cyan"]);
+});
+
+pageTest("what a clip plane cuts off, or lies behind the camera, is not drawn", async (page) => {
+  await start(page);
+  const [all, clipped, behind] = await page.evaluate(async () => [
+    await costOf(() => addSquares(400)),
+    await costOf(() => widget.configure({ clip: [[1, 0, 0, -1]] })),
+    await costOf(() => Object.assign(widget, { camera: { projection: "perspective", target: [0, 0, 9] } })),
+  ]);
+  assert.deepEqual([all.vertices, clipped.vertices, behind.vertices], [2400, 600, 0]);
+});
+
+for (const areInstances of [false, true]) {
+  pageTest(`a change to one of many ${areInstances ? "instances" : "meshes"} uploads one record`, async (page) => {
+    await start(page);
+    const found = await page.evaluate(async (areInstances) => {
+      await costOf(() => addSquares(10_000, { areInstances }));
+      const moved = await costOf(() => scene.update(5001, { transform: placement([0, 0, 1]) }));
+      const shown = colorAt(120, 120);
+      const recolored = await costOf(() => scene.update(5001, { color: "red" }));
+      return [moved.bytes, shown, recolored.bytes, colorAt(120, 120)];
+    }, areInstances);
+    assert.deepEqual(found, [64, "yellow", 64, "red"]);
+  });
+}
+
+pageTest("two widgets follow one scene's changes, each at its own pace", async (page) => {
+  const colors = await page.evaluate(async () => {
+    await mount({ objects: [quad(), quad(1)] });
+    const first = canvas;
+    await mount({ scene, objects: [] });
+    scene.update(1, { color: "blue" });
+    await frames();
+    const colors = [colorAt(75, 75, first), colorAt(75, 75)];
+    first.style.display = "none";
+    await frames();
+    scene.update(1, { color: "yellow" });
+    for (let left = 3; left > 0; left--) {
+      scene.update(0, { color: "cyan" });
+      await frames();
+    }
+    first.style.display = "block";
+    await frames(3);
+    return [...colors, colorAt(75, 75, first), colorAt(75, 75)];
+  });
+  assert.deepEqual(colors, ["blue", "blue", "yellow", "yellow"]);
+});
