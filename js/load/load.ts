@@ -17,6 +17,9 @@ import { Slot } from "./slots.js";
 import { type Access, open } from "./sources.js";
 import type { Source } from "./streams.js";
 
+/** So many bytes of the smallest meshes take a few milliseconds to receive. */
+const PIECE_BYTES = 1 << 18;
+
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
 /** Compiled once and shared by every worker. A failure is forgotten, so that the next load tries again. */
@@ -177,7 +180,7 @@ class Load {
       await this.#yieldToEventLoop();
       if (reply.kind === "done") return;
       if (reply.kind === "failed") throw makeError(reply.code, reply.message);
-      if (reply.kind === "asset") this.#guard.run(() => receiver.receive(reply.bytes));
+      if (reply.kind === "asset") await this.#copy(reply.bytes, receiver);
       else if (reply.kind === "progress") {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
@@ -186,6 +189,13 @@ class Load {
           .during(() => this.#sendReferences(connection, reply.uris, reply.draco, base))
           .catch((error) => connection.replies.fail(error));
       }
+    }
+  }
+
+  async #copy(bytes: Uint8Array, receiver: AssetReceiver): Promise<void> {
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+      this.#guard.run(() => receiver.receive(bytes.subarray(start, start + PIECE_BYTES)));
+      await this.#yieldToEventLoop();
     }
   }
 

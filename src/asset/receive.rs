@@ -83,7 +83,7 @@ impl Receiver {
             Content::Nodes => self.nodes = room_for(bytes)?,
             Content::Order => self.order = room_for(bytes)?,
             Content::Text => self.text = room_for(bytes)?,
-            Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
+            Content::Counts | Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
                 self.records.clear();
                 self.records.make_room(bytes)?;
             }
@@ -107,7 +107,7 @@ impl Receiver {
             Content::Nodes => grown(&mut self.nodes, end),
             Content::Order => grown(&mut self.order, end),
             Content::Text => grown(&mut self.text, end),
-            Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
+            Content::Counts | Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
                 grown(&mut self.records, end)
             }
         };
@@ -121,6 +121,11 @@ impl Receiver {
             memory::string(&String::from_utf8_lossy(name))
         };
         match content {
+            Content::Counts => {
+                let [meshes, placements]: [u32; 2] = bytemuck::pod_read_unaligned(&self.records);
+                self.shapes.make_room(meshes as usize)?;
+                self.placements.make_room(placements as usize)?;
+            }
             Content::Groups => {
                 for GroupRecord { name_bytes, start, count } in records(&self.records) {
                     self.groups.try_push(Group { name: next_name(name_bytes)?, start, count })?;

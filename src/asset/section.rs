@@ -8,6 +8,8 @@ use crate::mesh::{ComponentType, Descriptor, Domain, Semantic};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Content {
+    /// How many meshes and placements will come. Growing a long list would hold the page.
+    Counts,
     Positions,
     Indices,
     Attribute,

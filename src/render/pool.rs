@@ -121,7 +121,7 @@ impl Pool {
                     let count = if kind == VERTICES { mesh.vertices().count() } else { mesh.triangle_count() };
                     let words = writer.at(berth.start[kind.min(1)] as usize * WORDS[kind], count * WORDS[kind])?;
                     // Gathering costs more than copying, and each mesh lies somewhere else in memory.
-                    round.spend(words.len() * 4 + 64);
+                    round.spend(words.len() * 8 + 64);
                     match kind {
                         VERTICES => write_vertices(words, mesh, record),
                         _ => write_indices(words, mesh, berth.start[0], kind),

@@ -36,6 +36,18 @@ struct Shown {
     status: FrameStatus,
 }
 
+/// When this many objects come at once, each pass over them gets a frame of its own.
+const FLOOD: usize = 1 << 15;
+
+/// The last pass that has been made over a flood of objects.
+#[derive(Clone, Copy, PartialEq)]
+enum Flood {
+    /// The widget's own: it has framed them.
+    Seen,
+    /// At this revision of the structure.
+    Arranged(u32),
+}
+
 /// What has changed since the last frame.
 struct Changes {
     structure: bool,
@@ -60,6 +72,7 @@ pub struct Renderer {
     hover: [Paint; 1],
     hover_revision: u32,
     shown: Option<Shown>,
+    flood: Option<Flood>,
     may_sample: bool,
 }
 
@@ -77,6 +90,7 @@ impl Renderer {
             hover: [Paint::new(&gl, 0)],
             hover_revision: 0,
             shown: None,
+            flood: None,
             may_sample,
             gl,
         })
@@ -110,12 +124,20 @@ impl Renderer {
         let revisions = scene.revisions();
         let scene_changed = differs(&|old| old.revisions == revisions && old.edges == picture.edges);
         let restructured = differs(&|old| old.revisions.structure == revisions.structure);
-        if restructured {
+        let flood = self.flood.take();
+        let is_flood = scene.slot_count() > self.model.layout.entries.len() + FLOOD;
+        let is_arranged = flood == Some(Flood::Arranged(revisions.structure));
+        if restructured && !is_arranged && (!is_flood || flood.is_some()) {
             self.model.arrange(scene)?;
         }
+        if is_flood {
+            self.flood = Some(flood.map_or(Flood::Seen, |_| Flood::Arranged(revisions.structure)));
+            self.shown = shown;
+            return Ok(FrameStatus::Uploading);
+        }
         let reshaped = restructured || differs(&|old| old.revisions.vertices == revisions.vertices);
-        let (mut has_grown, mut unfinished) = (false, false);
-        if reshaped || differs(&|old| old.status == FrameStatus::Done && old.edges == picture.edges) {
+        let (mut has_grown, mut unfinished) = (false, is_arranged);
+        if !is_arranged && (reshaped || differs(&|old| old.status == FrameStatus::Done && old.edges == picture.edges)) {
             (has_grown, unfinished) = self.model.upload(gl, picture)?;
         }
         let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };

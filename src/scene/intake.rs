@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::objects::raise;
 use super::{Change, Scene, Shape};
 use crate::error::Result;
-use crate::memory;
 
 /// How much fresh memory one step touches.
 const BYTES_PER_STEP: usize = 4 << 20;
@@ -64,20 +63,25 @@ impl Intake {
             apart.revisions = scene.revisions;
             std::mem::swap(scene, &mut apart);
         } else {
-            let mut shape_slots = memory::with_capacity(apart.shapes.len())?;
-            for shared in &mut apart.shapes {
-                let shape_slot = scene.vacant_shape_slot();
-                std::mem::swap(&mut scene.shapes[shape_slot], shared);
-                shape_slots.push(shape_slot);
+            // The last shapes take the slots that are free, and the others are copied in one piece.
+            let (first_shape, free) = (scene.shapes.len(), &scene.free_shapes);
+            let appended = apart.shapes.len().saturating_sub(free.len());
+            let still_free = free.len() - (apart.shapes.len() - appended);
+            for &shape_slot in free[still_free..].iter().rev() {
+                scene.shapes[shape_slot] = apart.shapes.pop().flatten();
             }
+            scene.shapes.append(&mut apart.shapes);
+            let slot_of =
+                |shape| if shape < appended { first_shape + shape } else { free[still_free + shape - appended] };
             let first_slot = scene.objects.len();
             scene.objects.append(&mut apart.objects);
             for (slot, object) in (first_slot..).zip(&mut scene.objects[first_slot..]) {
                 object.id += first;
-                (object.shape, object.unindexed) = (object.shape.map(|shape| shape_slots[shape]), false);
+                (object.shape, object.unindexed) = (object.shape.map(slot_of), false);
                 scene.index.unindex(slot, object);
                 scene.run_bounds.forget(slot);
             }
+            scene.free_shapes.truncate(still_free);
         }
         scene.next_id = first + count as u32;
         raise(&mut scene.revisions.structure, true);

@@ -62,7 +62,7 @@ pub struct Scene {
     pub(super) objects: Vec<Object>,
     gaps: usize,
     pub(super) shapes: Vec<Option<SharedShape>>,
-    free_shapes: Vec<usize>,
+    pub(super) free_shapes: Vec<usize>,
     pub(super) index: ObjectIndex,
     pub(super) next_id: u32,
     pub(super) revisions: Revisions,
@@ -114,17 +114,14 @@ impl Scene {
         memory::check_headroom()
     }
 
-    pub(super) fn vacant_shape_slot(&mut self) -> usize {
-        self.free_shapes.pop().unwrap_or_else(|| {
-            self.shapes.push(None);
-            self.shapes.len() - 1
-        })
-    }
-
     /// Returns the shape's slot.
     pub(super) fn store(&mut self, shape: Shape, serial: u32) -> usize {
-        let shape_slot = self.vacant_shape_slot();
-        self.shapes[shape_slot] = Some(SharedShape { shape, users: 0, serial });
+        let shared = Some(SharedShape { shape, users: 0, serial });
+        let shape_slot = self.free_shapes.pop().unwrap_or(self.shapes.len());
+        match self.shapes.get_mut(shape_slot) {
+            Some(free) => *free = shared,
+            None => self.shapes.push(shared),
+        }
         shape_slot
     }
 
