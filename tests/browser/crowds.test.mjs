@@ -107,8 +107,9 @@ for (const hasMultiDraw of [true, false]) {
         () =>
           some(10, () => {
             const object = anyObject();
-            const positions = scene.geometry(object).positions.map((value) => (Number.isNaN(value) ? 1 : -value));
-            if (random() < 0.3) positions[0] = Number.NaN;
+            const positions = scene.geometry(object).positions.map((value) => -value);
+            // The first corner is lost, or comes back opposite the last.
+            positions[0] = random() < 0.3 ? Number.NaN : -positions.at(-3);
             scene.update(object, { positions });
           }),
         () =>

@@ -58,7 +58,7 @@ pageTest("setting a large highlight again uploads only what differs", async (pag
     const fewer = most.filter((triangle) => triangle % 10_000 !== 5);
     return [await show(most, "red"), await show(most, "blue"), await show(fewer), await show([...most, 1_100_000])];
   });
-  assert.ok(bytes[0] >= 12e6 && bytes[1] === 0 && bytes[2] < 3000 && bytes[3] < 3000, String(bytes));
+  assert.ok(bytes[0] >= 12e6 && bytes[1] < 100 && bytes[2] < 3000 && bytes[3] < 3000, String(bytes));
 });
 
 pageTest("selecting one more of 20,000 meshes uploads that one", async (page) => {

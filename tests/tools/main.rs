@@ -1,6 +1,7 @@
 //! The widget's tools, from pointer input to events, with no browser.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod following;
 mod framing;
 #[path = "../common/meshes.rs"]
 mod meshes;
