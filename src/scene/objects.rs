@@ -1,9 +1,8 @@
 //! The scene: objects by id. A call that fails leaves it as it was.
 
-use std::ops::Range;
-
 use super::improvement::Credit;
-use super::{Change, Object, ObjectIndex, Shape, TriangleSet};
+use super::run_bounds::RunBounds;
+use super::{Change, Journal, Object, ObjectIndex, Shape, TriangleSet};
 use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
@@ -16,11 +15,11 @@ const MAX_ID: usize = i32::MAX as usize;
 /// How many shapes one step of improvement asks whether they are in use.
 const SHAPES_PER_STEP: usize = 128;
 
-struct SharedShape {
+pub(super) struct SharedShape {
     shape: Shape,
     users: usize,
     /// Unlike the slot, it is never reused: it is one of the ids that were given out when the shape came.
-    serial: u32,
+    pub(super) serial: u32,
 }
 
 /// An object that is visible and not singular, with what a query or the renderer needs of it.
@@ -33,6 +32,16 @@ pub struct Placed<'a> {
     pub shape_serial: u32,
 }
 
+/// An object, drawn or not.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    pub object: &'a Object,
+    pub shape: &'a Shape,
+    pub shape_serial: u32,
+    /// How many objects have the shape.
+    pub users: usize,
+}
+
 /// Each counts the changes of one kind, so that whoever follows the scene does again only what that kind calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revisions {
@@ -43,20 +52,22 @@ pub struct Revisions {
     pub looks: u32,
 }
 
-fn raise(revision: &mut u32, is_changed: bool) {
+pub(super) fn raise(revision: &mut u32, is_changed: bool) {
     *revision = revision.wrapping_add(is_changed.into());
 }
 
 #[derive(Default)]
 pub struct Scene {
     /// Ascending by id. Removed objects stay as gaps until they are the majority.
-    objects: Vec<Object>,
+    pub(super) objects: Vec<Object>,
     gaps: usize,
-    shapes: Vec<Option<SharedShape>>,
-    free_shapes: Vec<usize>,
-    index: ObjectIndex,
-    next_id: u32,
-    revisions: Revisions,
+    pub(super) shapes: Vec<Option<SharedShape>>,
+    pub(super) free_shapes: Vec<usize>,
+    pub(super) index: ObjectIndex,
+    pub(super) next_id: u32,
+    pub(super) revisions: Revisions,
+    journal: Journal,
+    pub(super) run_bounds: RunBounds,
     credit: Credit,
     /// The slot of the shape whose tree is improved next.
     improving: usize,
@@ -67,25 +78,14 @@ impl Scene {
         self.revisions
     }
 
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
     pub fn add(&mut self, shape: Shape, state: Change) -> Result<u32> {
         self.reserve(1, 1)?;
         let shape_slot = self.store(shape, self.next_id);
         Ok(self.push(shape_slot, state))
-    }
-
-    /// Adds all or nothing, and returns the ids. Each placement names a shape by its index, and each shape has one.
-    pub fn add_all(
-        &mut self,
-        shapes: Vec<Shape>,
-        placements: impl ExactSizeIterator<Item = (usize, Change)>,
-    ) -> Result<Range<u32>> {
-        let (first, mut shape_slots) = (self.next_id, memory::with_capacity(shapes.len())?);
-        self.reserve(placements.len(), shapes.len())?;
-        shape_slots.extend(shapes.into_iter().zip(first..).map(|(shape, serial)| self.store(shape, serial)));
-        for (shape, state) in placements {
-            self.push(shape_slots[shape], state);
-        }
-        Ok(first..self.next_id)
     }
 
     /// Of the other object's state, it takes over only the colour.
@@ -96,20 +96,26 @@ impl Scene {
         Ok(self.push(shape_slot, state))
     }
 
-    /// Makes room, so that storing this many objects and shapes cannot fail.
-    fn reserve(&mut self, objects: usize, shapes: usize) -> Result<()> {
+    pub(super) fn check_ids(&self, objects: usize) -> Result<()> {
         if objects > MAX_ID - self.next_id as usize {
             return Err(Error::new(Code::TooLarge, "this scene has used up its ids; make a new scene"));
         }
+        Ok(())
+    }
+
+    /// Makes room, so that storing this many objects and shapes cannot fail.
+    pub(super) fn reserve(&mut self, objects: usize, shapes: usize) -> Result<()> {
+        self.check_ids(objects)?;
         self.objects.make_room(objects)?;
         self.shapes.make_room(shapes)?;
         self.free_shapes.make_room(self.shapes.len() + shapes - self.free_shapes.len())?;
         self.index.reserve(self.objects.len() + objects)?;
+        self.run_bounds.reserve(self.objects.len() + objects)?;
         memory::check_headroom()
     }
 
     /// Returns the shape's slot.
-    fn store(&mut self, shape: Shape, serial: u32) -> usize {
+    pub(super) fn store(&mut self, shape: Shape, serial: u32) -> usize {
         let shared = Some(SharedShape { shape, users: 0, serial });
         let shape_slot = self.free_shapes.pop().unwrap_or(self.shapes.len());
         match self.shapes.get_mut(shape_slot) {
@@ -119,7 +125,7 @@ impl Scene {
         shape_slot
     }
 
-    fn push(&mut self, shape_slot: usize, state: Change) -> u32 {
+    pub(super) fn push(&mut self, shape_slot: usize, state: Change) -> u32 {
         let id = self.next_id;
         self.next_id += 1;
         self.shared_mut(shape_slot).users += 1;
@@ -142,11 +148,16 @@ impl Scene {
         raise(&mut self.revisions.transforms, moved);
         raise(&mut self.revisions.vertices, reshaped);
         raise(&mut self.revisions.looks, change.color.is_some());
+        if moved || reshaped || change.color.is_some() {
+            self.journal.note(slot);
+        }
         self.objects[slot].apply(change);
+        self.run_bounds.forget(slot);
         if reshaped && self.shared_mut(shape_slot).users > 1 {
             for other in 0..self.objects.len() {
                 if self.objects[other].shape == Some(shape_slot) {
                     self.update_frame(other, shape_slot);
+                    self.journal.note(other);
                 }
             }
         } else if reshaped || moved {
@@ -165,10 +176,12 @@ impl Scene {
             self.shapes[shape_slot] = None;
             self.free_shapes.push(shape_slot);
         }
+        self.run_bounds.forget(slot);
         self.gaps += 1;
         if self.gaps * 2 > self.objects.len() {
             self.objects.retain(|object| object.shape.is_some());
             self.gaps = 0;
+            self.run_bounds.forget_all();
             self.index.forget(&mut self.objects);
         }
         raise(&mut self.revisions.structure, true);
@@ -233,6 +246,17 @@ impl Scene {
         self.shapes.iter().flatten().map(|shared| shared.serial)
     }
 
+    /// Those of removed objects included.
+    pub fn slot_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    pub fn stored_at(&self, slot: usize) -> Option<Stored<'_>> {
+        let object = self.objects.get(slot)?;
+        let SharedShape { shape, users, serial } = self.shared(object.shape?);
+        Some(Stored { object, shape, shape_serial: *serial, users: *users })
+    }
+
     /// Every object that is drawn.
     pub fn drawn(&self) -> impl Iterator<Item = Placed<'_>> {
         (0..self.objects.len() as u32).filter_map(|slot| self.drawn_at(slot))
@@ -257,9 +281,7 @@ impl Scene {
 
     /// The box around all that is drawn.
     pub fn bounds(&self) -> Bounds {
-        let mut bounds = Bounds::EMPTY;
-        self.drawn().for_each(|placed| bounds.merge(&placed.object.bounds));
-        bounds
+        self.run_bounds.around(&self.objects)
     }
 
     pub fn contains(&self, id: u32) -> bool {
@@ -288,9 +310,10 @@ impl Scene {
         }
         raise(&mut self.revisions.structure, object.is_drawn() != was_drawn);
         self.index.unindex(slot, object);
+        self.run_bounds.forget(slot);
     }
 
-    fn slot_of(&self, id: u32) -> Option<usize> {
+    pub fn slot_of(&self, id: u32) -> Option<usize> {
         let slot = self.objects.binary_search_by_key(&id, |object| object.id).ok()?;
         self.objects[slot].shape.map(|_| slot)
     }

@@ -1,6 +1,7 @@
 //! The widget's tools, from pointer input to events, with no browser.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod following;
 mod framing;
 #[path = "../common/meshes.rs"]
 mod meshes;
@@ -58,7 +59,7 @@ impl Bench {
 
     fn painted(&self) -> usize {
         let count =
-            |picture: &raypick::picture::Picture| Ok(picture.paint.iter().map(|(set, _)| members(set).len()).sum());
+            |picture: &raypick::picture::Picture| Ok(picture.paint.iter().map(|coat| members(coat.set).len()).sum());
         self.state.with_picture(&self.scene, count).unwrap()
     }
 }
