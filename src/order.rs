@@ -9,7 +9,7 @@ use crate::memory;
 const MEDIAN_SAMPLES: usize = 255;
 
 /// The indices below `count`, by ascending key and then by index. Each type that is sorted adds its own copy of the sort
-/// to the download, so all but the hottest share this one.
+/// to the download, so all share this one.
 pub fn ranked(count: usize, key_of: &dyn Fn(usize) -> u64) -> Result<impl Iterator<Item = usize> + use<>> {
     let mut keys = memory::collected((0..count).map(|index| (key_of(index), index)))?;
     keys.sort_unstable();
@@ -25,8 +25,13 @@ pub fn float_key(value: f64) -> u64 {
 /// Sorts and drops repeats. Numbers that are dense enough go through a bitset, in linear time.
 pub fn sort_unique(values: &mut Vec<u32>) -> Result<()> {
     let words = values.iter().fold(0, |bits, value| bits | value) as usize / 32 + 1;
-    if words > values.len() * 8 {
-        values.sort_unstable();
+    if values.is_sorted() {
+        values.dedup();
+    } else if words > values.len() * 8 {
+        let order = ranked(values.len(), &|at| values[at].into())?;
+        let mut sorted = memory::with_capacity(values.len())?;
+        sorted.extend(order.map(|at| values[at]));
+        *values = sorted;
         values.dedup();
     } else {
         let count = sort_by_bits(values, &mut memory::zeroed(words)?);

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::geom::{area_vector, exp2};
+use crate::geom::{area_vector, exp2, sin_cos};
 
 /// The world direction in which a triangle leaves one of its edges, square to the edge. Two triangles that continue
 /// each other flatly have opposite half-planes.
@@ -32,7 +32,7 @@ impl HalfPlane {
 
 /// The least `bend_cosine` of a bend of at most this many degrees, with room for rounding.
 pub fn least_cosine(degrees: f64) -> f64 {
-    degrees.min(180.0).to_radians().cos() - 1e-12
+    sin_cos(degrees.min(180.0).to_radians()).1 - 1e-12
 }
 
 /// Whether the triangle is no wider than the rounding of its f32 corners, so that its normal is noise.

@@ -4,7 +4,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::View;
 use crate::error::{Error, Result};
-use crate::geom::Bounds;
+use crate::geom::{Bounds, sin_cos};
 
 /// How close to straight up or down an orbit may look, in radians.
 const POLE_GAP: f64 = 1e-3;
@@ -73,11 +73,11 @@ impl Camera {
     pub fn orbited(self, turn: DVec2) -> Self {
         let (up, axes) = (self.up.normalize(), self.axes());
         let level = axes.x_axis.cross(up);
-        let (sin, cos) = turn.y.clamp(-1.5, 1.5).sin_cos();
+        let (sin, cos) = sin_cos(turn.y.clamp(-1.5, 1.5));
         let raised = axes.z_axis * cos + axes.y_axis * sin;
         let height = raised.dot(up);
         let outward = raised.dot(level).max(POLE_GAP);
-        let (sin, cos) = turn.x.sin_cos();
+        let (sin, cos) = sin_cos(turn.x);
         let back = ((level * cos + axes.x_axis * sin) * outward + up * height).normalize();
         Self { position: self.target + back * self.distance(), ..self }
     }
@@ -157,6 +157,7 @@ impl Camera {
     }
 
     fn slope(&self) -> f64 {
-        (self.fov.to_radians() / 2.0).tan()
+        let (sin, cos) = sin_cos(self.fov.to_radians() / 2.0);
+        sin / cos
     }
 }
