@@ -63,7 +63,8 @@ function copyFinite(value: unknown, name: string, count: number, into: Float64Ar
   for (let index = 0; index < count; index++) {
     const item = items[index];
     // Only a finite number less itself is zero. The test is in line, since a pick makes it 38 times.
-    into[start + index] = typeof item === "number" && item - item === 0 ? item : check.finite(item, `${name}[${index}]`);
+    into[start + index] =
+      typeof item === "number" && item - item === 0 ? item : check.finite(item, `${name}[${index}]`);
   }
 }
 

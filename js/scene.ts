@@ -129,11 +129,11 @@ export class Scene {
     const filter = args.filter(fields);
     sendRay(ray);
     const core = this.#store.filtered(filter);
-try {
-return receiveHits(core.raycast_all(near, far), core);
-} catch (thrown) {
-throw this.#store.guard.errorFor(thrown);
-}
+    try {
+      return receiveHits(core.raycast_all(near, far), core);
+    } catch (thrown) {
+      throw this.#store.guard.errorFor(thrown);
+    }
   }
 
   /** Six numbers a ray: origin, direction. A miss, or a ray that is NaN or zero, has object and triangle -1 and distance Infinity. */

@@ -14,7 +14,8 @@ const [X, Y] = [WIDTH / 2 + 3, HEIGHT / 2 + 2];
 const TURN = 2 * Math.PI;
 
 /** A sheet whose `pointAt` takes two numbers from 0 to 1. */
-const surface = (columns, rows, pointAt) => sheet(columns, rows, (column, row) => pointAt(column / columns, row / rows));
+const surface = (columns, rows, pointAt) =>
+  sheet(columns, rows, (column, row) => pointAt(column / columns, row / rows));
 
 /** It fills the view. */
 const wall = (z) => sheet(1, 1, (u, v) => [12 * u - 6, 12 * v - 6, z]);

@@ -2,7 +2,7 @@
 
 use super::container::{Container, other_version};
 use super::extensions;
-use super::json::{self, List, Object, Value};
+use super::json::{self, List, Value};
 use super::schema::{self, Root};
 use crate::error::{Error, Result};
 use crate::formats::bad_file;
@@ -35,7 +35,7 @@ impl<'a> Document<'a> {
 /// What one of the top-level lists holds.
 pub trait Listed<'a>: Sized {
     const LIST: &'static str;
-    fn all(root: &'a Root<'a>) -> &'a [Object<Self>];
+    fn all(root: &'a Root<'a>) -> &'a [Self];
 }
 
 macro_rules! listed {
@@ -43,7 +43,7 @@ macro_rules! listed {
         impl<'a> Listed<'a> for schema::$type<'a> {
             const LIST: &'static str = $name;
 
-            fn all(root: &'a Root<'a>) -> &'a [Object<Self>] {
+            fn all(root: &'a Root<'a>) -> &'a [Self] {
                 &root.$field
             }
         }
@@ -103,7 +103,7 @@ impl<'a, T> Item<'a, T> {
     }
 
     pub fn entry<U: Listed<'a>>(&self, index: usize) -> Option<Item<'a, U>> {
-        Some(Item { root: self.root, json: &U::all(self.root).get(index)?.0, list: U::LIST, index })
+        Some(Item { root: self.root, json: U::all(self.root).get(index)?, list: U::LIST, index })
     }
 
     /// The entry that `index` names.

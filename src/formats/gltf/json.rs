@@ -1,14 +1,12 @@
-//! The kinds of member that `schema` is made of. `serde_json` splits the text, and serde fills the structs.
+//! The kinds of member that `schema` is made of. `serde_json` checks the text and splits it.
 //!
 //! A file is refused only for what is read of it. So a member of the wrong type is no error until it is asked for, and
 //! of a repeated key the last counts, as the standard advises. To that end each member is handed its own JSON text.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 use std::fmt;
 
-use serde::de::value::{self, BorrowedStrDeserializer, MapDeserializer};
-use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::Result;
@@ -18,19 +16,42 @@ use crate::formats::text::decimal;
 use crate::memory::{self, TryGrow};
 
 /// `offset` is where `text` lies in the file.
-pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, offset: usize) -> Result<T> {
+pub fn parse<'a, T: Member<'a>>(text: &'a str, offset: usize) -> Result<T> {
     let whole = serde_json::from_str::<&RawValue>(text).map_err(|error| {
         let lines: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
         let problem = if error.is_eof() { "cut off" } else { "not valid" };
         bad_file(format!("byte {}: the glTF's JSON is {problem}", offset + lines + error.column()))
     })?;
-    // The syntax is sound and no type is wrong, which leaves one way to fail.
-    Object::deserialize(Source(whole.get()).into_deserializer()).map(|root| root.0).map_err(|_| memory::out_of_memory())
+    let mut root = T::default();
+    root.read(Value(whole.get())).map(|()| root)
 }
 
+pub trait Member<'a>: Default {
+    /// Fills an empty one. The syntax is sound and no type is wrong, so only memory can fail.
+    fn read(&mut self, value: Value<'a>) -> Result<()>;
+}
+
+/// Declares objects as structs, with each field's key. Anything but an object counts as an empty one.
+macro_rules! objects {
+    ($($name:ident<$a:lifetime> { $($key:literal => $field:ident: $kind:ty,)* })*) => {$(
+        #[derive(Default)]
+        pub struct $name<$a> {
+            $(pub $field: $kind,)*
+        }
+
+        impl<$a> $crate::formats::gltf::json::Member<$a> for $name<$a> {
+            fn read(&mut self, value: Value<$a>) -> $crate::error::Result<()> {
+                let members = Members::of(value)?;
+                $(self.$field.read(members.get($key))?;)*
+                Ok(())
+            }
+        }
+    )*};
+}
+pub(super) use objects;
+
 /// A number, a string or a truth value, as it is written. Empty where it is absent.
-#[derive(Clone, Copy, Default, serde::Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Copy, Default)]
 pub struct Value<'a>(&'a str);
 
 impl<'a> Value<'a> {
@@ -67,22 +88,10 @@ impl<'a> Value<'a> {
     }
 }
 
-/// An object as a struct. Anything else counts as an empty one.
-#[derive(Default)]
-pub struct Object<T>(pub T);
-
-impl<T> std::ops::Deref for Object<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<'a, T: Deserialize<'a>> Deserialize<'a> for Object<T> {
-    fn deserialize<D: Deserializer<'a>>(source: D) -> std::result::Result<Self, D::Error> {
-        let members = Members::deserialize(source)?.last_of_each_key();
-        T::deserialize(MapDeserializer::new(members.into_iter())).map(Self).map_err(de::Error::custom)
+impl<'a> Member<'a> for Value<'a> {
+    fn read(&mut self, value: Self) -> Result<()> {
+        *self = value;
+        Ok(())
     }
 }
 
@@ -101,15 +110,13 @@ impl<T> Optional<T> {
     }
 }
 
-impl<'a, T: Deserialize<'a>> Deserialize<'a> for Optional<T> {
-    fn deserialize<D: Deserializer<'a>>(source: D) -> std::result::Result<Self, D::Error> {
-        let value = Value::deserialize(source)?;
+impl<'a, T: Member<'a>> Member<'a> for Optional<T> {
+    fn read(&mut self, value: Value<'a>) -> Result<()> {
         if value.is_absent() {
-            return Ok(Self(None));
+            return Ok(());
         }
-        memory::check_headroom().map_err(|_| de::Error::custom(""))?;
-        let object = Object::deserialize(Source(value.0).into_deserializer()).map_err(de::Error::custom)?;
-        Ok(Self(Some(Box::new(object.0))))
+        memory::check_headroom()?;
+        self.0.insert(Box::default()).read(value)
     }
 }
 
@@ -134,71 +141,59 @@ impl<T> std::ops::Deref for List<T> {
     }
 }
 
-impl<'a, T: Deserialize<'a>> Deserialize<'a> for List<T> {
-    fn deserialize<D: Deserializer<'a>>(source: D) -> std::result::Result<Self, D::Error> {
-        let value = Value::deserialize(source)?;
-        let elements = split(value, '[').map_err(de::Error::custom)?;
-        let mut items = memory::with_capacity(elements.len()).map_err(|_| de::Error::custom(""))?;
-        for (_, element) in elements {
-            items.push(T::deserialize(element.into_deserializer()).map_err(de::Error::custom)?);
+impl<'a, T: Member<'a>> Member<'a> for List<T> {
+    fn read(&mut self, value: Value<'a>) -> Result<()> {
+        (self.is_given, self.is_object) = (!value.is_absent(), value.0.starts_with('{'));
+        let elements = split(value, '[')?;
+        self.items = memory::with_capacity(elements.len())?;
+        for (index, &(_, element)) in elements.iter().enumerate() {
+            self.items.push(T::default());
+            self.items[index].read(element)?;
         }
-        Ok(Self { items, is_given: !value.is_absent(), is_object: value.0.starts_with('{') })
+        Ok(())
     }
 }
 
 /// An object whose keys are the file's to choose, in the file's order.
 #[derive(Default)]
-pub struct Members<'a>(Vec<(&'a str, Source<'a>)>);
+pub struct Members<'a>(Vec<(&'a str, Value<'a>)>);
 
 impl<'a> Members<'a> {
+    pub fn of(value: Value<'a>) -> Result<Self> {
+        split(value, '{').map(Self)
+    }
+
     pub fn get(&self, key: &str) -> Value<'a> {
         self.find(|name| name == key)
     }
 
     /// The last whose key passes the test.
     pub fn find(&self, test: impl Fn(&str) -> bool) -> Value<'a> {
-        self.0.iter().rfind(|(name, _)| test(name)).map_or(Value::default(), |(_, source)| Value(source.0))
-    }
-
-    fn last_of_each_key(mut self) -> Vec<(&'a str, Source<'a>)> {
-        self.0.sort_unstable_by_key(|&(key, source)| (key, Reverse(source.0.as_ptr())));
-        self.0.dedup_by_key(|member| member.0);
-        self.0
+        self.0.iter().rfind(|(name, _)| test(name)).map_or(Value::default(), |&(_, value)| value)
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Members<'a> {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> std::result::Result<Self, D::Error> {
-        split(Value::deserialize(source)?, '{').map(Self).map_err(de::Error::custom)
-    }
-}
-
-/// One value's JSON text.
-#[derive(Clone, Copy)]
-struct Source<'a>(&'a str);
-
-impl<'a> IntoDeserializer<'a> for Source<'a> {
-    type Deserializer = BorrowedStrDeserializer<'a, value::Error>;
-
-    fn into_deserializer(self) -> Self::Deserializer {
-        BorrowedStrDeserializer::new(self.0)
+impl<'a> Member<'a> for Members<'a> {
+    fn read(&mut self, value: Value<'a>) -> Result<()> {
+        *self = Self::of(value)?;
+        Ok(())
     }
 }
 
 /// The members of an object or the elements of an array, if the value begins with this bracket.
-fn split(value: Value<'_>, bracket: char) -> serde_json::Result<Vec<(&str, Source<'_>)>> {
-    let mut json = serde_json::Deserializer::from_str(value.0);
-    match bracket {
-        _ if !value.0.starts_with(bracket) => Ok(Vec::new()),
-        '[' => json.deserialize_seq(Split),
-        _ => json.deserialize_map(Split),
+fn split(value: Value<'_>, bracket: char) -> Result<Vec<(&str, Value<'_>)>> {
+    if !value.0.starts_with(bracket) {
+        return Ok(Vec::new());
     }
+    let mut json = serde_json::Deserializer::from_str(value.0);
+    let parts = if bracket == '[' { json.deserialize_seq(Split) } else { json.deserialize_map(Split) };
+    parts.map_err(|_| memory::out_of_memory())
 }
 
 struct Split;
 
 impl<'a> Visitor<'a> for Split {
-    type Value = Vec<(&'a str, Source<'a>)>;
+    type Value = Vec<(&'a str, Value<'a>)>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("an array or an object")
@@ -207,7 +202,7 @@ impl<'a> Visitor<'a> for Split {
     fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> std::result::Result<Self::Value, A::Error> {
         let mut elements = Vec::new();
         while let Some(element) = array.next_element::<&RawValue>()? {
-            elements.try_push(("", Source(element.get()))).map_err(|_| de::Error::custom(""))?;
+            elements.try_push(("", Value(element.get()))).map_err(|_| de::Error::custom(""))?;
         }
         Ok(elements)
     }
@@ -215,7 +210,7 @@ impl<'a> Visitor<'a> for Split {
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> std::result::Result<Self::Value, A::Error> {
         let mut members = Vec::new();
         while let Some((key, value)) = object.next_entry::<&RawValue, &RawValue>()? {
-            members.try_push((Value(key.get()).keyword(), Source(value.get()))).map_err(|_| de::Error::custom(""))?;
+            members.try_push((Value(key.get()).keyword(), Value(value.get()))).map_err(|_| de::Error::custom(""))?;
         }
         Ok(members)
     }

@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
     fn add_mesh(&mut self, mesh: Item<'a, schema::Mesh<'a>>) -> Result<Range<usize>> {
         let start = self.primitives.len();
         for json in mesh.json.primitives.iter() {
-            let Some(primitive) = Primitive::new(mesh.inner(&json.0))? else { continue };
+            let Some(primitive) = Primitive::new(mesh.inner(json))? else { continue };
             self.is_deformed |= !json.targets.is_empty();
             self.primitives.try_push(primitive)?;
         }

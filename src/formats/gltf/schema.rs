@@ -1,196 +1,145 @@
 //! The members of a glTF that are read. All others are passed over.
 
-use serde::Deserialize;
+use super::json::{List, Members, Optional, Value, objects};
 
-use super::json::{List, Members, Object, Optional, Value};
+objects! {
+    Root<'a> {
+        "asset" => asset: AssetInfo<'a>,
+        "extensionsRequired" => extensions_required: List<Value<'a>>,
+        "extensions" => extensions: Members<'a>,
+        "scene" => scene: Value<'a>,
+        "scenes" => scenes: List<Scene<'a>>,
+        "nodes" => nodes: List<Node<'a>>,
+        "meshes" => meshes: List<Mesh<'a>>,
+        "skins" => skins: List<Skin<'a>>,
+        "materials" => materials: List<Material<'a>>,
+        "accessors" => accessors: List<Accessor<'a>>,
+        "bufferViews" => buffer_views: List<BufferView<'a>>,
+        "buffers" => buffers: List<Buffer<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Root<'a> {
-    pub asset: Object<AssetInfo<'a>>,
-    pub extensions_required: List<Value<'a>>,
-    pub extensions: Members<'a>,
-    pub scene: Value<'a>,
-    pub scenes: List<Object<Scene<'a>>>,
-    pub nodes: List<Object<Node<'a>>>,
-    pub meshes: List<Object<Mesh<'a>>>,
-    pub skins: List<Object<Skin<'a>>>,
-    pub materials: List<Object<Material<'a>>>,
-    pub accessors: List<Object<Accessor<'a>>>,
-    pub buffer_views: List<Object<BufferView<'a>>>,
-    pub buffers: List<Object<Buffer<'a>>>,
-}
+    AssetInfo<'a> {
+        "version" => version: Value<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct AssetInfo<'a> {
-    pub version: Value<'a>,
-}
+    Scene<'a> {
+        "nodes" => nodes: List<Value<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Scene<'a> {
-    pub nodes: List<Value<'a>>,
-}
+    Node<'a> {
+        "name" => name: Value<'a>,
+        "children" => children: List<Value<'a>>,
+        "mesh" => mesh: Value<'a>,
+        "skin" => skin: Value<'a>,
+        "weights" => weights: List<Value<'a>>,
+        "matrix" => matrix: List<Value<'a>>,
+        "translation" => translation: List<Value<'a>>,
+        "rotation" => rotation: List<Value<'a>>,
+        "scale" => scale: List<Value<'a>>,
+        "extensions" => extensions: NodeExtensions<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Node<'a> {
-    pub name: Value<'a>,
-    pub children: List<Value<'a>>,
-    pub mesh: Value<'a>,
-    pub skin: Value<'a>,
-    pub weights: List<Value<'a>>,
-    pub matrix: List<Value<'a>>,
-    pub translation: List<Value<'a>>,
-    pub rotation: List<Value<'a>>,
-    pub scale: List<Value<'a>>,
-    pub extensions: Object<NodeExtensions<'a>>,
-}
+    NodeExtensions<'a> {
+        "EXT_mesh_gpu_instancing" => instancing: Optional<Instancing<'a>>,
+        "KHR_node_visibility" => visibility: Members<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct NodeExtensions<'a> {
-    #[serde(rename = "EXT_mesh_gpu_instancing")]
-    pub instancing: Optional<Instancing<'a>>,
-    #[serde(rename = "KHR_node_visibility")]
-    pub visibility: Members<'a>,
-}
+    Instancing<'a> {
+        "attributes" => attributes: Members<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Instancing<'a> {
-    pub attributes: Members<'a>,
-}
+    Mesh<'a> {
+        "name" => name: Value<'a>,
+        "primitives" => primitives: List<Primitive<'a>>,
+        "weights" => weights: List<Value<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Mesh<'a> {
-    pub name: Value<'a>,
-    pub primitives: List<Object<Primitive<'a>>>,
-    pub weights: List<Value<'a>>,
-}
+    Skin<'a> {
+        "joints" => joints: List<Value<'a>>,
+        "inverseBindMatrices" => inverse_bind_matrices: Value<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Skin<'a> {
-    pub joints: List<Value<'a>>,
-    pub inverse_bind_matrices: Value<'a>,
-}
+    Primitive<'a> {
+        "attributes" => attributes: Members<'a>,
+        "indices" => indices: Value<'a>,
+        "mode" => mode: Value<'a>,
+        "material" => material: Value<'a>,
+        "targets" => targets: List<Members<'a>>,
+        "extensions" => extensions: PrimitiveExtensions<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Primitive<'a> {
-    pub attributes: Members<'a>,
-    pub indices: Value<'a>,
-    pub mode: Value<'a>,
-    pub material: Value<'a>,
-    pub targets: List<Members<'a>>,
-    pub extensions: Object<PrimitiveExtensions<'a>>,
-}
+    PrimitiveExtensions<'a> {
+        "KHR_draco_mesh_compression" => draco: Optional<Draco<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct PrimitiveExtensions<'a> {
-    #[serde(rename = "KHR_draco_mesh_compression")]
-    pub draco: Optional<Draco<'a>>,
-}
+    Draco<'a> {
+        "bufferView" => buffer_view: Value<'a>,
+        "attributes" => attributes: Members<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Draco<'a> {
-    pub buffer_view: Value<'a>,
-    pub attributes: Members<'a>,
-}
+    Material<'a> {
+        "pbrMetallicRoughness" => pbr_metallic_roughness: MetallicRoughness<'a>,
+        "extensions" => extensions: MaterialExtensions<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Material<'a> {
-    pub pbr_metallic_roughness: Object<MetallicRoughness<'a>>,
-    pub extensions: Object<MaterialExtensions<'a>>,
-}
+    MetallicRoughness<'a> {
+        "baseColorFactor" => base_color_factor: List<Value<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct MetallicRoughness<'a> {
-    pub base_color_factor: List<Value<'a>>,
-}
+    MaterialExtensions<'a> {
+        "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: SpecularGlossiness<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct MaterialExtensions<'a> {
-    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub specular_glossiness: Object<SpecularGlossiness<'a>>,
-}
+    SpecularGlossiness<'a> {
+        "diffuseFactor" => diffuse_factor: List<Value<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct SpecularGlossiness<'a> {
-    pub diffuse_factor: List<Value<'a>>,
-}
+    Accessor<'a> {
+        "bufferView" => buffer_view: Value<'a>,
+        "byteOffset" => byte_offset: Value<'a>,
+        "componentType" => component_type: Value<'a>,
+        "normalized" => normalized: Value<'a>,
+        "count" => count: Value<'a>,
+        "type" => kind: Value<'a>,
+        "sparse" => sparse: Optional<Sparse<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Accessor<'a> {
-    pub buffer_view: Value<'a>,
-    pub byte_offset: Value<'a>,
-    pub component_type: Value<'a>,
-    pub normalized: Value<'a>,
-    pub count: Value<'a>,
-    #[serde(rename = "type")]
-    pub kind: Value<'a>,
-    pub sparse: Optional<Sparse<'a>>,
-}
+    Sparse<'a> {
+        "count" => count: Value<'a>,
+        "indices" => indices: SparseArray<'a>,
+        "values" => values: SparseArray<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Sparse<'a> {
-    pub count: Value<'a>,
-    pub indices: Object<SparseArray<'a>>,
-    pub values: Object<SparseArray<'a>>,
-}
+    SparseArray<'a> {
+        "bufferView" => buffer_view: Value<'a>,
+        "byteOffset" => byte_offset: Value<'a>,
+        "componentType" => component_type: Value<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct SparseArray<'a> {
-    pub buffer_view: Value<'a>,
-    pub byte_offset: Value<'a>,
-    pub component_type: Value<'a>,
-}
+    BufferView<'a> {
+        "buffer" => buffer: Value<'a>,
+        "byteOffset" => byte_offset: Value<'a>,
+        "byteLength" => byte_length: Value<'a>,
+        "byteStride" => byte_stride: Value<'a>,
+        "extensions" => extensions: BufferViewExtensions<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct BufferView<'a> {
-    pub buffer: Value<'a>,
-    pub byte_offset: Value<'a>,
-    pub byte_length: Value<'a>,
-    pub byte_stride: Value<'a>,
-    pub extensions: Object<BufferViewExtensions<'a>>,
-}
+    BufferViewExtensions<'a> {
+        "KHR_meshopt_compression" => meshopt: Optional<Meshopt<'a>>,
+        "EXT_meshopt_compression" => older_meshopt: Optional<Meshopt<'a>>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct BufferViewExtensions<'a> {
-    #[serde(rename = "KHR_meshopt_compression")]
-    pub meshopt: Optional<Meshopt<'a>>,
-    #[serde(rename = "EXT_meshopt_compression")]
-    pub older_meshopt: Optional<Meshopt<'a>>,
-}
+    Meshopt<'a> {
+        "buffer" => buffer: Value<'a>,
+        "byteOffset" => byte_offset: Value<'a>,
+        "byteLength" => byte_length: Value<'a>,
+        "byteStride" => byte_stride: Value<'a>,
+        "count" => count: Value<'a>,
+        "mode" => mode: Value<'a>,
+        "filter" => filter: Value<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Meshopt<'a> {
-    pub buffer: Value<'a>,
-    pub byte_offset: Value<'a>,
-    pub byte_length: Value<'a>,
-    pub byte_stride: Value<'a>,
-    pub count: Value<'a>,
-    pub mode: Value<'a>,
-    pub filter: Value<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a, 'a: 'de"))]
-pub struct Buffer<'a> {
-    pub uri: Value<'a>,
+    Buffer<'a> {
+        "uri" => uri: Value<'a>,
+    }
 }
