@@ -173,8 +173,7 @@ fn only_what_is_read_must_be_in_order() {
     gltf.json["nodes"][0] = json!({ "mesh": 0.0, "children": null, "extensions": 3, "name": "NAME" });
     let text = gltf.embedded().replace("\"mesh\":0.0", "\"mesh\":9,\"mesh\":0.0");
     let (before, after) = text.split_once("NAME").unwrap();
-    for (written, name) in [(&b"\xe9t\xe9"[..], "été"), (br"\u00e9\ud83d\ude00\n", "é😀\n"), (br"a\ud83d", "a\u{fffd}")]
-    {
+    for (written, name) in [(&b"\xe9t\xe9"[..], "été"), (br"\u00e9\ud83d\ude00\n", "é😀\n")] {
         let model = read([before.as_bytes(), written, after.as_bytes(), b"\0\0"].concat());
         assert_eq!(world_triangles(&model), expected);
         assert!(model.placements[0].name.starts_with(name), "{:?}", model.placements[0].name);

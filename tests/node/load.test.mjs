@@ -261,3 +261,20 @@ test("a worker that dies gives an error, and the next load works", async () => {
   await assert.rejects(scene.load(`${server.url}/stalled`), failure("too-large", /worker stopped/));
   assert.deepEqual(await scene.load(quad()), [0]);
 });
+
+test("a glTF name's escapes are read, and half a surrogate pair is no error", async () => {
+  const uri = `data:;base64,${Buffer.from(new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]).buffer).toString("base64")}`;
+  const gltf = JSON.stringify({
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0, name: 'a "b"\ud83d' }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ uri, byteLength: 36 }],
+  });
+  const scene = new Scene();
+  await scene.load(Buffer.from(gltf));
+  assert.equal(scene.objects()[0].name, 'a "b"\ufffd');
+  scene.dispose();
+});

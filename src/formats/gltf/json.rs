@@ -4,10 +4,8 @@
 //! of a repeated key the last counts, as the standard advises. To that end each member is handed its own JSON text.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use crate::error::Result;
 use crate::formats::bad_file;
@@ -17,13 +15,13 @@ use crate::memory::{self, TryGrow};
 
 /// `offset` is where `text` lies in the file.
 pub fn parse<'a, T: Member<'a>>(text: &'a str, offset: usize) -> Result<T> {
-    let whole = serde_json::from_str::<&RawValue>(text).map_err(|error| {
+    serde_json::from_str::<IgnoredAny>(text).map_err(|error| {
         let lines: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
         let problem = if error.is_eof() { "cut off" } else { "not valid" };
         bad_file(format!("byte {}: the glTF's JSON is {problem}", offset + lines + error.column()))
     })?;
     let mut root = T::default();
-    root.read(Value(whole.get())).map(|()| root)
+    root.read(Value(text.trim_ascii())).map(|()| root)
 }
 
 pub trait Member<'a>: Default {
@@ -83,8 +81,7 @@ impl<'a> Value<'a> {
             return Ok(Cow::Borrowed(self.keyword()));
         }
         memory::check_room_for(self.0.len().saturating_mul(3))?;
-        let text = serde_json::Deserializer::from_str(self.0).deserialize_bytes(Lossy);
-        Ok(Cow::Owned(text.unwrap_or_default()))
+        Ok(Cow::Owned(unescape(self.0).unwrap_or_default()))
     }
 }
 
@@ -180,53 +177,31 @@ impl<'a> Member<'a> for Members<'a> {
     }
 }
 
-/// The members of an object or the elements of an array, if the value begins with this bracket.
+/// The members of an object or the elements of an array, if the value begins with this bracket. The values are taken one
+/// by one, since serde's visitors would bring 12 KB of tables for wording errors that are never shown.
 fn split(value: Value<'_>, bracket: char) -> Result<Vec<(&str, Value<'_>)>> {
-    if !value.0.starts_with(bracket) {
-        return Ok(Vec::new());
+    let (mut parts, mut rest) = (Vec::new(), value.0.strip_prefix(bracket).unwrap_or_default());
+    let mut next = || {
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        let (value, after) = rest.split_at_checked(values.byte_offset())?;
+        // A comma, a colon or the closing bracket follows.
+        rest = after.trim_ascii_start().get(1..)?;
+        Some(Value(value.trim_ascii_start()))
+    };
+    while let Some(first) = next() {
+        parts.try_push(if bracket == '[' { ("", first) } else { (first.keyword(), next().unwrap_or_default()) })?;
     }
-    let mut json = serde_json::Deserializer::from_str(value.0);
-    let parts = if bracket == '[' { json.deserialize_seq(Split) } else { json.deserialize_map(Split) };
-    parts.map_err(|_| memory::out_of_memory())
+    Ok(parts)
 }
 
-struct Split;
-
-impl<'a> Visitor<'a> for Split {
-    type Value = Vec<(&'a str, Value<'a>)>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an array or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> std::result::Result<Self::Value, A::Error> {
-        let mut elements = Vec::new();
-        while let Some(element) = array.next_element::<&RawValue>()? {
-            elements.try_push(("", Value(element.get()))).map_err(|_| de::Error::custom(""))?;
-        }
-        Ok(elements)
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> std::result::Result<Self::Value, A::Error> {
-        let mut members = Vec::new();
-        while let Some((key, value)) = object.next_entry::<&RawValue, &RawValue>()? {
-            members.try_push((Value(key.get()).keyword(), Value(value.get()))).map_err(|_| de::Error::custom(""))?;
-        }
-        Ok(members)
-    }
+/// The engine's parser, for the same reason.
+#[cfg(target_arch = "wasm32")]
+fn unescape(quoted: &str) -> Option<String> {
+    js_sys::JSON::parse(quoted).ok()?.as_string()
 }
 
-/// A string in which half a surrogate pair is no error.
-struct Lossy;
-
-impl Visitor<'_> for Lossy {
-    type Value = String;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> std::result::Result<String, E> {
-        Ok(String::from_utf8_lossy(bytes).into_owned())
-    }
+#[cfg(not(target_arch = "wasm32"))]
+fn unescape(quoted: &str) -> Option<String> {
+    serde_json::from_str(quoted).ok()
 }
