@@ -2,6 +2,8 @@
 
 pub mod error;
 
+pub mod engine;
+
 pub mod memory;
 
 pub mod order;

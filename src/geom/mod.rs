@@ -1,7 +1,7 @@
 //! Rays, boxes, planes, screen regions and the triangle test.
 
 mod aabb;
-mod angle;
+
 mod bounds;
 mod frame;
 mod plane;
@@ -14,7 +14,7 @@ mod sheared;
 mod triangle;
 
 pub use aabb::Aabb;
-pub use angle::sin_cos;
+
 pub use bounds::Bounds;
 pub use frame::Frame;
 pub use plane::{Plane, Polygon, clip_line};

@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::geom::{area_vector, exp2, sin_cos};
+use crate::engine::sin_cos;
+use crate::geom::{area_vector, exp2};
 
 /// The world direction in which a triangle leaves one of its edges, square to the edge. Two triangles that continue
 /// each other flatly have opposite half-planes.

@@ -3,8 +3,9 @@
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::View;
+use crate::engine::sin_cos;
 use crate::error::{Error, Result};
-use crate::geom::{Bounds, sin_cos};
+use crate::geom::Bounds;
 
 /// How close to straight up or down an orbit may look, in radians.
 const POLE_GAP: f64 = 1e-3;

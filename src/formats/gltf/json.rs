@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
+use crate::engine::unescape;
 use crate::error::Result;
 use crate::formats::bad_file;
 use crate::formats::scalar::whole;
@@ -193,15 +194,4 @@ fn split(value: Value<'_>, bracket: char) -> Result<Vec<(&str, Value<'_>)>> {
         parts.try_push(if bracket == '[' { ("", first) } else { (first.keyword(), next().unwrap_or_default()) })?;
     }
     Ok(parts)
-}
-
-/// The engine's parser, for the same reason.
-#[cfg(target_arch = "wasm32")]
-fn unescape(quoted: &str) -> Option<String> {
-    js_sys::JSON::parse(quoted).ok()?.as_string()
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn unescape(quoted: &str) -> Option<String> {
-    serde_json::from_str(quoted).ok()
 }
