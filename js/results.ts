@@ -2,8 +2,8 @@
 
 import { vectorAt } from "./block.js";
 import { readTexts } from "./text.js";
-import type { ObjectInfo, TriangleSet } from "./types.js";
-import type { ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
+import type { Face, ObjectInfo, TriangleSet } from "./types.js";
+import type { FaceRecord, ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
 
 /** Few enough that a table fits in the room that a full memory has left. */
 const ROWS_PER_TABLE = 1024;
@@ -14,6 +14,17 @@ export function readSet({ objects, counts, triangles }: SetRecord): TriangleSet 
     end += count;
     return { object: objects[index] as number, triangles: toArray(triangles, end - count, count) };
   });
+}
+
+export function readFace({ set, kind, point, axis, radius, concave }: FaceRecord): Face {
+  return {
+    set: readSet(set),
+    kind,
+    ...(point && { point: vectorAt(point) }),
+    ...(axis && { axis: vectorAt(axis) }),
+    ...(radius !== undefined && { radius }),
+    ...(concave !== undefined && { concave }),
+  };
 }
 
 /** Several times as fast as `Array.from`, which goes through an iterator. */

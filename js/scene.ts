@@ -3,9 +3,10 @@ import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
-import { readObjects, readSet } from "./results.js";
+import { readFace, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import type {
+  Face,
   Hit,
   LoadOptions,
   MeshData,
@@ -192,6 +193,14 @@ export class Scene {
     const [degrees, planes] = [check.length(angle, "angle"), args.planes(clip)];
     const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
     return readSet(this.#store.ask((core) => core.grow(...start, degrees, planes)));
+  }
+
+  /** The face that a CAD program would select, recovered from the triangles alone. */
+  face(seed: { object: number; triangle: number }): Face {
+    this.#store.requireLive();
+    const { object, triangle } = check.fields(seed, "seed");
+    const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
+    return readFace(this.#store.ask((core) => core.face(...start)));
   }
 
   /** World-space figures for the set, or the whole scene, visible or not. `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */

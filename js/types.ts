@@ -157,11 +157,26 @@ export interface Camera {
   readonly fov: number;
 }
 
+/** The face that a CAD program would select, in world space. */
+export interface Face {
+  readonly set: TriangleSet;
+  /** "other" is a free-form face: the smooth patch round the seed, less the faces of the other kinds. */
+  readonly kind: "plane" | "cylinder" | "cone" | "sphere" | "torus" | "other";
+  /** A plane's centroid; the middle of a cylinder's axis; a cone's apex; the centre of a sphere or torus. */
+  readonly point?: Vec3;
+  /** Of unit length: a plane's front normal, or the axis of revolution. A cone's points from its apex to its opening. */
+  readonly axis?: Vec3;
+  /** Of a cylinder or sphere, or a torus's tube: that of the true surface, on which the vertices lie. */
+  readonly radius?: number;
+  /** Whether the front looks toward the axis or centre, as in a hole. */
+  readonly concave?: boolean;
+}
+
 /**
- * What the primary pointer selects. "surface" is `Scene.grow`; "distance" measures between two snapped points;
+ * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
  * "none" paints nothing. `pick` and `hover` fire with every tool.
  */
-export type Tool = "triangle" | "surface" | "object" | "box" | "lasso" | "brush" | "distance" | "none";
+export type Tool = "triangle" | "face" | "surface" | "object" | "box" | "lasso" | "brush" | "distance" | "none";
 
 export interface WidgetOptions {
   /** Default "triangle". */

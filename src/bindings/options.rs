@@ -11,6 +11,7 @@ use crate::view::{self, Camera};
 enumeration! {
     Tool for tools::Tool {
         Triangle = "triangle",
+        Face = "face",
         Surface = "surface",
         Object = "object",
         Box = "box",

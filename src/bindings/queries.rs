@@ -13,8 +13,30 @@ use super::typed::{Numbers, enumeration, record};
 use crate::error::Result;
 use crate::geom::{self, Ray, Rect, Region, Span};
 use crate::memory;
-use crate::query::{self, Measures, PickRadii, SelectOptions};
+use crate::query::{self, Face, Measures, PickRadii, SelectOptions};
 use crate::scene::Scene;
+
+enumeration! {
+    FaceKind for query::FaceKind {
+        Plane = "plane",
+        Cylinder = "cylinder",
+        Cone = "cone",
+        Sphere = "sphere",
+        Torus = "torus",
+        Other = "other",
+    }
+}
+
+record! {
+    FaceRecord "FaceRecord" from FaceFields {
+        set: SetRecord,
+        kind: FaceKind,
+        point: Option<Numbers>,
+        axis: Option<Numbers>,
+        radius: Option<f64>,
+        concave: Option<bool>,
+    }
+}
 
 enumeration! { RegionKind for geom::RegionKind { Box = "box", Lasso = "lasso", Brush = "brush", } }
 
@@ -140,6 +162,12 @@ impl SceneCore {
         #[wasm_bindgen(unchecked_param_type = "readonly number[]")] clip: &[f64],
     ) -> Result<SetRecord> {
         Ok((&query::grow(&self.scene.borrow(), object, triangle, degrees, &planes(clip))?).into())
+    }
+
+    pub fn face(&self, object: u32, triangle: u32) -> Result<FaceRecord> {
+        let Face { set, kind, point, axis, radius, is_concave } = query::face(&self.scene.borrow(), object, triangle)?;
+        let (point, axis) = (point.map(vector), axis.map(vector));
+        Ok(FaceFields { set: (&set).into(), kind: kind.into(), point, axis, radius, concave: is_concave }.into())
     }
 
     pub fn measure(&self, set: Option<SetRecord>) -> Result<MeasuresRecord> {

@@ -38,27 +38,36 @@ pub fn normal_noise(scene: &Scene, set: Option<&TriangleSet>) -> Result<f64> {
 }
 
 /// The coarsest way that coordinates may have been written, as their own digits show.
-struct Rounding {
+pub struct Rounding {
     /// Whether all fit six significant digits (C's `%g`), seven (`%e`), six decimals (`%f`), and an f32.
     fits: [bool; 4],
+    /// The fewest decimals that hold all of them, as an index into `STEPS` or past its end.
+    decimals: usize,
     largest: f64,
     /// The most that was lost in storing one as an f32 offset.
     narrowing: f64,
 }
 
 impl Rounding {
+    const STEPS: [f64; 6] = [1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5];
     const HALF_ULP: f64 = f32::EPSILON as f64 / 2.0;
 
-    fn new() -> Self {
-        Self { fits: [true; 4], largest: 0.0, narrowing: 0.0 }
+    pub fn new() -> Self {
+        Self { fits: [true; 4], decimals: 0, largest: 0.0, narrowing: 0.0 }
     }
 
-    fn include(&mut self, origin: f64, offset: f64) {
+    pub fn include(&mut self, origin: f64, offset: f64) {
         let value = (origin + offset).abs();
         let slack = offset.abs() * Self::HALF_ULP + value * 1e-14;
         (self.largest, self.narrowing) = (self.largest.max(value), self.narrowing.max(slack));
         for (fits, step) in self.fits.iter_mut().zip(Self::decimal_steps(value)) {
             *fits &= (value - (value / step + 0.5).floor() * step).abs() <= slack;
+        }
+        while Self::STEPS
+            .get(self.decimals)
+            .is_some_and(|step| (value - (value / step + 0.5).floor() * step).abs() > slack)
+        {
+            self.decimals += 1;
         }
         self.fits[3] &= (value - f64::from(value as f32)).abs() <= slack;
     }
@@ -74,8 +83,18 @@ impl Rounding {
         [decade * 1e-5, decade * 1e-6, 1e-6]
     }
 
+    /// Allows for coordinates up to this size, where only a sample was included.
+    pub fn reach(&mut self, largest: f64) {
+        self.largest = self.largest.max(largest);
+    }
+
+    /// Of a coordinate that was written with under six decimals. An error over `most` would mean round numbers instead.
+    pub fn fixed_point_error(&self, most: f64) -> f64 {
+        Self::STEPS.get(self.decimals).map(|step| step / 2.0).filter(|&error| error <= most).unwrap_or(0.0)
+    }
+
     /// Of any one coordinate.
-    fn error(&self) -> f64 {
+    pub fn error(&self) -> f64 {
         let [six, seven, decimals] = Self::decimal_steps(self.largest);
         let errors = [six / 2.0, seven / 2.0, decimals / 2.0, self.largest * Self::HALF_ULP];
         let written = errors.into_iter().zip(self.fits).filter(|&(_, fits)| fits).map(|(error, _)| error);

@@ -1,6 +1,7 @@
 //! A mesh with its tree: what instances share.
 
-use std::cell::OnceCell;
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
 
 use super::improvement::Improvement;
 use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
@@ -21,6 +22,7 @@ pub struct Shape {
     /// A better tree, while its triangles are being packed.
     successor: Option<Box<(Tree, Vec<PackedTriangle>)>>,
     adjacency: OnceCell<Adjacency>,
+    faces: Cell<Option<Box<dyn Any>>>,
     /// Counts the times that the vertices have moved.
     revision: u32,
 }
@@ -41,6 +43,7 @@ impl Shape {
             improvement: Improvement::default(),
             successor: None,
             adjacency: OnceCell::new(),
+            faces: Cell::new(None),
             revision: 0,
         }
     }
@@ -86,6 +89,11 @@ impl Shape {
         self.revision
     }
 
+    /// Where `query::face` keeps what it has found, until the vertices move.
+    pub fn faces(&self) -> &Cell<Option<Box<dyn Any>>> {
+        &self.faces
+    }
+
     /// Built on first use.
     pub fn adjacency(&self) -> Result<&Adjacency> {
         if let Some(adjacency) = self.adjacency.get() {
@@ -99,6 +107,7 @@ impl Shape {
         self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
         self.adjacency.take();
+        self.faces.take();
         (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);
         // Without the memory for a new tree, the refitted one is slow but right.

@@ -8,6 +8,7 @@ use crate::view::{Controls, Rules};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Triangle,
+    Face,
     Surface,
     Object,
     Box,

@@ -26,6 +26,7 @@ impl State {
             (Tool::Brush, _) => self.select(scene, &[at])?,
             (_, None) => TriangleSet::default(),
             (Tool::Triangle | Tool::Box | Tool::Lasso, Some(hit)) => TriangleSet::single(hit.object, hit.triangle),
+            (Tool::Face, Some(hit)) => query::face(scene, hit.object, hit.triangle)?.set,
             (Tool::Surface, Some(hit)) => {
                 query::grow(scene, hit.object, hit.triangle, self.options.angle, &self.options.clip)?
             }

@@ -203,7 +203,12 @@ pageTest("a panic in the widget is reported once as `internal`, and the canvas t
   await page.evaluate(async () => {
     await mount();
     // Changing the scene in the middle of a pick breaks Rust's rule on borrows.
-    canvas.getBoundingClientRect = () => scene.remove(0);
+    const interfere = () => {
+      delete canvas.getBoundingClientRect;
+      scene.remove(0);
+    };
+    const arm = () => Object.assign(canvas, { getBoundingClientRect: interfere });
+    addEventListener("pointerdown", arm, { capture: true, once: true });
   });
   await page.mouse.click(125, 125);
   const later = await read(page, () => [
@@ -216,10 +221,7 @@ pageTest("a panic in the widget is reported once as `internal`, and the canvas t
     ["internal", "internal", "no error"],
   );
   assert.match(page.problems.splice(0).join("\n"), /^raypick has hit a bug.*borrowed.*$/);
-  await page.evaluate(async () => {
-    delete canvas.getBoundingClientRect;
-    await mount({ canvas });
-  });
+  await page.evaluate(async () => void (await mount({ canvas })));
   await page.mouse.click(125, 125);
   assert.deepEqual(await takePicks(page), [0]);
 });

@@ -28,8 +28,8 @@ export function onDropped(use: (files: File[]) => void): void {
   });
 }
 
-export function downloadJson(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+export function download(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   // Safari reads the URL some time after the click.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -7,3 +7,7 @@ export const formatVector = (values: readonly number[]): string => values.map(fo
 
 export const formatTriangles = (count: number): string =>
   `${count.toLocaleString("en")} ${count === 1 ? "triangle" : "triangles"}`;
+
+/** Two decimals as on a drawing, and three digits of what is smaller than one. */
+export const formatLength = (value: number): string =>
+  value >= 1 || value < 1e-9 ? value.toFixed(2) : value.toPrecision(3);

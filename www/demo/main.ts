@@ -3,7 +3,8 @@
 import { init, Widget } from "raypick";
 import { button, element, setText } from "./dom.js";
 import { addElbow, ELBOW_VIEW } from "./elbow.js";
-import { downloadJson, onChosen, onDropped } from "./files.js";
+import { connectFacePanel } from "./face-panel.js";
+import { download, onChosen, onDropped } from "./files.js";
 import { formatTriangles } from "./format.js";
 import { connectGroupsPanel } from "./groups-panel.js";
 import { connectHitPanel, showHit } from "./hit-panel.js";
@@ -13,6 +14,7 @@ import { loadModel, type Model } from "./model.js";
 import { readGroups, writeGroups } from "./saved-groups.js";
 import { connectSection } from "./section.js";
 import { connectSelectionPanel } from "./selection-panel.js";
+import { writeStl } from "./stl.js";
 import { connectToolbar } from "./toolbar.js";
 
 function start(): void {
@@ -21,6 +23,7 @@ function start(): void {
   const { scene } = widget;
   const markup = new Markup(widget);
   const removeCut = connectSection(widget);
+  const forgetFaces = connectFacePanel(widget);
   let model: Model = { name: "", objects: [] };
 
   function show(next: Model): void {
@@ -28,6 +31,7 @@ function start(): void {
     for (const object of model.objects) scene.remove(object);
     model = next;
     removeCut();
+    forgetFaces();
     showHit({});
     widget.camera = { position: [0.7, 0.45, 1], target: [0, 0, 0], fov: 25 };
     widget.fit();
@@ -58,7 +62,11 @@ function start(): void {
   onChosen("#restore", "#groups-file", restore);
   onDropped((files) => (files.every(({ name }) => /\.json$/i.test(name)) ? restore(files) : open(files)));
   button("#save").addEventListener("click", () => {
-    downloadJson(`${model.name}.groups.json`, writeGroups(markup.groups, scene, model));
+    const json = writeGroups(markup.groups, scene, model);
+    download(`${model.name}.groups.json`, new Blob([json], { type: "application/json" }));
+  });
+  button("#save-stl").addEventListener("click", () => {
+    download(`${model.name}.selection.stl`, writeStl(scene.corners(markup.selection)));
   });
   canvas.addEventListener("pointerdown", () => showMessage(""));
   show({ name: "Pipe elbow", objects: addElbow(scene) });

@@ -9,6 +9,7 @@ export function connectSelectionPanel(widget: Widget, markup: Markup): void {
   markup.addEventListener("change", () => {
     const { triangles, area } = widget.scene.measure(markup.selection);
     setText("#selection-summary", triangles ? `${formatTriangles(triangles)}, area ${formatNumber(area)}` : "empty");
+    button("#save-stl").disabled = triangles === 0;
     button("#undo").disabled = !markup.canUndo;
   });
   button("#clear").addEventListener("click", () => markup.change({ selection: [] }));

@@ -7,7 +7,8 @@ import { formatNumber } from "./format.js";
 const ORBIT = "Orbit with the right button or two fingers.";
 const HINTS: Record<Tool, string> = {
   triangle: "Click a triangle, or drag to orbit. Drop an STL, OBJ, PLY or glTF file here.",
-  surface: "Click a face to take all of it, up to its sharp edges. Shift adds and Alt removes.",
+  face: "Click a flat, a hole or a fillet. A second face gives their angle or gap.",
+  surface: "Click a surface to take all of it, up to its sharp edges. Shift adds and Alt removes.",
   object: "Click a part to take all of it. Shift adds and Alt removes.",
   box: `Drag a box. ${ORBIT}`,
   lasso: `Draw round what you want. ${ORBIT}`,

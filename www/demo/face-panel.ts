@@ -1,0 +1,49 @@
+// What the last clicked face is, and how it lies to the one before.
+
+import type { Face, Vec3, Widget } from "raypick";
+import { element, input, setText } from "./dom.js";
+import { formatLength, formatNumber } from "./format.js";
+
+/** Directions within this many degrees count as parallel. */
+const PARALLEL = 0.02;
+
+const dot = (a: Vec3, b: Vec3) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const minus = (a: Vec3, b: Vec3, times = 1): Vec3 => [a[0] - b[0] * times, a[1] - b[1] * times, a[2] - b[2] * times];
+
+/** Returns a function that forgets the faces. */
+export function connectFacePanel(widget: Widget): () => void {
+  let last: Face | undefined;
+  function show(face?: Face): void {
+    const relation = face && last && JSON.stringify(face.point) !== JSON.stringify(last.point) && relate(face, last);
+    setText("#face-kind", face ? describe(face, widget.scene.measure(face.set).area) : "");
+    setText("#face-relation", relation || "");
+    element("#face", HTMLElement).hidden = !face;
+    last = face;
+  }
+  widget.addEventListener("pick", ({ detail: { hit } }) => {
+    show(hit && input("#tools :checked").value === "face" ? widget.scene.face(hit) : undefined);
+  });
+  return () => show();
+}
+
+function describe({ kind, radius = 0, concave }: Face, area: number): string {
+  if (kind === "cylinder") return `${concave ? "Hole" : "Cylinder"}, ⌀ ${formatLength(2 * radius)}`;
+  if (kind === "sphere") return `Sphere, ⌀ ${formatLength(2 * radius)}`;
+  if (kind === "torus") return `Torus, tube radius ${formatLength(radius)}`;
+  return `${{ plane: "Plane", cone: "Cone", other: "Free form" }[kind]}, area ${formatNumber(area)}`;
+}
+
+/** A plane counts by itself, a sphere by its centre and any other face by its axis. */
+function relate(one: Face, other: Face): string | undefined {
+  const [a, b] = other.kind === "plane" || !one.axis ? [other, one] : [one, other];
+  if (!a.point || !b.point) return undefined;
+  const offset = minus(b.point, a.point);
+  if (!a.axis) return `Centres ${formatLength(Math.hypot(...offset))} apart`;
+  const between = b.axis && (Math.acos(Math.min(1, Math.abs(dot(a.axis, b.axis)))) * 180) / Math.PI;
+  const angle = between === undefined ? 0 : a.kind === "plane" && b.kind !== "plane" ? 90 - between : between;
+  if (angle > PARALLEL) return `Angle to the last face ${angle.toFixed(1)}°`;
+  const along = dot(offset, a.axis);
+  if (b.kind === "plane") return `Gap to the last face ${formatLength(Math.abs(along))}`;
+  const distance = a.kind === "plane" ? Math.abs(along) : Math.hypot(...minus(offset, a.axis, along));
+  return `Centre distance to the last face ${formatLength(distance)}`;
+}
