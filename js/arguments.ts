@@ -9,6 +9,8 @@ import type { FilterRecord, RegionRecord, SetRecord, Side, StateRecord } from ".
 
 const SIDES: readonly Side[] = ["both", "front", "back"];
 const MAX_PLANES = 6;
+/** The count that stands for all of an object's triangles. */
+const WHOLE = 2 ** 32 - 1;
 /** Far beyond any screen, and small enough that squaring keeps sub-pixel precision. */
 const MAX_PIXELS = 1e12;
 
@@ -49,6 +51,10 @@ function ids(value: unknown, name: string): Uint32Array {
   return copy;
 }
 
+/** Whether `snapTo` asks for features. */
+export const toFeatures = (snapTo: unknown, name: string): boolean =>
+  check.choice(snapTo, name, ["vertices", "features"]) === "features";
+
 export const state = ({ name, transform, visible, pickable, color }: Fields): StateRecord => ({
   name: name === undefined ? undefined : escapeText(check.text(name, "name")),
   transform: transform === undefined ? undefined : check.numbers(transform, "transform", 16),
@@ -74,20 +80,22 @@ export function copyIndices(
 export function triangleSet(set: unknown, name: string): SetRecord {
   if (!Array.isArray(set)) throw check.wrong(name, "an array of { object, triangles }", set);
   const [objects, counts] = [check.allocate(Uint32Array, set.length), check.allocate(Uint32Array, set.length)];
+  let total = 0;
   const lists = Array.from(objects, (_, index) => {
     const { object, triangles } = check.fields(set[index], `${name}[${index}]`);
-    const listed = check.list(triangles, `${name}[${index}].triangles`);
-    [objects[index], counts[index]] = [check.index(object, `${name}[${index}].object`), listed.length];
+    const listed = check.optional(triangles, `${name}[${index}].triangles`, check.list);
+    const count = listed?.length;
+    [objects[index], counts[index]] = [check.index(object, `${name}[${index}].object`), count ?? WHOLE];
+    total += count ?? 0;
     return listed;
   });
-  const triangles = check.allocate(
-    Uint32Array,
-    counts.reduce((sum, count) => sum + count, 0),
-  );
+  const triangles = check.allocate(Uint32Array, total);
   let start = 0;
   for (const [index, listed] of lists.entries()) {
+    if (!listed) continue;
     const count = counts[index] as number;
-    copyIndices(listed, `${name}[${index}].triangles`, triangles.subarray(start), 0, count);
+    if (listed instanceof Uint32Array && listed.length === count) triangles.set(listed, start);
+    else copyIndices(listed, `${name}[${index}].triangles`, triangles.subarray(start), 0, count);
     start += count;
   }
   return { objects, counts, triangles };

@@ -118,11 +118,13 @@ export function readHit(numbers: Float64Array, start = 0): Hit {
   return numbers[start + layout.HIT_SNAP_OBJECT] === -1 ? hit : { ...hit, snap: readSnap(numbers, start) };
 }
 
+const SNAP_KINDS = ["vertex", "edge", "midpoint"] as const;
+
 function readSnap(numbers: Float64Array, start: number): Hit["snap"] {
   const ends = [layout.HIT_SNAP_VERTEX, layout.HIT_SNAP_EDGE_END].map((offset) => numbers[start + offset] as number);
   const vertices = ends.filter((vertex) => vertex >= 0);
   return {
-    kind: vertices.length === 1 ? "vertex" : "edge",
+    kind: SNAP_KINDS[numbers[start + layout.HIT_SNAP_KIND] as 0 | 1 | 2],
     object: indexAt(numbers, start + layout.HIT_SNAP_OBJECT),
     point: vectorAt(numbers, start + layout.HIT_SNAP_POINT),
     vertices,

@@ -32,6 +32,8 @@ export function readObjects(core: SceneCore): ObjectInfo[] {
   return rows;
 }
 
+export const readObject = (core: SceneCore, id: number): ObjectInfo => readRows(core, core.object(id))[0] as ObjectInfo;
+
 function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
   const [names, cssColors] = [readTexts(table.names), readTexts(table.css_colors)];
   const { bounds, transforms } = table;

@@ -3,9 +3,10 @@ import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
-import { readObjects, readSet } from "./results.js";
+import { readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import type {
+  Filter,
   Hit,
   LoadOptions,
   MeshData,
@@ -18,6 +19,7 @@ import type {
   Region,
   SelectOptions,
   TriangleSet,
+  TriangleSetInput,
   Vec3,
   View,
 } from "./types.js";
@@ -91,6 +93,13 @@ export class Scene {
     return this.#store.ask(readObjects);
   }
 
+  /** One row of `objects`, in time that does not depend on the others. */
+  object(id: number): ObjectInfo {
+    this.#store.requireLive();
+    const checked = check.index(id, "id");
+    return this.#store.ask((core) => readObject(core, checked));
+  }
+
   /** A copy, in object space. */
   geometry(object: number): { positions: Float64Array; indices: Uint32Array } {
     this.#store.requireLive();
@@ -157,19 +166,47 @@ export class Scene {
     const store = this.#store;
     store.requireLive();
     const fields = check.optionalFields(options, "options");
-    const { radius = 0, snap = 0 } = fields;
+    const { radius = 0, snap = 0, snapTo } = fields;
     check.finite(x, "x");
     check.finite(y, "y");
     const nearby = check.length(radius, "radius");
     const snapping = check.length(snap, "snap");
+    const toFeatures = snapTo !== undefined && args.toFeatures(snapTo, "snapTo");
     const filter = args.filter(fields);
     sendView(view);
     const core = store.filtered(filter);
     try {
-      return core.pick(x, y, nearby, snapping) ? receiveHit() : null;
+      return core.pick(x, y, nearby, snapping, toFeatures) ? receiveHit() : null;
     } catch (thrown) {
       throw store.guard.errorFor(thrown);
     }
+  }
+
+  /** The nearest point of any triangle, within `far` at most. `distance` is from `point`, and `frontFacing` says on which side that lies. */
+  closest(point: ArrayLike<number>, options?: Filter & { far?: number }): Hit | null {
+    const store = this.#store;
+    store.requireLive();
+    const given = check.list(point, "point", 3);
+    const x = check.finiteAt(given, 0, "point");
+    const y = check.finiteAt(given, 1, "point");
+    const z = check.finiteAt(given, 2, "point");
+    const fields = check.optionalFields(options, "options");
+    const far = farOf(fields);
+    const core = store.filtered(args.filter(fields));
+    try {
+      return core.closest(x, y, z, far) ? receiveHit() : null;
+    } catch (thrown) {
+      throw store.guard.errorFor(thrown);
+    }
+  }
+
+  /** Where a stored hit is now, in world space, after its object or its vertices have moved. */
+  pointAt(anchor: { object: number; triangle: number; barycentric: ArrayLike<number> }): Vec3 {
+    this.#store.requireLive();
+    const { object, triangle, barycentric } = check.fields(anchor, "anchor");
+    const on = [check.index(object, "anchor.object"), check.index(triangle, "anchor.triangle")] as const;
+    const weights = check.numbers(barycentric, "anchor.barycentric", 3);
+    return vectorAt(this.#store.ask((core) => core.point_at(...on, weights)));
   }
 
   /** The triangles in a region of the viewport. Without `through`, those seen at a pixel centre or at their own centroid. */
@@ -195,11 +232,34 @@ export class Scene {
   }
 
   /** World-space figures for the set, or the whole scene, visible or not. `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */
-  measure(set?: TriangleSet): { triangles: number; area: number; volume: number; centroid: Vec3; normal: Vec3 } {
+  measure(set?: TriangleSetInput): { triangles: number; area: number; volume: number; centroid: Vec3; normal: Vec3 } {
     this.#store.requireLive();
     const given = check.optional(set, "set", args.triangleSet);
     const { triangles, area, volume, centroid, normal } = this.#store.ask((core) => core.measure(given));
     return { triangles, area, volume, centroid: vectorAt(centroid), normal: vectorAt(normal) };
+  }
+
+  /** `a` with `b`, without it, or what they share. So the inverse of a set is `combine([{ object }], set, "remove")`. */
+  combine(a: TriangleSetInput, b: TriangleSetInput, mode: "add" | "remove" | "intersect"): TriangleSet {
+    this.#store.requireLive();
+    const [first, second] = [args.triangleSet(a, "a"), args.triangleSet(b, "b")];
+    const operation = OPERATIONS[check.choice(mode, "mode", ["add", "remove", "intersect"])];
+    return readSet(this.#store.ask((core) => core[operation](first, second)));
+  }
+
+  /** Adds rings of the triangles that touch the set at a vertex, by position. A negative number takes off those that touch the rest of their object. */
+  expand(set: TriangleSetInput, rings: number): TriangleSet {
+    this.#store.requireLive();
+    const given = args.triangleSet(set, "set");
+    if (typeof rings !== "number" || Math.trunc(rings) !== rings) throw check.wrong("rings", "a whole number", rings);
+    return readSet(this.#store.ask((core) => core.expand(given, rings)));
+  }
+
+  /** Nine world coordinates a triangle, ascending, counter-clockwise from the front: enough to export or draw a set. */
+  corners(set: TriangleSetInput): Float64Array {
+    this.#store.requireLive();
+    const given = args.triangleSet(set, "set");
+    return this.#store.ask((core) => core.corners(given));
   }
 
   /** Frees the memory, and rejects the loads in progress. Safe to call twice. */
@@ -226,6 +286,8 @@ export class Scene {
     }
   }
 }
+
+const OPERATIONS = { add: "union", remove: "difference", intersect: "intersection" } as const;
 
 const nearOf = ({ near = 0 }: check.Fields): number => check.length(near, "near");
 const farOf = ({ far = Infinity }: check.Fields): number => check.length(far, "far");

@@ -49,15 +49,19 @@ export interface Hit {
   readonly frontFacing: boolean;
   /** Present when snapping was asked for and found something. A vertex wins over an edge. */
   readonly snap?: {
-    readonly kind: "vertex" | "edge";
+    readonly kind: "vertex" | "midpoint" | "edge";
     readonly object: number;
     readonly point: Vec3;
+    /** The vertex, or the ends of the edge. Empty for a point that a clip plane makes. */
     readonly vertices: readonly number[];
   };
 }
 
 /** Ascending by object, then by triangle, with no empty entry. It survives JSON. As input, any order will do. */
 export type TriangleSet = readonly { readonly object: number; readonly triangles: readonly number[] }[];
+
+/** A set as an argument: in any order, with repeats, in typed arrays too, and with no `triangles` for a whole object. */
+export type TriangleSetInput = readonly { readonly object: number; readonly triangles?: ArrayLike<number> }[];
 
 /** What is filtered out, clipped or unpickable hides nothing from a query. */
 export interface Filter {
@@ -82,6 +86,11 @@ export interface PickOptions extends Filter {
   radius?: number;
   /** Snap to a visible vertex, border or crease (over 20 degrees) within this distance. Implies that `radius` at least. */
   snap?: number;
+  /**
+   * Default "vertices". "features" takes a corner first, then the midpoint of a whole straight edge, then a border,
+   * crease or section outline; never a vertex inside a flat face or along a straight edge. The distance tool uses it.
+   */
+  snapTo?: "vertices" | "features";
 }
 
 /** In window coordinates. A lasso may cross itself (even-odd rule); a brush is the path swept by a disc. */
@@ -109,7 +118,7 @@ export interface ObjectState {
   color: string;
 }
 
-/** A row of `Scene.objects`. */
+/** What `Scene.object` gives, and a row of `Scene.objects`. */
 export interface ObjectInfo extends Readonly<ObjectState> {
   readonly id: number;
   readonly triangles: number;
@@ -166,8 +175,8 @@ export type Tool = "triangle" | "surface" | "object" | "box" | "lasso" | "brush"
 export interface WidgetOptions {
   /** Default "triangle". */
   tool: Tool;
-  /** What a gesture does to the selection. Default "replace"; Shift adds and Alt removes. */
-  mode: "replace" | "add" | "remove";
+  /** What a gesture does to the selection. Default "replace"; Shift adds and Alt removes. "toggle" flips each of its triangles. */
+  mode: "replace" | "add" | "remove" | "toggle";
   /**
    * Orbit, pan and zoom. Default true. "cooperative" leaves the plain wheel to the page, and vertical swipes unless the tool drags.
    * With a dragging tool, the other buttons and two fingers navigate; so does one finger once a pen has been seen.

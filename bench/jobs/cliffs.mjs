@@ -66,6 +66,7 @@ const layers = (gap) => (scene, count) => {
 
 const dab = (scene) => scene.select({ brush: [[X, Y]], radius: 16 }, VIEW);
 const snap = (scene) => scene.pick(X, Y, VIEW, { snap: 10 });
+const feature = (scene) => scene.pick(X, Y, VIEW, { snap: 10, snapTo: "features" });
 const box = (scene) => scene.select({ box: [0, 0, WIDTH, HEIGHT] }, VIEW);
 const grow = (scene) => scene.grow({ object: 0, triangle: 0 }, { angle: 180 });
 
@@ -89,6 +90,12 @@ const CASES = [
   ["A snap on overlapping instances", 10_000, overlapping, snap],
   ["A snap on a bare wall", 0, behindWall, snap],
   ["A snap on a wall before a dense ball", 100_000, behindWall, snap],
+  ["A feature snap on slivers at 45°", 10_000, one(slivers), feature],
+  ["A feature snap on the hub of a fan", 10_000, one(fan), feature],
+  ["A feature snap on overlapping instances", 10_000, overlapping, feature],
+  ["A feature snap on a wall before a dense ball", 100_000, behindWall, feature],
+  ["A feature snap on a dense ball", 100_000, one((count) => ball(count, 1)), feature],
+  ["A feature snap on triangles that share one edge", 1000, one(book), feature],
   ["A visible-only box over layers", 10, layers(0.01), box],
   ["A visible-only box over coincident layers", 2, layers(0), box],
   ["`grow` on triangles that share one edge", 1000, one(book), grow],

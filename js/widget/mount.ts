@@ -7,6 +7,7 @@ import type { TrapGuard } from "../traps.js";
 import { event_types, type OptionsRecord, WidgetCore } from "../wasm/core.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
 import { type PageListener, watchPage } from "./page.js";
+import { RulerLabel } from "./ruler-label.js";
 import { Sighting, Visibility } from "./sighting.js";
 
 /** How long a canvas that is out of the page or off screen keeps its buffers on the GPU, in milliseconds. */
@@ -26,6 +27,7 @@ export class Mount implements ContextOwner, PageListener {
   readonly #resizes: ResizeObserver;
   readonly #rewrites: MutationObserver;
   readonly #sighting: Sighting;
+  readonly #label = new RulerLabel();
   readonly #eventTypes: string[];
   readonly #stopWatching: () => void;
   #frame = 0;
@@ -125,7 +127,7 @@ export class Mount implements ContextOwner, PageListener {
   }
 
   scrolled(): void {
-    if (this.#pointerIsOver) this.requestFrame();
+    if (this.#pointerIsOver || this.#label.isShown) this.requestFrame();
   }
 
   escaped(event: Event): void {
@@ -152,6 +154,7 @@ export class Mount implements ContextOwner, PageListener {
     clearTimeout(this.#graceTimer);
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
     this.#sighting.stop();
+    this.#label.remove();
     for (const type of this.#eventTypes) this.canvas.removeEventListener(type, this);
     try {
       core.release(this.canvas);
@@ -173,6 +176,9 @@ export class Mount implements ContextOwner, PageListener {
       console.error(`raypick: ${error.message}`);
       this.#failure = error;
     }
+    const ruler = this.call((core) => core.ruler());
+    if (ruler) this.#label.show(this.canvas, ruler);
+    else this.#label.remove();
     this.#releaseIfUnseen();
   }
 

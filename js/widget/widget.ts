@@ -13,6 +13,7 @@ import type {
   Hit,
   PickOptions,
   TriangleSet,
+  TriangleSetInput,
   Vec3,
   View,
   WidgetEvents,
@@ -116,7 +117,7 @@ export class Widget extends EventTarget {
     return readSet(this.#mount.current((core) => core.selection()));
   }
 
-  set selection(set: TriangleSet) {
+  set selection(set: TriangleSetInput) {
     this.#mount.requireLive();
     const given = args.triangleSet(set, "selection");
     this.#change((core) => core.set_selection(given));
@@ -135,7 +136,7 @@ export class Widget extends EventTarget {
    * Frames the set, or the whole scene. `direction` points from the target to the camera; without it, the viewing
    * direction stays. Looking along `up` leaves the orbit axis as it is.
    */
-  fit(set?: TriangleSet, options?: { direction?: Vec3 }): void {
+  fit(set?: TriangleSetInput, options?: { direction?: Vec3 }): void {
     this.#mount.requireLive();
     const given = check.optional(set, "set", args.triangleSet);
     const direction = check.optional(check.optionalFields(options, "options").direction, "direction", directionRecord);
@@ -149,16 +150,15 @@ export class Widget extends EventTarget {
     const fields = check.optionalFields(options, "options");
     const client = args.clientPoint(point);
     const [radius, snap] = ["radius", "snap"].map((name) => check.optional(fields[name], name, check.length));
+    const radii = { radius, snap, to_features: check.optional(fields.snapTo, "snapTo", args.toFeatures) };
     const filter = args.filter(fields);
     const isTouch = (point as Partial<PointerEvent>).pointerType === "touch";
     const { canvas } = this.#mount;
-    return this.#mount.measured((core) => core.pick(canvas, client, isTouch, radius, snap, filter))
-      ? receiveHit()
-      : null;
+    return this.#mount.measured((core) => core.pick(canvas, client, isTouch, radii, filter)) ? receiveHit() : null;
   }
 
   /** Keeps a named set painted in a CSS colour, alpha honoured; null removes it. Later names cover earlier ones, and the selection covers all. */
-  highlight(name: string, set: TriangleSet | null, color?: string): void {
+  highlight(name: string, set: TriangleSetInput | null, color?: string): void {
     this.#mount.requireLive();
     const number = this.#highlights.get(check.text(name, "name")) ?? this.#nextHighlight++;
     const given = set === null ? undefined : args.triangleSet(set, "set");

@@ -53,6 +53,7 @@ pub struct HitNumbers {
     normal: DVec3,
     front_facing: f64,
     snap_object: f64,
+    snap_kind: f64,
     snap_point: DVec3,
     snap_vertex: f64,
     snap_edge_end: f64,
@@ -75,6 +76,7 @@ struct Block {
 struct LayoutEntry([u8; 31], u8);
 
 const fn entry(name: &str, bytes: usize) -> LayoutEntry {
+    assert!(bytes / size_of::<f64>() <= u8::MAX as usize, "the block has outgrown its entries; lower HITS");
     let mut padded = [b' '; 31];
     padded.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
     LayoutEntry(padded, (bytes / size_of::<f64>()) as u8)
@@ -94,7 +96,7 @@ layout! {
     ray RayNumbers: origin direction;
     view ViewNumbers: view projection viewport depth;
     hit HitNumbers: object triangle polygon vertices barycentric distance point normal front_facing
-        snap_object snap_point snap_vertex snap_edge_end;
+        snap_object snap_kind snap_point snap_vertex snap_edge_end;
 }
 
 #[used]
@@ -171,8 +173,9 @@ impl From<&Hit> for HitNumbers {
             normal: hit.normal,
             front_facing: hit.front_facing.into(),
             snap_object: hit.snap.map_or(-1.0, |snap| snap.object.into()),
+            snap_kind: hit.snap.map_or(-1.0, |snap| (snap.kind as u8).into()),
             snap_point: hit.snap.map_or(DVec3::ZERO, |snap| snap.point),
-            snap_vertex: hit.snap.map_or(-1.0, |snap| snap.vertex.into()),
+            snap_vertex: hit.snap.and_then(|snap| snap.vertex).map_or(-1.0, f64::from),
             snap_edge_end: hit.snap.and_then(|snap| snap.edge_end).map_or(-1.0, f64::from),
         }
     }

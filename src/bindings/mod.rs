@@ -26,4 +26,6 @@ mod scene;
 #[cfg(feature = "widget")]
 mod screen;
 #[cfg(feature = "widget")]
+mod sets;
+#[cfg(feature = "widget")]
 mod widget;

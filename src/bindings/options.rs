@@ -20,7 +20,7 @@ enumeration! {
         None = "none",
     }
 }
-enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", } }
+enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", Toggle = "toggle", } }
 enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", } }
 
 record! {

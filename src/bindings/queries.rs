@@ -115,9 +115,14 @@ impl SceneCore {
         Ok(())
     }
 
-    pub fn pick(&self, x: f64, y: f64, radius: f64, snap: f64) -> Result<bool> {
-        let (scene, point, radii) = (self.ready_for(1), DVec2::new(x, y), PickRadii { radius, snap });
+    pub fn pick(&self, x: f64, y: f64, radius: f64, snap: f64, to_features: bool) -> Result<bool> {
+        let snap_to = if to_features { query::SnapTo::Features } else { query::SnapTo::Vertices };
+        let (scene, point, radii) = (self.ready_for(1), DVec2::new(x, y), PickRadii { radius, snap, snap_to });
         block::with_view(|view| Ok(reply_hit(query::pick(&scene, view, point, radii, &self.filter)?.as_ref())))
+    }
+
+    pub fn closest(&self, x: f64, y: f64, z: f64, far: f64) -> bool {
+        reply_hit(query::closest(&self.ready_for(1), DVec3::new(x, y, z), far, &self.filter).as_ref())
     }
 
     pub fn select(&self, region: &RegionRecord, options: &SelectRecord) -> Result<SetRecord> {

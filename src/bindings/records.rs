@@ -73,7 +73,7 @@ impl StateRecord {
 record! {
     SetRecord "SetRecord" from SetFields {
         objects: Uint32Array,
-        /// How many of `triangles` each object has.
+        /// How many of `triangles` each object has. Coming in, the largest u32 stands for all of the object.
         counts: Uint32Array,
         triangles: Uint32Array,
     }
@@ -84,8 +84,11 @@ impl SetRecord {
         let (triangles, mut set) = (whole_numbers(&self.triangles())?, SetBuilder::default());
         let mut rest = &triangles[..];
         for (object, count) in whole_numbers(&self.objects())?.into_iter().zip(whole_numbers(&self.counts())?) {
-            scene.get(object)?;
-            set.extend(object, rest.split_off(..count as usize).expect("the counts add up"))?;
+            let whole = scene.get(object)?.1.mesh().triangle_count();
+            match count {
+                u32::MAX => set.extend_with_first(object, whole)?,
+                _ => set.extend(object, rest.split_off(..count as usize).expect("the counts add up"))?,
+            }
         }
         let set = set.finish()?;
         scene.check_set(&set)?;

@@ -16,7 +16,7 @@ use super::typed::{Numbers, record};
 use crate::dom::{ContentBox, EVENT_TYPES};
 use crate::error::Result;
 use crate::memory;
-use crate::query::{self, Hit, PickRadii};
+use crate::query::{self, Hit, PickRadii, SnapTo};
 use crate::render::FrameStatus;
 use crate::scene::Scene;
 use crate::tools::{Event, Options};
@@ -41,6 +41,23 @@ record! {
         selection: SetRecord,
         gesture: SetRecord,
         mode: Mode,
+    }
+}
+
+record! {
+    /// What is undefined is as for a click.
+    RadiiRecord "RadiiRecord" {
+        radius: Option<f64>,
+        snap: Option<f64>,
+        to_features: Option<bool>,
+    }
+}
+
+record! {
+    /// A length in the world, and the ends of the part of its ruler that is on screen, as `locate` gives points.
+    RulerRecord "RulerRecord" from RulerFields {
+        length: f64,
+        ends: Numbers,
     }
 }
 
@@ -192,22 +209,32 @@ impl WidgetCore {
         Ok(())
     }
 
-    /// A radius or snap distance that is not given is that of a click. The hit goes back in the block.
+    /// The hit goes back in the block.
     pub fn pick(
         &self,
         canvas: &HtmlCanvasElement,
         #[wasm_bindgen(unchecked_param_type = "readonly number[]")] client: &[f64],
         is_touch: bool,
-        radius: Option<f64>,
-        snap: Option<f64>,
+        given: &RadiiRecord,
         filter: &FilterRecord,
     ) -> Result<bool> {
         let (state, scene) = (&self.widget.state, self.scene.borrow());
         let usual = state.radii(if is_touch { Device::Touch } else { Device::Mouse });
-        let radii = PickRadii { radius: radius.unwrap_or(usual.radius), snap: snap.unwrap_or(usual.snap) };
+        let snap_to = match (given.to_features(), given.snap()) {
+            (None, None) => usual.snap_to,
+            (Some(true), _) => SnapTo::Features,
+            _ => SnapTo::Vertices,
+        };
+        let (radius, snap) = (given.radius().unwrap_or(usual.radius), given.snap().unwrap_or(usual.snap));
+        let radii = PickRadii { radius, snap, snap_to };
         let filter = filter.read(&scene)?;
         let Some(content) = ContentBox::of(canvas) else { return Ok(false) };
         Ok(reply_hit(state.pick(&scene, content.locate(DVec2::from_slice(client)), radii, filter)?.as_ref()))
+    }
+
+    pub fn ruler(&self) -> Option<RulerRecord> {
+        let (length, ends) = self.widget.state.ruler_on_screen()?;
+        Some(RulerFields { length, ends: bytemuck::cast_slice(&ends).to_vec() }.into())
     }
 
     pub fn locate(&self, #[wasm_bindgen(unchecked_param_type = "readonly number[]")] point: &[f64]) -> LocationRecord {

@@ -45,17 +45,17 @@ impl Slab {
 }
 
 #[derive(Clone, Copy)]
-struct Pending {
-    child: Child,
-    entry: f32,
+pub(super) struct Pending {
+    pub child: Child,
+    pub entry: f32,
 }
 
 /// Each level of the tree leaves at most three children waiting.
-const STACK_SIZE: usize = 256;
+pub(super) const STACK_SIZE: usize = 256;
 const _: () = assert!(3 * MAX_DEPTH < STACK_SIZE);
 
 /// Left uninitialised: clearing it would take as long as a short ray.
-pub struct Stack([MaybeUninit<Pending>; STACK_SIZE]);
+pub struct Stack(pub(super) [MaybeUninit<Pending>; STACK_SIZE]);
 
 impl Default for Stack {
     fn default() -> Self {
@@ -132,8 +132,8 @@ impl<'a> RayWalk<'a> {
 }
 
 /// Picks the child that the ray enters first, and stacks the others with the nearer on top.
-#[inline]
-fn nearest_child(
+#[inline(always)]
+pub(super) fn nearest_child(
     node: &Node,
     entries: Vec4,
     mut met: u32,

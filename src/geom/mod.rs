@@ -4,8 +4,10 @@ mod aabb;
 
 mod bounds;
 mod frame;
+mod nearest;
 mod plane;
 mod prefilter;
+mod probe;
 mod ray;
 mod rect;
 mod region;
@@ -17,8 +19,10 @@ pub use aabb::Aabb;
 
 pub use bounds::Bounds;
 pub use frame::Frame;
+pub use nearest::{distance_to_line, nearest_on_triangle, share_nearest, weights_of};
 pub use plane::{Plane, Polygon, clip_line};
 pub use prefilter::Prefilter;
+pub use probe::Probe;
 pub use ray::{Ray, Span, tie_margin};
 pub use rect::Rect;
 pub use region::{Region, RegionKind};

@@ -32,7 +32,7 @@ impl Plane {
     }
 
     /// Where the plane cuts a line that it keeps one end of.
-    fn crossing(&self, from: DVec3, to: DVec3) -> DVec3 {
+    pub fn crossing(&self, from: DVec3, to: DVec3) -> DVec3 {
         let (from_height, to_height) = (self.height(from), self.height(to));
         from + (to - from) * (from_height / (from_height - to_height)).clamp(0.0, 1.0)
     }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::vertices::BLOCK;
-use super::{Mesh, Vertices};
+use super::weld::{weld, weld_near};
+use super::{Mesh, WeldTolerance};
 use crate::error::Result;
 use crate::memory;
 
@@ -19,9 +20,50 @@ pub struct Adjacency {
 }
 
 impl Adjacency {
+    pub fn new(mesh: &Mesh, tolerance: WeldTolerance) -> Result<Self> {
+        Ok(Self::with_welds(mesh, tolerance)?.0)
+    }
+
+    /// Also gives, for each vertex, the first that it is one with. Vertices that differ by rounding leave borders, so
+    /// only those on a border are compared by distance, and a closed mesh pays nothing for it.
+    pub(super) fn with_welds(mesh: &Mesh, tolerance: WeldTolerance) -> Result<(Self, Vec<u32>)> {
+        let mut welded = weld(mesh.vertices())?;
+        let exact = Self::over(mesh, &welded)?;
+        let (sides, mut tolerances) = (exact.next_on_edge.len() as u32, Vec::new());
+        let mut side = exact.next_border(0);
+        while side < sides {
+            let (corners, vertices) = (mesh.corners(side / 3), mesh.vertices_of(side / 3));
+            let ends = [side as usize % 3, (side as usize + 1) % 3];
+            if tolerances.is_empty() {
+                tolerances = memory::zeroed::<f32>(welded.len())?;
+            }
+            if mesh.is_finite(side / 3) {
+                let beside = tolerance.beside(corners[ends[0]], corners[ends[1]]) as f32;
+                for end in ends {
+                    let widest = &mut tolerances[welded[vertices[end] as usize] as usize];
+                    *widest = widest.max(beside);
+                }
+            }
+            side = exact.next_border(side + 1);
+        }
+        if !weld_near(mesh.vertices(), &tolerances, &mut welded)? {
+            return Ok((exact, welded));
+        }
+        drop((exact, tolerances));
+        Ok((Self::over(mesh, &welded)?, welded))
+    }
+
+    /// The first side from this one on that is alone on its edge, or the number of sides.
+    #[inline(never)]
+    fn next_border(&self, mut side: u32) -> u32 {
+        while self.next_on_edge.get(side as usize).is_some_and(|next| next & !ASCENDS != side) {
+            side += 1;
+        }
+        side
+    }
+
     /// Lists the sides by their lower vertex, and then rings those of each list that share the higher one.
-    pub fn new(mesh: &Mesh) -> Result<Self> {
-        let welded = weld(mesh.vertices())?;
+    fn over(mesh: &Mesh, welded: &[u32]) -> Result<Self> {
         let count = mesh.triangle_count();
         let mut lists = Lists {
             first: memory::filled(NONE, welded.len())?,
@@ -29,7 +71,7 @@ impl Adjacency {
             high: memory::with_capacity(count * 3)?,
         };
         for start in (0..count).step_by(BLOCK) {
-            lists.add(mesh, &welded, start as u32..count.min(start + BLOCK) as u32);
+            lists.add(mesh, welded, start as u32..count.min(start + BLOCK) as u32);
         }
         let mut latest = memory::filled((NONE, NONE), welded.len())?;
         for start in (0..welded.len()).step_by(BLOCK) {
@@ -103,46 +145,4 @@ impl Lists {
             }
         }
     }
-}
-
-/// For each vertex, the first one at its position.
-fn weld(vertices: &Vertices) -> Result<Vec<u32>> {
-    let (count, mut welded) = (vertices.count(), memory::zeroed(vertices.count())?);
-    let mut slots = memory::filled(NONE, count + count / 2 + 1)?;
-    for (start, block) in (0..).step_by(BLOCK).zip(welded.chunks_mut(BLOCK)) {
-        weld_block(vertices, start, block, &mut slots);
-    }
-    Ok(welded)
-}
-
-#[inline(never)]
-fn weld_block(vertices: &Vertices, start: u32, welded: &mut [u32], slots: &mut [u32]) {
-    for (vertex, first) in (start..).zip(welded) {
-        *first = first_at_position(vertices, vertex, slots);
-    }
-}
-
-/// `slots` is an open-addressed set that stores only vertex numbers: a quarter of the memory of a `HashMap`.
-#[inline]
-fn first_at_position(vertices: &Vertices, vertex: u32, slots: &mut [u32]) -> u32 {
-    let (x, y, z) = position_bits(vertices, vertex);
-    let mix = |hash: u64, word: u32| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mut slot = (((mix(mix(mix(0, x), y), z) >> 32) * slots.len() as u64) >> 32) as usize;
-    loop {
-        match slots[slot] {
-            NONE => {
-                slots[slot] = vertex;
-                return vertex;
-            }
-            seen if position_bits(vertices, seen) == (x, y, z) => return seen,
-            _ => slot = if slot + 1 == slots.len() { 0 } else { slot + 1 },
-        }
-    }
-}
-
-#[inline]
-fn position_bits(vertices: &Vertices, vertex: u32) -> (u32, u32, u32) {
-    // Adding zero turns -0 into 0.
-    let [x, y, z] = vertices.stored(vertex);
-    ((x + 0.0).to_bits(), (y + 0.0).to_bits(), (z + 0.0).to_bits())
 }

@@ -4,12 +4,16 @@ mod adjacency;
 mod attribute;
 mod corners;
 mod source;
+mod stars;
 mod triangles;
 mod vertices;
+mod weld;
 
 pub use adjacency::Adjacency;
 pub use attribute::{Attribute, ComponentType, Descriptor, Domain, Semantic, Values, find_attribute};
 pub use corners::{Corners, PackedTriangle};
 pub use source::{Coordinates, Group, MeshSource};
+pub use stars::Stars;
 pub use triangles::{MAX_TRIANGLES, Mesh};
 pub use vertices::Vertices;
+pub use weld::WeldTolerance;

@@ -19,12 +19,22 @@ pub struct Hit {
     pub snap: Option<Snap>,
 }
 
+/// The scripts know these by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SnapKind {
+    Vertex,
+    Edge,
+    Midpoint,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
+    pub kind: SnapKind,
     pub object: u32,
     pub point: DVec3,
-    pub vertex: u32,
-    /// The other end, where the snap is to an edge.
+    /// None for a point that a clip plane makes.
+    pub vertex: Option<u32>,
+    /// The other end, where the snap is to an edge or its midpoint.
     pub edge_end: Option<u32>,
 }
 

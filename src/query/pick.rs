@@ -4,16 +4,24 @@ use glam::DVec2;
 
 use super::by_distance::Neighbourhood;
 use super::sight::hit_under;
-use super::{Filter, Hit, nearby, snap};
+use super::{Filter, Hit, feature_snap, nearby, snap};
 use crate::error::Result;
 use crate::scene::Scene;
 use crate::view::View;
 
-/// How far from the point a pick may look, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SnapTo {
+    #[default]
+    Vertices,
+    Features,
+}
+
+/// How far from the point a pick may look, in pixels, and for what.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PickRadii {
     pub radius: f64,
     pub snap: f64,
+    pub snap_to: SnapTo,
 }
 
 pub fn pick(scene: &Scene, view: &View, point: DVec2, radii: PickRadii, filter: &Filter) -> Result<Option<Hit>> {
@@ -34,7 +42,10 @@ pub fn pick(scene: &Scene, view: &View, point: DVec2, radii: PickRadii, filter: 
         hit = nearby::nearest_on_screen(&within(radius))?;
     }
     if let Some(hit) = hit.as_mut().filter(|_| radii.snap > 0.0) {
-        hit.snap = snap::snap(&within(radii.snap), hit)?;
+        hit.snap = match radii.snap_to {
+            SnapTo::Vertices => snap::snap(&within(radii.snap), hit)?,
+            SnapTo::Features => feature_snap::snap(&within(radii.snap), hit)?,
+        };
     }
     Ok(hit)
 }

@@ -10,16 +10,17 @@ use super::dihedral::{HalfPlane, least_cosine};
 use super::occluders::Occluders;
 use super::projected::ProjectedObject;
 use super::sight::{ROUNDING_MARGIN, Sight, sight_of};
+use super::twins::{ends_of, search_twins};
 use super::view_volume::ViewVolume;
-use super::{Hit, Snap};
+use super::{Hit, Snap, SnapKind};
 use crate::bvh::Flow;
 use crate::error::Result;
-use crate::geom::{Overlap, Region, Segment, clip_line};
+use crate::geom::{Region, Segment, clip_line};
 use crate::scene::Placed;
 
-const CREASE_DEGREES: f64 = 20.0;
+pub const CREASE_DEGREES: f64 = 20.0;
 /// Where an edge's nearest point is hidden, this many more are tried on each side of it.
-const EDGE_STEPS: i32 = 4;
+pub const EDGE_STEPS: i32 = 4;
 
 /// A corner of a triangle, or a point on the side that starts there.
 #[derive(Clone, Copy)]
@@ -34,18 +35,23 @@ struct Candidate<'a> {
 }
 
 pub fn snap(disc: &Neighbourhood, hit: &Hit) -> Result<Option<Snap>> {
-    let snapper = Snapper { disc, hit, occluders: disc.occluders() };
-    snapper.occluders.borrow_mut().keep(hit);
+    let snapper = Snapper::new(disc, hit);
     snapper.to_vertex()?.map_or_else(|| snapper.to_edge(), |snap| Ok(Some(snap)))
 }
 
-struct Snapper<'a, 's> {
-    disc: &'a Neighbourhood<'s>,
-    hit: &'a Hit,
-    occluders: RefCell<Occluders<'s>>,
+pub struct Snapper<'a, 's> {
+    pub disc: &'a Neighbourhood<'s>,
+    pub hit: &'a Hit,
+    pub occluders: RefCell<Occluders<'s>>,
 }
 
-impl<'s> Snapper<'_, 's> {
+impl<'a, 's> Snapper<'a, 's> {
+    pub fn new(disc: &'a Neighbourhood<'s>, hit: &'a Hit) -> Self {
+        let occluders = disc.occluders();
+        occluders.borrow_mut().keep(hit);
+        Self { disc, hit, occluders }
+    }
+
     fn to_vertex(&self) -> Result<Option<Snap>> {
         let (disc, mut rejected) = (self.disc, DVec3::NAN);
         disc.first_accepted(
@@ -84,7 +90,7 @@ impl<'s> Snapper<'_, 's> {
                 (0..3).try_for_each(|corner| self.offer_on_edge(object, &corners, (triangle, corner), 0..=0, offer))
             },
             &mut |candidate @ Candidate { placed, triangle, corner, .. }, offer| {
-                if !candidate.is_on_feature && !is_feature(placed, triangle, corner)? {
+                if !candidate.is_on_feature && !is_feature(placed, triangle * 3 + corner as u32) {
                     return Ok(None);
                 }
                 let world = placed.frame.point_to_world(candidate.point);
@@ -115,10 +121,21 @@ impl<'s> Snapper<'_, 's> {
         steps: RangeInclusive<i32>,
         offer: Offer<Candidate<'s>>,
     ) -> Result<()> {
+        self.along(object, (corners[corner], corners[(corner + 1) % 3]), steps, &mut |pixels, point, step| {
+            offer(pixels, Candidate { placed: object.placed, triangle, corner, point, is_on_feature: step != 0 })
+        })
+    }
+
+    /// Visits those points of a line that are in the disc, with their pixels from its centre and their step.
+    pub fn along(
+        &self,
+        object: &ProjectedObject,
+        (from, to): (DVec3, DVec3),
+        steps: RangeInclusive<i32>,
+        visit: &mut dyn FnMut(f64, DVec3, i32) -> Result<()>,
+    ) -> Result<()> {
         let Neighbourhood { centre, radius, .. } = *self.disc;
-        let Some((from, to)) = clip_line(corners[corner], corners[(corner + 1) % 3], object.planes()) else {
-            return Ok(());
-        };
+        let Some((from, to)) = clip_line(from, to, object.planes()) else { return Ok(()) };
         let edge = Segment { from: object.project(from).truncate(), to: object.project(to).truncate() };
         let (from_w, to_w) = (object.homogeneous(from).w, object.homogeneous(to).w);
         let (nearest, stride) =
@@ -128,14 +145,14 @@ impl<'s> Snapper<'_, 's> {
             let pixels = edge.at(on_screen).distance(centre);
             if pixels <= radius && (0.0..=1.0).contains(&on_screen) {
                 let point = from + (to - from) * (on_screen * from_w / (on_screen * from_w + (1.0 - on_screen) * to_w));
-                offer(pixels, Candidate { placed: object.placed, triangle, corner, point, is_on_feature: step != 0 })?;
+                visit(pixels, point, step)?;
             }
         }
         Ok(())
     }
 
     /// Whatever hides one point may spare the next its ray.
-    fn sees(&self, point: DVec3) -> bool {
+    pub fn sees(&self, point: DVec3) -> bool {
         let Neighbourhood { scene, view, filter, .. } = *self.disc;
         if self.occluders.borrow().hide_point(view.homogeneous_window(point)) {
             return false;
@@ -148,41 +165,26 @@ impl<'s> Snapper<'_, 's> {
     }
 }
 
-/// Whether a triangle's side is a border or a crease. The neighbours come from the tree and not from the adjacency,
-/// whose first use would cost as much as the whole mesh.
-fn is_feature(placed: Placed, triangle: u32, side: usize) -> Result<bool> {
+/// Whether a side is a border or a crease.
+fn is_feature(placed: Placed, side: u32) -> bool {
     let (mesh, to_world) = (placed.shape.mesh(), &placed.frame.to_world.matrix3);
-    let corners = mesh.corners(triangle);
-    let Some(half_plane) = HalfPlane::new(&corners, side, to_world) else { return Ok(false) };
-    let (from, to) = (corners[side], corners[(side + 1) % 3]);
-    let (low, high, flat) = (from.min(to), from.max(to), least_cosine(CREASE_DEGREES));
-    let (mut continued, mut creased) = (false, false);
-    _ = placed.shape.tree().walk(
-        &mut |bounds| {
-            if bounds.min.cmple(low).all() && bounds.max.cmpge(high).all() {
-                Overlap::Partial
-            } else {
-                Overlap::Outside
+    let Some(half_plane) = HalfPlane::new(&mesh.corners(side / 3), side as usize % 3, to_world) else { return false };
+    let (flat, mut continued, mut creased) = (least_cosine(CREASE_DEGREES), false, false);
+    search_twins(placed.shape, side, &mut |other| {
+        let corners = mesh.corners(other / 3);
+        match HalfPlane::new(&corners, other as usize % 3, to_world).map(|other| half_plane.bend_cosine(other)) {
+            // A copy of this triangle, or its back in a two-sided mesh, says nothing about the edge.
+            Some(cosine) if cosine < -1.0 + 1e-9 => {}
+            Some(cosine) if cosine < flat => creased = true,
+            Some(_) => continued = true,
+            // A collinear triangle closes a T-junction: the surface goes on behind it. A collapsed one does not.
+            None => {
+                continued |= !<[DVec3; 2]>::from(ends_of(&corners, other)).contains(&corners[(other as usize + 2) % 3])
             }
-        },
-        &mut |others, _| {
-            for &other in others.iter().filter(|&&other| other != triangle && mesh.is_finite(other)) {
-                let corners = mesh.corners(other);
-                let runs = |side: usize, from, to| corners[side] == from && corners[(side + 1) % 3] == to;
-                let Some(side) = (0..3).find(|&side| runs(side, from, to) || runs(side, to, from)) else { continue };
-                match HalfPlane::new(&corners, side, to_world).map(|other| half_plane.bend_cosine(other)) {
-                    // A copy of this triangle, or its back in a two-sided mesh, says nothing about the edge.
-                    Some(cosine) if cosine < -1.0 + 1e-9 => {}
-                    Some(cosine) if cosine < flat => creased = true,
-                    Some(_) => continued = true,
-                    // A collinear triangle closes a T-junction: the surface goes on behind it. A collapsed one does not.
-                    None => continued |= ![from, to].contains(&corners[(side + 2) % 3]),
-                }
-            }
-            Ok(if creased { Flow::Break(()) } else { Flow::Continue(()) })
-        },
-    )?;
-    Ok(creased || !continued)
+        }
+        if creased { Flow::Break(()) } else { Flow::Continue(()) }
+    });
+    creased || !continued
 }
 
 /// Where an unwelded mesh has several vertices at one position, those of the picked triangle are named.
@@ -200,5 +202,6 @@ fn describe(candidate: &Candidate, point: DVec3, is_edge: bool, hit: &Hit) -> Sn
         _ => (vertex, edge_end),
     };
     let (vertex, edge_end) = edge_end.map_or((vertex, None), |end| (vertex.min(end), Some(vertex.max(end))));
-    Snap { object, point: point + 0.0, vertex, edge_end }
+    let kind = if is_edge { SnapKind::Edge } else { SnapKind::Vertex };
+    Snap { kind, object, point: point + 0.0, vertex: Some(vertex), edge_end }
 }

@@ -66,6 +66,11 @@ impl<'a> ViewVolume<'a> {
         }
     }
 
+    /// The filter's own.
+    pub fn clip_planes(&self) -> &[Plane] {
+        &self.planes[SIDES + 2..self.plane_count]
+    }
+
     /// None where the box reaches behind the eye.
     pub fn screen_rect(&self, bounds: &Bounds) -> Option<Rect> {
         let (matrix, size) = (&self.to_window, bounds.max - bounds.min);

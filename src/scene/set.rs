@@ -56,6 +56,19 @@ impl TriangleSet {
         rest.finish()
     }
 
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        self.difference(&self.difference(other)?)
+    }
+
+    /// What is in one of the two, and not in both.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        self.difference(other)?.union(&other.difference(self)?)
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.entries.iter().map(|entry| entry.triangles.len()).sum()
+    }
+
     pub fn try_clone(&self) -> Result<Self> {
         self.union(&Self::default())
     }

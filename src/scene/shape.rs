@@ -1,20 +1,25 @@
 //! A mesh with its tree: what instances share.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use super::improvement::Improvement;
 use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
-use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, PackedTriangle, Vertices};
+use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, PackedTriangle, Stars, Vertices, WeldTolerance};
 
 /// For a tree and its packed triangles together.
 const MAX_BYTES_PER_TRIANGLE: usize = 24;
+/// The adjacency costs as much as looking at this many boxes or triangles, for each triangle.
+const ADJACENCY_COST: usize = 4;
 
 pub struct Shape {
     mesh: Mesh,
     tree: Tree,
+    stars: OnceCell<Stars>,
+    /// How many boxes and triangles have been looked at for want of the adjacency.
+    searched: Cell<usize>,
     /// An improved tree's triangles in the order of its leaves, which spares a ray two look-ups. It may be empty.
     packed: Vec<PackedTriangle>,
     improvement: Improvement,
@@ -37,6 +42,8 @@ impl Shape {
         Self {
             mesh,
             tree,
+            stars: OnceCell::new(),
+            searched: Cell::new(0),
             packed: Vec::new(),
             improvement: Improvement::default(),
             successor: None,
@@ -82,6 +89,32 @@ impl Shape {
         }
     }
 
+    pub fn weld_tolerance(&self) -> WeldTolerance {
+        WeldTolerance::new(self.mesh.vertices(), &self.tree.bounds().widen())
+    }
+
+    /// Built on first use.
+    pub fn stars(&self) -> Result<&Stars> {
+        if let Some(stars) = self.stars.get() {
+            return Ok(stars);
+        }
+        let stars = Stars::new(&self.mesh, self.weld_tolerance())?;
+        Ok(self.stars.get_or_init(|| stars))
+    }
+
+    pub fn note_search(&self, looks: usize) {
+        self.searched.set(self.searched.get().saturating_add(looks));
+    }
+
+    /// The adjacency if it is there, or once searches for neighbours have cost as much as it does.
+    pub fn adjacency_if_earned(&self) -> Option<&Adjacency> {
+        if self.searched.get() / ADJACENCY_COST > self.mesh.triangle_count() {
+            self.searched.set(0);
+            return self.adjacency().ok();
+        }
+        self.adjacency.get()
+    }
+
     pub fn revision(&self) -> u32 {
         self.revision
     }
@@ -91,13 +124,14 @@ impl Shape {
         if let Some(adjacency) = self.adjacency.get() {
             return Ok(adjacency);
         }
-        let adjacency = Adjacency::new(&self.mesh)?;
+        let adjacency = Adjacency::new(&self.mesh, self.weld_tolerance())?;
         Ok(self.adjacency.get_or_init(|| adjacency))
     }
 
     pub fn move_vertices(&mut self, positions: Coordinates) -> Result<()> {
         self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
+        (self.stars, self.searched) = Default::default();
         self.adjacency.take();
         (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::geom::{Plane, Rect, Segment, clip_line};
 use crate::memory::{self, TryGrow};
 use crate::picture::{Color, Mark, Picture};
+use crate::query::SnapKind;
 use crate::scene::Scene;
 
 const INK: Color = [0.06, 0.08, 0.12, 1.0];
@@ -114,11 +115,22 @@ impl State {
         })
     }
 
+    /// From the first end of a measurement to the second, or else to where a click would put that.
+    fn ruler_line(&self) -> Option<(DVec3, DVec3)> {
+        let end = self.ruler.get(1).map(|end| end.point).or(self.hover.as_ref().map(measured_point));
+        self.ruler.first().map(|start| start.point).zip(end)
+    }
+
+    /// The ruler's length, and the ends of its part on screen in CSS pixels from the top left of the content box.
+    pub fn ruler_on_screen(&self) -> Option<(f64, [DVec2; 2])> {
+        let ((from, to), size) = (self.ruler_line().filter(|(from, to)| from != to)?, self.controller.size());
+        let to_css = |window: DVec2| window.with_y(size.buffer.y - window.y) * size.css / size.buffer;
+        self.part_on_screen(from, to).map(|(start, end)| (from.distance(to), [to_css(start), to_css(end)]))
+    }
+
     fn sketch_ruler(&self, sketch: &mut Sketch) -> Result<()> {
         let view = self.controller.view();
-        let end = self.ruler.get(1).map(|end| end.point).or(self.hover.as_ref().map(measured_point));
-        if let Some((from, to)) = self.ruler.first().zip(end).and_then(|(from, to)| self.part_on_screen(from.point, to))
-        {
+        if let Some((from, to)) = self.ruler_line().and_then(|(from, to)| self.part_on_screen(from, to)) {
             sketch.line(from, to, 2.0, self.options.marker_color)?;
         }
         for point in self.ruler.iter().filter_map(|end| view.sees(end.point)) {
@@ -126,8 +138,13 @@ impl State {
         }
         let Some(snap) = self.hover.and_then(|hit| hit.snap) else { return Ok(()) };
         let at = view.project(snap.point).truncate();
+        if snap.kind == SnapKind::Midpoint {
+            let triangle =
+                [(-7.0, -4.0), (7.0, -4.0), (0.0, 8.0)].map(|corner| at + DVec2::from(corner) * sketch.density);
+            return Segment::around(&triangle).try_for_each(|edge| sketch.line(edge.from, edge.to, 1.5, SNAP_INK));
+        }
         sketch.ring(at, 6.0, SNAP_INK)?;
-        if snap.edge_end.is_none() { sketch.dot(at, 2.5, SNAP_INK) } else { Ok(()) }
+        if snap.kind == SnapKind::Vertex { sketch.dot(at, 2.5, SNAP_INK) } else { Ok(()) }
     }
 
     /// Cuts a line to the view, since an end behind the eye has no place on screen.

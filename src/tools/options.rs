@@ -22,6 +22,7 @@ pub enum Mode {
     Replace,
     Add,
     Remove,
+    Toggle,
 }
 
 impl Mode {

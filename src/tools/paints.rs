@@ -20,12 +20,14 @@ struct Highlight {
 #[derive(Default)]
 pub struct Paints {
     selection: TriangleSet,
-    /// What the selection would be if the stroke in progress ended now, unless that adds to it.
+    /// What the stroke in progress would leave of the selection, unless that is all of it.
     preview: Option<TriangleSet>,
     /// Of whichever of those two is shown.
     selection_revision: u32,
     /// What the stroke in progress would add. It is kept apart, so that a move costs the same beside any selection.
     addition: TriangleSet,
+    /// What `preview` lacks. A move that leaves this as it is need not look at the rest of the selection.
+    removal: Option<TriangleSet>,
     highlights: Vec<Highlight>,
     revision: u32,
 }
@@ -49,27 +51,39 @@ impl Paints {
     }
 
     pub fn select(&mut self, selection: TriangleSet) {
-        self.selection = selection;
+        (self.selection, self.removal) = (selection, None);
         self.touch_selection();
     }
 
     /// Shows what a stroke that has painted this much would do.
     pub fn preview(&mut self, painted: &TriangleSet, mode: Mode) -> Result<()> {
-        if mode == Mode::Add {
+        if matches!(mode, Mode::Add | Mode::Toggle) {
             let addition = painted.difference(&self.selection)?;
             if std::mem::replace(&mut self.addition, addition) != self.addition {
                 self.touch();
             }
-        } else {
-            let preview = Some(self.combined(painted, mode)?);
-            if std::mem::replace(&mut self.preview, preview) != self.preview {
-                self.touch_selection();
+        }
+        let preview = match mode {
+            Mode::Add => return Ok(()),
+            Mode::Replace => Some(painted.try_clone()?),
+            Mode::Remove | Mode::Toggle => {
+                let removal = painted.intersection(&self.selection)?;
+                if self.removal.as_ref() == Some(&removal) {
+                    return Ok(());
+                }
+                let rest = (!removal.is_empty()).then(|| self.selection.difference(&removal)).transpose()?;
+                self.removal = Some(removal);
+                rest
             }
+        };
+        if std::mem::replace(&mut self.preview, preview) != self.preview {
+            self.touch_selection();
         }
         Ok(())
     }
 
     pub fn end_preview(&mut self) {
+        self.removal = None;
         if self.preview.take().is_some() {
             self.touch_selection();
         }
@@ -84,6 +98,7 @@ impl Paints {
             Mode::Replace => gesture.try_clone(),
             Mode::Add => self.selection.union(gesture),
             Mode::Remove => self.selection.difference(gesture),
+            Mode::Toggle => self.selection.symmetric_difference(gesture),
         }
     }
 

@@ -9,7 +9,7 @@ use super::ruler::RulerEnd;
 use super::stroke::Stroke;
 use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
 use crate::error::Result;
-use crate::query::{self, Filter, Hit, PickRadii};
+use crate::query::{self, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
 use crate::view::{Action, Camera, Controls, Device, Gestures, View};
 
@@ -121,7 +121,10 @@ impl State {
     /// How far a click with this device looks, in CSS pixels.
     pub fn radii(&self, device: Device) -> PickRadii {
         let radius = if device == Device::Touch { self.options.touch_radius } else { 0.0 };
-        PickRadii { radius, snap: if self.options.tool == Tool::Distance { SNAP_RADIUS.max(radius) } else { 0.0 } }
+        match self.options.tool {
+            Tool::Distance => PickRadii { radius, snap: SNAP_RADIUS.max(radius), snap_to: SnapTo::Features },
+            _ => PickRadii { radius, ..PickRadii::default() },
+        }
     }
 
     /// The position and the radii are in CSS pixels.
@@ -129,6 +132,7 @@ impl State {
         let radii = PickRadii {
             radius: radii.radius * self.controller.density(),
             snap: radii.snap * self.controller.density(),
+            ..radii
         };
         query::pick(scene, self.controller.view(), self.controller.to_window(at), radii, &self.filter(filter))
     }

@@ -236,6 +236,18 @@ pageTest(
   },
 );
 
+pageTest("toggle flips what is clicked, and the widget takes whole objects and typed arrays", async (page) => {
+  await mountRow(page, { tool: "object", mode: "toggle" });
+  await page.evaluate(() => {
+    widget.selection = [{ object: 0 }, { object: 1, triangles: Uint16Array.of(1) }];
+    widget.highlight("last", [{ object: 2 }], "blue");
+  });
+  for (const x of [50, 100, 75]) await page.mouse.click(x, 100);
+  assert.deepEqual(await selected(page), ["1:0"]);
+  assert.deepEqual(await read(page, () => events.select.map(({ mode }) => mode)), Array(3).fill("toggle"));
+  assert.deepEqual(await colorsAt(page, [153, 104]), ["blue"]);
+});
+
 pageTest("distance marks what would snap, measures between corners, and starts again on Escape", async (page) => {
   await page.evaluate(() => mount({ tool: "distance" }));
   await page.mouse.move(54, 146);

@@ -5,7 +5,15 @@ import { test } from "node:test";
 import { init, RaypickError, Scene, unproject } from "raypick";
 import { assertNear } from "../support/assertions.mjs";
 import { lookAt, orthographic, perspective, seeded, subtract } from "../support/meshes.mjs";
-import { crossings, determinant, keyOf, keysOf, worldTriangles } from "../support/reference.mjs";
+import {
+  crossings,
+  determinant,
+  distanceToTriangle,
+  keyOf,
+  keysOf,
+  mix,
+  worldTriangles,
+} from "../support/reference.mjs";
 import { outlineOf, regionOverlaps } from "../support/screen-reference.mjs";
 import { spoil } from "../support/spoil.mjs";
 
@@ -70,6 +78,12 @@ function callsOn(model, random) {
     model.hits += hits.length;
   };
 
+  const trianglesOf = (id) =>
+    worldTriangles(id, { ...model.objects.get(id).mesh, transform: model.objects.get(id).transform });
+  const setOf = (id, entries) => [
+    { object: id, triangles: oneOf(Array, Uint32Array).from(entries, ({ triangle }) => triangle) },
+  ];
+
   const always = {
     add() {
       const triangles = below(14);
@@ -108,7 +122,14 @@ function callsOn(model, random) {
         const expected = crossings(pickable(), { origin, direction }, { ...options, far });
         if (expected.length > 0 || !options.snap) assertHits(hit ? [hit] : [], expected, 1);
       };
-      return [[x, y, view, Object.assign(options, some({ snap: 2 }))], check];
+      return [[x, y, view, Object.assign(options, some({ snap: 2, snapTo: oneOf("vertices", "features") }))], check];
+    },
+    closest(point = vector(2), options = some({ far: random() * 2 })) {
+      const check = (hit) => {
+        const least = Math.min(...pickable().map((entry) => distanceToTriangle(entry, point)));
+        assertNear(hit?.distance ?? -1, least < (options.far ?? Infinity) ? least : -1);
+      };
+      return [[point, options], check];
     },
     select([view, eye] = camera(), options = { ...filter(), through: random() < 0.5 }) {
       const points = Array.from({ length: 4 }, () =>
@@ -156,6 +177,39 @@ function callsOn(model, random) {
         [[{ object: id, triangles: chosen.map(({ triangle }) => triangle).reverse() }]],
         (found) => assertNear([found.triangles, found.area], [chosen.length, area]),
       ];
+    },
+    object: (id = anyId()) => [[id], (found) => assert.deepEqual(stateOf(found), stateOf(model.objects.get(id)))],
+    combine(id = anyId(), mode = oneOf("add", "remove", "intersect")) {
+      const all = trianglesOf(id);
+      const [a, b] = [0, 1].map(() => all.filter(() => random() < 0.5));
+      const isIn = (entry) =>
+        mode === "add"
+          ? a.includes(entry) || b.includes(entry)
+          : a.includes(entry) && b.includes(entry) === (mode === "intersect");
+      return [[setOf(id, a), setOf(id, b), mode], (set) => assert.deepEqual(keysOf(set), all.filter(isIn).map(keyOf))];
+    },
+    expand(id = anyId(), rings = oneOf(-1, 1)) {
+      const all = worldTriangles(id, model.objects.get(id).mesh);
+      const chosen = all.filter(() => random() < 0.5 - rings * 0.35);
+      const around = ({ corners }) =>
+        all.filter((other) => other.corners.some((corner) => corners.map(String).includes(String(corner))));
+      const expected = all.filter((entry) =>
+        around(entry)[rings > 0 ? "some" : "every"]((other) => chosen.includes(other)),
+      );
+      return [[setOf(id, chosen), rings], (set) => assert.deepEqual(keysOf(set), expected.map(keyOf))];
+    },
+    corners(id = anyId()) {
+      const [all, isMirrored] = [trianglesOf(id), determinant(model.objects.get(id).transform) < 0];
+      const expected = all.map(({ corners: [a, b, c] }) => (isMirrored ? [a, c, b] : [a, b, c]));
+      return [[setOf(id, all)], (found) => assertNear(found, expected)];
+    },
+    pointAt(id = anyId(), entry = oneOf(...trianglesOf(id))) {
+      if (!entry) return undefined;
+      const [anchor, [a, b, c]] = [
+        { object: id, triangle: entry.triangle, barycentric: [0.5, 0.125, 0.375] },
+        entry.corners,
+      ];
+      return [[anchor], (found) => assertNear(found, mix(a, mix(b, c, 0.75), 0.5))];
     },
     grow(id = anyId()) {
       const { mesh } = model.objects.get(id);

@@ -64,7 +64,7 @@ fn a_snap_passes_over_what_a_wall_hides_and_takes_what_pokes_through() {
     for (z, pokes) in [(-0.5, false), (-0.2501, false), (-0.24, true)] {
         let ball = blob(&mut rng, 40, 0.0, &|point| point * 0.25 + DVec3::Z * z);
         let stage = stage(&mut rng, &[wall(8.0, 0.0), ball]);
-        let (at, radii) = (stage.on_screen(DVec3::ZERO) + 2.0, PickRadii { radius: 0.0, snap: 6.0 });
+        let (at, radii) = (stage.on_screen(DVec3::ZERO) + 2.0, PickRadii { snap: 6.0, ..PickRadii::default() });
         let hit = pick(&stage.scene, &stage.view, at, radii, Filter::NONE).unwrap().unwrap();
         assert_eq!(hit.object, 0);
         assert_eq!(hit.snap.map(|snap| (snap.object, snap.point.z >= 0.0)), pokes.then_some((1, true)));

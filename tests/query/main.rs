@@ -1,12 +1,15 @@
 //! Selecting, snapping, growing and measuring, against brute force in f64. Every test is seeded.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod closest;
+mod features;
 mod hidden;
 #[path = "../common/meshes.rs"]
 mod meshes;
 #[path = "../common/reference.rs"]
 mod reference;
 mod select;
+mod sets;
 mod snap;
 mod stage;
 mod surfaces;

@@ -7,7 +7,7 @@ use crate::meshes::cube;
 use crate::stage::{SIZE, Stage, view_from};
 
 fn pick_at(stage: &Stage, point: DVec2, radius: f64, snap: f64) -> Option<Hit> {
-    pick(&stage.scene, &stage.view, point, PickRadii { radius, snap }, Filter::NONE).unwrap()
+    pick(&stage.scene, &stage.view, point, PickRadii { radius, snap, ..PickRadii::default() }, Filter::NONE).unwrap()
 }
 
 #[test]

@@ -55,6 +55,20 @@ export function crossings(
   return found.sort((a, b) => a.distance - b.distance);
 }
 
+/** To the triangle's plane if the point is over it, and else to the nearest of its edges. */
+export function distanceToTriangle({ corners }, point) {
+  const normal = cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0]));
+  const edges = corners.map((from, corner) => [subtract(point, from), subtract(corners[(corner + 1) % 3], from)]);
+  if (edges.every(([offset, run]) => dot(cross(run, offset), normal) > 0)) {
+    return Math.abs(dot(edges[0][0], normal)) / Math.hypot(...normal);
+  }
+  const toEdge = ([offset, run]) => {
+    const share = Math.min(Math.max(dot(offset, run) / dot(run, run), 0), 1);
+    return Math.hypot(...offset.map((value, axis) => value - run[axis] * share));
+  };
+  return Math.min(...edges.map(toEdge));
+}
+
 export const keysOf = (set) =>
   set.flatMap(({ object, triangles }) => triangles.map((triangle) => `${object}:${triangle}`));
 export const keyOf = ({ object, triangle }) => `${object}:${triangle}`;

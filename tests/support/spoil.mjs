@@ -55,7 +55,7 @@ export function spoil(name, args, random, staleIds, surely) {
 
   const wrongs = [Symbol("wrong"), 7n, () => {}];
   const isId =
-    (path.length === 1 && typeof original === "number" && name !== "pick") ||
+    (path.length === 1 && typeof original === "number" && name !== "pick" && name !== "expand") ||
     path.at(-1) === "object" ||
     path.at(-2) === "objects";
   if (isId) wrongs.push(oneOf(staleIds), oneOf(staleIds), -1, 0.5, 2 ** 32);

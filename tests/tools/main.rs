@@ -9,7 +9,7 @@ mod meshes;
 use glam::{DAffine3, DVec2, DVec3};
 use meshes::{cube, members, scene_of, shape_of, sheet};
 use raypick::scene::{Change, Revisions, Scene};
-use raypick::tools::{CanvasSize, Event, Key, Modifiers, Options, State, Tool};
+use raypick::tools::{CanvasSize, Event, Key, Mode, Modifiers, Options, State, Tool};
 use raypick::view::{Button, Camera, Device, Pointer};
 
 const PLAIN: Modifiers = Modifiers { shift: false, alt: false, command: false };
@@ -85,6 +85,22 @@ fn shift_adds_and_alt_removes() {
     bench.gesture(&[[0.5, -0.5]], PLAIN);
     assert_eq!(bench.gesture(&[[-0.6, 1.3]], Modifiers { shift: true, ..PLAIN }), [(0, 8), (1, 0)]);
     assert_eq!(bench.gesture(&[[0.5, -0.5]], Modifiers { alt: true, ..PLAIN }), [(1, 0)]);
+}
+
+#[test]
+fn toggle_flips_each_triangle_of_a_gesture_once() {
+    let mut bench =
+        Bench::new(Options { tool: Tool::Brush, mode: Mode::Toggle, brush_radius: 3.0, ..Options::default() });
+    assert_eq!(bench.gesture(&[[-0.6, 1.3]], PLAIN), [(1, 0)]);
+    assert_eq!(bench.gesture(&[[1.9, -1.9]], PLAIN), [(1, 0)]);
+    let to_and_fro = [[-0.9, 1.5], [-0.1, 1.5], [-0.9, 1.5]];
+    let pointer = bench.hold(&to_and_fro, PLAIN);
+    assert_eq!(bench.painted(), 3);
+    bench.state.gestures.release(pointer, bench.state.options().rules());
+    bench.state.act(&bench.scene, PLAIN).unwrap();
+    assert_eq!(members(bench.state.paints.selection()), [(1, 1), (1, 2), (1, 3)]);
+    assert_eq!(bench.gesture(&to_and_fro, Modifiers { shift: true, ..PLAIN }).len(), 4);
+    assert_eq!(bench.gesture(&to_and_fro, PLAIN), []);
 }
 
 #[test]

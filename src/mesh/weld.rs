@@ -1,0 +1,121 @@
+//! Which vertices are one: those at the same position, and those on borders that differ only by rounding.
+
+use glam::DVec3;
+
+use super::Vertices;
+use super::vertices::BLOCK;
+use crate::error::Result;
+use crate::geom::{Bounds, exp2};
+use crate::memory::{self, TryGrow};
+use crate::order;
+
+const NONE: u32 = u32::MAX;
+/// No row of a regular mesh is square to this, and its parts add up to 1.
+const SWEEP: DVec3 = DVec3::new(0.231_406_926, 0.327_182_818, 0.441_410_256);
+/// How many earlier vertices of the sweep one is compared with, at most.
+const MAX_COMPARED: usize = 64;
+
+/// How far apart rounding may have put two copies of a vertex.
+#[derive(Clone, Copy)]
+pub struct WeldTolerance {
+    /// What the origin adds to the size of a coordinate.
+    shift: f64,
+}
+
+impl WeldTolerance {
+    /// A mesh that is given in doubles and lies many times its size away was not rounded to f32 there.
+    pub fn new(vertices: &Vertices, bounds: &Bounds) -> Self {
+        Self { shift: vertices.origin.abs().max_element().min(bounds.half_size().max_element() * 8.0) }
+    }
+
+    /// On each axis, for the ends of a side: a few f32 steps of its largest coordinate, since a coordinate near zero
+    /// has the error of the others. It stays far below the side's length.
+    pub fn beside(self, from: DVec3, to: DVec3) -> f64 {
+        let magnitude = from.abs().max(to.abs()).max_element() + self.shift;
+        (magnitude * exp2(-21)).min((to - from).abs().max_element() * exp2(-6))
+    }
+}
+
+/// Joins the welded vertices that are within each other's tolerance, of those that have one. Returns whether any were.
+pub(super) fn weld_near(vertices: &Vertices, tolerances: &[f32], welded: &mut [u32]) -> Result<bool> {
+    let mut loose = Vec::new();
+    (0..)
+        .zip(tolerances)
+        .filter(|(_, tolerance)| **tolerance > 0.0)
+        .try_for_each(|(vertex, _)| loose.try_push(vertex))?;
+    let ranked = order::ranked(loose.len(), &|at| order::float_key(vertices.offset(loose[at]).dot(SWEEP)))?;
+    let (mut recent, mut any) = ([(f64::NEG_INFINITY, 0); MAX_COMPARED], false);
+    for (step, vertex) in ranked.map(|at| loose[at]).enumerate() {
+        let (point, tolerance) = (vertices.offset(vertex), tolerances[vertex as usize]);
+        let along = point.dot(SWEEP);
+        for back in 1..=MAX_COMPARED {
+            let (earlier, other) = recent[step.wrapping_sub(back) % MAX_COMPARED];
+            if along - earlier > tolerance.into() {
+                break;
+            }
+            let apart = (point - vertices.offset(other)).abs();
+            if apart.cmple(DVec3::splat(tolerance.into())).all()
+                && apart.max_element() <= tolerances[other as usize].into()
+            {
+                let (a, b) = (first_joined(welded, vertex), first_joined(welded, other));
+                (welded[a.max(b) as usize], any) = (a.min(b), true);
+            }
+        }
+        recent[step % MAX_COMPARED] = (along, vertex);
+    }
+    if any {
+        // Each link leads to a lower vertex, whose own is already final.
+        (0..welded.len()).for_each(|vertex| welded[vertex] = welded[welded[vertex] as usize]);
+    }
+    Ok(any)
+}
+
+fn first_joined(welded: &mut [u32], mut vertex: u32) -> u32 {
+    while welded[vertex as usize] != vertex {
+        welded[vertex as usize] = welded[welded[vertex as usize] as usize];
+        vertex = welded[vertex as usize];
+    }
+    vertex
+}
+
+/// For each vertex, the first one at its position.
+pub(super) fn weld(vertices: &Vertices) -> Result<Vec<u32>> {
+    let (count, mut welded) = (vertices.count(), memory::zeroed(vertices.count())?);
+    let mut slots = memory::filled(NONE, count + count / 2 + 1)?;
+    for (start, block) in (0..).step_by(BLOCK).zip(welded.chunks_mut(BLOCK)) {
+        weld_block(vertices, start, block, &mut slots);
+    }
+    Ok(welded)
+}
+
+#[inline(never)]
+fn weld_block(vertices: &Vertices, start: u32, welded: &mut [u32], slots: &mut [u32]) {
+    for (vertex, first) in (start..).zip(welded) {
+        *first = first_at_position(vertices, vertex, slots);
+    }
+}
+
+/// `slots` is an open-addressed set that stores only vertex numbers: a quarter of the memory of a `HashMap`.
+#[inline]
+fn first_at_position(vertices: &Vertices, vertex: u32, slots: &mut [u32]) -> u32 {
+    let (x, y, z) = position_bits(vertices, vertex);
+    let mix = |hash: u64, word: u32| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mut slot = (((mix(mix(mix(0, x), y), z) >> 32) * slots.len() as u64) >> 32) as usize;
+    loop {
+        match slots[slot] {
+            NONE => {
+                slots[slot] = vertex;
+                return vertex;
+            }
+            seen if position_bits(vertices, seen) == (x, y, z) => return seen,
+            _ => slot = if slot + 1 == slots.len() { 0 } else { slot + 1 },
+        }
+    }
+}
+
+#[inline]
+fn position_bits(vertices: &Vertices, vertex: u32) -> (u32, u32, u32) {
+    // Adding zero turns -0 into 0.
+    let [x, y, z] = vertices.stored(vertex);
+    ((x + 0.0).to_bits(), (y + 0.0).to_bits(), (z + 0.0).to_bits())
+}

@@ -1,0 +1,210 @@
+//! The point of any triangle that is nearest to a point of the world.
+//!
+//! Distances are the world's, since a transform that stretches or shears changes which point is nearest. The f32
+//! stages only bound them from below, in each shape's own coordinates.
+
+use glam::{DAffine3, DMat3, DVec3, Vec4};
+
+use super::crossings::Found;
+use super::descent::Participants;
+use super::{Filter, Hit};
+use crate::bvh::{Leaf, PointWalk, Refine, Stack};
+use crate::geom::{
+    Bounds, Crossing, Overlap, Plane, Polygon, Probe, area_vector, exp2, nearest_on_triangle, share_nearest,
+    tie_margin, weights_of,
+};
+use crate::scene::{Placed, Scene, Shape};
+
+/// Bounds the f64 rounding of a point taken into a shape's coordinates, as a share of its distance from their origin.
+const LOCAL_ERROR: f64 = exp2(-40);
+/// Cosines that differ by less are the same.
+const SAME_SLOPE: f64 = 1e-9;
+
+/// Triangles without area take no part, as with rays. `far` is inclusive.
+pub fn closest(scene: &Scene, point: DVec3, far: f64, filter: &Filter) -> Option<Hit> {
+    let (mut search, participants) = (Search { point, far, filter, best: None }, Participants { scene, filter });
+    let (tree, origin) = participants.tree();
+    if !tree.nodes().is_empty() {
+        let (probe, mut stack) =
+            (Probe::new(point - origin, DVec3::ONE, (point - origin).length() * LOCAL_ERROR), Stack::default());
+        let mut walk = PointWalk::new(tree, &probe, None, &mut stack);
+        scene.index().note_ray();
+        while let Some(leaf) = walk.next_leaf(probe.reach(search.far)) {
+            participants.among(&tree.order()[leaf.items()]).for_each(|placed| search.in_object(placed));
+        }
+    }
+    participants.unindexed().for_each(|placed| search.in_object(placed));
+    search.best.map(|best| Hit::from(&best.found))
+}
+
+struct Candidate<'a> {
+    found: Found<'a>,
+    /// At a vertex, how nearly one of its two sides there heads for the point; and how squarely the triangle faces it.
+    slopes: [f64; 2],
+}
+
+impl Candidate<'_> {
+    /// Of the triangles round an edge or a vertex, some may turn their backs on a point that is outside. The one that
+    /// is nearest to it in angle never does, so that one is taken.
+    fn comes_before(&self, other: &Self) -> bool {
+        let lead = other.found.crossing.distance - self.found.crossing.distance;
+        if lead.abs() > tie_margin(other.found.crossing.distance) {
+            return lead > 0.0;
+        }
+        let leads = [self.slopes[0] - other.slopes[0], self.slopes[1] - other.slopes[1]];
+        match leads.into_iter().find(|lead| lead.abs() > SAME_SLOPE) {
+            Some(lead) if self.found.placed.object.id == other.found.placed.object.id => lead > 0.0,
+            _ => self.found.rank() < other.found.rank(),
+        }
+    }
+}
+
+/// One object as the point sees it.
+struct Local<'a> {
+    placed: Placed<'a>,
+    /// A power of two near the object's scale, which keeps squares in range.
+    unit: f64,
+    /// From stored coordinates to the world's directions, about the point and in that unit.
+    to_offset: DAffine3,
+    is_mirrored: bool,
+    clip: Vec<Plane>,
+}
+
+struct Search<'a, 'f> {
+    point: DVec3,
+    /// Nothing beyond this is wanted any more.
+    far: f64,
+    filter: &'f Filter,
+    best: Option<Candidate<'a>>,
+}
+
+impl<'a> Search<'a, '_> {
+    #[inline(never)]
+    fn in_object(&mut self, placed: Placed<'a>) {
+        let (shape, to_world) = (placed.shape, &placed.frame.to_world);
+        let DMat3 { x_axis, y_axis, z_axis } = to_world.matrix3;
+        let largest = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
+        let unit = f64::from_bits(largest.to_bits() >> 52 << 52);
+        let to_offset = DAffine3 {
+            matrix3: to_world.matrix3 * unit.recip(),
+            translation: (to_world.translation - self.point) * unit.recip(),
+        };
+        let clip = self.filter.clip.iter().map(|plane| plane.to_local(to_world)).collect();
+        let local = Local { placed, unit, to_offset, is_mirrored: to_offset.matrix3.determinant() < 0.0, clip };
+
+        let (weights, is_sheared) = axis_weights(&to_offset.matrix3);
+        let error = to_offset.translation.abs().element_sum() * LOCAL_ERROR;
+        let (probe, mut stack) =
+            (Probe::new(placed.frame.point_to_local(self.point), weights, error), Stack::default());
+        let refine: Refine = &|bounds| {
+            let Bounds { min, max } = bounds.transformed(&to_offset);
+            let is_kept = local.clip.iter().all(|plane| plane.classify(bounds) != Overlap::Outside);
+            is_kept.then(|| min.max(-max).max(DVec3::ZERO).length_squared())
+        };
+        let refine = (is_sheared || !local.clip.is_empty()).then_some(refine);
+        let mut walk = PointWalk::new(shape.tree(), &probe, refine, &mut stack);
+        let mut reach = probe.reach(self.far / unit);
+        let Some(mut leaf) = walk.next_leaf(reach) else { return };
+        shape.note_ray();
+        loop {
+            let mut candidates = leaf_candidates(&probe, shape, leaf, reach);
+            while candidates != 0 {
+                self.confirm(&local, shape.tree().order()[leaf.items().start + candidates.trailing_zeros() as usize]);
+                candidates &= candidates - 1;
+                reach = probe.reach(self.far / unit);
+            }
+            let Some(next) = walk.next_leaf(reach) else { return };
+            leaf = next;
+        }
+    }
+
+    #[inline(never)]
+    fn confirm(&mut self, local: &Local<'a>, triangle: u32) {
+        let mesh = local.placed.shape.mesh();
+        let stored @ [a, b, c] = mesh.fetcher().doubles(triangle);
+        let place = |corner| local.to_offset.transform_point3(corner);
+        let (corners, matrix) = ([place(a), place(b), place(c)], &local.to_offset.matrix3);
+        // From the sides themselves, which a far point's rounding has not touched.
+        let normal = (*matrix * (b - a)).cross(*matrix * (c - a));
+        let height = if local.is_mirrored { normal.dot(corners[0]) } else { -normal.dot(corners[0]) };
+        let front_facing = height >= 0.0;
+        if !self.filter.side.admits(front_facing) {
+            return;
+        }
+        let mut nearest = nearest_on_triangle(&corners, normal);
+        if !local.clip.is_empty() {
+            let Some(kept) = nearest_unclipped(local, &stored, nearest) else { return };
+            nearest = kept;
+        }
+        let (offset, weights) = nearest;
+        let length = Some(offset.length()).filter(|length| length.is_finite());
+        let length = length.unwrap_or_else(|| (offset * exp2(-600)).length() * exp2(600));
+        let distance = length * local.unit;
+        if distance <= self.far && area_vector(&stored) != DVec3::ZERO && mesh.is_finite(triangle) {
+            let rise = weights.to_array().iter().position(|&weight| weight == 1.0).map_or(0.0, |vertex| {
+                let rise = |step: usize| -(corners[(vertex + step) % 3] - offset).normalize().dot(offset) / length;
+                rise(1).max(rise(2))
+            });
+            let crossing = Crossing { distance, weights, front_facing };
+            let candidate = Candidate {
+                found: Found { placed: local.placed, triangle, crossing },
+                slopes: [rise, height.abs() / (normal.length() * length)],
+            };
+            if self.best.as_ref().is_none_or(|best| candidate.comes_before(best)) {
+                (self.best, self.far) = (Some(candidate), self.far.min(distance + tie_margin(distance)));
+            }
+        }
+    }
+}
+
+/// Weights by which no step is longer than the matrix makes it, and whether some steps are then much too short.
+/// They are exact where its columns are square to each other; Gershgorin's theorem bounds what shear takes off.
+fn axis_weights(&DMat3 { x_axis, y_axis, z_axis }: &DMat3) -> (DVec3, bool) {
+    let lengths = DVec3::new(x_axis.length(), y_axis.length(), z_axis.length());
+    let products = DVec3::new(y_axis.dot(z_axis), z_axis.dot(x_axis), x_axis.dot(y_axis));
+    let least = 1.0 - products.abs().dot(lengths) / lengths.element_product();
+    if least > 0.1 { (lengths * least.sqrt(), least < 0.9999) } else { (DVec3::ZERO, true) }
+}
+
+/// Given the offset and weights of a triangle's nearest point, those of the nearest that the planes keep.
+#[inline(never)]
+fn nearest_unclipped(local: &Local, stored: &[DVec3; 3], nearest: (DVec3, DVec3)) -> Option<(DVec3, DVec3)> {
+    let point = DMat3::from_cols(stored[0], stored[1], stored[2]) * nearest.1;
+    if local.clip.iter().all(|plane| plane.keeps(point) || stored.iter().all(|&corner| plane.keeps(corner))) {
+        return Some(nearest);
+    }
+    // What is kept is convex and lacks the nearest point, so its own is on its outline.
+    let mut polygon = Polygon::default();
+    polygon.set_triangle(*stored);
+    polygon.clip(&local.clip);
+    let (mut from, mut best) = (*polygon.corners().last()?, None::<(DVec3, DVec3)>);
+    for &to in polygon.corners() {
+        let [start, end] = [from, to].map(|corner| local.to_offset.transform_point3(corner));
+        let share = share_nearest(start, end, DVec3::ZERO);
+        let offset = start + (end - start) * share;
+        if best.is_none_or(|(best, _)| offset.length_squared() < best.length_squared()) {
+            best = Some((offset, from + (to - from) * share));
+        }
+        from = to;
+    }
+    best.map(|(offset, point)| (offset, weights_of(stored, point)))
+}
+
+/// One bit for each triangle of a leaf that may be within reach.
+#[inline(never)]
+fn leaf_candidates(probe: &Probe, shape: &Shape, leaf: Leaf, reach: f32) -> u32 {
+    let (corners, triangles) = (shape.mesh().fetcher(), &shape.tree().order()[leaf.items()]);
+    let (packed, last) = (shape.packed().get(leaf.items()), triangles.len() - 1);
+    let (mut batch, mut candidates) = ([[Vec4::ZERO; 3]; 4], 0);
+    for at in 0..=last {
+        batch[at % 4] = match packed {
+            // SAFETY: a shape packs the triangles of its own mesh, whose number of vertices never changes.
+            Some(packed) => unsafe { corners.packed_lanes(packed[at]) },
+            None => corners.lanes(triangles[at]),
+        };
+        if at % 4 == 3 || at == last {
+            candidates |= probe.candidates(&batch, reach) << (at & 4);
+        }
+    }
+    candidates & ((2 << last) - 1)
+}

@@ -1,0 +1,95 @@
+//! What the feature lines of an object make of one point: a corner, a bend, a point along an edge, or nothing.
+
+use glam::DVec3;
+
+use super::feature_lines::{FeatureLines, Line};
+use super::twins::ends_of;
+use crate::bvh::Flow;
+use crate::error::Result;
+use crate::geom::{Bounds, Overlap, area_vector, distance_to_line};
+
+/// A vertex on no line is a tip, as a cone's, where the normals round it differ by more than 40 degrees.
+const TIP_COSINE: f64 = 0.766;
+/// Where a section passes, only a vertex within this share of the gap is the same point.
+const ON_SECTION: f64 = 1.0 / 64.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meeting {
+    /// Three lines or more, two at a sharp angle, or a tip.
+    Corner,
+    /// Two lines at a slight angle, as on a round rim, or the end of one that fades out.
+    Bend,
+    /// Two lines that continue each other, by their far ends.
+    Straight(Line),
+    Nothing,
+}
+
+pub struct Junction {
+    pub meeting: Meeting,
+    /// None where only a clip plane puts a point here.
+    pub vertex: Option<u32>,
+}
+
+/// The far ends of the lines that leave a point: for each direction the nearest, and up to three.
+struct Spokes {
+    hub: DVec3,
+    gap: f64,
+    ends: Vec<DVec3>,
+}
+
+impl Spokes {
+    /// Returns whether the line comes to the hub.
+    fn add(&mut self, (from, to): Line) -> bool {
+        let Self { hub, gap, .. } = *self;
+        let touches = distance_to_line(from, to, hub) <= gap;
+        for end in [from, to].into_iter().filter(|end| touches && end.distance(hub) > gap) {
+            let is_along = |short: DVec3, long: DVec3| distance_to_line(hub, long, short) <= gap;
+            match self.ends.iter().position(|&known| is_along(known, end) || is_along(end, known)) {
+                Some(at) if end.distance(hub) < self.ends[at].distance(hub) => self.ends[at] = end,
+                None if self.ends.len() < 3 => self.ends.push(end),
+                _ => {}
+            }
+        }
+        touches
+    }
+}
+
+/// Whatever comes within `gap` of the point meets there.
+pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junction> {
+    let (mesh, frame) = (lines.placed.shape.mesh(), lines.placed.frame);
+    let mut spokes = Spokes { hub: point, gap, ends: Vec::new() };
+    let (mut nearest, mut first_normal, mut is_tip, mut is_cut) = ((gap, u32::MAX), None, false, false);
+    let classify = &mut |bounds: &Bounds| {
+        let is_near = bounds.min.cmple(point + gap).all() && bounds.max.cmpge(point - gap).all();
+        if is_near { Overlap::Partial } else { Overlap::Outside }
+    };
+    _ = lines.placed.shape.tree().walk(classify, &mut |triangles, _| {
+        for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
+            let corners = mesh.corners(triangle);
+            for (side, vertex) in (triangle * 3..).zip(mesh.vertices_of(triangle)) {
+                let (from, to) = ends_of(&corners, side);
+                let own = (from.distance(point), vertex);
+                nearest = if own < nearest { own } else { nearest };
+                if own.0 <= gap && !is_tip && !lines.is_thin(side) {
+                    let normal = frame.normal_to_world(area_vector(&corners));
+                    is_tip = first_normal.get_or_insert(normal).dot(normal).abs() < TIP_COSINE;
+                }
+                if spokes.ends.len() < 3 && distance_to_line(from, to, point) <= gap {
+                    lines.on_side(side, &mut |line| Ok(_ = spokes.add(line)))?;
+                }
+            }
+            lines.cuts(&corners, &mut |line| Ok(is_cut |= spokes.add(line)))?;
+        }
+        Ok(Flow::Continue(()))
+    })?;
+    let heading = |end: DVec3| (frame.to_world.matrix3 * (end - point)).normalize();
+    let meeting = match spokes.ends[..] {
+        [] if !is_tip => Meeting::Nothing,
+        [_] if !is_tip => Meeting::Bend,
+        [a, b] if distance_to_line(a, b, point) <= gap => Meeting::Straight((a, b)),
+        [a, b] if -heading(a).dot(heading(b)) >= lines.flat => Meeting::Bend,
+        _ => Meeting::Corner,
+    };
+    let is_vertex = nearest.1 != u32::MAX && (!is_cut || nearest.0 <= gap * ON_SECTION);
+    Ok(Junction { meeting, vertex: is_vertex.then_some(nearest.1) })
+}

@@ -1,0 +1,75 @@
+// Seams, and snapping to features, in the files that first showed each fault.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { init, project, Scene } from "raypick";
+import { dataFolder, needsData } from "../../scripts/lib/data.mjs";
+import { assertNear, failure } from "../support/assertions.mjs";
+import { lookAt, orthographic, subtract } from "../support/meshes.mjs";
+
+await init();
+/** 10 pixels to the unit. */
+const viewFrom = (eye) => ({
+  view: lookAt(eye, [0, 0, 0]),
+  projection: orthographic(40, 40, 1, 200),
+  viewport: [0, 0, 800, 800],
+});
+
+async function open(file, view = viewFrom([0, 0, 60])) {
+  const scene = new Scene();
+  await scene.load(join(dataFolder, "cases", file));
+  const snapNear = (point, options) =>
+    scene.pick(...project(point, view).slice(0, 2), view, { snap: 10, snapTo: "features", ...options })?.snap;
+  return { scene, snapNear };
+}
+const apart = (a, b) => Math.hypot(...subtract(a.point, b.point));
+
+test("vertices that differ by rounding leave no seam", needsData, async () => {
+  const { scene, snapNear } = await open("crack-1e-16.stl");
+  assertNear(scene.measure(scene.grow({ object: 0, triangle: 0 })).area, 200);
+  for (const snapTo of ["vertices", "features"]) assert.equal(snapNear([0.2, 3, 0], { snapTo }), undefined);
+});
+
+for (const file of ["t-junction.stl", "crack-1e-4.stl"]) {
+  test(`${file} has a seam for "vertices", and no feature there`, needsData, async () => {
+    const { snapNear } = await open(file);
+    assert.equal(snapNear([10.2, 7, 0], { snapTo: undefined }).kind, "edge");
+    for (const y of [2, 4, 5, 7]) assert.equal(snapNear([10.2, y, 0]), undefined);
+    assert.equal(snapNear([10.2, 0.3, 0]).kind, "midpoint");
+  });
+}
+
+test("the corners of a dense plate win over nearer vertices", needsData, async () => {
+  const { snapNear } = await open("dense-plate.stl");
+  const lengthBy = (snapTo) => apart(snapNear([0.5, 0.5, 0], { snapTo }), snapNear([19.5, 0.5, 0], { snapTo }));
+  assert.deepEqual([lengthBy("vertices"), lengthBy("features")], [19, 20]);
+  assert.equal(snapNear([7, 5, 0]), undefined);
+});
+
+test("an edge in several pieces has the ends and the midpoint of the whole", needsData, async () => {
+  const { snapNear } = await open("split-edge.obj");
+  assert.deepEqual(snapNear([10.4, 0.3, 0]), { kind: "midpoint", object: 0, point: [10, 0, 0], vertices: [0, 3] });
+  for (const x of [2, 6, 18.5]) {
+    const { kind, point, vertices } = snapNear([x, 0.3, 0]);
+    assert.deepEqual([kind, vertices], ["edge", [0, 3]]);
+    assertNear(point, [x, 0, 0]);
+  }
+});
+
+test("a section has corners and an outline, with no vertices", needsData, async () => {
+  const { snapNear } = await open("cube.stl", viewFrom([30, 25, 50]));
+  const cut = (point) => snapNear(point, { clip: [[-1, 0, 0, 6]] });
+  const [corner, cutCorner] = [cut([0.3, 9.8, 10]), cut([5.65, 9.8, 10])];
+  assert.deepEqual(cutCorner, { kind: "vertex", object: 0, point: [6, 10, 10], vertices: [] });
+  assert.deepEqual([apart(corner, cutCorner), corner.vertices.length], [6, 1]);
+  assert.deepEqual(cut([5.8, 5.2, 10]), { kind: "midpoint", object: 0, point: [6, 5, 10], vertices: [] });
+  const [outline, shortened] = [cut([5.8, 2.5, 10]), cut([1.5, 9.9, 10])];
+  assert.deepEqual([outline.kind, outline.point[0], outline.vertices], ["edge", 6, []]);
+  assert.deepEqual([shortened.kind, shortened.vertices.length], ["edge", 2]);
+});
+
+test("an unknown snapTo is refused", () => {
+  const pick = () => new Scene().pick(1, 1, viewFrom([0, 0, 60]), { snapTo: "edges" });
+  assert.throws(pick, failure("invalid-argument", /snapTo/));
+});
