@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::twins::ends_of;
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, exp2};
@@ -22,8 +23,8 @@ pub fn hairline(shape: &Shape, from: DVec3, to: DVec3) -> f64 {
 /// this side it covers.
 pub fn for_each_side_along(shape: &Shape, side: u32, visit: &mut dyn FnMut(u32, [f64; 2]) -> Result<()>) -> Result<()> {
     let mesh = shape.mesh();
-    let ends = |corners: &[DVec3; 3], side: u32| (corners[side as usize % 3], corners[(side as usize + 1) % 3]);
-    let (from, to) = ends(&mesh.corners(side / 3), side);
+
+    let (from, to) = ends_of(&mesh.corners(side / 3), side);
     let (run, gap, length) = (to - from, hairline(shape, from, to), from.distance(to));
     let is_near = |bounds: &Bounds| {
         let (offset, size) = (from.midpoint(to) - bounds.centre(), bounds.half_size() + gap);
@@ -40,7 +41,7 @@ pub fn for_each_side_along(shape: &Shape, side: u32, visit: &mut dyn FnMut(u32, 
         for &triangle in triangles.iter().filter(|&&triangle| triangle != side / 3) {
             let corners = mesh.corners(triangle);
             for other in triangle * 3..triangle * 3 + 3 {
-                let (start, end) = ends(&corners, other);
+                let (start, end) = ends_of(&corners, other);
                 let [first, last] = [start, end].map(|point| (point - from).dot(run) / (length * length));
                 let shares = [first.min(last).max(0.0), first.max(last).min(1.0)];
                 let is_beside = |share: f64| {

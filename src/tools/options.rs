@@ -23,6 +23,7 @@ pub enum Mode {
     Replace,
     Add,
     Remove,
+    Toggle,
 }
 
 impl Mode {
