@@ -57,6 +57,8 @@ export class Context {
   /** A context can be restored only after its loss has been announced. */
   #state: "live" | "losing" | "lost" = "live";
   #wasPushedOut = false;
+  /** It has been asked back, and counts as lost until it comes. */
+  #isOnItsWay = false;
 
   /** The canvas must have its context already. */
   static occupy(canvas: HTMLCanvasElement, owner: ContextOwner): Context {
@@ -79,7 +81,13 @@ export class Context {
    * within the budget this may have pushed out another.
    */
   noteArrival(): void {
-    const pushedOut = members(live).filter((context) => context.#gl.isContextLost());
+    // It may have been given up again on its way, and is here all the same.
+    if (this.#isOnItsWay && this.#state === "lost") {
+      this.#state = "live";
+      live.add(this.#reference);
+    }
+    this.#isOnItsWay = false;
+    const pushedOut = members(live).filter((context) => !context.#isOnItsWay && context.#gl.isContextLost());
     for (const context of members(live)) context.#wasPushedOut = pushedOut.includes(context);
     if (pushedOut.length > 0) capacity = Math.max(BUDGET, live.size - pushedOut.length);
   }
@@ -140,6 +148,7 @@ export class Context {
     waiting.delete(this.#reference);
     live.add(this.#reference);
     this.#state = "live";
-    if (this.#gl.isContextLost()) this.#extension?.restoreContext();
+    this.#isOnItsWay = this.#gl.isContextLost();
+    if (this.#isOnItsWay) this.#extension?.restoreContext();
   }
 }
