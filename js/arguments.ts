@@ -29,15 +29,16 @@ export function planes(clip: unknown = []): number[] {
   }).flat();
 }
 
-const [BOTH, FRONT, BACK] = SIDES.map((side) => ({ side, clip: [], objects: undefined }));
+const [BOTH, FRONT, BACK] = SIDES.map((side) => ({ side, clip: [], cap: false, objects: undefined }));
 
 /** One that says no more than a side is the same object each time, so that a scene can tell that it has it already. */
-export function filter({ side = "both", clip, objects }: Fields): FilterRecord {
+export function filter({ side = "both", clip, cap, objects }: Fields): FilterRecord {
   const plain = side === "both" ? BOTH : side === "front" ? FRONT : side === "back" ? BACK : undefined;
-  if (plain && clip === undefined && objects === undefined) return plain;
+  if (plain && clip === undefined && cap === undefined && objects === undefined) return plain;
   return {
     side: check.choice(side, "side", SIDES),
     clip: planes(clip),
+    cap: check.optional(cap, "cap", check.flag) ?? false,
     objects: check.optional(objects, "objects", ids),
   };
 }

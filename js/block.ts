@@ -104,7 +104,7 @@ const indexAt = (numbers: Float64Array, at: number): number => (numbers[at] as n
 
 export function readHit(numbers: Float64Array, start = 0): Hit {
   const vertices = start + layout.HIT_VERTICES;
-  const hit = {
+  const hit: { -readonly [Key in keyof Hit]: Hit[Key] } = {
     object: indexAt(numbers, start + layout.HIT_OBJECT),
     triangle: indexAt(numbers, start + layout.HIT_TRIANGLE),
     polygon: indexAt(numbers, start + layout.HIT_POLYGON),
@@ -115,6 +115,12 @@ export function readHit(numbers: Float64Array, start = 0): Hit {
     normal: vectorAt(numbers, start + layout.HIT_NORMAL),
     frontFacing: numbers[start + layout.HIT_FRONT_FACING] !== 0,
   };
+  if (numbers[start + layout.HIT_HAS_CAP] !== 0) {
+    hit.cap = {
+      point: vectorAt(numbers, start + layout.HIT_CAP_POINT),
+      normal: vectorAt(numbers, start + layout.HIT_CAP_NORMAL),
+    };
+  }
   return numbers[start + layout.HIT_SNAP_OBJECT] === -1 ? hit : { ...hit, snap: readSnap(numbers, start) };
 }
 

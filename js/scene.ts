@@ -21,7 +21,7 @@ import type {
   Vec3,
   View,
 } from "./types.js";
-import { type Sink, writeMesh } from "./upload.js";
+import { meshEdit, type Sink, writeMesh } from "./upload.js";
 import { MeshUpload, type SceneCore } from "./wasm/core.js";
 
 /**
@@ -40,7 +40,7 @@ export class Scene {
     this.#store.requireLive();
     const fields = check.fields(mesh, "mesh");
     const state = args.state(fields);
-    return this.#withUpload(fields, (core, upload) => core.add(upload, state));
+    return this.#withUpload(fields, true, (core, upload) => core.add(upload, state));
   }
 
   /** Another placement of an object's geometry, sharing its memory. Of its state it takes over only the colour. */
@@ -68,15 +68,29 @@ export class Scene {
     return load(this.#store, source, options);
   }
 
-  /** Changes what is given. New `positions` move the vertices of every instance; the vertex count stays. */
-  update(object: number, change: Partial<ObjectState> & { positions?: ArrayLike<number> }): void {
+  /**
+   * Changes what is given. `positions`, `colors` and `triangleColors` change every instance, and keep their lengths.
+   * Null removes either kind of colours.
+   */
+  update(
+    object: number,
+    change: Partial<ObjectState> & {
+      positions?: ArrayLike<number>;
+      colors?: Uint8Array | null;
+      triangleColors?: Uint8Array | null;
+    },
+  ): void {
     this.#store.requireLive();
     const id = check.index(object, "object");
     const fields = check.fields(change, "change");
     const state = args.state(fields);
-    const { positions } = fields;
-    if (positions === undefined) this.#store.change((core) => core.update(id, state));
-    else this.#withUpload({ positions }, (core, upload) => core.reshape(id, upload, state));
+    const edit = meshEdit(fields);
+    if (edit) {
+      this.#withUpload(edit.arrays, false, (core, upload) => {
+        for (const semantic of edit.removed) upload.remove(semantic);
+        core.edit(id, upload, state);
+      });
+    } else this.#store.change((core) => core.update(id, state));
   }
 
   /** Its geometry is freed with the last object that shows it. */
@@ -211,7 +225,7 @@ export class Scene {
     this.dispose();
   }
 
-  #withUpload<T>(mesh: check.Fields, use: (core: SceneCore, upload: MeshUpload) => T): T {
+  #withUpload<T>(mesh: check.Fields, needsPositions: boolean, use: (core: SceneCore, upload: MeshUpload) => T): T {
     const { guard } = this.#store;
     const upload = guard.run(() => new MeshUpload());
     const sink: Sink = {
@@ -219,7 +233,7 @@ export class Scene {
       append: (bytes) => guard.run(() => upload.append(bytes)),
     };
     try {
-      Array.from(writeMesh(sink, mesh));
+      Array.from(writeMesh(sink, mesh, needsPositions));
       return this.#store.change((core) => use(core, upload));
     } finally {
       guard.free(upload);

@@ -47,6 +47,8 @@ export interface Hit {
   /** The unit geometric normal of the front side, in world space. */
   readonly normal: Vec3;
   readonly frontFacing: boolean;
+  /** With `cap`, where the ray met the cut. The rest of the hit is the triangle by which it would leave that object. */
+  readonly cap?: { readonly point: Vec3; readonly normal: Vec3 };
   /** Present when snapping was asked for and found something. A vertex wins over an edge. */
   readonly snap?: {
     readonly kind: "vertex" | "edge";
@@ -65,6 +67,8 @@ export interface Filter {
   side?: "both" | "front" | "back";
   /** Up to six. */
   clip?: readonly Plane[];
+  /** Treat the cut that `clip` makes through a closed object as solid: it hides what is behind it. Default false. */
+  cap?: boolean;
   /** Only these objects take part. */
   objects?: readonly number[];
 }
@@ -126,6 +130,8 @@ export interface MeshData {
   indices?: ArrayLike<number>;
   /** r, g, b bytes per vertex. */
   colors?: Uint8Array;
+  /** r, g, b bytes per triangle, for labels and heat maps. They replace the other colours. */
+  triangleColors?: Uint8Array;
 }
 
 export interface LoadProgress {
@@ -181,10 +187,12 @@ export interface WidgetOptions {
   brushRadius: number;
   /** The `radius` of a finger's pick, in CSS pixels. Default 10. */
   touchRadius: number;
-  /** Draw every triangle's edges. Default false. */
-  edges: boolean;
+  /** True draws every triangle's edges, and "creases" only borders and bends of over 20 degrees. Default false. */
+  edges: boolean | "creases";
   /** Up to six. Cuts both the picture and every query that the widget makes. */
   clip: readonly Plane[];
+  /** Draw and pick the section's cut as solid. Default false. */
+  cap?: boolean;
   /** A CSS colour. Default transparent. */
   background: string;
   /** A CSS colour. Default translucent red. */

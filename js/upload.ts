@@ -4,7 +4,7 @@ import { copyIndices } from "./arguments.js";
 import type { Fields } from "./check.js";
 import * as check from "./check.js";
 
-import type { AttributeDescriptor, MeshArray } from "./wasm/core.js";
+import type { AttributeDescriptor, MeshArray, Semantic } from "./wasm/core.js";
 
 /** A few milliseconds of copying. */
 export const SLICE_BYTES = 2 << 20;
@@ -12,6 +12,7 @@ export const SLICE_BYTES = 2 << 20;
 /** The optional arrays of `MeshData`. */
 const ATTRIBUTES: Readonly<Record<string, AttributeDescriptor>> = {
   colors: { semantic: "color", domain: "vertex", component_type: "u8" },
+  triangleColors: { semantic: "triangle-color", domain: "triangle", component_type: "u8" },
 };
 const ARRAY_TYPES = { u8: Uint8Array, u32: Uint32Array, f32: Float32Array };
 
@@ -25,15 +26,32 @@ export interface Sink {
 export const meshFields = (fields: Fields): Fields =>
   Object.fromEntries(["positions", "indices", ...Object.keys(ATTRIBUTES)].map((name) => [name, fields[name]]));
 
+/** What `update` is to do to a mesh: the arrays to send, and the attributes that null removes. Undefined for nothing. */
+export function meshEdit(change: Fields): { arrays: Fields; removed: Semantic[] } | undefined {
+  const { positions } = change;
+  let edit: { arrays: Record<string, unknown>; removed: Semantic[] } | undefined;
+  if (positions !== undefined) edit = { arrays: { positions }, removed: [] };
+  for (const name in ATTRIBUTES) {
+    const values = change[name];
+    if (values === undefined) continue;
+    edit ??= { arrays: {}, removed: [] };
+    if (values === null) edit.removed.push((ATTRIBUTES[name] as AttributeDescriptor).semantic);
+    else edit.arrays[name] = values;
+  }
+  return edit;
+}
+
 /** Copies `count` values, starting at `start` in `from`, to the start of `to`. */
 type Convert<T> = (from: ArrayLike<unknown>, name: string, to: T, start: number, count: number) => void;
 
 /** Yields after each slice, so that a caller can let other tasks run. The bytes are valid only during `append`. */
-export function* writeMesh(sink: Sink, mesh: Fields): Generator<void> {
+export function* writeMesh(sink: Sink, mesh: Fields, needsPositions = true): Generator<void> {
   const { positions, indices } = mesh;
   if (check.kindOf(positions) === "Float32Array") {
     yield* write(sink, "singles", positions, "positions", Float32Array, copyNumbers);
-  } else yield* write(sink, "doubles", positions, "positions", Float64Array, copyNumbers);
+  } else if (needsPositions || positions !== undefined) {
+    yield* write(sink, "doubles", positions, "positions", Float64Array, copyNumbers);
+  }
   if (indices !== undefined) yield* write(sink, "indices", indices, "indices", Uint32Array, copyIndices);
   for (const [name, descriptor] of Object.entries(ATTRIBUTES)) {
     const values = mesh[name];

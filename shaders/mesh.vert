@@ -6,6 +6,7 @@ layout(location = 2) in float record;
 // Four texels for each object: three rows of its matrix, then its pivot and colour.
 uniform highp sampler2D records;
 uniform mat4 projection;
+uniform bool isCap;
 
 out vec3 eyePosition;
 // At a pixel's centre, a sliver's position may lie far outside the sliver, and so across a clip plane.
@@ -25,8 +26,9 @@ void main() {
     dot(texelFetch(records, at + ivec2(1, 0), 0), local),
     dot(texelFetch(records, at + ivec2(2, 0), 0), local));
   coveredPosition = eyePosition;
-  int color = int(last.w) - 1;
-  surfaceColor = vertexColor * vec3(ivec3(color, color >> 8, color >> 16) & 255) / 255.0;
+  int color = int(abs(last.w)) - 1;
+  // A negative colour has been replaced by the mesh's own, which a cap does not have.
+  surfaceColor = vertexColor * (last.w < 0.0 && !isCap ? vec3(1.0) : vec3(ivec3(color, color >> 8, color >> 16) & 255) / 255.0);
   // An object without a colour is hidden, removed or out of view.
   gl_Position = color < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(eyePosition, 1.0);
 }

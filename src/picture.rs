@@ -30,12 +30,24 @@ pub struct Coat<'a> {
     pub color: Color,
 }
 
+/// Which lines are drawn over the surfaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edges {
+    #[default]
+    None,
+    All,
+    /// And borders.
+    Creases,
+}
+
 pub struct Picture<'a> {
     pub scene: &'a Scene,
     pub camera: &'a Camera,
     pub view: &'a View,
     pub clip: &'a [Plane],
-    pub edges: bool,
+    /// Whether the cuts through closed objects are solid.
+    pub cap: bool,
+    pub edges: Edges,
     /// Drawing-buffer pixels per CSS pixel.
     pub density: f64,
     pub background: Color,

@@ -8,6 +8,7 @@ use web_sys::{Event as DomEvent, HtmlCanvasElement};
 
 use crate::dom::{self, ContentBox, Input, Surface};
 use crate::error::{Code, Error, Result};
+use crate::picture::Edges;
 use crate::render::{self, FrameStatus, Gl, Renderer};
 use crate::scene::Scene;
 use crate::tools::{Modifiers, Options, State};
@@ -21,7 +22,7 @@ const GUARANTEED_SIDE: f64 = 2048.0;
 struct Attempt {
     is_clipped: bool,
     /// The scene's structure, the buffer's size and the edges. None where a shader failed, which needs no memory.
-    load: Option<(u32, DVec2, bool)>,
+    load: Option<(u32, DVec2, Edges)>,
 }
 
 pub struct Widget {

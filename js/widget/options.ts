@@ -7,7 +7,7 @@ import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { invalid } from "../errors.js";
 import type { Camera } from "../types.js";
-import type { CameraRecord, Controls, DirectionRecord, OptionsRecord } from "../wasm/core.js";
+import type { CameraRecord, Controls, DirectionRecord, Edges, OptionsRecord } from "../wasm/core.js";
 
 const MODES = ["replace", "add", "remove"] as const;
 const TOOLS = ["triangle", "surface", "object", "box", "lasso", "brush", "distance", "none"] as const;
@@ -19,6 +19,11 @@ function controls(value: unknown, name: string): Controls {
   return choice === "cooperative" ? choice : choice ? "on" : "off";
 }
 
+function edges(value: unknown, name: string): Edges {
+  const choice = check.choice(value, name, [false, true, "creases"]);
+  return choice === "creases" ? choice : choice ? "all" : "none";
+}
+
 export function optionsRecord(fields: Fields): OptionsRecord {
   const given = <T>(name: string, read: (value: unknown, name: string) => T) =>
     check.optional(fields[name], name, read);
@@ -27,7 +32,7 @@ export function optionsRecord(fields: Fields): OptionsRecord {
     mode: given("mode", (value, name) => check.choice(value, name, MODES)),
     controls: given("controls", controls),
     through: given("through", check.flag),
-    edges: given("edges", check.flag),
+    edges: given("edges", edges),
     angle: given("angle", length),
     brush_radius: given("brushRadius", length),
     touch_radius: given("touchRadius", length),
@@ -36,6 +41,7 @@ export function optionsRecord(fields: Fields): OptionsRecord {
     hover_color: given("hoverColor", parseColor),
     marker_color: given("markerColor", parseColor),
     clip: given("clip", planes),
+    cap: given("cap", check.flag),
   };
 }
 

@@ -56,9 +56,13 @@ pub struct HitNumbers {
     snap_point: DVec3,
     snap_vertex: f64,
     snap_edge_end: f64,
+    has_cap: f64,
+    cap_point: DVec3,
+    cap_normal: DVec3,
 }
 
-const HITS: usize = 8;
+/// The whole block must stay below 256 numbers, since the layout has a byte for each offset.
+const HITS: usize = 6;
 
 #[derive(Zeroable)]
 #[repr(C)]
@@ -93,7 +97,8 @@ layout! {
     block Block: ray view hits;
     ray RayNumbers: origin direction;
     view ViewNumbers: view projection viewport depth;
-    hit HitNumbers: object triangle polygon vertices barycentric distance point normal front_facing
+    hit HitNumbers: has_cap cap_point cap_normal
+        object triangle polygon vertices barycentric distance point normal front_facing
         snap_object snap_point snap_vertex snap_edge_end;
 }
 
@@ -170,6 +175,9 @@ impl From<&Hit> for HitNumbers {
             point: hit.point,
             normal: hit.normal,
             front_facing: hit.front_facing.into(),
+            has_cap: hit.cap.is_some().into(),
+            cap_point: hit.cap.map_or(DVec3::ZERO, |cap| cap.point),
+            cap_normal: hit.cap.map_or(DVec3::ZERO, |cap| cap.normal),
             snap_object: hit.snap.map_or(-1.0, |snap| snap.object.into()),
             snap_point: hit.snap.map_or(DVec3::ZERO, |snap| snap.point),
             snap_vertex: hit.snap.map_or(-1.0, |snap| snap.vertex.into()),

@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::records::{color, planes, vector};
 use super::typed::{Numbers, enumeration, record};
+use crate::picture;
 use crate::tools::{self, Options};
 use crate::view::{self, Camera};
 
@@ -21,6 +22,7 @@ enumeration! {
     }
 }
 enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", } }
+enumeration! { Edges for picture::Edges { None = "none", All = "all", Creases = "creases", } }
 enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", } }
 
 record! {
@@ -30,7 +32,7 @@ record! {
         mode: Option<Mode>,
         controls: Option<Controls>,
         through: Option<bool>,
-        edges: Option<bool>,
+        edges: Option<Edges>,
         angle: Option<f64>,
         brush_radius: Option<f64>,
         touch_radius: Option<f64>,
@@ -39,6 +41,7 @@ record! {
         hover_color: Option<Numbers>,
         marker_color: Option<Numbers>,
         clip: Option<Numbers>,
+        cap: Option<bool>,
     }
 }
 
@@ -50,7 +53,8 @@ impl OptionsRecord {
             mode: self.mode().map_or(current.mode, Into::into),
             controls: self.controls().map_or(current.controls, Into::into),
             through: self.through().unwrap_or(current.through),
-            edges: self.edges().unwrap_or(current.edges),
+            edges: self.edges().map_or(current.edges, Into::into),
+            cap: self.cap().unwrap_or(current.cap),
             angle: self.angle().unwrap_or(current.angle),
             brush_radius: self.brush_radius().unwrap_or(current.brush_radius),
             touch_radius: self.touch_radius().unwrap_or(current.touch_radius),

@@ -22,6 +22,7 @@ record! {
         side: Side,
         /// Four numbers a plane.
         clip: Numbers,
+        cap: bool,
         objects: Option<Uint32Array>,
     }
 }
@@ -33,7 +34,7 @@ impl FilterRecord {
             ids.iter().try_for_each(|&id| scene.get(id).map(drop))?;
             order::sort_unique(ids)?;
         }
-        Ok(Filter { side: self.side().into(), clip: planes(&self.clip()), objects, all_drawn: false })
+        Ok(Filter { side: self.side().into(), clip: planes(&self.clip()), cap: self.cap(), objects, all_drawn: false })
     }
 }
 
@@ -58,7 +59,7 @@ impl StateRecord {
     pub fn read(&self) -> Result<Change> {
         let color = self.color().map(|given| {
             let [red, green, blue, _] = color(&given.rgba()).map(|channel| (channel * 255.0 + 0.5) as u8);
-            text(&given.css()).map(|css| ObjectColor { rgb: [red, green, blue], css: Some(css) })
+            text(&given.css()).map(|css| ObjectColor { rgb: [red, green, blue], css: Some(css), is_usual: false })
         });
         Ok(Change {
             name: self.name().map(|name| text(&name)).transpose()?,

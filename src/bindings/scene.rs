@@ -55,8 +55,8 @@ impl SceneCore {
         self.scene.borrow_mut().update(object, change.read()?, None)
     }
 
-    pub fn reshape(&self, object: u32, upload: &mut MeshUpload, change: &StateRecord) -> Result<()> {
-        self.scene.borrow_mut().update(object, change.read()?, Some(upload.take_source().positions))
+    pub fn edit(&self, object: u32, upload: &mut MeshUpload, change: &StateRecord) -> Result<()> {
+        self.scene.borrow_mut().edit(object, change.read()?, upload.take_edit())
     }
 
     pub fn remove(&self, object: u32) -> Result<()> {

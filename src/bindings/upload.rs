@@ -7,7 +7,7 @@ use super::transfer::append;
 use super::typed::{enumeration, record};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshSource, Values};
+use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshEdit, MeshSource, Values};
 
 #[derive(Clone, Copy, Default)]
 enum Target {
@@ -21,7 +21,7 @@ enum Target {
 enumeration! {
     MeshArray for Target { Singles = "singles", Doubles = "doubles", Indices = "indices", Attribute = "attribute", }
 }
-enumeration! { Semantic for mesh::Semantic { Color = "color", Polygon = "polygon", } }
+enumeration! { Semantic for mesh::Semantic { Color = "color", Polygon = "polygon", TriangleColor = "triangle-color", } }
 enumeration! { Domain for mesh::Domain { Vertex = "vertex", Corner = "corner", Triangle = "triangle", } }
 enumeration! { ComponentType for mesh::ComponentType { U8 = "u8", U32 = "u32", F32 = "f32", } }
 
@@ -38,6 +38,8 @@ record! {
 pub struct MeshUpload {
     source: MeshSource,
     target: Target,
+    has_positions: bool,
+    removed: Vec<mesh::Semantic>,
 }
 
 #[wasm_bindgen]
@@ -51,6 +53,7 @@ impl MeshUpload {
     pub fn begin(&mut self, array: MeshArray, count: u32, descriptor: Option<AttributeDescriptor>) -> Result<()> {
         let (source, count) = (&mut self.source, count as usize);
         self.target = array.into();
+        self.has_positions |= matches!(self.target, Target::Singles | Target::Doubles);
         match self.target {
             Target::Singles => source.positions = Coordinates::Single(memory::with_capacity(count.saturating_add(1))?),
             Target::Doubles => source.positions = Coordinates::Double(memory::with_capacity(count)?),
@@ -66,6 +69,11 @@ impl MeshUpload {
             }
         }
         Ok(())
+    }
+
+    /// For an edit: the mesh is to lose this attribute.
+    pub fn remove(&mut self, semantic: Semantic) {
+        self.removed.push(semantic.into());
     }
 
     /// Adds to the array that was begun last.
@@ -87,5 +95,10 @@ impl MeshUpload {
 impl MeshUpload {
     pub fn take_source(&mut self) -> MeshSource {
         std::mem::take(&mut self.source)
+    }
+
+    pub fn take_edit(&mut self) -> MeshEdit {
+        let Self { source, has_positions, removed, .. } = std::mem::take(self);
+        MeshEdit { positions: has_positions.then_some(source.positions), attributes: source.attributes, removed }
     }
 }

@@ -13,12 +13,14 @@ pub enum Semantic {
     Color,
     /// The number of the file's polygon, where some polygon was not a triangle.
     Polygon,
+    /// As `Color`, in place of all other colours.
+    TriangleColor,
 }
 
 impl Semantic {
     pub const fn components(self) -> usize {
         match self {
-            Self::Color => 3,
+            Self::Color | Self::TriangleColor => 3,
             Self::Polygon => 1,
         }
     }
@@ -28,6 +30,7 @@ impl Semantic {
         match self {
             Self::Color => "colors",
             Self::Polygon => "polygons",
+            Self::TriangleColor => "triangleColors",
         }
     }
 }
@@ -115,6 +118,11 @@ impl Attribute {
             Values::U32(values) => cast_slice(values),
             Values::F32(values) => cast_slice(values),
         }
+    }
+
+    /// Of one element.
+    pub fn element_bytes(&self) -> usize {
+        self.semantic.components() * self.descriptor().component_type.size()
     }
 
     /// What is wrong with its length, for a mesh of this size.

@@ -3,6 +3,7 @@
 mod adjacency;
 mod attribute;
 mod corners;
+mod solid;
 mod source;
 mod triangles;
 mod vertices;
@@ -10,6 +11,7 @@ mod vertices;
 pub use adjacency::Adjacency;
 pub use attribute::{Attribute, ComponentType, Descriptor, Domain, Semantic, Values, find_attribute};
 pub use corners::{Corners, PackedTriangle};
-pub use source::{Coordinates, Group, MeshSource};
+pub use solid::Solid;
+pub use source::{Coordinates, Group, MeshEdit, MeshSource};
 pub use triangles::{MAX_TRIANGLES, Mesh};
 pub use vertices::Vertices;

@@ -1,6 +1,6 @@
 //! A mesh's arrays as a caller or a file gives them, before validation.
 
-use super::Attribute;
+use super::{Attribute, Semantic};
 
 /// x, y, z per vertex.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,4 +42,13 @@ impl MeshSource {
             (None, Coordinates::Double(values)) => values.len() / 9,
         }
     }
+}
+
+/// What is to change in a mesh, before validation. Its triangles stay.
+#[derive(Debug, Default)]
+pub struct MeshEdit {
+    pub positions: Option<Coordinates>,
+    /// Each takes the place of the one with its meaning.
+    pub attributes: Vec<Attribute>,
+    pub removed: Vec<Semantic>,
 }

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec4};
 use super::vertices::BLOCK;
 use super::{Attribute, Corners, Group, MeshSource, PackedTriangle, Semantic, Values, Vertices, find_attribute};
 use crate::error::{Code, Error, Result};
+use crate::memory::TryGrow;
 
 /// More would not fit 32-bit memory beside its tree.
 pub const MAX_TRIANGLES: usize = 100_000_000;
@@ -60,6 +61,23 @@ impl Mesh {
         }
         self.vertices = vertices;
         Ok(())
+    }
+
+    /// Checks their lengths and makes room, so that `swap_attribute` cannot fail.
+    pub fn prepare_for(&mut self, attributes: &[Attribute]) -> Result<()> {
+        match attributes.iter().find_map(|attribute| attribute.fault(self.vertices.count(), self.triangle_count)) {
+            Some(fault) => Err(Error::invalid(fault)),
+            None => self.attributes.make_room(attributes.len()),
+        }
+    }
+
+    /// Puts a prepared attribute, or none, in place of the one with this meaning, and returns that.
+    pub fn swap_attribute(&mut self, semantic: Semantic, new: Option<Attribute>) -> Option<Attribute> {
+        let old = self.attributes.iter().position(|old| old.semantic == semantic).map(|at| self.attributes.remove(at));
+        if let Some(new) = new {
+            self.attributes.push(new);
+        }
+        old
     }
 
     pub fn vertices(&self) -> &Vertices {

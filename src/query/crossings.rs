@@ -44,6 +44,11 @@ pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal
     participants.unindexed().for_each(|placed| search.in_object(&placed));
 }
 
+/// Every crossing of one object, whatever its state.
+pub fn search_object<'a>(placed: &Placed<'a>, ray: &Ray, span: Span, report: &mut dyn FnMut(Found<'a>)) {
+    RaySearch { ray, span, filter: Filter::NONE, goal: Goal::All(report) }.in_object(placed);
+}
+
 struct RaySearch<'a, 'b, 'c> {
     ray: &'b Ray,
     span: Span,

@@ -24,6 +24,8 @@ impl Side {
 pub struct Filter {
     pub side: Side,
     pub clip: Vec<Plane>,
+    /// The cut through a closed object is solid.
+    pub cap: bool,
     /// Ascending ids. None admits all.
     pub objects: Option<Vec<u32>>,
     /// Lets unpickable objects take part, for questions about the picture.
@@ -31,7 +33,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub const NONE: &Self = &Self { side: Side::Both, clip: Vec::new(), objects: None, all_drawn: false };
+    pub const NONE: &Self = &Self { side: Side::Both, clip: Vec::new(), cap: false, objects: None, all_drawn: false };
 
     pub fn admits(&self, object: &Object) -> bool {
         (object.pickable || self.all_drawn)

@@ -17,6 +17,21 @@ pub struct Hit {
     pub normal: DVec3,
     pub front_facing: bool,
     pub snap: Option<Snap>,
+    /// Where the ray met a solid cut. All else is then of the triangle by which it would leave that object.
+    pub cap: Option<SurfacePoint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SurfacePoint {
+    pub point: DVec3,
+    pub normal: DVec3,
+}
+
+impl Hit {
+    /// What the ray met first: the cap, or else the triangle.
+    pub fn met(&self) -> SurfacePoint {
+        self.cap.unwrap_or(SurfacePoint { point: self.point, normal: self.normal })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +62,7 @@ impl From<&Found<'_>> for Hit {
             normal: placed.frame.normal_to_world(area_vector(&corners)) + 0.0,
             front_facing: crossing.front_facing,
             snap: None,
+            cap: None,
         }
     }
 }

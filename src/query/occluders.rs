@@ -147,7 +147,7 @@ impl<'a> Occluders<'a> {
 
     /// Takes a triangle that some ray has hit as an occluder, if it is large and there is room.
     pub fn keep(&mut self, hit: &Hit) -> bool {
-        let occluder = (self.found.len() < MAX_OCCLUDERS).then(|| self.occluder_of(hit)).flatten();
+        let occluder = (self.found.len() < MAX_OCCLUDERS && hit.cap.is_none()).then(|| self.occluder_of(hit)).flatten();
         occluder.map(|occluder| self.found.push(occluder)).is_some()
     }
 

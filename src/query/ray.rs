@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::crossings::{self, Found, Goal};
-use super::{Filter, Hit};
+use super::{Filter, Hit, cap};
 use crate::error::Result;
 use crate::geom::{Ray, Span, exp2};
 use crate::memory::{self, TryGrow};
@@ -27,6 +27,9 @@ impl Found<'_> {
 
 /// The object, triangle and distance of `raycast`, without the cost of the rest.
 pub fn nearest(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<(u32, u32, f64)> {
+    if filter.cap {
+        return raycast(scene, ray, span, filter).map(|hit| (hit.object, hit.triangle, hit.distance));
+    }
     let mut best = None;
     crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
     let found = best.as_ref()?;
@@ -34,6 +37,11 @@ pub fn nearest(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<
 }
 
 pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<Hit> {
+    if filter.cap
+        && let hit @ Some(_) = cap::next_met(scene, ray, span, filter, 0)
+    {
+        return hit;
+    }
     let mut best = None;
     crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
     best.as_ref().map(Hit::from)
@@ -55,6 +63,9 @@ pub fn raycast_all_into(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, h
     };
     crossings::search(scene, ray, span, filter, Goal::All(&mut keep));
     room?;
+    if filter.cap {
+        report_caps(scene, ray, span, filter, &mut all, hits)?;
+    }
     hits.make_room(all.len())?;
     if all.len() <= FEW {
         // The walk finds them nearly in order.
@@ -81,6 +92,29 @@ pub fn raycast_all_into(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, h
             [alone] => hits.push(alone.into()),
             _ => report_once(group, hits)?,
         }
+    }
+    Ok(())
+}
+
+/// Caps come before all crossings. Each stands for the one by which the ray leaves its object.
+#[cold]
+fn report_caps(
+    scene: &Scene,
+    ray: &Ray,
+    span: Span,
+    filter: &Filter,
+    crossings: &mut Vec<Found>,
+    hits: &mut Vec<Hit>,
+) -> Result<()> {
+    let mut first_id = 0;
+    while let Some(hit) = cap::next_met(scene, ray, span, filter, first_id) {
+        crossings.retain(|found| {
+            let is_on_border = found.crossing.weights.min_element() == 0.0;
+            let is_exit = found.triangle == hit.triangle || (is_on_border && found.crossing.distance == hit.distance);
+            found.placed.object.id != hit.object || !is_exit
+        });
+        first_id = hit.object + 1;
+        hits.try_push(hit)?;
     }
     Ok(())
 }

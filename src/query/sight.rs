@@ -33,9 +33,10 @@ pub(super) fn sight_of(scene: &Scene, view: &View, point: DVec3, margin: f64, fi
         return Sight::OutOfView;
     };
     let hides = |hit: &Hit| {
-        let (gap, margin) = (point - hit.point, margin * view.pixel_size_at(window));
+        let surface = hit.met();
+        let (gap, margin) = (point - surface.point, margin * view.pixel_size_at(window));
         let lead = gap.dot(ray.direction);
-        !(lead <= margin || (gap.dot(hit.normal).abs() <= margin && lead <= margin * GRAZING_FACTOR))
+        !(lead <= margin || (gap.dot(surface.normal).abs() <= margin && lead <= margin * GRAZING_FACTOR))
     };
     raycast(scene, &ray, span, filter).filter(hides).map_or(Sight::Clear, Sight::Behind)
 }

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 
 use glam::{DVec2, DVec3, Vec4};
 
+use super::cap_mask::CapMask;
 use super::centroids::{Centroid, CentroidGrid};
 use super::descent::Participants;
 use super::occluders::Occluders;
@@ -48,6 +49,7 @@ pub fn visible_in(scene: &Scene, view: &View, region: &Region, filter: &Filter) 
         view,
         region,
         filter,
+        caps: RefCell::new(CapMask::new(scene, view, filter)?),
         tile: Tile::default(),
         buffers: Default::default(),
         chosen: SetBuilder::default(),
@@ -61,6 +63,7 @@ struct VisibleSearch<'a> {
     view: &'a View,
     region: &'a Region,
     filter: &'a Filter,
+    caps: RefCell<CapMask<'a>>,
     tile: Tile,
     buffers: (PixelBuffer, CentroidGrid),
     chosen: SetBuilder,
@@ -156,14 +159,21 @@ impl VisibleSearch<'_> {
         if let Some(&first) = listed.first() {
             self.choose_at_pixels(pixels, &sides, is_settled.then_some(first))?;
         }
-        centroids.retain(|centroid| !self.tile.pieces[centroid.piece as usize].chosen);
+        let caps = self.caps.get_mut();
+        centroids.retain(|centroid| {
+            !self.tile.pieces[centroid.piece as usize].chosen && !caps.covers(centroid.point.truncate())
+        });
         self.choose_at_centroids(centroids, &sides)
     }
 
     /// `settled` is a piece that is known to be the nearest at every pixel.
     fn choose_at_pixels(&mut self, pixels: Rect, listed: &[Vec<u32>; 2], settled: Option<u32>) -> Result<()> {
-        let Self { scene, view, region, filter, tile, buffers, chosen } = self;
-        let wanted = |centre| view.viewport.contains(centre) && (tile.is_all_in_region || region.contains(centre));
+        let Self { scene, view, region, filter, caps, tile, buffers, chosen } = self;
+        let wanted = |centre| {
+            view.viewport.contains(centre)
+                && (tile.is_all_in_region || region.contains(centre))
+                && !caps.borrow_mut().covers(centre)
+        };
         if let Some(piece) = settled {
             let centres =
                 |axis: usize| (0..pixels.size()[axis] as i32).map(move |step| pixels.min[axis] + f64::from(step) + 0.5);

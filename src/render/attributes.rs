@@ -1,11 +1,12 @@
 //! Which of a mesh's attributes the shaders take, and how they lie on the GPU.
 
 use super::gl::Gl;
-use crate::mesh::{Attribute, ComponentType, Domain, Mesh, Semantic};
+use crate::mesh::{Attribute, ComponentType, Mesh, Semantic};
 
 /// An input of `mesh.vert`.
 pub struct ShaderInput {
-    semantic: Semantic,
+    /// It takes the first of these that a mesh has. All have the same number of components.
+    semantics: &'static [Semantic],
     pub location: u32,
     /// For a mesh without it.
     pub fallback: [f32; 3],
@@ -16,7 +17,7 @@ pub struct ShaderInput {
 }
 
 pub const SHADER_INPUTS: [ShaderInput; 1] = [ShaderInput {
-    semantic: Semantic::Color,
+    semantics: &[Semantic::TriangleColor, Semantic::Color],
     location: 1,
     fallback: [1.0; 3],
     pooled_type: ComponentType::U8,
@@ -35,11 +36,11 @@ pub const POOLED_VERTEX_WORDS: usize = {
 
 impl ShaderInput {
     pub fn attribute_of<'a>(&self, mesh: &'a Mesh) -> Option<&'a Attribute> {
-        mesh.attribute(self.semantic).filter(|attribute| attribute.domain == Domain::Vertex)
+        self.semantics.iter().find_map(|&semantic| mesh.attribute(semantic))
     }
 
     pub const fn pooled_format(&self) -> VertexFormat {
-        VertexFormat::new(self.semantic, self.pooled_type)
+        VertexFormat::new(self.semantics[0], self.pooled_type)
     }
 
     pub fn can_pool(&self, mesh: &Mesh) -> bool {
@@ -50,8 +51,6 @@ impl ShaderInput {
 /// One vertex's value in a buffer.
 #[derive(Clone, Copy)]
 pub struct VertexFormat {
-    /// In the mesh.
-    pub bytes: usize,
     /// On the GPU: a multiple of 4, since the Metal and Direct3D back ends convert any other on the CPU.
     pub stride: usize,
     component_type: ComponentType,
@@ -64,7 +63,7 @@ impl VertexFormat {
 
     const fn new(semantic: Semantic, component_type: ComponentType) -> Self {
         let bytes = semantic.components() * component_type.size();
-        Self { bytes, stride: bytes.next_multiple_of(4), component_type }
+        Self { stride: bytes.next_multiple_of(4), component_type }
     }
 
     /// Points an input at the bound buffer. Bytes are fractions of 255.

@@ -52,7 +52,7 @@ impl Layers {
             buffer
         };
         let _attachments =
-            [attach(Gl::RGBA8, Gl::COLOR_ATTACHMENT0), attach(Gl::DEPTH_COMPONENT24, Gl::DEPTH_ATTACHMENT)];
+            [attach(Gl::RGBA8, Gl::COLOR_ATTACHMENT0), attach(Gl::DEPTH24_STENCIL8, Gl::DEPTH_STENCIL_ATTACHMENT)];
         check_target(gl)?;
         Ok(Self {
             gl: gl.clone(),

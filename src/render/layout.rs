@@ -3,18 +3,21 @@
 use std::ops::Range;
 
 use super::attributes::SHADER_INPUTS;
+use super::drawn::DrawnMesh;
 use super::pace::Round;
 use super::pool::{Berth, Pools};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::Mesh;
 use crate::order;
+use crate::picture::Edges;
 use crate::scene::{Scene, Stored};
 
 /// A shape is pooled while the copies for all its objects have no more vertices or triangles than this together.
 pub const SMALL: usize = 1 << 15;
 /// More objects of one shape are worth an instanced call.
 const MOST_COPIES: usize = 32;
+/// Each costs a draw call, and pooling them again costs an upload of all pools.
+const MOST_EVICTED: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
@@ -22,6 +25,8 @@ pub struct Entry {
     id: Option<u32>,
     pub record: u32,
     pub berth: Option<Berth>,
+    /// Its mesh was split or joined, and no longer fitted its berth. It has its own buffers until all are given out anew.
+    is_evicted: bool,
     pub is_in_view: bool,
 }
 
@@ -39,14 +44,14 @@ pub struct Layout {
     pub shapes: Vec<Range<usize>>,
 }
 
-fn size_of_mesh(mesh: &Mesh) -> u64 {
-    (mesh.vertices().count() + mesh.triangle_count()) as u64
+fn size_of_mesh(drawn: DrawnMesh) -> u64 {
+    (drawn.vertex_count() + drawn.mesh.triangle_count()) as u64
 }
 
 fn suits_pool(Stored { shape, users, .. }: Stored) -> bool {
     let mesh = shape.mesh();
     users <= MOST_COPIES
-        && mesh.vertices().count().max(mesh.triangle_count()) <= SMALL / users
+        && DrawnMesh::of(shape).vertex_count().max(mesh.triangle_count()) <= SMALL / users
         && SHADER_INPUTS.iter().all(|input| input.can_pool(mesh))
 }
 
@@ -54,7 +59,7 @@ impl Layout {
     /// Follows a change of the scene's structure.
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
         let old = std::mem::replace(&mut self.entries, memory::filled(Entry::default(), scene.slot_count())?);
-        let (mut next, mut kept, mut pooled) = (0, 0, 0);
+        let (mut next, mut kept, mut pooled, mut evicted) = (0, 0, 0, 0);
         for (slot, entry) in self.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
             while old.get(next).is_some_and(|old| old.id < Some(stored.object.id)) {
@@ -63,9 +68,16 @@ impl Layout {
             // New objects come after all the old ones.
             let Some(old) = old.get(next) else { break };
             (*entry, kept) = (*old, kept + 1);
-            pooled += old.berth.map_or(0, |_| size_of_mesh(stored.shape.mesh()));
+            let drawn = DrawnMesh::of(stored.shape);
+            pooled += old.berth.map_or(0, |_| size_of_mesh(drawn));
+            if entry.berth.take_if(|berth| berth.is_split != drawn.is_split).is_some() {
+                // With a new record, since the copy that stays in the pool names the old one.
+                (entry.is_evicted, entry.record) = (true, self.record_count as u32);
+                self.record_count += 1;
+            }
+            evicted += usize::from(entry.is_evicted);
         }
-        let is_anew = self.record_count > kept * 2 || self.pools.used() > pooled * 2;
+        let is_anew = self.record_count > kept * 2 || self.pools.used() > pooled * 2 || evicted > MOST_EVICTED;
         if is_anew {
             (self.pools, self.record_count) = (Pools::default(), 0);
         }
@@ -74,12 +86,19 @@ impl Layout {
         for (slot, entry) in self.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
             if entry.id.is_none() || is_anew {
-                let is_pooled = if entry.id.is_none() { suits_pool(stored) } else { entry.berth.is_some() };
-                let mut berth = if is_pooled { Some(self.pools.admit(stored.shape.mesh())?) } else { None };
-                if let (Some(berth), Some(old)) = (&mut berth, &entry.berth) {
-                    berth.succeed(old);
+                let is_pooled =
+                    if entry.id.is_none() || entry.is_evicted { suits_pool(stored) } else { entry.berth.is_some() };
+                let mut berth = if is_pooled { Some(self.pools.admit(DrawnMesh::of(stored.shape))?) } else { None };
+                if let Some(berth) = berth.as_mut().filter(|_| entry.id.is_some()) {
+                    berth.succeed(entry.berth.as_ref());
                 }
-                *entry = Entry { id: Some(stored.object.id), record: self.record_count as u32, berth, ..*entry };
+                *entry = Entry {
+                    id: Some(stored.object.id),
+                    record: self.record_count as u32,
+                    berth,
+                    is_evicted: false,
+                    ..*entry
+                };
                 self.record_count += 1;
             }
             if entry.berth.is_none() && stored.object.is_drawn() {
@@ -110,7 +129,7 @@ impl Layout {
         Ok(())
     }
 
-    pub fn fill_pools(&mut self, scene: &Scene, edges: bool, round: &mut Round) -> Result<()> {
+    pub fn fill_pools(&mut self, scene: &Scene, edges: Edges, round: &mut Round) -> Result<()> {
         let tenants = self.entries.iter_mut().enumerate();
         let mut tenants = tenants
             .filter_map(|(slot, entry)| Some((entry.berth.as_mut()?, scene.stored_at(slot)?.shape, entry.record)))

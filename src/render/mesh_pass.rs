@@ -14,7 +14,7 @@ use super::plan::{Batch, Plan, Source};
 use super::shapes::Stream;
 use super::{pool, records};
 use crate::error::Result;
-use crate::picture::{Color, Picture};
+use crate::picture::{Color, Edges, Picture};
 
 /// Firefox refuses a draw of over 30M vertices, instances included, and a long draw can trip a GPU's watchdog.
 /// A multiple of 2 and of 3.
@@ -24,6 +24,7 @@ const RUNS_PER_DRAW: usize = 4096;
 const RECORD: u32 = gl::FIRST_INSTANCE_ATTRIBUTE;
 const OWN_COLOR: Color = [0.0, 0.0, 0.0, -1.0];
 const EDGE_COLOR: Color = [0.08, 0.09, 0.12, 0.25];
+const CREASE_COLOR: Color = [0.08, 0.09, 0.12, 1.0];
 /// Paint is shaded less than the model, so that its colour stays recognisable.
 const PAINT_SHADING: f32 = 0.5;
 /// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
@@ -35,13 +36,20 @@ pub struct MeshProgram {
     pub clipped: bool,
     paint: Option<WebGlUniformLocation>,
     shading: Option<WebGlUniformLocation>,
+    clip_planes: Option<WebGlUniformLocation>,
 }
 
 impl MeshProgram {
     pub fn new(gl: &Gl, clipped: bool) -> Result<Self> {
         let (vertex, fragment) = (glsl!("mesh.vert"), glsl!("mesh.frag"));
         let program = Program::new(gl, if clipped { "#define CLIPPED" } else { "" }, vertex, fragment)?;
-        Ok(Self { paint: program.uniform("paint"), shading: program.uniform("shading"), program, clipped })
+        Ok(Self {
+            paint: program.uniform("paint"),
+            shading: program.uniform("shading"),
+            clip_planes: program.uniform("clipPlanes"),
+            program,
+            clipped,
+        })
     }
 
     pub fn set_camera(&self, gl: &Gl, picture: &Picture) {
@@ -52,13 +60,22 @@ impl MeshProgram {
         let projection = (if camera.orthographic { scaled * distance } else { scaled }).as_mat4().to_cols_array();
         gl.uniform_matrix4fv_with_f32_array(self.program.uniform("projection").as_ref(), false, &projection);
 
-        let mut planes = [DVec4::W.as_vec4(); 6];
-        for (eye, world) in planes.iter_mut().zip(picture.clip) {
+        self.clip_by(gl, picture, &|_| true);
+    }
+
+    pub fn set_is_cap(&self, gl: &Gl, is_cap: bool) {
+        gl.uniform1f(self.program.uniform("isCap").as_ref(), is_cap.into());
+    }
+
+    /// Turns on the clip planes whose indices pass a test, and turns off the others.
+    pub fn clip_by(&self, gl: &Gl, picture: &Picture, is_on: &dyn Fn(usize) -> bool) {
+        let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [DVec4::W.as_vec4(); 6]);
+        for (_, (eye, world)) in planes.iter_mut().zip(picture.clip).enumerate().filter(|(index, _)| is_on(*index)) {
             let size = world.normal.length();
             let normal = records::eye_turn(picture) * world.normal * (distance / size);
             *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK).as_vec4();
         }
-        gl.uniform4fv_with_f32_array(self.program.uniform("clipPlanes").as_ref(), bytemuck::cast_slice(&planes));
+        gl.uniform4fv_with_f32_array(self.clip_planes.as_ref(), bytemuck::cast_slice(&planes));
     }
 }
 
@@ -79,14 +96,15 @@ impl MeshPass<'_> {
         self.begin(0.0);
         // The offset is for triangles only, but SwiftShader gives it to lines too.
         self.gl.disable(Gl::POLYGON_OFFSET_FILL);
-        self.draw(Gl::LINES, EDGE_COLOR, None);
+        self.draw(Gl::LINES, if self.picture.edges == Edges::All { EDGE_COLOR } else { CREASE_COLOR }, None);
     }
 
-    pub fn draw_paint(&self, paints: &[Paint]) {
+    pub fn begin_paints(&self) {
         self.begin(PAINT_SHADING);
-        for paint in paints {
-            self.draw(Gl::TRIANGLES, paint.color, Some(paint));
-        }
+    }
+
+    pub fn draw_paint(&self, paint: &Paint) {
+        self.draw(Gl::TRIANGLES, paint.color, Some(paint));
     }
 
     fn begin(&self, shading: f32) {
@@ -102,7 +120,7 @@ impl MeshPass<'_> {
         }
         gl.uniform1f(self.program.shading.as_ref(), shading);
         // Surfaces step back from their edges. Without edges they stay exactly where picks find them.
-        let offset = if self.picture.edges { 1.0 } else { 0.0 };
+        let offset = if self.picture.edges == Edges::None { 0.0 } else { 1.0 };
         gl.enable(Gl::POLYGON_OFFSET_FILL);
         gl.polygon_offset(offset, offset * 2.0);
     }
@@ -119,6 +137,7 @@ impl MeshPass<'_> {
     /// None where its buffers are not there yet.
     fn draw_batch(&self, mode: u32, plan: &Plan, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
         let (gl, runs, is_edges) = (self.gl, &plan.runs[batch.runs.clone()], mode == Gl::LINES);
+        let mut crease_count = None;
         let indices = match batch.source {
             Source::Pool(number) => {
                 let buffers = &self.model.layout.pools.0[number as usize].buffers;
@@ -142,7 +161,14 @@ impl MeshPass<'_> {
                     }
                 }
                 plan.instances.bind().vertex_attrib_divisor(RECORD, 1);
-                if is_edges { Some(shape.buffer(Stream::Edges)?) } else { painted.or(shape.buffer(Stream::Indices)) }
+                match self.picture.edges {
+                    _ if !is_edges => painted.or(shape.buffer(Stream::Indices)),
+                    Edges::Creases => {
+                        crease_count = Some(shape.item_count(Stream::Creases));
+                        Some(shape.buffer(Stream::Creases)?)
+                    }
+                    _ => Some(shape.buffer(Stream::Edges)?),
+                }
             }
         };
         let is_indexed = indices.map(Buffer::bind).is_some();
@@ -163,7 +189,7 @@ impl MeshPass<'_> {
         } else if batch.instances.is_empty() {
             runs.iter().for_each(|run| self.draw_run(mode, is_indexed, vertices_of(run), 1));
         } else {
-            let vertices = vertices_of(&runs[0]);
+            let vertices = crease_count.map_or(vertices_of(&runs[0]), |count| 0..count * 2);
             let per_draw = (VERTICES_PER_DRAW / vertices.len().max(1)).max(1);
             for first in batch.instances.clone().step_by(per_draw) {
                 gl::point_at_instance(gl, &[1], first);
@@ -174,7 +200,7 @@ impl MeshPass<'_> {
     }
 
     /// Points at vertices that each have their record. Those of a pool have the other inputs too.
-    fn point_at_placed(&self, vertices: &Buffer, is_pool: bool) {
+    pub fn point_at_placed(&self, vertices: &Buffer, is_pool: bool) {
         let (gl, stride) = (vertices.bind(), if is_pool { POOLED_VERTEX_WORDS * 4 } else { 16 });
         gl.vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, stride as i32, 0.0);
         gl.vertex_attrib_pointer_with_f64(RECORD, 1, Gl::FLOAT, false, stride as i32, 12.0);
@@ -190,7 +216,7 @@ impl MeshPass<'_> {
         }
     }
 
-    fn draw_run(&self, mode: u32, is_indexed: bool, vertices: Range<usize>, instances: usize) {
+    pub fn draw_run(&self, mode: u32, is_indexed: bool, vertices: Range<usize>, instances: usize) {
         for first in vertices.clone().step_by(VERTICES_PER_DRAW) {
             let (count, instances) = (VERTICES_PER_DRAW.min(vertices.end - first) as i32, instances as i32);
             if is_indexed {

@@ -7,6 +7,9 @@
 //! finds its object's matrix and colour by the number of a record.
 
 mod attributes;
+mod cap_pass;
+mod caps;
+mod drawn;
 mod frustum;
 mod gl;
 mod glsl;

@@ -1,5 +1,6 @@
 //! The scene on the GPU, and which of it is in view.
 
+use super::caps::Caps;
 use super::gl::{Gl, MultiDraw};
 use super::layout::Layout;
 use super::pace::Pace;
@@ -16,6 +17,8 @@ pub struct Model {
     /// None calls for writing all of them.
     pub records: Option<Records>,
     pub plan: Plan,
+    /// None without `cap`.
+    pub caps: Option<Caps>,
     pub multi_draw: Option<MultiDraw>,
     pace: Pace,
     /// The journal's count when the records were written.
@@ -29,6 +32,7 @@ impl Model {
             shapes: Shapes::default(),
             records: None,
             plan: Plan::new(gl),
+            caps: None,
             multi_draw: MultiDraw::of(gl),
             pace: Pace::default(),
             followed: 0,
@@ -37,8 +41,9 @@ impl Model {
 
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
         self.records.take_if(|records| records.capacity > 4 * scene.slot_count().max(1 << 10));
-        self.shapes.drop_removed(scene)?;
-        self.layout.arrange(scene)
+        self.layout.arrange(scene)?;
+        let unpooled = self.layout.entries.iter().enumerate().filter(|(_, entry)| entry.berth.is_none());
+        self.shapes.keep_only(&mut unpooled.filter_map(|(slot, _)| Some(scene.stored_at(slot)?.shape_serial)))
     }
 
     /// Returns whether something more can be drawn, and whether another frame is needed.
@@ -52,6 +57,16 @@ impl Model {
         }
         self.pace.end(&round)?;
         Ok((round.changed, round.unfinished))
+    }
+
+    /// Brings the caps up to date. They do not depend on the camera.
+    pub fn cut(&mut self, gl: &Gl, picture: &Picture) -> Result<()> {
+        let is_capped = picture.cap && !picture.clip.is_empty();
+        self.caps.take_if(|caps| !is_capped || !caps.are_for(picture));
+        if is_capped && self.caps.is_none() {
+            self.caps = Some(Caps::new(gl, picture, &self.layout)?);
+        }
+        Ok(())
     }
 
     /// Brings the records and the plan up to date. `is_anew` says that the camera or the layout has changed. Returns

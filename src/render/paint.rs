@@ -1,11 +1,11 @@
 //! A coloured triangle set, as a rule a second index buffer over the model's own vertices.
 
+use super::drawn::DrawnMesh;
 use super::gl::Gl;
 use super::layout::{Layout, SMALL};
 use super::paint_buffer::{PaintBuffer, Wanted};
 use super::patch::Encoding;
 use super::plan::{Plan, Source};
-use super::shapes::index_version;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::order;
@@ -43,6 +43,8 @@ pub struct Paint {
     pub name: u64,
     pub color: Color,
     pub plan: Plan,
+    /// The ids of the objects that it covers all over, and so their caps too. Ascending.
+    pub covered: Vec<u32>,
     /// Of the set that it holds.
     revision: Option<u32>,
     /// Ascending by their groups' keys.
@@ -55,7 +57,16 @@ pub struct Paint {
 impl Paint {
     pub fn new(gl: &Gl, name: u64) -> Self {
         let (buffers, whole) = (Vec::new(), Vec::new());
-        Self { name, color: [0.0; 4], plan: Plan::new(gl), revision: None, buffers, whole, is_planned: false }
+        Self {
+            name,
+            color: [0.0; 4],
+            plan: Plan::new(gl),
+            covered: Vec::new(),
+            revision: None,
+            buffers,
+            whole,
+            is_planned: false,
+        }
     }
 
     pub fn buffer(&self, index: usize) -> Option<&PaintBuffer> {
@@ -73,6 +84,12 @@ impl Paint {
         all.extend(
             coat.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)).map(|it| (it.0, Some(it.1))),
         );
+        self.covered.clear();
+        for wanted in all.iter().filter_map(|(_, wanted)| wanted.as_ref()) {
+            if wanted.triangles.len() == wanted.drawn.mesh.triangle_count() {
+                self.covered.try_push(wanted.object)?;
+            }
+        }
         let mut old = std::mem::take(&mut self.buffers);
         self.whole.clear();
         self.is_planned = false;
@@ -139,15 +156,15 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
     let (object, triangles) = (painted.object, &painted.triangles[..]);
     let slot = scene.slot_of(object)?;
     let (stored, entry) = (scene.stored_at(slot)?, &layout.entries[slot]);
-    let mesh = stored.shape.mesh();
-    let mut encoding = Encoding { has_corners: false, base: 0, version: index_version(stored.shape) };
+    let drawn = DrawnMesh::of(stored.shape);
+    let mut encoding = Encoding { has_corners: false, base: 0, version: drawn.index_version() };
     let group = match entry.berth {
         Some(berth) => {
             encoding.base = berth.start[0];
             Group::Pooled(berth.pool)
         }
         None if stored.users == 1 => Group::Alone(object),
-        None if triangles.len() == mesh.triangle_count() && triangles.len() <= SMALL => {
+        None if triangles.len() == drawn.mesh.triangle_count() && triangles.len() <= SMALL => {
             Group::Whole(stored.shape_serial)
         }
         None if triangles.len() <= MOST_WITH_CORNERS => {
@@ -156,5 +173,5 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
         }
         None => Group::Alone(object),
     };
-    Some((group, Wanted { object, slot, mesh, triangles, encoding }))
+    Some((group, Wanted { object, slot, drawn, triangles, encoding }))
 }

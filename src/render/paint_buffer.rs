@@ -1,11 +1,11 @@
 //! The patches of one paint that can be drawn together, in one buffer.
 
+use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::patch::{Encoding, Patch};
 use super::writer::Writer;
 use crate::error::Result;
 use crate::memory;
-use crate::mesh::Mesh;
 
 /// A patch with more triangles than this has room to grow from the start, since moving it would be a large upload.
 const LARGE: usize = 4096;
@@ -14,7 +14,7 @@ const LARGE: usize = 4096;
 pub struct Wanted<'a> {
     pub object: u32,
     pub slot: usize,
-    pub mesh: &'a Mesh,
+    pub drawn: DrawnMesh<'a>,
     pub triangles: &'a [u32],
     pub encoding: Encoding,
 }
@@ -22,7 +22,7 @@ pub struct Wanted<'a> {
 impl Wanted<'_> {
     fn room(&self, is_growing: bool) -> usize {
         let count = self.triangles.len();
-        if is_growing || count > LARGE { self.mesh.triangle_count().min(count + count / 2) } else { count }
+        if is_growing || count > LARGE { self.drawn.mesh.triangle_count().min(count + count / 2) } else { count }
     }
 
     fn fits(&self, patch: &Patch) -> bool {
@@ -86,7 +86,7 @@ impl PaintBuffer {
                 (patch.start, self.used) = (self.used, self.used + patch.room);
             }
             if patch.encode_as(wanted.encoding) || is_new || !is_same {
-                patch.update(wanted.triangles, wanted.mesh, &mut writer)?;
+                patch.update(wanted.triangles, wanted.drawn, &mut writer)?;
             }
         }
         writer.flush();

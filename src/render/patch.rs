@@ -1,11 +1,10 @@
 //! One object's painted triangles in a buffer. They lie in no order, so that a change moves no others.
 
+use super::drawn::DrawnMesh;
 use super::pool::placed_vertex;
-use super::shapes::drawable_vertices;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::Mesh;
 
 /// Stands in `held` for a triangle that must be written again.
 const VOID: u32 = u32::MAX;
@@ -57,7 +56,7 @@ impl Patch {
     }
 
     /// `wanted` is ascending, and fits the room.
-    pub fn update(&mut self, wanted: &[u32], mesh: &Mesh, writer: &mut Writer) -> Result<()> {
+    pub fn update(&mut self, wanted: &[u32], mesh: DrawnMesh, writer: &mut Writer) -> Result<()> {
         self.truncate(wanted.len(), writer)?;
         self.held.make_room(wanted.len() - self.held.len())?;
         self.held.resize(wanted.len(), VOID);
@@ -91,12 +90,12 @@ impl Patch {
         Ok(())
     }
 
-    fn write(&self, place: usize, mesh: &Mesh, writer: &mut Writer) -> Result<()> {
+    fn write(&self, place: usize, drawn: DrawnMesh, writer: &mut Writer) -> Result<()> {
         let (Encoding { has_corners, base, .. }, count) = (self.encoding, self.encoding.words());
         let words = writer.at((self.start + place) * count, count)?;
-        for (corner, vertex) in drawable_vertices(mesh, self.held[place]).into_iter().enumerate() {
+        for (corner, vertex) in drawn.vertices_of(self.held[place]).into_iter().enumerate() {
             if has_corners {
-                words.as_chunks_mut().0[corner] = placed_vertex(mesh, vertex, base);
+                words.as_chunks_mut().0[corner] = placed_vertex(drawn.mesh, drawn.source_of(vertex), base);
             } else {
                 words[corner] = base + vertex;
             }

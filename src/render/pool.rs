@@ -3,13 +3,14 @@
 use bytemuck::cast_slice_mut;
 
 use super::attributes::{POOLED_VERTEX_WORDS, SHADER_INPUTS};
+use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::pace::Round;
-use super::shapes::{drawable_vertices, index_version};
 use super::writer::Writer;
 use crate::error::Result;
 use crate::memory::TryGrow;
 use crate::mesh::Mesh;
+use crate::picture::Edges;
 use crate::scene::Shape;
 
 /// Vertices, and triangles. Vertex numbers stay well below 2^24, the most that every GPU takes.
@@ -34,14 +35,16 @@ pub struct Berth {
     /// The first vertex, and the first triangle.
     pub start: [u32; 2],
     pub triangles: u32,
+    /// As `DrawnMesh::is_split`, when it was given out.
+    pub is_split: bool,
     /// Of what each buffer holds.
     versions: [u32; 3],
 }
 
 impl Berth {
-    /// For an object that moves here from a pool that has been dropped.
-    pub fn succeed(&mut self, old: &Self) {
-        self.versions = old.versions.map(|version| version.min(OUTDATED));
+    /// For an object that moves here from a pool that has been dropped, or from buffers of its own.
+    pub fn succeed(&mut self, old: Option<&Self>) {
+        self.versions = old.map_or([OUTDATED; 3], |old| old.versions.map(|version| version.min(OUTDATED)));
     }
 }
 
@@ -51,6 +54,8 @@ pub struct Pool {
     /// None while it may still grow to `MOST`.
     capacity: Option<[u32; 2]>,
     pub buffers: [Option<Buffer>; 3],
+    /// What the buffer of edges holds.
+    edges: Option<Edges>,
 }
 
 /// Copies are only appended, so they lie in the order of their objects' ids.
@@ -63,8 +68,8 @@ impl Pools {
         self.0.iter().map(|pool| u64::from(pool.used[0] + pool.used[1])).sum()
     }
 
-    pub fn admit(&mut self, mesh: &Mesh) -> Result<Berth> {
-        let [vertices, triangles] = [mesh.vertices().count() as u32, mesh.triangle_count() as u32];
+    pub fn admit(&mut self, drawn: DrawnMesh) -> Result<Berth> {
+        let [vertices, triangles] = [drawn.vertex_count() as u32, drawn.mesh.triangle_count() as u32];
         let has_room = |pool: &Pool| {
             let capacity = pool.capacity.unwrap_or(MOST);
             pool.used[0] + vertices <= capacity[0] && pool.used[1] + triangles <= capacity[1]
@@ -75,7 +80,7 @@ impl Pools {
         let pool = self.0.len() - 1;
         let start = self.0[pool].used;
         self.0[pool].used = [start[0] + vertices, start[1] + triangles];
-        Ok(Berth { pool: pool as u32, start, triangles, versions: [UNWRITTEN; 3] })
+        Ok(Berth { pool: pool as u32, start, triangles, is_split: drawn.is_split, versions: [UNWRITTEN; 3] })
     }
 
     /// Fixes the size of new pools. Each is as large as those before it together, so a scene that grows has few.
@@ -92,10 +97,11 @@ impl Pools {
 pub type Tenant<'a> = (&'a mut Berth, &'a Shape, u32);
 
 impl Pool {
-    pub fn upload(&mut self, tenants: &mut dyn Iterator<Item = Tenant>, edges: bool, round: &mut Round) -> Result<()> {
+    pub fn upload(&mut self, tenants: &mut dyn Iterator<Item = Tenant>, edges: Edges, round: &mut Round) -> Result<()> {
         let capacity = self.capacity.unwrap_or(MOST);
-        self.buffers[EDGES].take_if(|_| !edges);
-        let kinds = 2 + usize::from(edges);
+        let has_other_edges = self.edges.replace(edges).is_some_and(|old| old != edges);
+        self.buffers[EDGES].take_if(|_| has_other_edges);
+        let kinds = 2 + usize::from(edges != Edges::None);
         for (kind, buffer) in self.buffers[..kinds].iter_mut().enumerate().filter(|(_, buffer)| buffer.is_none()) {
             let target = if kind == VERTICES { Gl::ARRAY_BUFFER } else { Gl::ELEMENT_ARRAY_BUFFER };
             *buffer = Some(round.allocate(target, capacity[kind.min(1)] as usize * WORDS[kind] * 4));
@@ -103,14 +109,18 @@ impl Pool {
         let mut writers = self.buffers.each_ref().map(|buffer| buffer.as_ref().map(Writer::new));
         let (mut has_grown, mut is_whole) = (false, true);
         for (berth, shape, record) in tenants {
-            let mesh = shape.mesh();
+            let drawn = DrawnMesh::of(shape);
+            if has_other_edges {
+                berth.versions[EDGES] = UNWRITTEN;
+            }
             for (kind, writer) in writers.iter_mut().enumerate() {
                 let held = &mut berth.versions[kind];
-                let Some(writer) = writer else {
-                    *held = UNWRITTEN;
-                    continue;
+                let Some(writer) = writer else { continue };
+                let version = match kind {
+                    VERTICES => shape.revision().wrapping_add(shape.attribute_log().revision()),
+                    EDGES if edges == Edges::Creases => shape.revision(),
+                    _ => drawn.index_version(),
                 };
-                let version = if kind == VERTICES { shape.revision() } else { index_version(shape) };
                 let version = version.wrapping_add(OUTDATED + 1).max(OUTDATED + 1);
                 if *held == UNWRITTEN && round.budget == 0 {
                     is_whole = false;
@@ -118,13 +128,14 @@ impl Pool {
                     // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
                     round.changed |= *held != UNWRITTEN;
                     (*held, has_grown) = (version, true);
-                    let count = if kind == VERTICES { mesh.vertices().count() } else { mesh.triangle_count() };
+                    let count = if kind == VERTICES { drawn.vertex_count() } else { drawn.mesh.triangle_count() };
                     let words = writer.at(berth.start[kind.min(1)] as usize * WORDS[kind], count * WORDS[kind])?;
                     // Gathering costs more than copying, and each mesh lies somewhere else in memory.
                     round.spend(words.len() * 8 + 64);
-                    match kind {
-                        VERTICES => write_vertices(words, mesh, record),
-                        _ => write_indices(words, mesh, berth.start[0], kind),
+                    match (kind, drawn.creases(if kind == EDGES { edges } else { Edges::None })?) {
+                        (VERTICES, _) => write_vertices(words, drawn, record),
+                        (_, Some(lines)) => write_creases(words, drawn, berth.start[0], lines),
+                        _ => write_indices(words, drawn, berth.start[0], kind),
                     }
                 }
             }
@@ -143,25 +154,31 @@ pub fn placed_vertex(mesh: &Mesh, vertex: u32, record: u32) -> [u32; 4] {
     bytemuck::must_cast(if is_finite { [x, y, z, record as f32] } else { [0.0, 0.0, 0.0, record as f32] })
 }
 
-fn write_vertices(words: &mut [u32], mesh: &Mesh, record: u32) {
-    let vertices = words.as_chunks_mut::<POOLED_VERTEX_WORDS>().0;
-    for (vertex, words) in vertices.iter_mut().enumerate() {
-        words[..4].copy_from_slice(&placed_vertex(mesh, vertex as u32, record));
+fn write_vertices(words: &mut [u32], drawn: DrawnMesh, record: u32) {
+    for (vertex, words) in words.as_chunks_mut::<POOLED_VERTEX_WORDS>().0.iter_mut().enumerate() {
+        words[..4].copy_from_slice(&placed_vertex(drawn.mesh, drawn.source_of(vertex as u32), record));
     }
-    let mut offset = 4;
+    let (bytes, mut offset, stride) = (cast_slice_mut::<_, u8>(words), 16, POOLED_VERTEX_WORDS * 4);
     for input in &SHADER_INPUTS {
-        let bytes = input.pooled_format().bytes;
-        let (values, step) = input.attribute_of(mesh).map_or((input.pooled_fallback, 0), |it| (it.bytes(), bytes));
-        for (vertex, words) in vertices.iter_mut().enumerate() {
-            cast_slice_mut::<_, u8>(&mut words[offset..])[..bytes].copy_from_slice(&values[vertex * step..][..bytes]);
+        let (values, fallback) = (bytes.get_mut(offset..).unwrap_or_default(), input.pooled_fallback);
+        match input.attribute_of(drawn.mesh) {
+            Some(attribute) => drawn.write_values(attribute, 0, values, stride),
+            None => values.chunks_mut(stride).for_each(|place| place[..fallback.len()].copy_from_slice(fallback)),
         }
-        offset += input.pooled_format().stride / 4;
+        offset += input.pooled_format().stride;
     }
 }
 
-fn write_indices(words: &mut [u32], mesh: &Mesh, first_vertex: u32, kind: usize) {
+/// A berth has room for three lines a triangle. Those that are left over have no length, and show nothing.
+fn write_creases(words: &mut [u32], drawn: DrawnMesh, first_vertex: u32, lines: &[[u32; 2]]) {
+    for (at, word) in words.iter_mut().enumerate() {
+        *word = first_vertex + lines.as_flattened().get(at).map_or(0, |&corner| drawn.vertex_at(corner));
+    }
+}
+
+fn write_indices(words: &mut [u32], drawn: DrawnMesh, first_vertex: u32, kind: usize) {
     for (triangle, words) in words.chunks_exact_mut(WORDS[kind]).enumerate() {
-        let [a, b, c] = drawable_vertices(mesh, triangle as u32);
+        let [a, b, c] = drawn.vertices_of(triangle as u32);
         let [a, b, c] = [a + first_vertex, b + first_vertex, c + first_vertex];
         match words {
             [first, second, third] => [*first, *second, *third] = [a, b, c],

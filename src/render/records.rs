@@ -8,13 +8,15 @@ use super::gl::{self, Gl, Owned};
 use super::layout::Layout;
 use crate::error::Result;
 use crate::memory;
+use crate::mesh::Semantic;
 use crate::picture::Picture;
 use crate::scene::Placed;
 
 /// As in `mesh.vert`. Each takes four texels, which makes the 2048 that WebGL2 guarantees.
 const PER_ROW: usize = 512;
 
-/// Three rows of the matrix, then the pivot and the colour. All zero for an object that is not to be seen.
+/// Three rows of the matrix, then the pivot and the colour, which is negative where only caps show it.
+/// All zero for an object that is not to be seen.
 type Record = [[f32; 4]; 4];
 
 pub struct Records {
@@ -90,7 +92,8 @@ fn record_of(placed: Placed, picture: &Picture, eye_from_world: &DMat3) -> Recor
     let shift = *eye_from_world * (matrix3 * pivot.as_dvec3() + (translation - eye));
     let turn = (*eye_from_world * matrix3).transpose();
     let [red, green, blue] = placed.object.color.rgb;
-    let color = u32::from_le_bytes([red, green, blue, 0]) + 1;
+    let color = i32::from_le_bytes([red, green, blue, 0]) + 1;
+    let color = if placed.shape.mesh().attribute(Semantic::TriangleColor).is_some() { -color } else { color };
     [
         turn.x_axis.extend(shift.x).as_vec4().to_array(),
         turn.y_axis.extend(shift.y).as_vec4().to_array(),

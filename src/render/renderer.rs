@@ -2,6 +2,7 @@
 
 use web_sys::WebGlVertexArrayObject;
 
+use super::cap_pass;
 use super::gl::{self, Gl, Owned};
 use super::layers::{Layer, Layers};
 use super::mesh_pass::{MeshPass, MeshProgram};
@@ -11,7 +12,7 @@ use super::screen_pass::ScreenPass;
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
-use crate::picture::{Coat, Color, Mark, Picture};
+use crate::picture::{Coat, Color, Edges, Mark, Picture};
 use crate::scene::{Revisions, TriangleSet};
 use crate::view::{Camera, View};
 
@@ -28,7 +29,8 @@ struct Shown {
     camera: Camera,
     view: View,
     clip: Vec<Plane>,
-    edges: bool,
+    cap: bool,
+    edges: Edges,
     paint_revision: u32,
     hover: Option<((u32, u32), Color)>,
     background: Color,
@@ -122,7 +124,8 @@ impl Renderer {
         gl.bind_vertex_array(self.vertex_array.raw());
 
         let revisions = scene.revisions();
-        let scene_changed = differs(&|old| old.revisions == revisions && old.edges == picture.edges);
+        let scene_changed =
+            differs(&|old| old.revisions == revisions && (old.edges, old.cap) == (picture.edges, picture.cap));
         let restructured = differs(&|old| old.revisions.structure == revisions.structure);
         let flood = self.flood.take();
         let is_flood = scene.slot_count() > self.model.layout.entries.len() + FLOOD;
@@ -137,7 +140,11 @@ impl Renderer {
         }
         let reshaped = restructured || differs(&|old| old.revisions.vertices == revisions.vertices);
         let (mut has_grown, mut unfinished) = (false, is_arranged);
-        if !is_arranged && (reshaped || differs(&|old| old.status == FrameStatus::Done && old.edges == picture.edges)) {
+        let is_uploaded = |old: &Shown| {
+            old.status == FrameStatus::Done
+                && (old.edges, old.revisions.attributes) == (picture.edges, revisions.attributes)
+        };
+        if !is_arranged && (reshaped || differs(&is_uploaded)) {
             (has_grown, unfinished) = self.model.upload(gl, picture)?;
         }
         let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
@@ -168,6 +175,7 @@ impl Renderer {
             camera: *picture.camera,
             view: picture.view.clone(),
             clip: picture.clip.to_vec(),
+            cap: picture.cap,
             edges: picture.edges,
             paint_revision: picture.paint_revision,
             hover: picture.hover,
@@ -218,6 +226,7 @@ impl Renderer {
                 self.program = MeshProgram::new(gl, !picture.clip.is_empty())?;
             }
             self.program.set_camera(gl, picture);
+            self.model.cut(gl, picture)?;
             is_culled_anew = self.model.place(gl, picture, changes.outlook || changes.structure, changes.structure)?;
         }
         let peers = self.paints.len();
@@ -226,16 +235,29 @@ impl Renderer {
         }
 
         let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
+        let caps = self.model.caps.as_ref();
         if model {
-            layers.redraw(Layer::Model, true, &mut || pass.draw_surfaces())?;
-            layers.redraw(Layer::Edges, picture.edges, &mut || pass.draw_edges())?;
+            layers.redraw(Layer::Model, true, &mut || {
+                pass.draw_surfaces();
+                caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
+            })?;
+            layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
+                pass.draw_edges();
+                caps.inspect(|caps| cap_pass::outline(&pass, caps));
+            })?;
         }
         for (layer, paints, changed) in
             [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
         {
             if model || changed {
                 let has_content = paints.iter().any(|paint| !paint.plan.batches.is_empty());
-                layers.redraw(layer, has_content, &mut || pass.draw_paint(paints))?;
+                layers.redraw(layer, has_content, &mut || {
+                    pass.begin_paints();
+                    for paint in paints {
+                        pass.draw_paint(paint);
+                        caps.inspect(|caps| cap_pass::fill(&pass, caps, Some(&paint.covered)));
+                    }
+                })?;
             }
         }
         self.screen.draw(gl, layers, picture)

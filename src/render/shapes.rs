@@ -5,31 +5,40 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::attributes::{SHADER_INPUTS, VertexFormat};
+use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::pace::Round;
+use super::writer::Writer;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::Mesh;
 use crate::order;
-use crate::scene::{Placed, Scene, Shape};
+use crate::picture::Edges;
+use crate::query;
+use crate::scene::Placed;
 
 /// A multiple of 3, so that a slice of an unindexed mesh's vertices holds whole triangles.
 const ITEMS_PER_SLICE: usize = 3 << 15;
+
+/// New values of an attribute go up in runs of this many vertices.
+const VERTICES_PER_RUN: usize = 3 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stream {
     Positions,
     Indices,
     Edges,
+    Creases,
     /// By its index in `SHADER_INPUTS`.
     Attribute(usize),
 }
 
 impl Stream {
-    const COUNT: usize = 3 + SHADER_INPUTS.len();
+    const COUNT: usize = 4 + SHADER_INPUTS.len();
 
     fn all() -> impl Iterator<Item = Self> {
-        [Self::Positions, Self::Indices, Self::Edges].into_iter().chain((0..SHADER_INPUTS.len()).map(Self::Attribute))
+        [Self::Positions, Self::Indices, Self::Edges, Self::Creases]
+            .into_iter()
+            .chain((0..SHADER_INPUTS.len()).map(Self::Attribute))
     }
 
     fn index(self) -> usize {
@@ -37,55 +46,56 @@ impl Stream {
             Self::Positions => 0,
             Self::Indices => 1,
             Self::Edges => 2,
-            Self::Attribute(input) => 3 + input,
+            Self::Creases => 3,
+            Self::Attribute(input) => 4 + input,
         }
     }
 
     /// The buffer's target, the number of items and the bytes in each. None where the mesh needs no such buffer.
-    fn layout(self, mesh: &Mesh, edges: bool) -> Option<(u32, usize, usize)> {
-        let (vertices, triangles) = (mesh.vertices().count(), mesh.triangle_count());
-        match self {
+    fn layout(self, drawn: DrawnMesh, edges: Edges) -> Result<Option<(u32, usize, usize)>> {
+        let (vertices, triangles) = (drawn.vertex_count(), drawn.mesh.triangle_count());
+        Ok(match self {
             Self::Positions => Some((Gl::ARRAY_BUFFER, vertices, 12)),
             Self::Attribute(input) => SHADER_INPUTS[input]
-                .attribute_of(mesh)
+                .attribute_of(drawn.mesh)
                 .map(|attribute| (Gl::ARRAY_BUFFER, vertices, VertexFormat::of(attribute).stride)),
-            Self::Indices => mesh.indices().map(|_| (Gl::ELEMENT_ARRAY_BUFFER, triangles, 12)),
-            Self::Edges => edges.then_some((Gl::ELEMENT_ARRAY_BUFFER, triangles, 24)),
-        }
+            Self::Indices => drawn.indices().map(|_| (Gl::ELEMENT_ARRAY_BUFFER, triangles, 12)),
+            Self::Edges => (edges == Edges::All).then_some((Gl::ELEMENT_ARRAY_BUFFER, triangles, 24)),
+            Self::Creases => drawn.creases(edges)?.map(|lines| (Gl::ELEMENT_ARRAY_BUFFER, lines.len(), 8)),
+        })
     }
 
     /// What a GPU makes of a NaN is not defined, so a triangle that is not finite goes up as one without area.
-    fn bytes<'a>(self, mesh: &'a Mesh, items: Range<usize>, staging: &'a mut Vec<u32>) -> Result<&'a [u8]> {
+    fn bytes<'a>(self, drawn: DrawnMesh<'a>, items: Range<usize>, staging: &'a mut Vec<u32>) -> Result<&'a [u8]> {
+        let mesh = drawn.mesh;
         let (numbers, all_finite) = (items.start * 3..items.end * 3, mesh.vertices().all_finite);
-        match (self, mesh.indices()) {
-            (Self::Positions, indices) if all_finite || indices.is_some() => {
+        staging.clear();
+        match (self, drawn.indices()) {
+            (Self::Positions, indices) if !drawn.is_split && (all_finite || indices.is_some()) => {
                 return Ok(cast_slice(&mesh.vertices().offsets()[numbers]));
             }
             (Self::Indices, Some(indices)) if all_finite => return Ok(cast_slice(&indices[numbers])),
             (Self::Attribute(input), _) => {
                 let Some(attribute) = SHADER_INPUTS[input].attribute_of(mesh) else { return Ok(&[]) };
-                let VertexFormat { bytes, stride, .. } = VertexFormat::of(attribute);
+                let stride = VertexFormat::of(attribute).stride;
                 *staging = memory::zeroed(items.len() * stride / 4)?;
-                let values = attribute.bytes()[items.start * bytes..].chunks_exact(bytes);
-                for (padded, value) in cast_slice_mut::<_, u8>(staging).chunks_exact_mut(stride).zip(values) {
-                    padded[..bytes].copy_from_slice(value);
-                }
-                return Ok(cast_slice(staging));
+                drawn.write_values(attribute, items.start, cast_slice_mut(staging), stride);
             }
-            _ => staging.clear(),
-        }
-        staging.make_room(items.len() * if self == Self::Edges { 6 } else { 3 })?;
-        for item in items {
-            match self {
-                Self::Positions => {
-                    let position = mesh.vertices().stored(item as u32).map(f32::to_bits);
-                    staging.extend_from_slice(&if mesh.is_finite(item as u32 / 3) { position } else { [0; 3] });
-                }
-                Self::Attribute(_) => {}
-                Self::Indices => staging.extend_from_slice(&drawable_vertices(mesh, item as u32)),
-                Self::Edges => {
-                    let [a, b, c] = drawable_vertices(mesh, item as u32);
-                    staging.extend_from_slice(&[a, b, b, c, c, a]);
+            (Self::Creases, _) => {
+                let corners = query::creases_of(drawn.shape)?[items].as_flattened();
+                *staging = memory::collected(corners.iter().map(|&corner| drawn.vertex_at(corner)))?;
+            }
+            _ => {
+                staging.make_room(items.len() * if self == Self::Edges { 6 } else { 3 })?;
+                for item in items.start as u32..items.end as u32 {
+                    if self == Self::Positions {
+                        let position = mesh.vertices().stored(drawn.source_of(item)).map(f32::to_bits);
+                        staging.extend_from_slice(&if mesh.is_finite(item / 3) { position } else { [0; 3] });
+                    } else if let ([a, b, c], Self::Edges) = (drawn.vertices_of(item), self) {
+                        staging.extend_from_slice(&[a, b, b, c, c, a]);
+                    } else {
+                        staging.extend_from_slice(&drawn.vertices_of(item));
+                    }
                 }
             }
         }
@@ -93,25 +103,20 @@ impl Stream {
     }
 }
 
-pub fn drawable_vertices(mesh: &Mesh, triangle: u32) -> [u32; 3] {
-    if mesh.is_finite(triangle) { mesh.vertices_of(triangle) } else { [0; 3] }
-}
-
-/// Changes whenever `drawable_vertices` may.
-pub fn index_version(shape: &Shape) -> u32 {
-    if shape.mesh().vertices().all_finite { 0 } else { shape.revision().wrapping_add(1) }
-}
-
 struct Upload {
     buffer: Buffer,
     done: usize,
     total: usize,
+    item_bytes: usize,
 }
 
+#[derive(Default)]
 pub struct GpuShape {
     serial: u32,
     revision: u32,
-    all_finite: bool,
+    attribute_revision: u32,
+    index_version: u32,
+    is_split: bool,
     streams: [Option<Upload>; Stream::COUNT],
     /// Whether the surface can be drawn.
     ready: bool,
@@ -121,6 +126,10 @@ impl GpuShape {
     /// None until all of it is on the GPU.
     pub fn buffer(&self, stream: Stream) -> Option<&Buffer> {
         self.streams[stream.index()].as_ref().filter(|upload| upload.done == upload.total).map(|upload| &upload.buffer)
+    }
+
+    pub fn item_count(&self, stream: Stream) -> usize {
+        self.streams[stream.index()].as_ref().map_or(0, |upload| upload.total)
     }
 }
 
@@ -135,25 +144,25 @@ impl Shapes {
         self.slot_of(serial).ok().map(|at| &self.shapes[at]).filter(|shape| shape.ready)
     }
 
-    pub fn drop_removed(&mut self, scene: &Scene) -> Result<()> {
+    pub fn keep_only(&mut self, serials: &mut dyn Iterator<Item = u32>) -> Result<()> {
         if self.shapes.is_empty() {
             return Ok(());
         }
         let mut live = Vec::new();
-        scene.shape_serials().try_for_each(|serial| live.try_push(serial))?;
+        for serial in serials {
+            live.try_push(serial)?;
+        }
         order::sort_unique(&mut live)?;
         self.shapes.retain(|shape| live.binary_search(&shape.serial).is_ok());
         Ok(())
     }
 
-    pub fn upload(&mut self, placed: Placed, edges: bool, round: &mut Round) -> Result<()> {
-        let (serial, revision) = (placed.shape_serial, placed.shape.revision());
+    pub fn upload(&mut self, placed: Placed, edges: Edges, round: &mut Round) -> Result<()> {
+        let serial = placed.shape_serial;
         let at = self.slot_of(serial).unwrap_or_else(|at| at);
         if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
             self.shapes.make_room(1)?;
-            let all_finite = placed.shape.mesh().vertices().all_finite;
-            self.shapes
-                .insert(at, GpuShape { serial, revision, all_finite, streams: Default::default(), ready: false });
+            self.shapes.insert(at, GpuShape { serial, ..GpuShape::default() });
         }
         advance(&mut self.shapes[at], placed, edges, round)
     }
@@ -163,45 +172,73 @@ impl Shapes {
     }
 }
 
-fn advance(shape: &mut GpuShape, placed: Placed, edges: bool, round: &mut Round) -> Result<()> {
-    let mut staging = Vec::new();
-    let mesh = placed.shape.mesh();
+fn advance(shape: &mut GpuShape, placed: Placed, edges: Edges, round: &mut Round) -> Result<()> {
+    let (drawn, log, mut staging) = (DrawnMesh::of(placed.shape), placed.shape.attribute_log(), Vec::new());
     let moved = std::mem::replace(&mut shape.revision, placed.shape.revision()) != shape.revision;
-    let was_finite = std::mem::replace(&mut shape.all_finite, mesh.vertices().all_finite);
-    let reindexed = moved && !(was_finite && shape.all_finite);
+    let reindexed = std::mem::replace(&mut shape.index_version, drawn.index_version()) != shape.index_version;
+    let is_renumbered = std::mem::replace(&mut shape.is_split, drawn.is_split) != shape.is_split;
+    let logged = std::mem::replace(&mut shape.attribute_revision, log.revision());
 
     let mut complete = true;
     for stream in Stream::all() {
         let slot = &mut shape.streams[stream.index()];
-        let Some((target, total, item_bytes)) = stream.layout(mesh, edges) else {
-            *slot = None;
+        let Some((target, total, item_bytes)) = stream.layout(drawn, edges)? else {
+            round.changed |= slot.take().is_some();
             continue;
         };
-        // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
-        if let Some(upload) = slot.as_mut().filter(|_| reindexed || (moved && stream == Stream::Positions)) {
-            if upload.done == total {
-                upload.buffer.set(stream.bytes(mesh, 0..total, &mut staging)?);
-                round.changed = true;
-            } else {
-                upload.done = 0;
+        let is_line = matches!(stream, Stream::Edges | Stream::Creases);
+        let is_outdated = match stream {
+            Stream::Positions | Stream::Creases => moved,
+            Stream::Indices | Stream::Edges => reindexed,
+            Stream::Attribute(_) => false,
+        };
+        let was_whole = slot.as_ref().map_or(shape.ready && !is_line, |upload| upload.done == upload.total);
+        slot.take_if(|upload| is_renumbered || (upload.total, upload.item_bytes) != (total, item_bytes));
+        // A change to what is on the screen goes up at once: the picture must not flicker, nor lag behind the picks.
+        let is_urgent = was_whole && (is_outdated || slot.is_none());
+        match (slot.as_mut(), stream) {
+            (Some(upload), _) if is_outdated && was_whole && !drawn.is_split => {
+                upload.buffer.set(stream.bytes(drawn, 0..total, &mut staging)?);
             }
+            (Some(upload), _) if is_outdated => upload.done = 0,
+            (Some(upload), Stream::Attribute(input)) if logged != log.revision() => {
+                round.changed |= shape.ready;
+                refresh_values(upload, input, drawn, logged)?;
+            }
+            (None, _) if is_urgent || round.budget > 0 => {
+                *slot = Some(Upload { buffer: round.allocate(target, total * item_bytes), done: 0, total, item_bytes });
+            }
+            _ => {}
         }
-        if slot.is_none() && round.budget > 0 {
-            *slot = Some(Upload { buffer: round.allocate(target, total * item_bytes), done: 0, total });
-        }
-        while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && round.budget > 0) {
+        round.changed |= is_urgent;
+        while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && (is_urgent || round.budget > 0)) {
             let items = upload.done..total.min(upload.done + ITEMS_PER_SLICE);
-            let bytes = stream.bytes(mesh, items.clone(), &mut staging)?;
+            let bytes = stream.bytes(drawn, items.clone(), &mut staging)?;
             upload.buffer.write(items.start * item_bytes, bytes);
             // Many small buffers cost their calls and not their bytes.
             round.spend(bytes.len().max(1 << 13));
             upload.done = items.end;
-            round.changed |= items.end == total && (stream == Stream::Edges || shape.ready);
+            round.changed |= items.end == total && (is_line || shape.ready);
         }
         let finished = shape.buffer(stream).is_some();
         round.unfinished |= !finished;
-        complete &= finished || stream == Stream::Edges;
+        complete &= finished || is_line;
     }
     round.changed |= std::mem::replace(&mut shape.ready, complete) != complete;
+    Ok(())
+}
+
+/// Writes again those of an input's values that have changed since a revision.
+fn refresh_values(upload: &Upload, input: usize, drawn: DrawnMesh, since: u32) -> Result<()> {
+    let Some(attribute) = SHADER_INPUTS[input].attribute_of(drawn.mesh) else { return Ok(()) };
+    let (mut writer, words) = (Writer::new(&upload.buffer), upload.item_bytes / 4);
+    for first in (0..upload.done).step_by(VERTICES_PER_RUN) {
+        let run = first..upload.done.min(first + VERTICES_PER_RUN);
+        if drawn.shape.attribute_log().has_changed(since, attribute, drawn.elements_of(attribute, run.clone())) {
+            let values = writer.at(first * words, run.len() * words)?;
+            drawn.write_values(attribute, first, cast_slice_mut(values), upload.item_bytes);
+        }
+    }
+    writer.flush();
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Objects, the geometry that they share, and the tree over them.
 
+mod attribute_log;
 mod improvement;
 mod index;
 mod intake;
@@ -10,6 +11,7 @@ mod run_bounds;
 mod set;
 mod shape;
 
+pub use attribute_log::AttributeLog;
 pub use index::ObjectIndex;
 pub use intake::Intake;
 pub use journal::Journal;

@@ -13,18 +13,21 @@ pub struct ObjectColor {
     pub rgb: [u8; 3],
     /// As the caller wrote it.
     pub css: Option<String>,
+    /// Neither a caller nor a file gave it, so it follows the mesh's own colours as they come and go.
+    pub is_usual: bool,
 }
 
 impl ObjectColor {
     /// White leaves a mesh's own colours as they are.
-    fn usual_for(shape: &Shape) -> Self {
-        Self::from(if shape.mesh().attribute(Semantic::Color).is_some() { [255; 3] } else { [0xb9, 0xc2, 0xcf] })
+    pub(super) fn usual_for(shape: &Shape) -> Self {
+        let rgb = if shape.mesh().attribute(Semantic::Color).is_some() { [255; 3] } else { [0xb9, 0xc2, 0xcf] };
+        Self { rgb, css: None, is_usual: true }
     }
 }
 
 impl From<[u8; 3]> for ObjectColor {
     fn from(rgb: [u8; 3]) -> Self {
-        Self { rgb, css: None }
+        Self { rgb, css: None, is_usual: false }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::improvement::Credit;
 use super::run_bounds::RunBounds;
-use super::{Change, Journal, Object, ObjectIndex, Shape, TriangleSet};
+use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Shape, TriangleSet};
 use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
 use crate::memory::{self, TryGrow};
-use crate::mesh::Coordinates;
+use crate::mesh::{Coordinates, MeshEdit};
 
 /// Ids must fit the `Int32Array` that `raycastMany` returns.
 const MAX_ID: usize = i32::MAX as usize;
@@ -45,11 +45,13 @@ pub struct Stored<'a> {
 /// Each counts the changes of one kind, so that whoever follows the scene does again only what that kind calls for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Revisions {
-    /// Which objects there are, and which of them are drawn.
+    /// Which objects there are, which of them are drawn, and which attributes they have.
     pub structure: u32,
     pub transforms: u32,
     pub vertices: u32,
     pub looks: u32,
+    /// The values of attributes.
+    pub attributes: u32,
 }
 
 pub(super) fn raise(revision: &mut u32, is_changed: bool) {
@@ -138,10 +140,22 @@ impl Scene {
     }
 
     pub fn update(&mut self, id: u32, change: Change, positions: Option<Coordinates>) -> Result<()> {
+        self.edit(id, change, MeshEdit { positions, ..MeshEdit::default() })
+    }
+
+    /// `change` is for the object, and `edit` for the mesh that it shares with its instances.
+    pub fn edit(&mut self, id: u32, change: Change, edit: MeshEdit) -> Result<()> {
         let (slot, shape_slot) = self.find(id)?;
-        let reshaped = positions.is_some();
-        if let Some(positions) = positions {
-            self.shared_mut(shape_slot).shape.move_vertices(positions)?;
+        let reshaped = edit.positions.is_some();
+        let shape = &mut self.shared_mut(shape_slot).shape;
+        let logged = shape.attribute_log().revision();
+        let has_other_attributes = shape.edit(edit)?;
+        let (has_other_values, usual) = (shape.attribute_log().revision() != logged, ObjectColor::usual_for(shape));
+        raise(&mut self.revisions.attributes, has_other_values);
+        raise(&mut self.revisions.structure, has_other_attributes);
+        if has_other_attributes {
+            let follows = |object: &&mut Object| object.shape == Some(shape_slot) && object.color.is_usual;
+            self.objects.iter_mut().filter(follows).for_each(|object| object.color.rgb = usual.rgb);
         }
         let (was_visible, moved) = (self.objects[slot].visible, change.transform.is_some());
         raise(&mut self.revisions.structure, change.visible == Some(!was_visible));
@@ -239,11 +253,6 @@ impl Scene {
     pub fn objects_from(&self, id: u32) -> impl Iterator<Item = (&Object, &Shape)> {
         let rest = &self.objects[self.objects.partition_point(|object| object.id < id)..];
         rest.iter().filter_map(|object| Some((object, &self.shared(object.shape?).shape)))
-    }
-
-    /// The serial of every shape, shown or not.
-    pub fn shape_serials(&self) -> impl Iterator<Item = u32> {
-        self.shapes.iter().flatten().map(|shared| shared.serial)
     }
 
     /// Those of removed objects included.

@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
+use super::AttributeLog;
 use super::improvement::Improvement;
 use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
-use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, PackedTriangle, Vertices};
+use crate::mesh::{Adjacency, Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Solid, Vertices};
 
 /// For a tree and its packed triangles together.
 const MAX_BYTES_PER_TRIANGLE: usize = 24;
@@ -21,6 +22,11 @@ pub struct Shape {
     /// A better tree, while its triangles are being packed.
     successor: Option<Box<(Tree, Vec<PackedTriangle>)>>,
     adjacency: OnceCell<Adjacency>,
+    /// Found on first use, by `query::solid_of`. None for a mesh without a closed shell.
+    pub solid: OnceCell<Option<Solid>>,
+    /// Found on first use, by `query::creases_of`.
+    pub creases: OnceCell<Vec<[u32; 2]>>,
+    attribute_log: AttributeLog,
     /// Counts the times that the vertices have moved.
     revision: u32,
 }
@@ -41,6 +47,9 @@ impl Shape {
             improvement: Improvement::default(),
             successor: None,
             adjacency: OnceCell::new(),
+            solid: OnceCell::new(),
+            creases: OnceCell::new(),
+            attribute_log: AttributeLog::default(),
             revision: 0,
         }
     }
@@ -95,10 +104,30 @@ impl Shape {
         Ok(self.adjacency.get_or_init(|| adjacency))
     }
 
+    pub fn attribute_log(&self) -> &AttributeLog {
+        &self.attribute_log
+    }
+
+    /// Makes all of the edit or none. Returns whether an attribute has come or gone.
+    pub(super) fn edit(&mut self, MeshEdit { positions, attributes, removed }: MeshEdit) -> Result<bool> {
+        self.mesh.prepare_for(&attributes)?;
+        positions.map_or(Ok(()), |positions| self.move_vertices(positions))?;
+        let mut has_others = false;
+        let mut swap = |semantic, new| {
+            let old = self.mesh.swap_attribute(semantic, new);
+            has_others |= self.attribute_log.note(old.as_ref(), self.mesh.attribute(semantic));
+        };
+        removed.iter().for_each(|&semantic| swap(semantic, None));
+        attributes.into_iter().for_each(|new| swap(new.semantic, Some(new)));
+        Ok(has_others)
+    }
+
     pub fn move_vertices(&mut self, positions: Coordinates) -> Result<()> {
         self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
         self.adjacency.take();
+        self.solid.take();
+        self.creases.take();
         (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);
         // Without the memory for a new tree, the refitted one is slow but right.

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::CanvasSize;
 use crate::error::Result;
-use crate::geom::{Bounds, area_vector};
+use crate::geom::{Bounds, Plane, area_vector};
 use crate::query::{self, Hit};
 use crate::scene::Scene;
 use crate::view::{Camera, View};
@@ -45,6 +45,7 @@ pub struct CameraController {
     /// The least and greatest depth that `view` holds.
     depths: [f64; 2],
     scene_bounds: Bounds,
+    capped_planes: Vec<Plane>,
     /// Whether the page or the user has said where the camera is.
     is_positioned: bool,
     /// What is to be framed as soon as there is geometry and the canvas has a shape.
@@ -64,6 +65,7 @@ impl CameraController {
             view,
             depths,
             scene_bounds: Bounds::EMPTY,
+            capped_planes: Vec::new(),
             is_positioned: false,
             to_frame: Some(Subject::FirstView),
             presentation: None,
@@ -106,6 +108,12 @@ impl CameraController {
                 (Some(Presentation { direction, framed: None }), Some(Subject::FirstView));
             self.stale = true;
         }
+    }
+
+    /// A cap may be nearer than any triangle in view, and the near plane must not pass it.
+    pub fn keep_in_view(&mut self, capped_planes: &[Plane]) {
+        self.stale |= self.capped_planes != capped_planes;
+        self.capped_planes = capped_planes.to_vec();
     }
 
     pub fn follow_scene(&mut self, scene: &Scene) {
@@ -229,8 +237,9 @@ impl CameraController {
         let (camera, distance) = (self.camera, self.camera.distance());
         let depths = if self.scene_bounds.is_empty() { [distance; 2] } else { camera.depth_range(&self.scene_bounds) };
         self.set_depths(depths);
+        let cap_depth = self.least_cap_depth().max(depths[0]);
         if depths[1] - depths[0] > distance * DEEP {
-            let in_view = Cell::new([distance; 2]);
+            let in_view = Cell::new([distance.min(cap_depth), distance]);
             query::boxes_in_view(scene, &self.view, distance * DEEP / 8.0, &|bounds| {
                 let ([near, far], [least, most]) = (in_view.get(), camera.depth_range(bounds));
                 in_view.set([near.min(least), far.max(most)]);
@@ -241,11 +250,28 @@ impl CameraController {
         let [near, far] = self.depths;
         if !camera.orthographic
             && near * COARSE_DEPTH < far
-            && let Ok(nearest) = query::nearest_in_view(scene, &self.view)
+            && let Ok(nearest) = query::nearest_in_view(scene, &self.view).map(|depth| depth.min(cap_depth))
             && (near..=far).contains(&nearest)
         {
             self.set_depths([nearest, far]);
         }
+    }
+
+    /// A plane is nearest at a corner of the view.
+    fn least_cap_depth(&self) -> f64 {
+        let (mut least, ahead) = (f64::INFINITY, -self.camera.axes().z_axis);
+        for plane in &self.capped_planes {
+            let (mut depth, mut is_ahead) = (f64::INFINITY, false);
+            for (ray, _) in self.view.viewport.corners().iter().filter_map(|&corner| self.view.ray_at(corner)) {
+                let (height, slope) = (plane.height(ray.origin), plane.normal.dot(ray.direction));
+                is_ahead |= height < 0.0;
+                if slope > 0.0 {
+                    depth = depth.min(ahead.dot(ray.at((-height / slope).max(0.0)) - self.camera.position));
+                }
+            }
+            least = if is_ahead { least.min(depth) } else { least };
+        }
+        least
     }
 
     fn set_depths(&mut self, depths: [f64; 2]) {

@@ -61,6 +61,7 @@ impl State {
             camera: self.controller.camera(),
             view: self.controller.view(),
             clip: &options.clip,
+            cap: options.cap,
             edges: options.edges,
             density: self.controller.density(),
             background: options.background,

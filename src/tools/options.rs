@@ -2,7 +2,7 @@
 
 use super::Modifiers;
 use crate::geom::Plane;
-use crate::picture::Color;
+use crate::picture::{Color, Edges};
 use crate::view::{Controls, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub struct Options {
     pub mode: Mode,
     pub controls: Controls,
     pub through: bool,
-    pub edges: bool,
+    pub edges: Edges,
     pub angle: f64,
     pub brush_radius: f64,
     pub touch_radius: f64,
@@ -52,6 +52,7 @@ pub struct Options {
     pub hover_color: Color,
     pub marker_color: Color,
     pub clip: Vec<Plane>,
+    pub cap: bool,
 }
 
 impl Default for Options {
@@ -61,7 +62,7 @@ impl Default for Options {
             mode: Mode::Replace,
             controls: Controls::On,
             through: false,
-            edges: false,
+            edges: Edges::None,
             angle: 20.0,
             brush_radius: 16.0,
             touch_radius: 10.0,
@@ -70,6 +71,7 @@ impl Default for Options {
             hover_color: [1.0, 205.0 / 255.0, 195.0 / 255.0, 0.55],
             marker_color: [122.0 / 255.0, 0.0, 0.0, 1.0],
             clip: Vec::new(),
+            cap: false,
         }
     }
 }
@@ -77,6 +79,10 @@ impl Default for Options {
 impl Options {
     pub fn rules(&self) -> Rules {
         Rules { controls: self.controls, strokes: matches!(self.tool, Tool::Box | Tool::Lasso | Tool::Brush) }
+    }
+
+    pub fn capped_planes(&self) -> &[Plane] {
+        if self.cap { &self.clip } else { &[] }
     }
 
     /// Which touches the browser keeps for scrolling and zooming the page.

@@ -29,5 +29,5 @@ fn pose_of(scene: &Scene, object: u32) -> Option<(DAffine3, u32)> {
 
 /// The point that a measurement takes from a hit.
 pub fn measured_point(hit: &Hit) -> DVec3 {
-    hit.snap.map_or(hit.point, |snap| snap.point)
+    hit.snap.map_or(hit.met().point, |snap| snap.point)
 }

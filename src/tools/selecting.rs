@@ -25,6 +25,8 @@ impl State {
             }
             (Tool::Brush, _) => self.select(scene, &[at])?,
             (_, None) => TriangleSet::default(),
+            // A cap has no triangles, and hides the one that its hit names.
+            (tool, Some(Hit { cap: Some(_), .. })) if tool != Tool::Object => TriangleSet::default(),
             (Tool::Triangle | Tool::Box | Tool::Lasso, Some(hit)) => TriangleSet::single(hit.object, hit.triangle),
             (Tool::Surface, Some(hit)) => {
                 query::grow(scene, hit.object, hit.triangle, self.options.angle, &self.options.clip)?
@@ -36,7 +38,7 @@ impl State {
             }
         };
         self.commit(gesture, self.options.mode.with_keys(keys))?;
-        self.marker = hit.filter(|_| self.options.tool != Tool::Brush).map(|hit| Marker {
+        self.marker = hit.filter(|hit| self.options.tool != Tool::Brush && hit.cap.is_none()).map(|hit| Marker {
             object: hit.object,
             triangle: hit.triangle,
             weights: hit.barycentric,

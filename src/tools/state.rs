@@ -44,7 +44,8 @@ pub struct State {
 
 impl State {
     pub fn new(options: Options, size: CanvasSize) -> Result<Self> {
-        let controller = CameraController::new(size)?;
+        let mut controller = CameraController::new(size)?;
+        controller.keep_in_view(options.capped_planes());
         Ok(Self {
             options,
             paints: Paints::default(),
@@ -73,7 +74,7 @@ impl State {
 
     /// Catches up with whatever has happened to the scene and the camera.
     pub fn refresh(&mut self, scene: &Scene) {
-        let now = Revisions { looks: 0, ..scene.revisions() };
+        let now = Revisions { looks: 0, attributes: 0, ..scene.revisions() };
         let before = self.followed.replace(now);
         if before.is_none_or(|before| before.structure != now.structure) {
             self.paints.drop_removed(scene);
@@ -100,6 +101,7 @@ impl State {
         if options.selection_color != self.options.selection_color {
             self.paints.touch();
         }
+        self.controller.keep_in_view(options.capped_planes());
         self.options = options;
         Ok(())
     }
@@ -115,6 +117,7 @@ impl State {
     /// `filter` cut by the widget's own planes as well.
     pub(super) fn filter(&self, mut filter: Filter) -> Filter {
         filter.clip.extend_from_slice(&self.options.clip);
+        filter.cap |= self.options.cap;
         filter
     }
 
@@ -170,14 +173,14 @@ impl State {
             state.pick(scene, at, PickRadii::default(), Filter { all_drawn: true, ..Filter::default() })
         };
         let surface = drawn(self, at)?;
-        match surface.filter(|hit| factor < 1.0 && self.controller.is_up_against(scene, hit)) {
+        match surface.filter(|hit| factor < 1.0 && hit.cap.is_none() && self.controller.is_up_against(scene, hit)) {
             Some(wall) => {
                 self.controller.pass_through(wall.point);
                 self.controller.refresh(scene);
                 let beyond = drawn(self, at)?;
-                self.controller.aim_at_depth_of(beyond.map(|hit| hit.point));
+                self.controller.aim_at_depth_of(beyond.map(|hit| hit.met().point));
             }
-            None => self.controller.zoom(at, surface.map(|hit| hit.point), factor),
+            None => self.controller.zoom(at, surface.map(|hit| hit.met().point), factor),
         }
         Ok(())
     }
@@ -231,7 +234,7 @@ impl State {
             Some(at) => self.pick(scene, at, self.radii(Device::Mouse), Filter::default())?,
             None => None,
         };
-        let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle));
+        let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle, hit.cap.is_some()));
         if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
             self.events.push(Event::Hover(hover));
         }

@@ -24,8 +24,9 @@ async function show(page, fill, projection) {
     Object.assign(window, await import("/tests/support/browser-ids.mjs"));
     await mount({ objects: [], style: "width:241px;height:180px", camera: { position: [1, 2, 6], projection } });
   }, projection);
-  await page.evaluate(fill);
+  const result = await page.evaluate(fill);
   await page.evaluate(() => widget.fit());
+  return result;
 }
 
 for (const [name, fill] of Object.entries(SCENES)) {
@@ -51,4 +52,74 @@ for (const [name, fill] of Object.entries(SCENES)) {
 pageTest("the comparison notices picks that are a quarter of a pixel off", async (page) => {
   await show(page, SCENES["a knot"], "perspective");
   assert.ok((await page.evaluate(() => comparePicksWithIds(widget, 0.25))).unexplained > 100);
+});
+
+/** Each sets the scene and returns the planes. Objects are named for their colours as `nameOf` is. */
+const SECTIONS = {
+  "mirrored instances that overlap, one of them inside out, and an open mesh": () => {
+    const first = scene.add({ ...knot(600), color: "red" });
+    scene.instance(first, { color: "blue", transform: placement([0.4, 0.3, 0], [-1, 1, 1]) });
+    const { positions, indices } = cube();
+    scene.add({ positions, indices: indices.toReversed(), color: "yellow", transform: placement([2, 0, 0]) });
+    scene.add({ positions, indices: indices.slice(3), color: "cyan", transform: placement([-2, -1, 0]) });
+    return [[0.1, 0.05, -1, 0.1]];
+  },
+  "three planes through objects that touch, one with colours and a triangle turned over": () => {
+    const turned = cube();
+    turned.indices.subarray(6, 9).reverse();
+    scene.add({ ...cube(), color: "red", transform: placement([-1, 0, 0]) });
+    scene.add({ ...turned, triangleColors: new Uint8Array(36), color: "blue", transform: placement([1, 0, 0]) });
+    scene.add({ ...cube(), color: "yellow", transform: placement([0, -2, 0], [2, 1, 1]) });
+    return [
+      [0, 0, -1, 0.5],
+      [0, -2, -0.5, 1],
+      [-1, 0, -1, 1.5],
+    ];
+  },
+  "a large mesh among many instances, far from the origin": () => {
+    const far = [500_000, 5_000_000, 100];
+    const { positions, indices } = knot(40_000);
+    scene.add({ positions: Float64Array.from(positions, (value, at) => value + far[at % 3]), indices, color: "red" });
+    const first = scene.add({ ...cube(), visible: false });
+    for (let at = 0; at < 49; at++) {
+      const transform = placement([far[0] + (at % 7) - 3, far[1] + Math.floor(at / 7) - 3, far[2]], [0.55, -0.3, 0.5]);
+      scene.instance(first, { color: at % 2 ? "blue" : "yellow", transform });
+    }
+    return [[0, 0, -1, far[2] + 0.2]];
+  },
+};
+
+async function compareCaps(page, clip, options) {
+  return page.evaluate(
+    async ([clip, options]) => {
+      widget.configure({ clip, cap: true });
+      return (await import("/tests/support/browser-caps.mjs")).comparePicksWithCaps(widget, options);
+    },
+    [clip, options],
+  );
+}
+
+for (const [name, fill] of Object.entries(SECTIONS)) {
+  for (const projection of ["perspective", "orthographic"]) {
+    pageTest(`caps of ${name}, ${projection}`, async (page, context) => {
+      const counts = await compareCaps(page, await show(page, fill, projection));
+      context.diagnostic(JSON.stringify(counts));
+      assert.equal(counts.wrong, 0);
+      for (const color of ["red", "blue", "yellow", "grey"]) assert.ok(counts[color] > 100, color);
+      assert.equal(counts.cyan, undefined);
+    });
+  }
+}
+
+pageTest("a cap stays before a camera that is inside the part that is cut away", async (page) => {
+  await show(page, () => scene.add({ ...cube(), color: "red" }), "perspective");
+  await page.evaluate(() => {
+    widget.camera = { position: [0.1, 0.1, 0.9], target: [0, 0, 0] };
+  });
+  assert.deepEqual(await compareCaps(page, [[0, 0, -1, 0.8]]), { wrong: 0, red: 241 * 180 });
+});
+
+pageTest("the comparison notices picks that know no caps", async (page) => {
+  const clip = await show(page, Object.values(SECTIONS)[1], "perspective");
+  assert.ok((await compareCaps(page, clip, { cap: false })).wrong > 1000);
 });

@@ -37,8 +37,18 @@ function callsOn(model, random) {
     some({
       side: oneOf("both", "front", "back"),
       clip: [[...vector(1), 0.5]],
+      // Meshes this small and this random are never closed, so it must change no answer.
+      cap: random() < 0.8,
       objects: [...model.objects.keys()].filter(() => random() < 0.7),
     });
+  const colors = ({ positions, indices }, ...others) => {
+    const bytes = (length) =>
+      oneOf(
+        Uint8Array.from({ length }, () => below(256)),
+        ...others,
+      );
+    return some({ colors: bytes(positions.length), triangleColors: bytes(indices?.length ?? positions.length / 3) });
+  };
   const ray = () => ({ origin: vector(2), direction: vector(3) });
   const rayOptions = () => ({ ...filter(), ...some({ near: random(), far: 1 + random() * 3 }) });
   const camera = () => {
@@ -81,7 +91,7 @@ function callsOn(model, random) {
           : { positions: coordinates(9 * triangles) },
         state(),
       ];
-      return [[{ ...mesh, ...fields }], create(structuredClone(mesh), fields)];
+      return [[{ ...mesh, ...colors(mesh), ...fields }], create(structuredClone(mesh), fields)];
     },
     raycast(args = [ray(), rayOptions()]) {
       return [args, (hit) => assertHits(hit ? [hit] : [], crossings(pickable(), ...args), 1)];
@@ -139,7 +149,7 @@ function callsOn(model, random) {
       const object = model.objects.get(id);
       const moved = some({ positions: coordinates(object.mesh.positions.length) });
       return [
-        [id, { ...fields, ...moved }],
+        [id, { ...fields, ...moved, ...colors(object.mesh, null) }],
         () => Object.assign(Object.assign(object, fields).mesh, structuredClone(moved)),
       ];
     },

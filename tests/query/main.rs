@@ -1,6 +1,8 @@
 //! Selecting, snapping, growing and measuring, against brute force in f64. Every test is seeded.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod caps;
+mod creases;
 mod hidden;
 #[path = "../common/meshes.rs"]
 mod meshes;

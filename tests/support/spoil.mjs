@@ -11,7 +11,7 @@ function detached(Type) {
 /** Every place in a value, as a path of keys. */
 const pathsIn = (value, path = []) => [
   path,
-  ...(typeof value === "object"
+  ...(typeof value === "object" && value !== null
     ? Object.keys(value)
         .slice(0, 6)
         .flatMap((key) => pathsIn(value[key], [...path, key]))

@@ -143,7 +143,7 @@ fn each_change_raises_only_its_own_revision() {
     let mut raised = |change: Change| {
         let before = scene.revisions();
         scene.update(0, change, None).unwrap();
-        let Revisions { structure, transforms, vertices, looks } = scene.revisions();
+        let Revisions { structure, transforms, vertices, looks, .. } = scene.revisions();
         [
             structure != before.structure,
             transforms != before.transforms,

@@ -1,0 +1,78 @@
+//! Fills the caps, and draws their outlines.
+
+use super::caps::{COVER_VERTICES, Caps};
+use super::gl::Gl;
+use super::mesh_pass::MeshPass;
+
+/// The stencil's bits: a winding number, and whether a lower object's cap is there already.
+const WINDING: u32 = 0x7f;
+const TAKEN: u32 = 0x80;
+
+/// Fills the caps of these ascending ids, or of all, in the paint that is set.
+///
+/// A ray meets a cap where it enters what the planes keep. Nothing can be in front of that, so there is no depth test.
+pub fn fill(pass: &MeshPass, caps: &Caps, only: Option<&[u32]>) {
+    let (gl, picture, mut last_plane) = (pass.gl, pass.picture, None);
+    let is_shown = |cover: usize| only.is_none_or(|ids| ids.binary_search(&caps.objects[cover]).is_ok());
+    if !(0..caps.objects.len()).any(is_shown) {
+        return;
+    }
+    let write = |is_on: bool| {
+        gl.color_mask(is_on, is_on, is_on, is_on);
+        gl.depth_mask(is_on && only.is_none());
+    };
+    gl.enable(Gl::STENCIL_TEST);
+    gl.depth_func(Gl::ALWAYS);
+    pass.program.set_is_cap(gl, true);
+    let eye = picture.view.eye();
+    for batch in &caps.batches {
+        let plane = picture.clip[batch.plane];
+        if plane.normal.extend(plane.offset).dot(eye) >= 0.0 {
+            continue;
+        }
+        if last_plane.replace(batch.plane) != last_plane {
+            // Where other planes cut a cover off, its count has stayed.
+            gl.stencil_mask(WINDING | TAKEN);
+            gl.clear(Gl::STENCIL_BUFFER_BIT);
+        }
+        write(false);
+        gl.stencil_mask(WINDING);
+        gl.stencil_func(Gl::EQUAL, 0, TAKEN);
+        for (face, step) in [(Gl::FRONT, Gl::INCR_WRAP), (Gl::BACK, Gl::DECR_WRAP)] {
+            gl.stencil_op_separate(face, Gl::KEEP, Gl::KEEP, if batch.is_even_odd { Gl::INVERT } else { step });
+        }
+        pass.program.clip_by(gl, picture, &|_| false);
+        pass.point_at_placed(&caps.fans, false);
+        pass.draw_run(Gl::TRIANGLES, false, batch.fans.clone(), 1);
+
+        gl.stencil_mask(WINDING | TAKEN);
+        gl.stencil_func(Gl::NOTEQUAL, TAKEN as i32, WINDING);
+        gl.stencil_op_separate(Gl::FRONT_AND_BACK, Gl::KEEP, Gl::KEEP, Gl::REPLACE);
+        pass.program.clip_by(gl, picture, &|other| other != batch.plane);
+        pass.point_at_placed(&caps.covers, false);
+        // Caps that are not shown still take their samples.
+        let mut first = batch.covers.start;
+        for end in first + 1..=batch.covers.end {
+            if end == batch.covers.end || is_shown(end) != is_shown(first) {
+                write(is_shown(first));
+                pass.draw_run(Gl::TRIANGLES, false, first * COVER_VERTICES..end * COVER_VERTICES, 1);
+                first = end;
+            }
+        }
+    }
+    write(true);
+    gl.disable(Gl::STENCIL_TEST);
+    gl.depth_func(if only.is_none() { Gl::LESS } else { Gl::LEQUAL });
+    pass.program.set_is_cap(gl, false);
+    pass.program.clip_by(gl, picture, &|_| true);
+}
+
+pub fn outline(pass: &MeshPass, caps: &Caps) {
+    let mut first = 0;
+    for (plane, &end) in caps.line_ends.iter().enumerate() {
+        pass.program.clip_by(pass.gl, pass.picture, &|other| other != plane);
+        pass.point_at_placed(&caps.lines, false);
+        pass.draw_run(Gl::LINES, false, std::mem::replace(&mut first, end)..end, 1);
+    }
+    pass.program.clip_by(pass.gl, pass.picture, &|_| true);
+}

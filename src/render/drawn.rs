@@ -1,0 +1,97 @@
+//! A mesh as the GPU takes it.
+//!
+//! A shader sees values only by vertex. So where an input has them by corner or by triangle, the mesh is split: each
+//! corner is a vertex of its own, with the corner's number. That exists only on the GPU.
+
+use std::ops::Range;
+
+use super::attributes::SHADER_INPUTS;
+use crate::error::Result;
+use crate::mesh::{Attribute, Domain, Mesh};
+use crate::picture::Edges;
+use crate::query;
+use crate::scene::Shape;
+
+#[derive(Clone, Copy)]
+pub struct DrawnMesh<'a> {
+    pub shape: &'a Shape,
+    pub mesh: &'a Mesh,
+    /// Never for a mesh without indices, whose corners are its vertices already.
+    pub is_split: bool,
+}
+
+impl<'a> DrawnMesh<'a> {
+    pub fn of(shape: &'a Shape) -> Self {
+        let mesh = shape.mesh();
+        let splits = |attribute: &Attribute| attribute.domain != Domain::Vertex;
+        let is_split =
+            mesh.indices().is_some() && SHADER_INPUTS.iter().any(|input| input.attribute_of(mesh).is_some_and(splits));
+        Self { shape, mesh, is_split }
+    }
+
+    pub fn vertex_count(self) -> usize {
+        if self.is_split { self.mesh.triangle_count() * 3 } else { self.mesh.vertices().count() }
+    }
+
+    pub fn indices(self) -> Option<&'a [u32]> {
+        self.mesh.indices().filter(|_| !self.is_split)
+    }
+
+    /// The mesh's own number for a vertex.
+    #[inline]
+    pub fn source_of(self, vertex: u32) -> u32 {
+        self.mesh.indices().filter(|_| self.is_split).map_or(vertex, |indices| indices[vertex as usize])
+    }
+
+    pub fn vertex_at(self, corner: u32) -> u32 {
+        self.indices().map_or(corner, |indices| indices[corner as usize])
+    }
+
+    /// What a GPU makes of a NaN is not defined, so a triangle that is not finite is one without area.
+    #[inline]
+    pub fn vertices_of(self, triangle: u32) -> [u32; 3] {
+        match self.mesh.is_finite(triangle) {
+            true if self.is_split => [triangle * 3, triangle * 3 + 1, triangle * 3 + 2],
+            true => self.mesh.vertices_of(triangle),
+            false => [0; 3],
+        }
+    }
+
+    /// Changes whenever `vertices_of` may.
+    pub fn index_version(self) -> u32 {
+        let moves = if self.mesh.vertices().all_finite { 0 } else { self.shape.revision().wrapping_add(1) };
+        moves << 1 | u32::from(self.is_split)
+    }
+
+    /// The corners that lines join, where those are not all the triangles' sides.
+    pub fn creases(self, edges: Edges) -> Result<Option<&'a [[u32; 2]]>> {
+        (edges == Edges::Creases).then(|| query::creases_of(self.shape)).transpose()
+    }
+
+    /// The elements of an attribute that some vertices take their values from, and maybe more.
+    pub fn elements_of(self, attribute: &Attribute, vertices: Range<usize>) -> Range<usize> {
+        match attribute.domain {
+            Domain::Vertex if self.is_split => 0..self.mesh.vertices().count(),
+            Domain::Vertex | Domain::Corner => vertices,
+            Domain::Triangle => vertices.start / 3..vertices.end.div_ceil(3),
+        }
+    }
+
+    /// Writes an attribute's value for each vertex from `first` on, `stride` bytes apart, to the end of `into`.
+    #[inline(never)]
+    pub fn write_values(self, attribute: &Attribute, first: usize, into: &mut [u8], stride: usize) {
+        let (values, size) = (attribute.bytes(), attribute.element_bytes());
+        for (vertex, place) in (first..).zip(into.chunks_mut(stride)) {
+            let element = match attribute.domain {
+                Domain::Vertex => self.source_of(vertex as u32) as usize,
+                Domain::Corner => vertex,
+                Domain::Triangle => vertex / 3,
+            };
+            // A copy of a length that is not constant would be a call.
+            match &values[element * size..][..size] {
+                &[red, green, blue] => [place[0], place[1], place[2]] = [red, green, blue],
+                value => place[..size].copy_from_slice(value),
+            }
+        }
+    }
+}
