@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DMat3, DVec3};
 
 use super::dihedral::{HalfPlane, is_sliver, least_cosine};
+use super::facets::is_between_facets;
 use super::neighbours::{Neighbours, end_of, run_of};
 use super::seams::hairline;
 use crate::error::Result;
@@ -83,7 +84,9 @@ impl Finder<'_> {
                     // Nearly every edge has two ordinary triangles, whose normals tell the bend.
                     let next = area_vector(&mesh.corners(other / 3));
                     let product = if adjacency.are_opposed(side, other) { own.dot(next) } else { -own.dot(next) };
-                    if product < self.flat * (own.length_squared() * next.length_squared()).sqrt() {
+                    if product < self.flat * (own.length_squared() * next.length_squared()).sqrt()
+                        && !is_between_facets(&mut self.neighbours, side)
+                    {
                         self.lines.try_push([side, end_of(side)])?;
                     }
                 }
@@ -99,6 +102,7 @@ impl Finder<'_> {
         let (shape, mesh) = (neighbours.shape, neighbours.shape.mesh());
         let half_plane = |side: u32| HalfPlane::new(&mesh.corners(side / 3), side as usize % 3, &DMat3::IDENTITY);
         let Some(own) = half_plane(side) else { return Ok(()) };
+        let first_line = lines.len();
         let (run, mut covered) = (run_of(mesh, side), Vec::<[Stop; 2]>::new());
         neighbours.search(side, &mut |other, [start, end]| {
             let cosine = half_plane(other).filter(|_| !is_thin[other as usize / 3]).map(|next| own.bend_cosine(next));
@@ -110,11 +114,15 @@ impl Finder<'_> {
             let [first, last] =
                 if run_of(mesh, other).dot(run) > 0.0 { [other, end_of(other)] } else { [end_of(other), other] };
             let ends = [if start > 0.0 { first } else { side }, if end < 1.0 { last } else { end_of(side) }];
-            if cosine.is_some_and(|cosine| cosine < *flat) && lines.last() != Some(&ends) {
+            if cosine.is_some_and(|cosine| cosine < *flat) && lines[first_line..].last() != Some(&ends) {
                 lines.try_push(ends)?;
             }
             covered.try_push([(start, ends[0]), (end, ends[1])])
         })?;
+
+        if lines.len() > first_line && is_between_facets(neighbours, side) {
+            lines.truncate(first_line);
+        }
 
         let from = mesh.corners(side / 3)[side as usize % 3];
         // The search passes over overlaps of up to two hairlines.

@@ -11,6 +11,7 @@ mod crossings;
 mod descent;
 mod dihedral;
 mod extent;
+mod facets;
 mod fan;
 mod filter;
 mod grow;

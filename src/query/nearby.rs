@@ -1,13 +1,13 @@
-//! The visible triangle nearest on screen to a point that hits nothing.
+//! The visible triangle, or cap, nearest on screen to a point that hits nothing.
 
-use glam::DVec2;
+use glam::{DAffine3, DVec2, DVec3};
 
 use super::Hit;
 use super::by_distance::Neighbourhood;
 use super::projected::{Extent, OutlineScratch};
 use super::sight::hit_under;
 use crate::error::Result;
-use crate::geom::Segment;
+use crate::geom::{Plane, Polygon, Rect, Segment};
 
 /// How far inside its triangle, in pixels, the nearest point is tried.
 const INSET: f64 = 1.0 / 256.0;
@@ -15,18 +15,52 @@ const INSET: f64 = 1.0 / 256.0;
 /// Nothing can cover the nearest point of all without being nearer still, so a ray just inside it finds what is seen there.
 pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
     let (point, mut scratch) = (disc.centre, OutlineScratch::default());
-    disc.first_accepted(
+    let triangle = disc.first_accepted(
         &disc.occluders(),
         &mut |object, triangle, offer| {
             let Some(outline) = object.outline(triangle, Extent::InViewport, &mut scratch) else { return Ok(()) };
-            let closest = Segment::around(outline)
-                .map(|edge| edge.at(edge.fraction_nearest(point)))
-                .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
-                .unwrap_or(DVec2::INFINITY);
-            let inward = outline.iter().sum::<DVec2>() / outline.len() as f64 - closest;
-            offer(closest.distance(point), closest + inward * (INSET / inward.length()).min(0.5))
+            let (pixels, inside) = just_inside(outline, point);
+            offer(pixels, inside)
         },
         // An edge-on or zero-area triangle has an outline but no ray hits it, so the next one is tried.
         &mut |inside, _| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),
-    )
+    )?;
+    Ok(if disc.filter.cap { nearer_cap(disc, triangle) } else { triangle })
+}
+
+/// How far a convex outline is from a point, and a point of it that is hardly farther.
+fn just_inside(outline: &[DVec2], point: DVec2) -> (f64, DVec2) {
+    let closest = Segment::around(outline)
+        .map(|edge| edge.at(edge.fraction_nearest(point)))
+        .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        .unwrap_or(DVec2::INFINITY);
+    let inward = outline.iter().sum::<DVec2>() / outline.len() as f64 - closest;
+    (closest.distance(point), closest + inward * (INSET / inward.length()).min(0.5))
+}
+
+/// Where another plane cuts a cap off, it ends without a triangle.
+fn nearer_cap(disc: &Neighbourhood, mut nearest: Option<Hit>) -> Option<Hit> {
+    let &Neighbourhood { scene, view, filter, centre, radius } = disc;
+    let mut least = nearest.map_or(radius, |hit| view.project(hit.met().point).truncate().distance(centre));
+    // About a point in view, which keeps far-off planes precise.
+    let shift = DAffine3::from_translation(view.unproject(centre.extend(0.0)));
+    let to_window = view.window_from(&shift).inverse().transpose();
+    let mut planes = vec![Plane { normal: DVec3::Z, offset: 0.0 }, Plane { normal: DVec3::NEG_Z, offset: 1.0 }];
+    for Plane { normal, offset } in filter.clip.iter().map(|plane| plane.to_local(&shift)) {
+        planes.push((to_window * normal.extend(offset)).into());
+    }
+    let square = Rect::spanning(centre, centre).grown(radius + 1.0).intersection(view.viewport);
+    for index in (2..planes.len()).filter(|&index| planes[index].normal.z > 0.0) {
+        let (own, mut face) = (planes[index], Polygon::default());
+        face.set_corners(&square.corners().map(|corner| corner.extend(-own.height(corner.extend(0.0)) / own.normal.z)));
+        if face.clip(&planes[..index]) && face.clip(&planes[index + 1..]) {
+            let outline: Vec<DVec2> = face.corners().iter().map(|corner| corner.truncate()).collect();
+            let (pixels, inside) = just_inside(&outline, centre);
+            if let Some(hit) = hit_under(scene, view, inside, filter).filter(|hit| pixels <= least && hit.cap.is_some())
+            {
+                (least, nearest) = (pixels, Some(hit));
+            }
+        }
+    }
+    nearest
 }

@@ -29,6 +29,7 @@ const CREASE_COLOR: Color = [0.08, 0.09, 0.12, 1.0];
 const PAINT_SHADING: f32 = 0.5;
 /// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
 const CLIP_SLACK: f64 = 2e-6;
+pub const KEEPS_ALL: DVec4 = DVec4::W;
 
 /// A `discard` turns off early depth testing, so clipping is a variant of its own.
 pub struct MeshProgram {
@@ -60,23 +61,28 @@ impl MeshProgram {
         let projection = (if camera.orthographic { scaled * distance } else { scaled }).as_mat4().to_cols_array();
         gl.uniform_matrix4fv_with_f32_array(self.program.uniform("projection").as_ref(), false, &projection);
 
-        self.clip_by(gl, picture, &|_| true);
+        self.clip_by(gl, eye_planes(picture));
     }
 
     pub fn set_is_cap(&self, gl: &Gl, is_cap: bool) {
         gl.uniform1f(self.program.uniform("isCap").as_ref(), is_cap.into());
     }
 
-    /// Turns on the clip planes whose indices pass a test, and turns off the others.
-    pub fn clip_by(&self, gl: &Gl, picture: &Picture, is_on: &dyn Fn(usize) -> bool) {
-        let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [DVec4::W.as_vec4(); 6]);
-        for (_, (eye, world)) in planes.iter_mut().zip(picture.clip).enumerate().filter(|(index, _)| is_on(*index)) {
-            let size = world.normal.length();
-            let normal = records::eye_turn(picture) * world.normal * (distance / size);
-            *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK).as_vec4();
-        }
+    pub fn clip_by(&self, gl: &Gl, planes: [DVec4; 6]) {
+        let planes = planes.map(|plane| plane.as_vec4());
         gl.uniform4fv_with_f32_array(self.clip_planes.as_ref(), bytemuck::cast_slice(&planes));
     }
+}
+
+/// The clip planes as the shader takes them.
+pub fn eye_planes(picture: &Picture) -> [DVec4; 6] {
+    let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [KEEPS_ALL; 6]);
+    for (eye, world) in planes.iter_mut().zip(picture.clip) {
+        let size = world.normal.length();
+        let normal = records::eye_turn(picture) * world.normal * (distance / size);
+        *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK);
+    }
+    planes
 }
 
 pub struct MeshPass<'a> {

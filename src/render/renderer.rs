@@ -242,7 +242,7 @@ impl Renderer {
                 caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
             })?;
             layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
-                pass.draw_edges();
+                cap_pass::behind(&pass, &|| pass.draw_edges());
                 caps.inspect(|caps| cap_pass::outline(&pass, caps));
             })?;
         }
@@ -254,7 +254,7 @@ impl Renderer {
                 layers.redraw(layer, has_content, &mut || {
                     pass.begin_paints();
                     for paint in paints {
-                        pass.draw_paint(paint);
+                        cap_pass::behind(&pass, &|| pass.draw_paint(paint));
                         caps.inspect(|caps| cap_pass::fill(&pass, caps, Some(&paint.covered)));
                     }
                 })?;

@@ -232,3 +232,24 @@ fn rays_through_edges_and_planes_along_faces_are_told_right() {
     assert_eq!(met(5.5, 9.0, Side::Both), Some(false));
     assert_eq!(met(0.0, 9.0, Side::Back), Some(false));
 }
+
+#[test]
+fn a_miss_with_a_radius_finds_a_cap_that_another_plane_cuts_off() {
+    for orthographic in [false, true] {
+        let stage = Stage::new(&[(cube(), DAffine3::IDENTITY)], view_from(DVec3::new(-0.5, 0.0, 6.0), orthographic));
+        let clip = [Plane { normal: DVec3::NEG_Z, offset: 0.0 }, Plane { normal: DVec3::NEG_X, offset: 0.0 }];
+        let (edge, filter) = (stage.on_screen(DVec3::ZERO), capped(&clip));
+        let within = |radius| {
+            pick(
+                &stage.scene,
+                &stage.view,
+                edge + DVec2::X * 2.0,
+                PickRadii { radius, ..PickRadii::default() },
+                &filter,
+            )
+            .unwrap()
+        };
+        assert_eq!(within(1.9), None);
+        assert!(within(2.1).unwrap().cap.unwrap().point.length() < 1e-2);
+    }
+}

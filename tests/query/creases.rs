@@ -64,11 +64,28 @@ fn a_plate_has_only_its_border() {
 #[test]
 fn round_faces_have_no_lines_and_a_prism_has() {
     assert_lines("a ball", &blob(&mut Rng::with_seed(91), 40, 0.0, &|point| point), &[]);
-    for sides in [6, 32] {
+    for sides in [6, 8, 12, 32] {
         let rim = |step: f64| ((step * TAU / sides as f64).cos(), (step * TAU / sides as f64).sin());
         let corners: Vec<_> = (0..sides).map(|step| rim(step as f64)).collect();
         let mut edges = [around(&corners, 0.0), around(&corners, 1.0)].concat();
-        edges.extend(corners.iter().filter(|_| sides == 6).map(|&(x, y)| [0.0, 1.0].map(|z| DVec3::new(x, y, z))));
+        edges.extend(corners.iter().filter(|_| sides <= 8).map(|&(x, y)| [0.0, 1.0].map(|z| DVec3::new(x, y, z))));
         assert_lines("a tube", &sheet(sides, 1, &|u, v| DVec3::new(rim(u).0, rim(u).1, v)), &edges);
+    }
+}
+
+#[test]
+fn a_slight_chamfer_has_lines_and_a_coarse_fillet_has_none() {
+    // Each strip of a bent sheet, as its width and its direction in degrees.
+    let fillet = [(4.0, 0.0), (0.5, 15.0), (0.5, 45.0), (0.5, 75.0), (4.0, 90.0)];
+    for (strips, has_lines) in [(&fillet[..], false), (&[(1.0, 0.0), (1.0, 30.0), (1.0, 90.0)], true)] {
+        let mut profile = vec![DVec3::ZERO];
+        for &(width, degrees) in strips {
+            let (sin, cos) = f64::to_radians(degrees).sin_cos();
+            profile.push(profile[profile.len() - 1] + DVec3::new(cos, sin, 0.0) * width);
+        }
+        let rims = profile.windows(2).flat_map(|pair| [0.0, 1.0].map(|z| [pair[0].with_z(z), pair[1].with_z(z)]));
+        let across = (0..profile.len()).filter(|at| has_lines || at % strips.len() == 0);
+        let edges: Vec<_> = rims.chain(across.map(|at| [profile[at], profile[at].with_z(1.0)])).collect();
+        assert_lines("a bent sheet", &sheet(strips.len(), 1, &|u, v| profile[u as usize].with_z(v)), &edges);
     }
 }
