@@ -134,7 +134,8 @@ impl WidgetCore {
 
     /// Returns whether another frame is needed.
     pub fn draw(&mut self, canvas: &HtmlCanvasElement) -> Result<bool> {
-        Ok(self.widget.draw(canvas, &self.scene.borrow())? == FrameStatus::Uploading)
+        let status = self.widget.draw(canvas, &self.scene.borrow())?;
+        Ok(status == FrameStatus::Uploading || self.widget.state.tint.is_unfinished())
     }
 
     pub fn take_events(&mut self) -> Vec<EventRecord> {

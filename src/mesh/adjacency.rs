@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::vertices::BLOCK;
-use super::weld::{weld, weld_near};
+use super::weld::{Weld, weld_near};
 use super::{Mesh, WeldTolerance};
 use crate::error::Result;
 use crate::memory;
 
 const NONE: u32 = u32::MAX;
+const BLOCKS_PER_STEP: usize = 12;
 /// Marks a side that runs from its lower welded vertex to its higher one.
 const ASCENDS: u32 = 1 << 31;
 
@@ -20,17 +21,10 @@ pub struct Adjacency {
 }
 
 impl Adjacency {
-    pub fn new(mesh: &Mesh, tolerance: WeldTolerance) -> Result<Self> {
-        Ok(Self::with_welds(mesh, tolerance)?.0)
-    }
-
-    /// Also gives, for each vertex, the first that it is one with. Vertices that differ by rounding leave borders, so
-    /// only those on a border are compared by distance, and a closed mesh pays nothing for it.
-    pub(super) fn with_welds(mesh: &Mesh, tolerance: WeldTolerance) -> Result<(Self, Vec<u32>)> {
-        let mut welded = weld(mesh.vertices())?;
-        let exact = Self::over(mesh, &welded)?;
-        let (sides, mut tolerances) = (exact.next_on_edge.len() as u32, Vec::new());
-        let mut side = exact.next_border(0);
+    /// For each welded vertex on a border, how far a copy of it may be. Empty for a closed mesh.
+    fn border_tolerances(&self, mesh: &Mesh, welded: &[u32], tolerance: WeldTolerance) -> Result<Vec<f32>> {
+        let (sides, mut tolerances) = (self.next_on_edge.len() as u32, Vec::new());
+        let mut side = self.next_border(0);
         while side < sides {
             let (corners, vertices) = (mesh.corners(side / 3), mesh.vertices_of(side / 3));
             let ends = [side as usize % 3, (side as usize + 1) % 3];
@@ -44,13 +38,9 @@ impl Adjacency {
                     *widest = widest.max(beside);
                 }
             }
-            side = exact.next_border(side + 1);
+            side = self.next_border(side + 1);
         }
-        if !weld_near(mesh.vertices(), &tolerances, &mut welded)? {
-            return Ok((exact, welded));
-        }
-        drop((exact, tolerances));
-        Ok((Self::over(mesh, &welded)?, welded))
+        Ok(tolerances)
     }
 
     /// The first side from this one on that is alone on its edge, or the number of sides.
@@ -60,24 +50,6 @@ impl Adjacency {
             side += 1;
         }
         side
-    }
-
-    /// Lists the sides by their lower vertex, and then rings those of each list that share the higher one.
-    fn over(mesh: &Mesh, welded: &[u32]) -> Result<Self> {
-        let count = mesh.triangle_count();
-        let mut lists = Lists {
-            first: memory::filled(NONE, welded.len())?,
-            next: memory::with_capacity(count * 3)?,
-            high: memory::with_capacity(count * 3)?,
-        };
-        for start in (0..count).step_by(BLOCK) {
-            lists.add(mesh, welded, start as u32..count.min(start + BLOCK) as u32);
-        }
-        let mut latest = memory::filled((NONE, NONE), welded.len())?;
-        for start in (0..welded.len()).step_by(BLOCK) {
-            lists.ring(start..welded.len().min(start + BLOCK), &mut latest);
-        }
-        Ok(Self { next_on_edge: lists.next })
     }
 
     /// The next side on this side's edge, or itself.
@@ -99,7 +71,54 @@ impl Adjacency {
     }
 }
 
+/// Welds the vertices, lists the sides by their lower vertex, and then rings those of each list that share the higher one.
+///
+/// Vertices that differ by rounding leave borders. So only those on a border are compared by distance, in which case
+/// the sides are listed again, and a closed mesh pays nothing for it.
+#[derive(Default)]
+pub struct AdjacencyBuild {
+    pub(super) weld: Weld,
+    lists: Lists,
+    /// How many vertices' lists are rings.
+    ringed: usize,
+    latest: Vec<(u32, u32)>,
+    has_joined_near: bool,
+}
+
+impl AdjacencyBuild {
+    /// Works through a few blocks. None until enough calls have been made.
+    pub fn step(&mut self, mesh: &Mesh, tolerance: WeldTolerance) -> Result<Option<Adjacency>> {
+        let (vertices, triangles) = (mesh.vertices().count(), mesh.triangle_count());
+        for _ in 0..BLOCKS_PER_STEP {
+            let listed = self.lists.next.len() / 3;
+            if self.weld.firsts.len() < vertices {
+                self.weld.add_block(mesh.vertices())?;
+            } else if self.latest.len() < vertices {
+                self.latest = memory::filled((NONE, NONE), vertices)?;
+                self.lists.first = memory::filled(NONE, vertices)?;
+                (self.lists.next, self.lists.high) =
+                    (memory::with_capacity(triangles * 3)?, memory::with_capacity(triangles * 3)?);
+            } else if listed < triangles {
+                self.lists.add(mesh, &self.weld.firsts, listed as u32..triangles.min(listed + BLOCK) as u32);
+            } else if self.ringed < vertices {
+                self.lists.ring(self.ringed..vertices.min(self.ringed + BLOCK), &mut self.latest);
+                self.ringed += BLOCK;
+            } else {
+                let adjacency = Adjacency { next_on_edge: std::mem::take(&mut self.lists).next };
+                (self.latest, self.ringed) = Default::default();
+                if std::mem::replace(&mut self.has_joined_near, true) {
+                    return Ok(Some(adjacency));
+                }
+                let tolerances = adjacency.border_tolerances(mesh, &self.weld.firsts, tolerance)?;
+                return Ok((!weld_near(mesh.vertices(), &tolerances, &mut self.weld.firsts)?).then_some(adjacency));
+            }
+        }
+        Ok(None)
+    }
+}
+
 /// The sides that start from each welded vertex, taken as going up.
+#[derive(Default)]
 struct Lists {
     first: Vec<u32>,
     next: Vec<u32>,

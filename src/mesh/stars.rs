@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::vertices::BLOCK;
-use super::{Adjacency, Mesh, WeldTolerance};
+use super::{AdjacencyBuild, Mesh, WeldTolerance};
 use crate::error::Result;
 use crate::memory;
 
@@ -18,7 +18,9 @@ pub struct Stars {
 
 impl Stars {
     pub fn new(mesh: &Mesh, tolerance: WeldTolerance) -> Result<Self> {
-        let (mut welded, count) = (Adjacency::with_welds(mesh, tolerance)?.1, mesh.triangle_count());
+        let mut build = AdjacencyBuild::default();
+        while build.step(mesh, tolerance)?.is_none() {}
+        let (mut welded, count) = (build.weld.firsts, mesh.triangle_count());
         let mut stars =
             Self { of_vertex: memory::filled(NONE, welded.len())?, next_corner: memory::filled(NONE, count * 3)? };
         for start in (0..count).step_by(BLOCK) {

@@ -78,14 +78,26 @@ fn first_joined(welded: &mut [u32], mut vertex: u32) -> u32 {
     vertex
 }
 
-/// For each vertex, the first one at its position.
-pub(super) fn weld(vertices: &Vertices) -> Result<Vec<u32>> {
-    let (count, mut welded) = (vertices.count(), memory::zeroed(vertices.count())?);
-    let mut slots = memory::filled(NONE, count + count / 2 + 1)?;
-    for (start, block) in (0..).step_by(BLOCK).zip(welded.chunks_mut(BLOCK)) {
-        weld_block(vertices, start, block, &mut slots);
+#[derive(Default)]
+pub(super) struct Weld {
+    /// For each vertex so far, the first one at its position.
+    pub firsts: Vec<u32>,
+    slots: Vec<u32>,
+}
+
+impl Weld {
+    pub fn add_block(&mut self, vertices: &Vertices) -> Result<()> {
+        let (start, count) = (self.firsts.len(), vertices.count());
+        if start == 0 {
+            (self.firsts, self.slots) = (memory::with_capacity(count)?, memory::filled(NONE, count + count / 2 + 1)?);
+        }
+        self.firsts.resize(count.min(start + BLOCK), NONE);
+        weld_block(vertices, start as u32, &mut self.firsts[start..], &mut self.slots);
+        if self.firsts.len() == count {
+            self.slots = Vec::new();
+        }
+        Ok(())
     }
-    Ok(welded)
 }
 
 #[inline(never)]

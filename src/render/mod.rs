@@ -1,12 +1,15 @@
 //! Draws a scene with WebGL2.
 //!
 //! The model, the paint, the hover tint and the edges are each kept in a layer of their own, over one depth buffer.
-//! A frame draws again only the layers that changed, so a hover costs the same on any model.
+//! A frame draws again only the layers that changed, so a hover costs only what it tints.
 //!
 //! Small meshes are copied into pools, and other shapes have buffers of their own and are instanced. Either way a vertex
 //! finds its object's matrix and colour by the number of a record.
 
 mod attributes;
+mod cap_pass;
+mod caps;
+mod drawn;
 mod frustum;
 mod gl;
 mod glsl;

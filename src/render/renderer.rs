@@ -2,6 +2,7 @@
 
 use web_sys::WebGlVertexArrayObject;
 
+use super::cap_pass;
 use super::gl::{self, Gl, Owned};
 use super::layers::{Layer, Layers};
 use super::mesh_pass::{MeshPass, MeshProgram};
@@ -11,8 +12,8 @@ use super::screen_pass::ScreenPass;
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
-use crate::picture::{Coat, Color, Mark, Picture};
-use crate::scene::{Revisions, TriangleSet};
+use crate::picture::{Color, Edges, Mark, Picture};
+use crate::scene::Revisions;
 use crate::view::{Camera, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,9 +29,11 @@ struct Shown {
     camera: Camera,
     view: View,
     clip: Vec<Plane>,
-    edges: bool,
+    cap: bool,
+    edges: Edges,
     paint_revision: u32,
-    hover: Option<((u32, u32), Color)>,
+    /// Its revision and its colour.
+    hover: (u32, Color),
     background: Color,
     marks: Vec<Mark>,
     status: FrameStatus,
@@ -70,7 +73,6 @@ pub struct Renderer {
     /// From bottom to top.
     paints: Vec<Paint>,
     hover: [Paint; 1],
-    hover_revision: u32,
     shown: Option<Shown>,
     flood: Option<Flood>,
     may_sample: bool,
@@ -88,7 +90,6 @@ impl Renderer {
             model: Model::new(&gl),
             paints: Vec::new(),
             hover: [Paint::new(&gl, 0)],
-            hover_revision: 0,
             shown: None,
             flood: None,
             may_sample,
@@ -122,7 +123,8 @@ impl Renderer {
         gl.bind_vertex_array(self.vertex_array.raw());
 
         let revisions = scene.revisions();
-        let scene_changed = differs(&|old| old.revisions == revisions && old.edges == picture.edges);
+        let scene_changed =
+            differs(&|old| old.revisions == revisions && (old.edges, old.cap) == (picture.edges, picture.cap));
         let restructured = differs(&|old| old.revisions.structure == revisions.structure);
         let flood = self.flood.take();
         let is_flood = scene.slot_count() > self.model.layout.entries.len() + FLOOD;
@@ -137,7 +139,11 @@ impl Renderer {
         }
         let reshaped = restructured || differs(&|old| old.revisions.vertices == revisions.vertices);
         let (mut has_grown, mut unfinished) = (false, is_arranged);
-        if !is_arranged && (reshaped || differs(&|old| old.status == FrameStatus::Done && old.edges == picture.edges)) {
+        let is_uploaded = |old: &Shown| {
+            old.status == FrameStatus::Done
+                && (old.edges, old.revisions.attributes) == (picture.edges, revisions.attributes)
+        };
+        if !is_arranged && (reshaped || differs(&is_uploaded)) {
             (has_grown, unfinished) = self.model.upload(gl, picture)?;
         }
         let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
@@ -150,13 +156,13 @@ impl Renderer {
             outlook,
             model: scene_changed || has_grown || outlook || differs(&|old| old.view == *picture.view),
             paint: differs(&|old| old.paint_revision == picture.paint_revision),
-            hover: differs(&|old| old.hover == picture.hover),
+            hover: differs(&|old| old.hover == (picture.hover.revision, picture.hover.color)),
         };
         if changes.paint || reshaped {
             self.update_paints(picture, reshaped)?;
         }
         if changes.hover || reshaped {
-            self.update_hover(picture)?;
+            self.hover[0].update(&self.gl, &picture.hover, scene, &self.model.layout, reshaped)?;
         }
         let marks_changed = differs(&|old| old.background == picture.background && old.marks == picture.marks);
         if changes.model || changes.paint || changes.hover || marks_changed {
@@ -168,9 +174,10 @@ impl Renderer {
             camera: *picture.camera,
             view: picture.view.clone(),
             clip: picture.clip.to_vec(),
+            cap: picture.cap,
             edges: picture.edges,
             paint_revision: picture.paint_revision,
-            hover: picture.hover,
+            hover: (picture.hover.revision, picture.hover.color),
             background: picture.background,
             marks: memory::copied(picture.marks)?,
             status,
@@ -189,14 +196,6 @@ impl Renderer {
         }
         self.paints = paints;
         Ok(())
-    }
-
-    fn update_hover(&mut self, picture: &Picture) -> Result<()> {
-        let single = |((object, triangle), color)| (TriangleSet::single(object, triangle), color);
-        let (set, color) = picture.hover.map(single).unwrap_or_default();
-        self.hover_revision = self.hover_revision.wrapping_add(1);
-        let coat = Coat { name: 0, set: &set, revision: self.hover_revision, color };
-        self.hover[0].update(&self.gl, &coat, picture.scene, &self.model.layout, true)
     }
 
     fn draw_layers(&mut self, picture: &Picture, changes: &Changes) -> Result<()> {
@@ -218,6 +217,7 @@ impl Renderer {
                 self.program = MeshProgram::new(gl, !picture.clip.is_empty())?;
             }
             self.program.set_camera(gl, picture);
+            self.model.cut(gl, picture)?;
             is_culled_anew = self.model.place(gl, picture, changes.outlook || changes.structure, changes.structure)?;
         }
         let peers = self.paints.len();
@@ -226,16 +226,29 @@ impl Renderer {
         }
 
         let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
+        let caps = self.model.caps.as_ref();
         if model {
-            layers.redraw(Layer::Model, true, &mut || pass.draw_surfaces())?;
-            layers.redraw(Layer::Edges, picture.edges, &mut || pass.draw_edges())?;
+            layers.redraw(Layer::Model, true, &mut || {
+                pass.draw_surfaces();
+                caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
+            })?;
+            layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
+                cap_pass::behind(&pass, &|| pass.draw_edges());
+                caps.inspect(|caps| cap_pass::outline(&pass, caps));
+            })?;
         }
         for (layer, paints, changed) in
             [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
         {
             if model || changed {
                 let has_content = paints.iter().any(|paint| !paint.plan.batches.is_empty());
-                layers.redraw(layer, has_content, &mut || pass.draw_paint(paints))?;
+                layers.redraw(layer, has_content, &mut || {
+                    pass.begin_paints();
+                    for paint in paints {
+                        cap_pass::behind(&pass, &|| pass.draw_paint(paint));
+                        caps.inspect(|caps| cap_pass::fill(&pass, caps, Some(&paint.covered)));
+                    }
+                })?;
             }
         }
         self.screen.draw(gl, layers, picture)

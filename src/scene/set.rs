@@ -29,6 +29,11 @@ impl TriangleSet {
         self.entries.is_empty()
     }
 
+    pub fn contains(&self, object: u32, triangle: u32) -> bool {
+        let slot = self.entries.binary_search_by_key(&object, |entry| entry.object);
+        slot.is_ok_and(|slot| self.entries[slot].triangles.binary_search(&triangle).is_ok())
+    }
+
     pub fn union(&self, other: &Self) -> Result<Self> {
         let mut union = SetBuilder::default();
         for entry in self.entries.iter().chain(&other.entries) {

@@ -3,12 +3,16 @@
 use std::any::Any;
 use std::cell::{Cell, OnceCell};
 
+use super::AttributeLog;
 use super::improvement::Improvement;
 use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
-use crate::mesh::{Adjacency, Coordinates, Mesh, MeshSource, PackedTriangle, Stars, Vertices, WeldTolerance};
+use crate::mesh::{
+    Adjacency, AdjacencyBuild, Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Solid, Stars, Vertices,
+    WeldTolerance,
+};
 
 /// For a tree and its packed triangles together.
 const MAX_BYTES_PER_TRIANGLE: usize = 24;
@@ -27,7 +31,14 @@ pub struct Shape {
     /// A better tree, while its triangles are being packed.
     successor: Option<Box<(Tree, Vec<PackedTriangle>)>>,
     adjacency: OnceCell<Adjacency>,
-    faces: Cell<Option<Box<dyn Any>>>,
+    unfinished_adjacency: Cell<Option<AdjacencyBuild>>,
+    /// Where `query::face` keeps what it has found.
+    pub faces: Cell<Option<Box<dyn Any>>>,
+    /// Found on first use, by `query::solid_of`. None for a mesh without a closed shell.
+    pub solid: OnceCell<Option<Solid>>,
+    /// Found on first use, by `query::creases_of`.
+    pub creases: OnceCell<Vec<[u32; 2]>>,
+    attribute_log: AttributeLog,
     /// Counts the times that the vertices have moved.
     revision: u32,
 }
@@ -50,7 +61,11 @@ impl Shape {
             improvement: Improvement::default(),
             successor: None,
             adjacency: OnceCell::new(),
+            unfinished_adjacency: Cell::new(None),
             faces: Cell::new(None),
+            solid: OnceCell::new(),
+            creases: OnceCell::new(),
+            attribute_log: AttributeLog::default(),
             revision: 0,
         }
     }
@@ -122,18 +137,43 @@ impl Shape {
         self.revision
     }
 
-    /// Where `query::face` keeps what it has found, until the vertices move.
-    pub fn faces(&self) -> &Cell<Option<Box<dyn Any>>> {
-        &self.faces
-    }
-
     /// Built on first use.
     pub fn adjacency(&self) -> Result<&Adjacency> {
         if let Some(adjacency) = self.adjacency.get() {
             return Ok(adjacency);
         }
-        let adjacency = Adjacency::new(&self.mesh, self.weld_tolerance())?;
-        Ok(self.adjacency.get_or_init(|| adjacency))
+        while !self.step_toward_adjacency()? {}
+        self.adjacency()
+    }
+
+    /// Works for a few milliseconds at most, and returns whether the adjacency is there.
+    pub fn step_toward_adjacency(&self) -> Result<bool> {
+        if self.adjacency.get().is_none() {
+            let mut build = self.unfinished_adjacency.take().unwrap_or_default();
+            match build.step(&self.mesh, self.weld_tolerance())? {
+                Some(adjacency) => drop(self.adjacency.set(adjacency)),
+                None => self.unfinished_adjacency.set(Some(build)),
+            }
+        }
+        Ok(self.adjacency.get().is_some())
+    }
+
+    pub fn attribute_log(&self) -> &AttributeLog {
+        &self.attribute_log
+    }
+
+    /// Makes all of the edit or none. Returns whether an attribute has come or gone.
+    pub(super) fn edit(&mut self, MeshEdit { positions, attributes, removed }: MeshEdit) -> Result<bool> {
+        self.mesh.prepare_for(&attributes)?;
+        positions.map_or(Ok(()), |positions| self.move_vertices(positions))?;
+        let mut has_others = false;
+        let mut swap = |semantic, new| {
+            let old = self.mesh.swap_attribute(semantic, new);
+            has_others |= self.attribute_log.note(old.as_ref(), self.mesh.attribute(semantic));
+        };
+        removed.iter().for_each(|&semantic| swap(semantic, None));
+        attributes.into_iter().for_each(|new| swap(new.semantic, Some(new)));
+        Ok(has_others)
     }
 
     pub fn move_vertices(&mut self, positions: Coordinates) -> Result<()> {
@@ -141,7 +181,10 @@ impl Shape {
         // Vertices join by position, so neighbours may have changed.
         (self.stars, self.searched) = Default::default();
         self.adjacency.take();
+        self.unfinished_adjacency.take();
         self.faces.take();
+        self.solid.take();
+        self.creases.take();
         (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);
         // Without the memory for a new tree, the refitted one is slow but right.

@@ -54,20 +54,19 @@ impl State {
     /// Hands `draw` what the next frame is to show.
     pub fn with_picture<T>(&self, scene: &Scene, draw: impl FnOnce(&Picture) -> Result<T>) -> Result<T> {
         let options = &self.options;
-        let tinted = !matches!(options.tool, Tool::None | Tool::Brush);
-        // A resize draws at once, before the hover has caught up with the scene.
-        let hover = self.hover.filter(|hit| tinted && scene.contains(hit.object));
+
         draw(&Picture {
             scene,
             camera: self.controller.camera(),
             view: self.controller.view(),
             clip: &options.clip,
+            cap: options.cap,
             edges: options.edges,
             density: self.controller.density(),
             background: options.background,
             paint: &self.paints.coats(options.selection_color),
             paint_revision: self.paints.revision(),
-            hover: hover.map(|hit| ((hit.object, hit.triangle), options.hover_color)),
+            hover: self.tint.coat(options.hover_color),
             marks: &self.marks(scene)?,
         })
     }

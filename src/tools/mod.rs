@@ -11,6 +11,7 @@ mod ruler;
 mod selecting;
 mod state;
 mod stroke;
+mod tint;
 
 pub use controller::CameraController;
 pub use events::Event;

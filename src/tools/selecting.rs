@@ -5,12 +5,13 @@ use glam::DVec2;
 use super::marker::Marker;
 use super::ruler::RulerEnd;
 use super::stroke::Stroke;
+use super::tint::whole_object;
 use super::{Event, Mode, Modifiers, State, Tool};
 use crate::error::Result;
 use crate::geom::{Rect, Region};
 use crate::memory::{self, TryGrow};
 use crate::query::{self, Filter, Hit, SelectOptions};
-use crate::scene::{Scene, SetBuilder, TriangleSet};
+use crate::scene::{Scene, TriangleSet};
 use crate::view::Device;
 
 impl State {
@@ -25,19 +26,17 @@ impl State {
             }
             (Tool::Brush, _) => self.select(scene, &[at])?,
             (_, None) => TriangleSet::default(),
+            // A cap has no triangles, and hides the one that its hit names.
+            (tool, Some(Hit { cap: Some(_), .. })) if tool != Tool::Object => TriangleSet::default(),
             (Tool::Triangle | Tool::Box | Tool::Lasso, Some(hit)) => TriangleSet::single(hit.object, hit.triangle),
             (Tool::Face, Some(hit)) => query::face(scene, hit.object, hit.triangle)?.set,
             (Tool::Surface, Some(hit)) => {
                 query::grow(scene, hit.object, hit.triangle, self.options.angle, &self.options.clip)?
             }
-            (Tool::Object, Some(hit)) => {
-                let mut whole = SetBuilder::default();
-                whole.extend_with_first(hit.object, scene.get(hit.object)?.1.mesh().triangle_count())?;
-                whole.finish()?
-            }
+            (Tool::Object, Some(hit)) => whole_object(scene, hit.object)?,
         };
         self.commit(gesture, self.options.mode.with_keys(keys))?;
-        self.marker = hit.filter(|_| self.options.tool != Tool::Brush).map(|hit| Marker {
+        self.marker = hit.filter(|hit| self.options.tool != Tool::Brush && hit.cap.is_none()).map(|hit| Marker {
             object: hit.object,
             triangle: hit.triangle,
             weights: hit.barycentric,

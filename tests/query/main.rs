@@ -1,7 +1,9 @@
 //! Selecting, snapping, growing and measuring, against brute force in f64. Every test is seeded.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod caps;
 mod closest;
+mod creases;
 mod features;
 mod hidden;
 #[path = "../common/meshes.rs"]

@@ -1,0 +1,83 @@
+//! What a click would take, which hover tints. A large set is worked out over several frames.
+
+use super::{Options, Tool};
+use crate::error::Result;
+use crate::geom::Plane;
+use crate::picture::{Coat, Color};
+use crate::query::{self, Growth, Hit};
+use crate::scene::{Revisions, Scene, SetBuilder, TriangleSet};
+
+/// All that a set depends on, besides its seed.
+#[derive(PartialEq)]
+struct Conditions {
+    tool: Tool,
+    angle: f64,
+    clip: Vec<Plane>,
+    revisions: Revisions,
+}
+
+#[derive(Default)]
+pub struct Tint {
+    set: TriangleSet,
+    revision: u32,
+    conditions: Option<Conditions>,
+    /// While this is so, the set is only the triangle under the pointer.
+    is_unfinished: bool,
+    growth: Option<Growth>,
+}
+
+impl Tint {
+    pub fn is_unfinished(&self) -> bool {
+        self.is_unfinished
+    }
+
+    pub fn coat(&self, color: Color) -> Coat<'_> {
+        Coat { name: 0, set: &self.set, revision: self.revision, color }
+    }
+
+    /// Does one frame's work.
+    pub fn follow(&mut self, scene: &Scene, options: &Options, hover: Option<&Hit>) -> Result<()> {
+        let (tool, revisions) = (options.tool, Revisions { looks: 0, ..scene.revisions() });
+        let conditions = Some(Conditions { tool, angle: options.angle, clip: options.clip.clone(), revisions });
+        let is_stale = std::mem::replace(&mut self.conditions, conditions) != self.conditions;
+        let was_unfinished = std::mem::take(&mut self.is_unfinished);
+        let growth = self.growth.take().filter(|_| !is_stale);
+        let Some(&Hit { object, triangle, .. }) = hover.filter(|_| !matches!(tool, Tool::None | Tool::Brush)) else {
+            self.show(TriangleSet::default());
+            return Ok(());
+        };
+        if !is_stale && !was_unfinished && self.set.contains(object, triangle) {
+            return Ok(());
+        }
+        let shape = scene.get(object)?.1;
+        let set = match tool {
+            Tool::Face | Tool::Surface if !shape.step_toward_adjacency()? => None,
+            Tool::Face => query::step_toward_face(scene, object, triangle)?,
+            Tool::Surface => {
+                // One that has begun elsewhere on the object is likely to come here too.
+                let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);
+                let mut growth = growth.filter(|growth| growth.object == object).map_or_else(begin, Ok)?;
+                let set = growth.step(scene)?;
+                self.growth = set.is_none().then_some(growth);
+                set.filter(|set| set.contains(object, triangle))
+            }
+            Tool::Object => Some(whole_object(scene, object)?),
+            _ => Some(TriangleSet::single(object, triangle)),
+        };
+        self.is_unfinished = set.is_none();
+        self.show(set.unwrap_or_else(|| TriangleSet::single(object, triangle)));
+        Ok(())
+    }
+
+    fn show(&mut self, set: TriangleSet) {
+        if std::mem::replace(&mut self.set, set) != self.set {
+            self.revision = self.revision.wrapping_add(1);
+        }
+    }
+}
+
+pub fn whole_object(scene: &Scene, object: u32) -> Result<TriangleSet> {
+    let mut whole = SetBuilder::default();
+    whole.extend_with_first(object, scene.get(object)?.1.mesh().triangle_count())?;
+    whole.finish()
+}
