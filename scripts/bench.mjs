@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildBaseline } from "./lib/baseline.mjs";
 import { launchChromium } from "./lib/browsers.mjs";
-import { dataFolder, modelPath } from "./lib/data.mjs";
+import { dataFolder, faceFolder, modelPath } from "./lib/data.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { root, stop } from "./lib/run.mjs";
 import { serve } from "./lib/serve.mjs";
@@ -32,6 +32,7 @@ if (has("node") || !has("chromium")) {
   const settings = {
     quick: has("quick"),
     modelFolder: dataFolder && modelPath("bench"),
+    faceFolder,
     baseline: baseline && pathToFileURL(join(baseline, "index.js")).href,
   };
   for (const name of chosen(NODE_JOBS)) console.log(await runJob(NODE_JOBS[name], settings));
@@ -55,6 +56,7 @@ if (has("chromium") || !has("node")) {
       "/": outdir,
       "/dist/": join(root, "dist"),
       ...(baseline && { "/baseline/": baseline }),
+      ...(faceFolder && { "/faces/": faceFolder }),
       ...(dataFolder && { "/models/": modelPath("bench") }),
     },
     {
@@ -73,7 +75,12 @@ if (has("chromium") || !has("node")) {
       console.log(
         await page.evaluate(run, [
           name,
-          { quick: has("quick"), modelFolder: dataFolder && "/models", baseline: baseline && "/baseline/index.js" },
+          {
+            quick: has("quick"),
+            modelFolder: dataFolder && "/models",
+            faceFolder: faceFolder && "/faces",
+            baseline: baseline && "/baseline/index.js",
+          },
         ]),
       );
       await page.close();

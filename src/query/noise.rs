@@ -85,7 +85,7 @@ impl Rounding {
 
     /// Allows for coordinates up to this size, where only a sample was included.
     pub fn reach(&mut self, largest: f64) {
-        self.largest = self.largest.max(largest);
+        self.largest = self.largest.max(if largest.is_finite() { largest } else { 0.0 });
     }
 
     /// Of a coordinate that was written with under six decimals. An error over `most` would mean round numbers instead.

@@ -4,6 +4,7 @@
 mod caps;
 mod closest;
 mod creases;
+mod faces;
 mod features;
 mod hidden;
 #[path = "../common/meshes.rs"]
@@ -13,5 +14,6 @@ mod reference;
 mod select;
 mod sets;
 mod snap;
+mod solids;
 mod stage;
 mod surfaces;

@@ -5,6 +5,7 @@ mod following;
 mod framing;
 #[path = "../common/meshes.rs"]
 mod meshes;
+mod tinting;
 
 use glam::{DAffine3, DVec2, DVec3};
 use meshes::{cube, members, scene_of, shape_of, sheet};
