@@ -95,7 +95,6 @@ const CASES = [
   ["A feature snap on overlapping instances", 10_000, overlapping, feature],
   ["A feature snap on a wall before a dense ball", 100_000, behindWall, feature],
   ["A feature snap on a dense ball", 100_000, one((count) => ball(count, 1)), feature],
-  ["A feature snap on triangles that share one edge", 1000, one(book), feature],
   ["A visible-only box over layers", 10, layers(0.01), box],
   ["A visible-only box over coincident layers", 2, layers(0), box],
   ["`grow` on triangles that share one edge", 1000, one(book), grow],

@@ -41,7 +41,7 @@ export class RulerLabel {
     const frame = this.#frame ?? this.#create(page);
     const label = frame.firstChild as HTMLElement;
     frame.slot = canvas.slot;
-    if (frame.parentNode !== canvas.parentNode) canvas.after(frame);
+    if (canvas.nextSibling !== frame) canvas.after(frame);
     for (const name of COPIED.split(" ")) frame.style.setProperty(name, style.getPropertyValue(name));
     frame.style.position = style.position === "fixed" ? "fixed" : "absolute";
     label.textContent = figureOf(length);

@@ -29,7 +29,11 @@ pub fn nearest_on_triangle(corners @ &[a, b, c]: &[DVec3; 3], normal: DVec3) -> 
         return (normal * (normal.dot(a) / normal.length_squared()), sides / sum);
     }
     let mut nearest = (a, DVec3::X);
-    for (mut first, mut second) in [(0, 1), (1, 2), (2, 0)] {
+    // It is on an edge that has the origin beyond it.
+    for (beyond, (mut first, mut second)) in [(sides.x, (1, 2)), (sides.y, (2, 0)), (sides.z, (0, 1))] {
+        if beyond > 0.0 && sum.is_finite() {
+            continue;
+        }
         if corners[first].to_array() > corners[second].to_array() {
             (first, second) = (second, first);
         }

@@ -1,10 +1,10 @@
-//! Throws out, four at a time and in f32, the boxes and triangles that are certainly too far from a point.
+//! Bounds from below, four at a time and in f32, how far boxes and triangles are from a point.
 
 use glam::{DVec3, Mat4, Vec4};
 
 use super::exp2;
 
-/// Sixteen f32 roundings: more than a weighted offset (3), and a dot product of two (5), can gather.
+/// Sixteen f32 roundings: more than a weighted offset (3), a dot product of two (5) and a quotient can gather.
 const ROUNDINGS: f64 = exp2(-20);
 
 /// A point, and for each axis how much a step along it counts toward a distance.
@@ -43,21 +43,21 @@ impl Probe {
         x * x + y * y + z * z
     }
 
-    /// One bit for each triangle that may be within reach. Overflow, underflow and NaN all let a triangle through.
+    /// No more than the squared distance to each triangle, but for what `reach` allows. Overflow gives zero or NaN.
     ///
     /// Along any direction, a triangle is no nearer than its nearest corner. So the direction need not be exact, and
     /// no sliver can upset the test: it leads to a point between the nearest points of the three sides.
     #[inline(always)]
-    pub fn candidates(&self, [p, q, r, s]: &[[Vec4; 3]; 4], reach: f32) -> u32 {
+    pub fn triangle_bounds(&self, [p, q, r, s]: [[Vec4; 3]; 4]) -> Vec4 {
         let a = self.offsets(p[0], q[0], r[0], s[0]);
         let b = self.offsets(p[1], q[1], r[1], s[1]);
         let c = self.offsets(p[2], q[2], r[2], s[2]);
         let toward = nearest_between(nearest_between(a, b), nearest_between(a, c));
         let toward = nearest_between(toward, nearest_between(b, c));
         let least = dot(toward, a).min(dot(toward, b)).min(dot(toward, c));
-        let reach = Vec4::splat(reach) + size(a).max(size(b)).max(size(c)) * ROUNDINGS as f32;
-        let bound = reach * reach * dot(toward, toward) + Vec4::splat(f32::MIN_POSITIVE);
-        !(least.cmpgt(Vec4::ZERO) & (least * least).cmpgt(bound)).bitmask() & 0b1111
+        let error = size(a).max(size(b)).max(size(c)) * size(toward) * ROUNDINGS as f32;
+        let least = (least - error).max(Vec4::ZERO);
+        least / (dot(toward, toward) + Vec4::splat(f32::MIN_POSITIVE)) * least
     }
 
     #[inline(always)]

@@ -15,6 +15,10 @@ const SWEEP: DVec3 = DVec3::new(0.231_406_926, 0.327_182_818, 0.441_410_256);
 /// How many earlier vertices of the sweep one is compared with, at most.
 const MAX_COMPARED: usize = 64;
 
+/// A cell is this many of the largest tolerance wide, so that few vertices are near the side of theirs.
+const CELL_WIDTH: f64 = 64.0;
+const SLOTS_PER_VERTEX: usize = 8;
+
 /// How far apart rounding may have put two copies of a vertex.
 #[derive(Clone, Copy)]
 pub struct WeldTolerance {
@@ -38,11 +42,7 @@ impl WeldTolerance {
 
 /// Joins the welded vertices that are within each other's tolerance, of those that have one. Returns whether any were.
 pub(super) fn weld_near(vertices: &Vertices, tolerances: &[f32], welded: &mut [u32]) -> Result<bool> {
-    let mut loose = Vec::new();
-    (0..)
-        .zip(tolerances)
-        .filter(|(_, tolerance)| **tolerance > 0.0)
-        .try_for_each(|(vertex, _)| loose.try_push(vertex))?;
+    let loose = in_company(vertices, tolerances)?;
     let ranked = order::ranked(loose.len(), &|at| order::float_key(vertices.offset(loose[at]).dot(SWEEP)))?;
     let (mut recent, mut any) = ([(f64::NEG_INFINITY, 0); MAX_COMPARED], false);
     for (step, vertex) in ranked.map(|at| loose[at]).enumerate() {
@@ -68,6 +68,60 @@ pub(super) fn weld_near(vertices: &Vertices, tolerances: &[f32], welded: &mut [u
         (0..welded.len()).for_each(|vertex| welded[vertex] = welded[welded[vertex] as usize]);
     }
     Ok(any)
+}
+
+/// Those with a tolerance whose cell of a hashed grid another one reaches. It spares loose triangles the sort.
+fn in_company(vertices: &Vertices, tolerances: &[f32]) -> Result<Vec<u32>> {
+    let (mut loose, mut widest) = (Vec::new(), 0.0);
+    for (vertex, &tolerance) in (0..).zip(tolerances).filter(|(_, tolerance)| **tolerance > 0.0) {
+        widest = if tolerance > widest { tolerance } else { widest };
+        loose.try_push(vertex)?;
+    }
+    let mut grid = Grid {
+        counts: memory::zeroed(loose.len().saturating_mul(SLOTS_PER_VERTEX))?,
+        cells_per_unit: (f64::from(widest) * CELL_WIDTH).recip(),
+    };
+    loose.iter().for_each(|&vertex| grid.count(vertices.offset(vertex), tolerances[vertex as usize].into()));
+    loose.retain(|&vertex| grid.counts[grid.slot(grid.cell(vertices.offset(vertex)))] > 1);
+    Ok(loose)
+}
+
+struct Grid {
+    counts: Vec<u8>,
+    cells_per_unit: f64,
+}
+
+impl Grid {
+    /// Zero is in the middle of one, since so many coordinates are zero.
+    #[inline]
+    fn cell(&self, point: DVec3) -> [i32; 3] {
+        let DVec3 { x, y, z } = (point * self.cells_per_unit + 0.5).floor();
+        [x as i32, y as i32, z as i32]
+    }
+
+    #[inline]
+    fn slot(&self, [x, y, z]: [i32; 3]) -> usize {
+        slot_of((x as u32, y as u32, z as u32), self.counts.len())
+    }
+
+    #[inline(never)]
+    fn count(&mut self, point: DVec3, reach: f64) {
+        let (low, high) = (self.cell(point - reach), self.cell(point + reach));
+        for x in low[0]..=high[0] {
+            for y in low[1]..=high[1] {
+                for z in low[2]..=high[2] {
+                    let slot = self.slot([x, y, z]);
+                    self.counts[slot] = self.counts[slot].saturating_add(1);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn slot_of((x, y, z): (u32, u32, u32), slots: usize) -> usize {
+    let mix = |hash: u64, word: u32| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (((mix(mix(mix(0, x), y), z) >> 32) * slots as u64) >> 32) as usize
 }
 
 fn first_joined(welded: &mut [u32], mut vertex: u32) -> u32 {
@@ -99,8 +153,7 @@ fn weld_block(vertices: &Vertices, start: u32, welded: &mut [u32], slots: &mut [
 #[inline]
 fn first_at_position(vertices: &Vertices, vertex: u32, slots: &mut [u32]) -> u32 {
     let (x, y, z) = position_bits(vertices, vertex);
-    let mix = |hash: u64, word: u32| (hash.rotate_left(29) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mut slot = (((mix(mix(mix(0, x), y), z) >> 32) * slots.len() as u64) >> 32) as usize;
+    let mut slot = slot_of((x, y, z), slots.len());
     loop {
         match slots[slot] {
             NONE => {

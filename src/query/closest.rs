@@ -107,11 +107,22 @@ impl<'a> Search<'a, '_> {
         let Some(mut leaf) = walk.next_leaf(reach) else { return };
         shape.note_ray();
         loop {
-            let mut candidates = leaf_candidates(&probe, shape, leaf, reach);
-            while candidates != 0 {
-                self.confirm(&local, shape.tree().order()[leaf.items().start + candidates.trailing_zeros() as usize]);
-                candidates &= candidates - 1;
-                reach = probe.reach(self.far / unit);
+            let (mut bounds, triangles) = ([Vec4::INFINITY; 2], &shape.tree().order()[leaf.items()]);
+            let mut left = leaf_candidates(&probe, shape, leaf, reach, &mut bounds);
+            let bounds: &[f32; 8] = bytemuck::must_cast_ref(&bounds);
+            // The nearest comes first, and as a rule puts the others out of reach.
+            while left != 0 {
+                let (mut first, mut others) = (left.trailing_zeros() as usize % 8, left & (left - 1));
+                while others != 0 {
+                    let other = others.trailing_zeros() as usize % 8;
+                    (first, others) =
+                        (if bounds[other] < bounds[first] { other } else { first }, others & (others - 1));
+                }
+                if bounds[first] > reach * reach {
+                    break;
+                }
+                self.confirm(&local, triangles[first]);
+                (left, reach) = (left & !(1 << first), probe.reach(self.far / unit));
             }
             let Some(next) = walk.next_leaf(reach) else { return };
             leaf = next;
@@ -122,10 +133,11 @@ impl<'a> Search<'a, '_> {
     fn confirm(&mut self, local: &Local<'a>, triangle: u32) {
         let mesh = local.placed.shape.mesh();
         let stored @ [a, b, c] = mesh.fetcher().doubles(triangle);
-        let place = |corner| local.to_offset.transform_point3(corner);
-        let (corners, matrix) = ([place(a), place(b), place(c)], &local.to_offset.matrix3);
-        // From the sides themselves, which a far point's rounding has not touched.
-        let normal = (*matrix * (b - a)).cross(*matrix * (c - a));
+        let DAffine3 { matrix3: DMat3 { x_axis, y_axis, z_axis }, translation } = &local.to_offset;
+        let turned = [a, b, c].map(|corner| *x_axis * corner.x + *y_axis * corner.y + *z_axis * corner.z);
+        let corners = [turned[0] + *translation, turned[1] + *translation, turned[2] + *translation];
+        // From before the move, so that a far point's rounding does not touch it.
+        let normal = area_vector(&turned);
         let height = if local.is_mirrored { normal.dot(corners[0]) } else { -normal.dot(corners[0]) };
         let front_facing = height >= 0.0;
         if !self.filter.side.admits(front_facing) {
@@ -190,21 +202,33 @@ fn nearest_unclipped(local: &Local, stored: &[DVec3; 3], nearest: (DVec3, DVec3)
     best.map(|(offset, point)| (offset, weights_of(stored, point)))
 }
 
-/// One bit for each triangle of a leaf that may be within reach.
+/// One bit for each triangle of a leaf that may be within reach. It writes the least that their squared distances can be.
 #[inline(never)]
-fn leaf_candidates(probe: &Probe, shape: &Shape, leaf: Leaf, reach: f32) -> u32 {
+fn leaf_candidates(probe: &Probe, shape: &Shape, leaf: Leaf, reach: f32, bounds: &mut [Vec4; 2]) -> u32 {
     let (corners, triangles) = (shape.mesh().fetcher(), &shape.tree().order()[leaf.items()]);
-    let (packed, last) = (shape.packed().get(leaf.items()), triangles.len() - 1);
-    let (mut batch, mut candidates) = ([[Vec4::ZERO; 3]; 4], 0);
-    for at in 0..=last {
-        batch[at % 4] = match packed {
+    let (packed, last, mut candidates) = (shape.packed().get(leaf.items()), triangles.len() - 1, 0);
+    for (first, bounds) in [0, 4].into_iter().zip(&mut bounds[..=last / 4]) {
+        // A batch that is short of four repeats its last triangle, and those bits are then dropped.
+        let [p, q, r, s] = [first, last.min(first + 1), last.min(first + 2), last.min(first + 3)];
+        let found = probe.triangle_bounds(match packed {
             // SAFETY: a shape packs the triangles of its own mesh, whose number of vertices never changes.
-            Some(packed) => unsafe { corners.packed_lanes(packed[at]) },
-            None => corners.lanes(triangles[at]),
-        };
-        if at % 4 == 3 || at == last {
-            candidates |= probe.candidates(&batch, reach) << (at & 4);
-        }
+            Some(packed) => unsafe {
+                [
+                    corners.packed_lanes(packed[p]),
+                    corners.packed_lanes(packed[q]),
+                    corners.packed_lanes(packed[r]),
+                    corners.packed_lanes(packed[s]),
+                ]
+            },
+            None => [
+                corners.lanes(triangles[p]),
+                corners.lanes(triangles[q]),
+                corners.lanes(triangles[r]),
+                corners.lanes(triangles[s]),
+            ],
+        });
+        *bounds = Vec4::select(found.cmpgt(Vec4::ZERO), found, Vec4::ZERO);
+        candidates |= bounds.cmple(Vec4::splat(reach * reach)).bitmask() << first;
     }
     candidates & ((2 << last) - 1)
 }

@@ -186,7 +186,8 @@ impl<'s> Search<'_, 's> {
         let mut seen = None;
         for step in (1..=2 * EDGE_STEPS + 1).map(|turn| if turn % 2 == 0 { turn / 2 } else { -turn / 2 }) {
             self.snapper.along(object, line, step..=step, &mut |pixels, at, _| {
-                Ok(seen = self.sees(object.placed, at).then_some((pixels, at)))
+                seen = self.sees(object.placed, at).then_some((pixels, at));
+                Ok(())
             })?;
             if seen.is_some() {
                 break;

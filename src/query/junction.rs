@@ -75,10 +75,16 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
                     is_tip = first_normal.get_or_insert(normal).dot(normal).abs() < TIP_COSINE;
                 }
                 if spokes.ends.len() < 3 && distance_to_line(from, to, point) <= gap {
-                    lines.on_side(side, &mut |line| Ok(_ = spokes.add(line)))?;
+                    lines.on_side(side, &mut |line| {
+                        spokes.add(line);
+                        Ok(())
+                    })?;
                 }
             }
-            lines.cuts(&corners, &mut |line| Ok(is_cut |= spokes.add(line)))?;
+            lines.cuts(&corners, &mut |line| {
+                is_cut |= spokes.add(line);
+                Ok(())
+            })?;
         }
         Ok(Flow::Continue(()))
     })?;

@@ -58,6 +58,8 @@ pageTest("the figure stays on its ruler through transforms, padding and scrollin
         document.body.prepend(box);
         box.append(canvas);
         box.style.cssText = outer;
+        // A change to an ancestor alone shows with the next frame.
+        widget.configure({});
         canvas.style.cssText += own;
       },
       [outer, own],

@@ -61,11 +61,18 @@ fn edges_of_cube(transform: &DAffine3, clip: &[Plane]) -> Vec<[DVec3; 2]> {
 #[test]
 fn a_cube_has_the_same_corners_midpoints_and_edges_however_it_is_meshed_and_cut() {
     let (mut rng, mut counts) = (Rng::with_seed(100), [0; 5]);
-    for round in 0..60 {
+    for round in 0..120 {
         let transform = DAffine3::from_axis_angle(point(&mut rng).normalize(), rng.f64() * 6.0)
             * DAffine3::from_scale(DVec3::new(if rng.bool() { 0.9 } else { -0.9 }, 1.0, 0.7));
         let eye = point(&mut rng).normalize() * 6.0;
-        let stage = Stage::new(&[(patchwork(&mut rng, [0.0, 1e-5][round % 2]), transform)], view_from(eye, rng.bool()));
+        let mut object = (patchwork(&mut rng, [0.0, 1e-5][round % 2]), transform);
+        if round % 4 == 0 {
+            // As a text file of six digits has it.
+            let written =
+                |corner| transform.transform_point3(corner).map(|value| format!("{value:.5e}").parse().unwrap());
+            object = (object.0.iter().map(|triangle| triangle.map(written)).collect(), DAffine3::IDENTITY);
+        }
+        let stage = Stage::new(&[object], view_from(eye, rng.bool()));
         let clip: Vec<_> = (0..round % 3).map(|_| Plane { normal: point(&mut rng).normalize(), offset: 0.5 }).collect();
         let edges = edges_of_cube(&transform, &clip);
         // A point is hidden if the ray to it enters the cube, before it, through a part that is kept.
@@ -73,7 +80,7 @@ fn a_cube_has_the_same_corners_midpoints_and_edges_however_it_is_meshed_and_cut(
             let near = stage.view.unproject(stage.on_screen(point).extend(0.0));
             let [from, to] = [near, point].map(|point| transform.inverse().transform_point3(point));
             let entry = ((-(to - from).signum() - from) / (to - from)).max_element();
-            entry > 1.0 - 1e-6 || clip.iter().any(|plane| plane.height(near.lerp(point, entry)) < 0.0)
+            entry > 1.0 - 1e-4 || clip.iter().any(|plane| plane.height(near.lerp(point, entry)) < 0.0)
         };
         for _ in 0..80 {
             let [from, to] = edges[rng.usize(..edges.len())];
@@ -101,7 +108,7 @@ fn a_cube_has_the_same_corners_midpoints_and_edges_however_it_is_meshed_and_cut(
             let on_edge = nearest(&mut edges.iter().flat_map(steps));
             match snap {
                 Some(snap) => {
-                    let is_on = |[from, to]: &[DVec3; 2]| (snap.point - *from).reject_from(*to - *from).length() < 1e-6;
+                    let is_on = |[from, to]: &[DVec3; 2]| (snap.point - *from).reject_from(*to - *from).length() < 1e-4;
                     assert!(snap.kind == SnapKind::Edge && edges.iter().any(is_on) && is_seen(snap.point), "{label}");
                     assert!(away(snap.point) < on_edge.map_or(RADIUS, away) + RADIUS / 4.0, "{label}");
                     counts[SnapKind::Edge as usize] += 1;
