@@ -41,7 +41,7 @@ impl Adjacency {
                 let beside = tolerance.beside(corners[ends[0]], corners[ends[1]]) as f32;
                 for end in ends {
                     let widest = &mut tolerances[welded[vertices[end] as usize] as usize];
-                    *widest = widest.max(beside);
+                    *widest = if beside > *widest { beside } else { *widest };
                 }
             }
             side = exact.next_border(side + 1);

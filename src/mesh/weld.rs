@@ -36,7 +36,9 @@ impl WeldTolerance {
     /// has the error of the others. It stays far below the side's length.
     pub fn beside(self, from: DVec3, to: DVec3) -> f64 {
         let magnitude = from.abs().max(to.abs()).max_element() + self.shift;
-        (magnitude * exp2(-21)).min((to - from).abs().max_element() * exp2(-6))
+        let (rounding, most) = (magnitude * exp2(-21), (to - from).abs().max_element() * exp2(-6));
+        // `f64::min` is a call in wasm.
+        if rounding < most { rounding } else { most }
     }
 }
 
