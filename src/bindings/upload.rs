@@ -7,7 +7,7 @@ use super::transfer::append;
 use super::typed::{enumeration, record};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshEdit, MeshSource, Values};
+use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshSource, Values};
 
 #[derive(Clone, Copy, Default)]
 enum Target {
@@ -39,6 +39,7 @@ pub struct MeshUpload {
     source: MeshSource,
     target: Target,
     has_positions: bool,
+    #[cfg(feature = "widget")]
     removed: Vec<mesh::Semantic>,
 }
 
@@ -71,11 +72,6 @@ impl MeshUpload {
         Ok(())
     }
 
-    /// For an edit: the mesh is to lose this attribute.
-    pub fn remove(&mut self, semantic: Semantic) {
-        self.removed.push(semantic.into());
-    }
-
     /// Adds to the array that was begun last.
     pub fn append(&mut self, bytes: &Uint8Array) -> Result<()> {
         let source = &mut self.source;
@@ -92,13 +88,23 @@ impl MeshUpload {
     }
 }
 
+#[cfg(feature = "widget")]
+#[wasm_bindgen]
+impl MeshUpload {
+    /// For an edit: the mesh is to lose this attribute.
+    pub fn remove(&mut self, semantic: Semantic) {
+        self.removed.push(semantic.into());
+    }
+}
+
 impl MeshUpload {
     pub fn take_source(&mut self) -> MeshSource {
         std::mem::take(&mut self.source)
     }
 
-    pub fn take_edit(&mut self) -> MeshEdit {
+    #[cfg(feature = "widget")]
+    pub fn take_edit(&mut self) -> mesh::MeshEdit {
         let Self { source, has_positions, removed, .. } = std::mem::take(self);
-        MeshEdit { positions: has_positions.then_some(source.positions), attributes: source.attributes, removed }
+        mesh::MeshEdit { positions: has_positions.then_some(source.positions), attributes: source.attributes, removed }
     }
 }

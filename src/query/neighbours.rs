@@ -9,6 +9,8 @@ use crate::scene::Shape;
 
 /// Searches and finds together. Past this many a mesh is loose triangles, and only shared vertices join them.
 const MOST_STEPS: usize = 1 << 18;
+/// A search that finds nothing counts as this many.
+const VAIN_STEPS: usize = 8;
 /// Without a search, no more of an edge's sides are looked at.
 const MOST_ON_AN_EDGE: usize = 16;
 
@@ -28,11 +30,13 @@ impl<'a> Neighbours<'a> {
         if self.steps >= MOST_STEPS {
             return self.adjacency.across(side).take(MOST_ON_AN_EDGE).try_for_each(|other| visit(other, [0.0, 1.0]));
         }
-        self.steps += 1;
+        let mut found = 0;
         for_each_side_along(self.shape, side, &mut |other, shares| {
-            self.steps += 1;
+            found += 1;
             visit(other, shares)
-        })
+        })?;
+        self.steps += if found == 0 { VAIN_STEPS } else { 1 + found };
+        Ok(())
     }
 }
 

@@ -119,6 +119,15 @@ pageTest("a cap stays before a camera that is inside the part that is cut away",
   assert.deepEqual(await compareCaps(page, [[0, 0, -1, 0.8]]), { wrong: 0, red: 241 * 180 });
 });
 
+pageTest("caps that reach behind a camera just above them", async (page) => {
+  const clip = await show(page, Object.values(SECTIONS)[0], "perspective");
+  await page.evaluate(() => {
+    widget.camera = { position: [2, 0.3, 0.5], target: [0, 0, 0], up: [0, 0, 1] };
+  });
+  const { wrong, red, blue } = await compareCaps(page, clip);
+  assert.deepEqual([wrong, red > 100, blue > 100], [0, true, true]);
+});
+
 pageTest("the comparison notices picks that know no caps", async (page) => {
   const clip = await show(page, Object.values(SECTIONS)[1], "perspective");
   assert.ok((await compareCaps(page, clip, { cap: false })).wrong > 1000);
