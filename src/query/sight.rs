@@ -20,6 +20,7 @@ pub fn is_in_sight(scene: &Scene, view: &View, point: DVec3, margin: f64, filter
     matches!(sight_of(scene, view, point, margin, filter), Sight::Clear)
 }
 
+#[allow(clippy::large_enum_variant, reason = "it is only returned, and a box would cost each ray an allocation")]
 pub(super) enum Sight {
     Clear,
     OutOfView,

@@ -72,7 +72,7 @@ const SECTIONS = {
     scene.add({ ...cube(), color: "yellow", transform: placement([0, -2, 0], [2, 1, 1]) });
     return [
       [0, 0, -1, 0.5],
-      [0, -2, -0.5, 1],
+      [0, -2, -2, 2],
       [-1, 0, -1, 1.5],
     ];
   },
