@@ -3,7 +3,9 @@
 import * as check from "./check.js";
 import { invalid } from "./errors.js";
 import { requireInit } from "./init.js";
+import { guarded } from "./traps.js";
 import type { Hit, Vec3, View } from "./types.js";
+import { adopt_view } from "./wasm/core.js";
 import * as layout from "./wasm/layout.js";
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -43,29 +45,51 @@ export function sendRay(ray: unknown): void {
   numbers[layout.BLOCK_RAY + layout.RAY_DIRECTION + 2] = dz;
 }
 
-/** Taken while it is in use, so that a call from within gets another. */
-let spareView: Float64Array | undefined;
+/** The view that the core has. */
+const sentView = Array.from({ length: layout.VIEW_LENGTH }, () => Number.NaN);
+let viewsSent = 0;
 
 export function sendView(value: unknown): void {
   const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = check.fields(value, "view");
-  const numbers = spareView ?? new Float64Array(layout.VIEW_LENGTH);
-  spareView = undefined;
-  copyFinite(view, "the view matrix", 16, numbers, layout.VIEW_VIEW);
-  copyFinite(projection, "the projection matrix", 16, numbers, layout.VIEW_PROJECTION);
-  copyFinite(viewport, "the viewport", 4, numbers, layout.VIEW_VIEWPORT);
-  copyFinite(depth, "the view's depth", 2, numbers, layout.VIEW_DEPTH);
-  block().set(numbers, layout.BLOCK_VIEW);
-  spareView = numbers;
+  const before = viewsSent;
+  const isSent =
+    matchesMatrix(view, layout.VIEW_VIEW) &&
+    matchesMatrix(projection, layout.VIEW_PROJECTION) &&
+    matches(viewport, 4, layout.VIEW_VIEWPORT) &&
+    matches(depth, 2, layout.VIEW_DEPTH);
+  if (!isSent || before !== viewsSent) sendNewView(view, projection, viewport, depth);
 }
 
-function copyFinite(value: unknown, name: string, count: number, into: Float64Array, start: number): void {
-  const items = check.list(value, name, count);
+/** Apart from `matches`, since an engine is quicker where a function sees one kind of array: here doubles, there integers. */
+function matchesMatrix(value: unknown, start: number): boolean {
+  const items = value as ArrayLike<unknown> | null;
+  if (typeof items !== "object" || items?.length !== 16) return false;
+  const sent = sentView;
+  for (let index = 0; index < 16; index++) if (items[index] !== sent[start + index]) return false;
+  return true;
+}
+
+function matches(value: unknown, count: number, start: number): boolean {
+  if (typeof value !== "object" || (value as ArrayLike<unknown> | null)?.length !== count) return false;
   for (let index = 0; index < count; index++) {
-    const item = items[index];
-    // Only a finite number less itself is zero. The test is in line, since a pick makes it 38 times.
-    into[start + index] =
-      typeof item === "number" && item - item === 0 ? item : check.finite(item, `${name}[${index}]`);
+    if ((value as ArrayLike<unknown>)[index] !== sentView[start + index]) return false;
   }
+  return true;
+}
+
+function sendNewView(view: unknown, projection: unknown, viewport: unknown, depth: unknown): void {
+  const parts = [
+    [check.numbers(view, "the view matrix", 16), layout.VIEW_VIEW],
+    [check.numbers(projection, "the projection matrix", 16), layout.VIEW_PROJECTION],
+    [check.numbers(viewport, "the viewport", 4), layout.VIEW_VIEWPORT],
+    [check.numbers(depth, "the view's depth", 2), layout.VIEW_DEPTH],
+  ] as const;
+  const numbers = block();
+  for (const [part, start] of parts) numbers.set(part, layout.BLOCK_VIEW + start);
+  guarded(adopt_view);
+  const adopted = block();
+  for (let index = 0; index < sentView.length; index++) sentView[index] = adopted[layout.BLOCK_VIEW + index] as number;
+  viewsSent++;
 }
 
 export function receiveView(): View {

@@ -191,7 +191,8 @@ export class Scene {
     sendView(view);
     const core = store.filtered(filter);
     try {
-      return core.pick(x, y, nearby, snapping, toFeatures) ? receiveHit() : null;
+      const isHit = nearby + snapping > 0 ? core.pick(x, y, nearby, snapping, toFeatures) : core.pick_under(x, y);
+      return isHit ? receiveHit() : null;
     } catch (thrown) {
       throw store.guard.errorFor(thrown);
     }

@@ -25,8 +25,7 @@ export interface RayPickElement {
   alt: string;
   /** Default "triangle". */
   tool: Tool | (string & {});
-  /** What a gesture does to the selection: "replace", the default, "add", "remove" or "toggle". */
-  mode: string;
+
   /** The orbit axis, as "x y z". Default "0 1 0". */
   up: string;
   /** From the model to the camera in the first view, as "x y z". By default a three-quarter view, or face on to a flat model. */

@@ -7,7 +7,6 @@ import type { Widget } from "../widget/widget.js";
 
 const DEFAULTS: Record<string, string> = {
   tool: "triangle",
-  mode: "replace",
   up: "0 1 0",
   direction: "",
   controls: "cooperative",

@@ -2,8 +2,9 @@
 //!
 //! The layout goes into a custom section, from which the build writes the offsets in `js/wasm/layout.ts`.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell, UnsafeCell};
 use std::mem::offset_of;
+use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3};
@@ -30,16 +31,7 @@ struct ViewNumbers {
     depth: [f64; 2],
 }
 
-impl ViewNumbers {
-    /// Bit for bit, in one pass without branches.
-    #[inline]
-    fn is(&self, other: &Self) -> bool {
-        let [own, other]: [&[u64; size_of::<Self>() / 8]; 2] = [bytemuck::cast_ref(self), bytemuck::cast_ref(other)];
-        own.iter().zip(other).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
-    }
-}
-
-/// What is not there is -1.
+/// A `snap_object` of -1 or a `has_cap` of 0 says that the rest of those is stale. A vertex that is not there is -1.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct HitNumbers {
@@ -70,8 +62,9 @@ const HITS: usize = 6;
 struct Block {
     ray: Cell<RayNumbers>,
     view: Cell<ViewNumbers>,
+
     /// One hit, or the first of a list.
-    hits: [Cell<HitNumbers>; HITS],
+    hits: [UnsafeCell<HitNumbers>; HITS],
 }
 
 /// A name, and an offset or a length in f64s.
@@ -111,7 +104,7 @@ static LAYOUT: [LayoutEntry; ENTRIES.len()] = *ENTRIES.first_chunk().unwrap();
 thread_local! {
     static BLOCK: Block = const { bytemuck::zeroed() };
 /// Inverting a view's matrices costs as much as a ray, and the view is seldom new.
-static LAST_VIEW: Cell<Option<Box<(ViewNumbers, View)>>> = const { Cell::new(None) };
+static LAST_VIEW: RefCell<Option<Rc<View>>> = const { RefCell::new(None) };
 }
 
 #[wasm_bindgen]
@@ -125,22 +118,17 @@ pub fn ray() -> Option<Ray> {
     Ray::new(origin, direction)
 }
 
-pub fn with_view<T>(work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
-    // Taken out, so that a trap in `work` leaves nothing borrowed.
-    let known = LAST_VIEW.take().filter(|known| BLOCK.with(|block| block.view.get().is(&known.0)));
-    let known = known.map_or_else(read_view, Ok)?;
-    let result = work(&known.1);
-    LAST_VIEW.set(Some(known));
-    result
+/// The scripts call this after they have written a view, which they do only if it differs from the last.
+#[wasm_bindgen]
+pub fn adopt_view() -> Result<()> {
+    let ViewNumbers { view, projection, viewport, depth } = BLOCK.with(|block| block.view.get());
+    let view = View::new(DMat4::from_cols_array(&view), DMat4::from_cols_array(&projection), viewport, depth)?;
+    LAST_VIEW.set(Some(Rc::new(view)));
+    Ok(())
 }
 
-#[cold]
-fn read_view() -> Result<Box<(ViewNumbers, View)>> {
-    let numbers @ ViewNumbers { view, projection, viewport, depth } = BLOCK.with(|block| block.view.get());
-    Ok(Box::new((
-        numbers,
-        View::new(DMat4::from_cols_array(&view), DMat4::from_cols_array(&projection), viewport, depth)?,
-    )))
+pub fn view() -> Rc<View> {
+    LAST_VIEW.with_borrow(Option::clone).expect("the scripts send a view first")
 }
 
 /// For a view with GL's depth.
@@ -157,34 +145,40 @@ pub fn reply_view(view: &View) {
 
 /// Returns whether there is a hit.
 pub fn reply_hit(hit: Option<&Hit>) -> bool {
-    hit.inspect(|&hit| BLOCK.with(|block| block.hits[0].set(hit.into()))).is_some()
+    reply_hits(hit.map_or(&[], std::slice::from_ref));
+    hit.is_some()
 }
 
 /// As many as there is room for.
 pub fn reply_hits(hits: &[Hit]) {
-    BLOCK.with(|block| block.hits.iter().zip(hits).for_each(|(numbers, hit)| numbers.set(hit.into())));
+    // SAFETY: the block is this thread's, and `write` calls nothing that could reach it. A `Cell` would copy each hit
+    // whole, which makes a ray a tenth slower.
+    BLOCK.with(|block| block.hits.iter().zip(hits).for_each(|(numbers, hit)| unsafe { (*numbers.get()).write(hit) }));
+}
+
+impl HitNumbers {
+    fn write(&mut self, hit: &Hit) {
+        (self.object, self.triangle, self.polygon) = (hit.object.into(), hit.triangle.into(), hit.polygon.into());
+        self.vertices = [hit.vertices[0].into(), hit.vertices[1].into(), hit.vertices[2].into()];
+        (self.barycentric, self.distance, self.point, self.normal) =
+            (hit.barycentric, hit.distance, hit.point, hit.normal);
+        (self.front_facing, self.has_cap, self.snap_object) = (hit.front_facing.into(), 0.0, -1.0);
+        if let Some(cap) = &hit.cap {
+            (self.has_cap, self.cap_point, self.cap_normal) = (1.0, cap.point, cap.normal);
+        }
+        if let Some(snap) = &hit.snap {
+            (self.snap_object, self.snap_kind, self.snap_point) =
+                (snap.object.into(), (snap.kind as u8).into(), snap.point);
+            (self.snap_vertex, self.snap_edge_end) =
+                (snap.vertex.map_or(-1.0, f64::from), snap.edge_end.map_or(-1.0, f64::from));
+        }
+    }
 }
 
 impl From<&Hit> for HitNumbers {
     fn from(hit: &Hit) -> Self {
-        Self {
-            object: hit.object.into(),
-            triangle: hit.triangle.into(),
-            polygon: hit.polygon.into(),
-            vertices: hit.vertices.map(f64::from),
-            barycentric: hit.barycentric,
-            distance: hit.distance,
-            point: hit.point,
-            normal: hit.normal,
-            front_facing: hit.front_facing.into(),
-            has_cap: hit.cap.is_some().into(),
-            cap_point: hit.cap.map_or(DVec3::ZERO, |cap| cap.point),
-            cap_normal: hit.cap.map_or(DVec3::ZERO, |cap| cap.normal),
-            snap_object: hit.snap.map_or(-1.0, |snap| snap.object.into()),
-            snap_kind: hit.snap.map_or(-1.0, |snap| (snap.kind as u8).into()),
-            snap_point: hit.snap.map_or(DVec3::ZERO, |snap| snap.point),
-            snap_vertex: hit.snap.and_then(|snap| snap.vertex).map_or(-1.0, f64::from),
-            snap_edge_end: hit.snap.and_then(|snap| snap.edge_end).map_or(-1.0, f64::from),
-        }
+        let mut numbers = Self::zeroed();
+        numbers.write(hit);
+        numbers
     }
 }

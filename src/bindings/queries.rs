@@ -140,7 +140,12 @@ impl SceneCore {
     pub fn pick(&self, x: f64, y: f64, radius: f64, snap: f64, to_features: bool) -> Result<bool> {
         let snap_to = if to_features { query::SnapTo::Features } else { query::SnapTo::Vertices };
         let (scene, point, radii) = (self.ready_for(1), DVec2::new(x, y), PickRadii { radius, snap, snap_to });
-        block::with_view(|view| Ok(reply_hit(query::pick(&scene, view, point, radii, &self.filter)?.as_ref())))
+        Ok(reply_hit(query::pick(&scene, &block::view(), point, radii, &self.filter)?.as_ref()))
+    }
+
+    /// A pick without radii. It cannot fail, and so costs less at the border.
+    pub fn pick_under(&self, x: f64, y: f64) -> bool {
+        reply_hit(query::hit_under(&self.ready_for(1), &block::view(), DVec2::new(x, y), &self.filter).as_ref())
     }
 
     pub fn closest(&self, x: f64, y: f64, z: f64, far: f64) -> bool {
@@ -156,7 +161,7 @@ impl SceneCore {
             geom::RegionKind::Brush => Region::brush(&points, region.radius())?,
         };
         let options = SelectOptions { through: options.through(), contained: options.contained() };
-        Ok((&block::with_view(|view| query::select(&scene, view, &region, options, &self.filter))?).into())
+        Ok((&query::select(&scene, &block::view(), &region, options, &self.filter)?).into())
     }
 
     pub fn grow(

@@ -19,7 +19,7 @@ pub fn to_viewport(canvas: &HtmlCanvasElement, client_x: f64, client_y: f64) -> 
 #[wasm_bindgen]
 pub fn unproject(#[wasm_bindgen(unchecked_param_type = "readonly number[]")] window: &[f64]) -> Result<Vec<f64>> {
     finite(
-        block::with_view(|view| Ok(view.unproject(DVec3::from_slice(window))))?,
+        block::view().unproject(DVec3::from_slice(window)),
         "the window point lies at infinity, as on an infinite far plane",
     )
 }
@@ -27,7 +27,7 @@ pub fn unproject(#[wasm_bindgen(unchecked_param_type = "readonly number[]")] win
 #[wasm_bindgen]
 pub fn project(#[wasm_bindgen(unchecked_param_type = "readonly number[]")] world: &[f64]) -> Result<Vec<f64>> {
     finite(
-        block::with_view(|view| Ok(view.project(DVec3::from_slice(world))))?,
+        block::view().project(DVec3::from_slice(world)),
         "the point lies in the plane of the eye and has no place on screen",
     )
 }

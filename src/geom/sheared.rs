@@ -40,7 +40,7 @@ const AXES: &[[[Axis; 3]; 2]; 2] = {
 };
 
 impl ShearedRay {
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: DVec3, direction: DVec3) -> Self {
         let size = direction.abs();
         // Arithmetic, because a branch here is a coin toss for the processor.

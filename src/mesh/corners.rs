@@ -85,6 +85,15 @@ impl<'a> Corners<'a> {
         [widen(a), widen(b), widen(c)]
     }
 
+    /// # Safety
+    /// The triangle was packed from this mesh.
+    #[inline]
+    pub unsafe fn packed_doubles(self, triangle: PackedTriangle) -> [DVec3; 3] {
+        // SAFETY: by the caller's word.
+        let [a, b, c] = unsafe { self.packed_lanes(triangle) };
+        [widen(a), widen(b), widen(c)]
+    }
+
     /// Meaningless for a triangle that is not finite.
     #[inline]
     pub fn bounds(self, triangle: u32) -> Aabb {

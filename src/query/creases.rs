@@ -8,14 +8,13 @@ use super::dihedral::{HalfPlane, is_sliver, least_cosine};
 use super::facets::is_between_facets;
 use super::neighbours::{Neighbours, end_of, run_of};
 use super::seams::hairline;
+use super::snap::CREASE_DEGREES;
 use crate::error::Result;
 use crate::geom::area_vector;
 use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::scene::Shape;
 
-/// As for snapping.
-const CREASE_DEGREES: f64 = 20.0;
 /// V8 switches to optimised code only between calls, so a large mesh takes many.
 const TRIANGLES_PER_CALL: usize = 1024;
 

@@ -81,8 +81,7 @@ impl<'a> RaySearch<'a, '_, '_> {
         loop {
             let mut candidates = leaf_candidates(&prefilter, &corners, shape, leaf);
             while candidates != 0 {
-                let triangle = shape.tree().order()[leaf.items().start + candidates.trailing_zeros() as usize];
-                self.confirm(placed, &corners, triangle, &ray);
+                self.confirm(placed, &corners, leaf.items().start + candidates.trailing_zeros() as usize, &ray);
                 candidates &= candidates - 1;
                 far = ray.parameter_at(self.span.far);
             }
@@ -91,9 +90,17 @@ impl<'a> RaySearch<'a, '_, '_> {
         }
     }
 
+    /// `item` is an index into the tree's order.
     #[inline(never)]
-    fn confirm(&mut self, &placed: &Placed<'a>, corners: &Corners, triangle: u32, ray: &ShearedRay) {
-        if let Some(crossing) = cross_triangle(ray, &corners.doubles(triangle))
+    fn confirm(&mut self, &placed: &Placed<'a>, corners: &Corners, item: usize, ray: &ShearedRay) {
+        let triangle = placed.shape.tree().order()[item];
+        // The packed triangle is in the cache, and the mesh's indices are not.
+        let corners = match placed.shape.packed().get(item) {
+            // SAFETY: a shape packs the triangles of its own mesh, whose number of vertices never changes.
+            Some(&packed) => unsafe { corners.packed_doubles(packed) },
+            None => corners.doubles(triangle),
+        };
+        if let Some(crossing) = cross_triangle(ray, &corners)
             && self.span.near <= crossing.distance
             && crossing.distance <= self.span.far
             && self.filter.side.admits(crossing.front_facing)

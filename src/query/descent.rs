@@ -36,6 +36,7 @@ impl<'a, 'f> Participants<'a, 'f> {
         self.scene.index().unindexed.iter().filter_map(move |&slot| self.admitted(self.scene.drawn_at(slot)))
     }
 
+    #[inline]
     fn admitted(self, placed: Option<Placed<'a>>) -> Option<Placed<'a>> {
         placed.filter(|placed| self.filter.admits(placed.object))
     }

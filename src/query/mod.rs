@@ -60,4 +60,4 @@ pub use pick::{PickRadii, SnapTo, pick};
 pub use points::{corners, point_at};
 pub use ray::{nearest, raycast, raycast_all, raycast_all_into};
 pub use select::{SelectOptions, select};
-pub use sight::is_in_sight;
+pub use sight::{hit_under, is_in_sight};

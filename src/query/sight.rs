@@ -9,7 +9,7 @@ use crate::view::View;
 /// A grazing surface may be this many times `margin` nearer than a point and still be the point's own.
 const GRAZING_FACTOR: f64 = 64.0;
 
-pub(super) fn hit_under(scene: &Scene, view: &View, point: DVec2, filter: &Filter) -> Option<Hit> {
+pub fn hit_under(scene: &Scene, view: &View, point: DVec2, filter: &Filter) -> Option<Hit> {
     let (ray, span) = view.ray_at(point)?;
     raycast(scene, &ray, span, filter)
 }

@@ -42,7 +42,9 @@ impl Tint {
         let is_stale = std::mem::replace(&mut self.conditions, conditions) != self.conditions;
         let was_unfinished = std::mem::take(&mut self.is_unfinished);
         let growth = self.growth.take().filter(|_| !is_stale);
-        let Some(&Hit { object, triangle, .. }) = hover.filter(|_| !matches!(tool, Tool::None | Tool::Brush)) else {
+        let is_taken =
+            |hit: &&Hit| !matches!(tool, Tool::None | Tool::Brush) && (hit.cap.is_none() || tool == Tool::Object);
+        let Some(&Hit { object, triangle, .. }) = hover.filter(is_taken) else {
             self.show(TriangleSet::default());
             return Ok(());
         };

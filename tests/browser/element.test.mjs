@@ -57,10 +57,6 @@ elementTest("attributes change the live widget, and bad values count as missing"
     [1, 0, 0],
   ]);
 
-  await set({ mode: "toggle" });
-  await clickNearMiddle(canvas, 20, 10);
-  assert.deepEqual(await page.evaluate(() => widget.selection), []);
-
   const warnings = [];
   page.on("console", (message) => /is ignored/.test(message.text()) && warnings.push(message.text()));
   await set({ tool: "hammer", controls: undefined, up: "0 0 0", background: "plaid" });
