@@ -199,7 +199,9 @@ pageTest("a progress bar shows each stage of a load, and goes when it ends", DEM
 
 /** A plate of 20 by 20 by 4 with a hole of 5 through its middle, as an OBJ file. */
 function plateWithHole() {
-  const directions = Array.from({ length: 32 }, (_, step) => [Math.cos, Math.sin].map((of) => of((step * Math.PI) / 16)));
+  const directions = Array.from({ length: 32 }, (_, step) =>
+    [Math.cos, Math.sin].map((of) => of((step * Math.PI) / 16)),
+  );
   const hole = (z) => directions.map(([x, y]) => [2.5 * x, 2.5 * y, z]);
   const rim = (z) => directions.map((way) => [...way.map((part) => (10 * part) / Math.max(...way.map(Math.abs))), z]);
   const vertices = [hole(0), rim(0), rim(4), hole(4)].flat();
@@ -211,16 +213,20 @@ function plateWithHole() {
   return file("plate.obj", lines.join("\n"));
 }
 
-pageTest("the face tool names a hole and a plane, relates them, and the selection is saved as STL", DEMO, async (page) => {
-  await open(page, plateWithHole());
-  await page.getByText("Face", { exact: true }).click();
-  await page.mouse.click(...(await onCanvas(page, -3, 0)));
-  await shows(page, "#face", "Hole, ⌀ 5.00");
-  await page.mouse.click(...(await onCanvas(page, -60, 0)));
-  await shows(page, "#face", /Plane, area 380.5\s+Angle to the last face 90.0°/);
+pageTest(
+  "the face tool names a hole and a plane, relates them, and the selection is saved as STL",
+  DEMO,
+  async (page) => {
+    await open(page, plateWithHole());
+    await page.getByText("Face", { exact: true }).click();
+    await page.mouse.click(...(await onCanvas(page, -3, 0)));
+    await shows(page, "#face", "Hole, ⌀ 5.00");
+    await page.mouse.click(...(await onCanvas(page, -60, 0)));
+    await shows(page, "#face", /Plane, area 380.5\s+Angle to the last face 90.0°/);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-stl")]);
-  await open(page, file("saved.stl", await readFile(await download.path())));
-  await shows(page, "#model-summary", "64 triangles");
-  assert.equal(await page.locator("#face").isVisible(), false);
-});
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-stl")]);
+    await open(page, file("saved.stl", await readFile(await download.path())));
+    await shows(page, "#model-summary", "64 triangles");
+    assert.equal(await page.locator("#face").isVisible(), false);
+  },
+);
