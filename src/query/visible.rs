@@ -286,16 +286,21 @@ impl Tile {
         if !bounds.meets(pixels) {
             return Ok(());
         }
-        if bounds.size().element_product() >= LARGE_AREA && self.leaves_out_large(&piece, pixels) {
-            return Ok(());
+        // Nothing takes its address before it is in place: V8 would make a call of the copy.
+        self.pieces.try_push(piece)?;
+        if bounds.size().element_product() >= LARGE_AREA {
+            self.sift_last(pixels);
         }
-        self.pieces.try_push(piece)
+        Ok(())
     }
 
     #[inline(never)]
-    fn leaves_out_large(&mut self, piece: &ScreenTriangle, pixels: Rect) -> bool {
-        let misses = Coverage::new(piece).misses(pixels);
-        self.has_large_pieces |= !misses && piece.area() >= LARGE_AREA;
-        misses
+    fn sift_last(&mut self, pixels: Rect) {
+        let Some(piece) = self.pieces.last() else { return };
+        if Coverage::new(piece).misses(pixels) {
+            self.pieces.pop();
+        } else {
+            self.has_large_pieces |= piece.area() >= LARGE_AREA;
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! `face` on solids whose faces are known.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3};
@@ -129,6 +129,23 @@ fn a_rough_surface_has_no_simple_faces() {
     let scene = scene_of(&triangles);
     for seed in (256..triangles.len() as u32 - 256).step_by(97) {
         assert_eq!(face(&scene, 0, seed).unwrap().kind, FaceKind::Other, "triangle {seed}");
+    }
+}
+
+#[test]
+fn a_tube_along_a_curve_is_one_free_form() {
+    let centre =
+        |angle: f64| (DVec2::from_angle(2.0 * angle) * (2.0 + (3.0 * angle).cos())).extend((3.0 * angle).sin());
+    let triangles = sheet(48, 900, &|around, along| {
+        let (angle, turn) = (along / 200.0, DVec2::from_angle(around % 48.0 / 48.0 * TAU));
+        let tangent = (centre(angle + 1e-4) - centre(angle - 1e-4)).normalize();
+        let side = tangent.cross(DVec3::Z).normalize();
+        centre(angle) + (side * turn.x + tangent.cross(side) * turn.y) * 0.4
+    });
+    let scene = scene_of(&triangles);
+    for seed in (0..triangles.len() as u32).step_by(4321) {
+        let found = face(&scene, 0, seed).unwrap();
+        assert_eq!((found.kind, triangles_of(&found).len()), (FaceKind::Other, triangles.len()), "triangle {seed}");
     }
 }
 

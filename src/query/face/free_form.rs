@@ -8,9 +8,9 @@ use crate::error::Result;
 use crate::memory::{self, TryGrow};
 
 /// After this many tries in vain, half as many triangles are tried: in a CAD part, and in a scan.
-const PATIENCE: [usize; 2] = [10, 3];
-/// A try costs about as much as flooding this many triangles.
-const COST_OF_A_TRY: usize = 4096;
+const PATIENCE: [usize; 2] = [10, 4];
+/// A try may cost as much as flooding this many triangles.
+const COST_OF_A_TRY: usize = 1 << 14;
 
 #[derive(Clone, Copy, Default)]
 struct Tries {
@@ -77,7 +77,8 @@ impl FreeForm {
                 tries.passed_over += 1;
                 if tries.passed_over >> (tries.in_vain / PATIENCE[usize::from(mesh.precision.is_scan)]) > 0 {
                     recovery.classify(other / 3)?;
-                    let in_vain = if recovery.known.has_surface(other / 3) { 0 } else { tries.in_vain + 1 };
+                    let is_found = recovery.known.has_surface(other / 3) && recovery.known.cut_short.is_empty();
+                    let in_vain = if is_found { 0 } else { tries.in_vain + 1 };
                     (*tries, work) = (Tries { in_vain, passed_over: 0 }, work + COST_OF_A_TRY);
                 }
             }

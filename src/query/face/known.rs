@@ -72,6 +72,11 @@ impl KnownFaces {
         }
     }
 
+    pub fn forget_face_of(&mut self, triangle: u32) {
+        let face = std::mem::take(&mut self.faces[self.labels[triangle as usize] as usize]);
+        face.triangles.iter().for_each(|&own| self.labels[own as usize] = 0);
+    }
+
     pub fn record_patch(&mut self, patch: Patch, precision: Precision) -> Result<()> {
         if !patch.is_cut_short() {
             return self.record(Some(patch.fit.surface), patch.triangles);
@@ -92,7 +97,7 @@ impl KnownFaces {
             }
             let shared = old.triangles.iter().filter(|own| triangles.binary_search(own).is_ok());
             if old.surface.is_none() || shared.count() * 2 > old.triangles.len() {
-                std::mem::take(&mut self.faces[label]).triangles.iter().for_each(|&own| self.labels[own as usize] = 0);
+                self.forget_face_of(triangle);
             }
         }
         triangles.retain(|&triangle| self.labels[triangle as usize] == 0);

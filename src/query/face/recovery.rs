@@ -16,8 +16,6 @@ const FACET_TRIANGLES: usize = 4;
 const MANY: usize = 4;
 /// Facets are alike where one is no more than this many times as wide as the other.
 const ALIKE: f64 = 3.0;
-/// A scan may have this many triangles in one plane by chance.
-const CHANCE_TRIANGLES: usize = 64;
 
 /// The sine of a taper so slight that it may be a cylinder with stray vertices.
 const LEAST_TAPER: f64 = 5e-3;
@@ -67,15 +65,18 @@ impl Recovery<'_> {
         }
         self.known.advance(&[seed], Search::Tried);
         let Some((patch, evidence, precision)) = self.best_patch(seed)? else { return Ok(None) };
-        let (surface, is_small) = (patch.fit.surface, patch.triangles.len() <= CHANCE_TRIANGLES);
+        let (surface, is_small) =
+            (patch.fit.surface, !patch.is_cut_short() && self.mesh.could_be_chance(patch.triangles.len()));
         if precision.is_scan && (is_small || evidence < Evidence::Strong) {
             return Ok(None);
         }
         let is_sure = evidence == Evidence::Strong
             && match surface.kind {
                 FaceKind::Plane => !is_small || self.like_neighbours(&patch).0 < 0.5,
-                // It may be one band of a surface of revolution.
-                _ => surface.is_doubly_curved() || self.like_neighbours(&patch).0 <= 0.25,
+                FaceKind::Sphere => true,
+                // It may be a short piece of a swept tube, or one band of a surface of revolution.
+                FaceKind::Torus => precision.is_scan || self.like_neighbours(&patch).0 < 0.9,
+                _ => self.like_neighbours(&patch).0 <= 0.25,
             };
         if is_sure { self.known.record_patch(patch, precision).map(|()| None) } else { Ok(Some(patch)) }
     }
@@ -130,7 +131,7 @@ impl Recovery<'_> {
         (alike / whole, found)
     }
 
-    /// Every facet is a plane, and every band of a surface of revolution a cone.
+    /// Every facet is a plane, every band of a surface of revolution a cone, and every short piece of a tube a torus.
     fn is_one_of_many(&mut self, patch: &Patch) -> Result<bool> {
         let (own, count) = (patch.fit.surface, patch.triangles.len());
         if own.kind == FaceKind::Plane && count > FACET_TRIANGLES && !evidence::ends_sharply(self.mesh, patch) {
@@ -146,6 +147,7 @@ impl Recovery<'_> {
             let other = next.fit.surface;
             let is_kin = match own.kind {
                 FaceKind::Plane => other.kind == own.kind && (count == 1 || share > 0.6 || next.triangles.len() > 1),
+                FaceKind::Torus => other.kind == own.kind && (other.radius / own.radius - 1.0).abs() < 0.02,
                 _ => other.kind != FaceKind::Plane && own.meridian(other.centre).0.x < own.radius.abs() * 0.01,
             };
             if is_kin {

@@ -3,7 +3,7 @@
 use glam::DMat3;
 
 use super::free_form::FreeForm;
-use super::known::KnownFaces;
+use super::known::{KnownFaces, Search};
 use super::patch::Patch;
 use super::recovery::Recovery;
 use super::tessellation::{Precision, Tessellation};
@@ -37,7 +37,12 @@ impl FaceSearch {
                 patch.spread(&mesh, &mut known.visits, TRIANGLES_PER_CALL, false)?;
                 work = work.saturating_sub(TRIANGLES_PER_CALL);
                 if !patch.is_cut_short() && patch.conclude(&mesh, &mut known.visits)? {
-                    known.record(Some(patch.fit.surface), std::mem::take(&mut patch.triangles))?;
+                    if mesh.could_be_chance(patch.triangles.len()) {
+                        known.forget_face_of(patch.triangles[0]);
+                        known.advance(&patch.triangles, Search::FreeForm);
+                    } else {
+                        known.record(Some(patch.fit.surface), std::mem::take(&mut patch.triangles))?;
+                    }
                     self.growing = None;
                 }
             } else if let Some((patch, precision)) = known.cut_short.pop() {

@@ -24,6 +24,9 @@ const SAMPLES: usize = 128;
 /// In a scan, under this share of the edges are level, and no triangle has this many times the mean area.
 const SCAN: (f64, f64) = (0.1, 30.0);
 const SCAN_SAMPLES: usize = 2048;
+/// Up to this many triangles may lie on a surface by chance, and in a scan up to one in so many of all.
+const CHANCE_TRIANGLES: usize = 64;
+const CHANCE_SHARE: usize = 50;
 const MAX_NEIGHBOURS: usize = 32;
 
 #[derive(Clone, Copy)]
@@ -122,6 +125,12 @@ impl<'a> Tessellation<'a> {
     /// Whether the facets' normals point to their backs.
     pub fn is_mirrored(&self) -> bool {
         self.distortion.is_some_and(|matrix| matrix.determinant() < 0.0)
+    }
+
+    /// Patches of a scan, or of any smooth form that is meshed evenly, lie on one surface or another by chance.
+    pub fn could_be_chance(&self, triangles: usize) -> bool {
+        triangles <= CHANCE_TRIANGLES
+            || (self.precision.is_scan && triangles <= self.shape.mesh().triangle_count() / CHANCE_SHARE)
     }
 
     pub fn loosened(mut self) -> Self {
