@@ -20,12 +20,22 @@ pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
         &mut |object, triangle, offer| {
             let Some(outline) = object.outline(triangle, Extent::InViewport, &mut scratch) else { return Ok(()) };
             let (pixels, inside) = just_inside(outline, point);
-            offer(pixels, inside)
+            // Its ray would miss it, after passing all the others that are edge-on there.
+            if is_edge_on(outline) { Ok(()) } else { offer(pixels, inside) }
         },
-        // An edge-on or zero-area triangle has an outline but no ray hits it, so the next one is tried.
+        // Where the ray misses a sliver, the next triangle is tried.
         &mut |inside, _| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),
     )?;
     Ok(if disc.filter.cap { nearer_cap(disc, triangle) } else { triangle })
+}
+
+fn is_edge_on(outline: &[DVec2]) -> bool {
+    let (mut area, mut size) = (0.0, 0.0);
+    for Segment { from, to } in Segment::around(outline) {
+        area += (from - outline[0]).perp_dot(to - outline[0]);
+        size += from.distance_squared(to);
+    }
+    area.abs() <= size * 1e-12
 }
 
 /// How far a convex outline is from a point, and a point of it that is hardly farther.

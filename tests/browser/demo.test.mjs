@@ -219,7 +219,7 @@ pageTest(
   async (page) => {
     await open(page, plateWithHole());
     await page.getByText("Face", { exact: true }).click();
-    await page.mouse.click(...(await onCanvas(page, -3, 0)));
+    await page.mouse.click(...(await onCanvas(page, -18, 8)));
     await shows(page, "#face", "Hole, ⌀ 5.00");
     await page.mouse.click(...(await onCanvas(page, -60, 0)));
     await shows(page, "#face", /Plane, area 380.5\s+Angle to the last face 90.0°/);
