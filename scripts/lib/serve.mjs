@@ -24,8 +24,8 @@ function fileFor(mounts, url) {
   const folder = resolve(mounts[prefix]);
   const file = join(folder, path.slice(prefix.length), path.endsWith("/") ? "index.html" : "");
   const stats = statSync(file);
-  if (!file.startsWith(folder + sep) || !stats.isFile()) throw new Error("not a served file");
-  return { file, size: stats.size };
+  if (!file.startsWith(folder + sep)) throw new Error("not a served file");
+  return { file, stats };
 }
 
 /**
@@ -36,11 +36,16 @@ export async function serve(mounts, { port = 0, headers = {}, intercept } = {}) 
   const server = createServer((request, response) => {
     if (intercept?.(request, response)) return;
     try {
-      const { file, size } = fileFor(mounts, request.url);
+      const { file, stats } = fileFor(mounts, request.url);
+      if (stats.isDirectory()) {
+        // Without the slash, the page's relative links would lead astray.
+        const { pathname, search } = new URL(request.url, "http://localhost");
+        return response.writeHead(301, { location: `./${pathname.split("/").at(-1)}/${search}` }).end();
+      }
       const type = TYPES[extname(file)] ?? "application/octet-stream";
       response.writeHead(200, {
         "content-type": type,
-        "content-length": size,
+        "content-length": stats.size,
         "cache-control": "no-cache",
         ...headers,
       });

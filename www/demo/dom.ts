@@ -13,9 +13,16 @@ export function setText(selector: string, text: string): void {
   element(selector, HTMLElement).textContent = text;
 }
 
+export const chosen = <T extends string>(fieldset: string) => input(`${fieldset} :checked`).value as T;
+
+/** A copy of a template's element. */
+export function copyOf(template: string): HTMLElement {
+  return element("*", HTMLElement, document.importNode(element(template, HTMLTemplateElement).content, true));
+}
+
 /** Calls back at once too, since a browser may restore a form's state on reload. */
 export function followChoice<T extends string>(fieldset: string, use: (value: T) => void): void {
-  const update = () => use(input(`${fieldset} :checked`).value as T);
+  const update = () => use(chosen(fieldset));
   element(fieldset, HTMLFieldSetElement).addEventListener("change", update);
   update();
 }

@@ -5,8 +5,8 @@ export const formatNumber = (value: number): string =>
 
 export const formatVector = (values: readonly number[]): string => values.map(formatNumber).join(", ");
 
-export const formatTriangles = (count: number): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? "triangle" : "triangles"}`;
+export const formatCount = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Two decimals as on a drawing, and three digits of what is smaller than one. */
 export const formatLength = (value: number): string =>

@@ -1,50 +1,65 @@
 // The list of named colour groups, and the form that makes one from the selection.
 
 import type { Scene } from "raypick";
-import { button, element, input } from "./dom.js";
+import { button, copyOf, element, input } from "./dom.js";
 import { formatNumber } from "./format.js";
 import type { Group, Markup } from "./markup.js";
-
-/** None is near the selection's red. */
-const PALETTE = ["#f5b301", "#1fb58f", "#8e6bf0", "#2383e2", "#8bc34a", "#ee7fc4"] as const;
+import { freeColor } from "./palette.js";
 
 export function connectGroupsPanel(scene: Scene, markup: Markup): void {
   element("#new-group", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     const { groups, selection } = markup;
-    const name = input("#group-name").value.trim() || `Group ${groups.length + 1}`;
-    const color = PALETTE.find((free) => groups.every((group) => group.color !== free)) ?? PALETTE[0];
+    const name = input("#group-name").value.trim() || freeName(groups);
+    const color = freeColor(groups.map((group) => group.color));
     input("#group-name").value = "";
     markup.change({ groups: [...groups, { name, color, set: selection }], selection: [] });
   });
 
+  // Rows are filled and not replaced, so that the click or the Tab that ends an edit still finds its target.
+  const list = element("#groups", HTMLElement);
   let listed = markup.groups;
   markup.addEventListener("change", () => {
-    button("#add-group").disabled = markup.selection.length === 0;
-    button("#save").disabled = markup.groups.length === 0;
-    if (listed === markup.groups) return;
-    listed = markup.groups;
-    element("#groups", HTMLElement).replaceChildren(...listed.map((group) => rowFor(group, scene, markup)));
+    const { groups, selection } = markup;
+    button("#add-group").disabled = selection.length === 0;
+    button("#save").disabled = groups.length === 0;
+    while (list.children.length > groups.length) list.lastElementChild?.remove();
+    groups.forEach((group, place) => {
+      if (group !== listed[place]) fill(list.children[place] ?? list.appendChild(rowAt(place, markup)), group, scene);
+    });
+    listed = groups;
   });
 }
 
-function rowFor(group: Group, scene: Scene, markup: Markup): Node {
-  const row = document.importNode(element("#group-row", HTMLTemplateElement).content, true);
-  const place = markup.groups.indexOf(group);
-  element("output", HTMLElement, row).textContent = `area ${formatNumber(scene.measure(group.set).area)}`;
+function freeName(groups: readonly Group[]): string {
+  for (let number = groups.length + 1; ; number++) {
+    if (groups.every(({ name }) => name !== `Group ${number}`)) return `Group ${number}`;
+  }
+}
 
-  const color = element("input", HTMLInputElement, row);
-  color.value = group.color;
-  color.addEventListener("change", () => {
-    markup.change({ groups: markup.groups.with(place, { ...group, color: color.value }) });
+const field = (row: Element, type: "color" | "text") => element(`[type="${type}"]`, HTMLInputElement, row);
+
+function fill(row: Element, { name, color, set }: Group, scene: Scene): void {
+  field(row, "text").value = name;
+  field(row, "color").value = color;
+  element("output", HTMLElement, row).textContent = `area ${formatNumber(scene.measure(set).area)}`;
+}
+
+function rowAt(place: number, markup: Markup): HTMLElement {
+  const row = copyOf("#group-row");
+  const group = () => markup.groups[place] as Group;
+  const edit = (change: Partial<Group>) => markup.change({ groups: markup.groups.with(place, { ...group(), ...change }) });
+
+  const [name, color] = [field(row, "text"), field(row, "color")];
+  color.addEventListener("change", () => edit({ color: color.value }));
+  name.addEventListener("change", () => {
+    if (name.value.trim()) edit({ name: name.value.trim() });
+    else name.value = group().name;
   });
-
-  const name = element(".name", HTMLElement, row);
-  name.textContent = group.name;
-  name.addEventListener("click", () => markup.change({ selection: group.set }));
-
-  element(".delete", HTMLElement, row).addEventListener("click", () => {
-    markup.change({ groups: markup.groups.toSpliced(place, 1) });
+  element(".select", HTMLElement, row).addEventListener("click", () => markup.change({ selection: group().set }));
+  element(".delete", HTMLElement, row).addEventListener("click", ({ detail: clicks }) => {
+    // The second of a double click would fall on the next group.
+    if (clicks < 2) markup.change({ groups: markup.groups.toSpliced(place, 1) });
   });
   return row;
 }

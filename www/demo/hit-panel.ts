@@ -1,56 +1,37 @@
-// The fields of the last hit, and how long the pick took.
+// The fields of the last click's hit.
 
-import type { ClientPoint, Hit, Widget } from "raypick";
+import type { Hit, Scene } from "raypick";
 import { element } from "./dom.js";
-import { formatNumber, formatVector } from "./format.js";
+import { formatVector } from "./format.js";
+import type { Markup } from "./markup.js";
+import type { Model } from "./model.js";
 
-const FIELDS = ["Triangle", "Object", "Polygon", "Vertices", "Weights", "Point", "Normal", "Distance", "Pick time"];
-/** A page's clock is too coarse for one pick, so the pick is repeated for this many milliseconds. */
-const TIMING_SPAN = 2;
-
-export function connectHitPanel(widget: Widget, canvas: HTMLCanvasElement): void {
-  widget.addEventListener("pick", ({ detail: { hit, source } }) => {
-    const time = timePick(widget, source instanceof MouseEvent ? source : centreOf(canvas));
-    showHit({ ...(hit ? describe(hit, widget) : { Triangle: "none" }), "Pick time": time });
+export function connectHitPanel(scene: Scene, markup: Markup, model: () => Model): void {
+  const cell = (tag: string, textContent: string) => Object.assign(document.createElement(tag), { textContent });
+  markup.addEventListener("change", () => {
+    const { click } = markup;
+    const fields = click && {
+      ...(click.hit ? describe(click.hit, scene, model()) : { Triangle: "none" }),
+      "Pick time": `${Number(click.time.toPrecision(2))} ms`,
+    };
+    const rows = Object.entries(fields ?? {}).flatMap(([name, text]) => (text ? [cell("dt", name), cell("dd", text)] : []));
+    element("#hit", HTMLElement).replaceChildren(...rows);
   });
 }
 
-/** Every field keeps its row, so that the panel below does not jump. */
-export function showHit(values: Record<string, string>): void {
-  const cell = (tag: string, textContent = "–") => Object.assign(document.createElement(tag), { textContent });
-  const cells = FIELDS.flatMap((field) => [cell("dt", field), cell("dd", values[field])]);
-  element("#hit", HTMLElement).replaceChildren(...cells);
-}
-
-function describe(hit: Hit, { scene }: Widget): Record<string, string> {
-  const name = scene.objects().find(({ id }) => id === hit.object)?.name;
+function describe(hit: Hit, scene: Scene, model: Model): Record<string, string | undefined> {
+  const { name, material } = scene.object(hit.object);
+  const place = model.objects.indexOf(hit.object);
+  const object = { Object: name ? `${place}, ${name}` : String(place), Material: material?.name };
+  if (hit.cap) return { Triangle: "none, the section's cut", ...object, Point: formatVector(hit.cap.point) };
   return {
     Triangle: String(hit.triangle),
-    Object: name ? `${hit.object}, ${name}` : String(hit.object),
+    ...object,
     Polygon: String(hit.polygon),
     Vertices: hit.vertices.join(", "),
     Weights: formatVector(hit.barycentric),
     Point: formatVector(hit.point),
     Normal: `${formatVector(hit.normal.map((part) => Number(part.toFixed(3))))} (${hit.frontFacing ? "front" : "back"})`,
-    Distance: formatNumber(hit.distance),
+    UV: hit.uv && formatVector(hit.uv),
   };
-}
-
-function centreOf(canvas: HTMLCanvasElement): ClientPoint {
-  const { x, y, width, height } = canvas.getBoundingClientRect();
-  return { clientX: x + width / 2, clientY: y + height / 2 };
-}
-
-/** The median of a few batches, which a cold start or another process cannot spoil. */
-function timePick(widget: Widget, point: ClientPoint): string {
-  const batches = Array.from({ length: 5 }, () => {
-    const start = performance.now();
-    let picks = 0;
-    do {
-      widget.pick(point);
-      picks++;
-    } while (performance.now() - start < TIMING_SPAN);
-    return (performance.now() - start) / picks;
-  });
-  return `${Number(batches.sort((a, b) => a - b)[2]?.toPrecision(2))} ms`;
 }

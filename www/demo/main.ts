@@ -1,78 +1,93 @@
 // Puts the demo's parts together.
 
 import { init, Widget } from "raypick";
-import { button, element, setText } from "./dom.js";
-import { addElbow, ELBOW_VIEW } from "./elbow.js";
-import { connectFacePanel } from "./face-panel.js";
-import { download, onChosen, onDropped } from "./files.js";
-import { formatTriangles } from "./format.js";
+import { connectClicks } from "./clicks.js";
+import { element, setText } from "./dom.js";
+import { addElbow } from "./elbow.js";
+import { type Files, onChosen, onDropped } from "./files.js";
+import { formatCount } from "./format.js";
+import { GroupKeeper } from "./group-keeper.js";
 import { connectGroupsPanel } from "./groups-panel.js";
-import { connectHitPanel, showHit } from "./hit-panel.js";
+import { connectHitPanel } from "./hit-panel.js";
 import { Markup } from "./markup.js";
 import { showFailure, showMessage } from "./message.js";
-import { loadModel, type Model } from "./model.js";
-import { readGroups, writeGroups } from "./saved-groups.js";
-import { connectSection } from "./section.js";
+import { describeModel, loadModel, MODEL_NAME, type Model } from "./model.js";
+import { PartsPanel } from "./parts-panel.js";
+import { connectReadout } from "./readout.js";
 import { connectSelectionPanel } from "./selection-panel.js";
-import { writeStl } from "./stl.js";
 import { connectToolbar } from "./toolbar.js";
+import { connectViewPanel } from "./view-panel.js";
+
+const GROUPS_NAME = /\.json$/i;
+
+/** STL, OBJ and PLY do not say. */
+const upOf = (name: string) => (/\.3mf$/i.test(name) ? "z" : /\.gl(b|tf)$/i.test(name) ? "y" : undefined);
 
 function start(): void {
   const canvas = element("#canvas", HTMLCanvasElement);
   const widget = new Widget(canvas);
   const { scene } = widget;
+  let model = describeModel(scene, "Pipe elbow", addElbow(scene));
   const markup = new Markup(widget);
-  const removeCut = connectSection(widget);
-  const forgetFaces = connectFacePanel(widget);
-  let model: Model = { name: "", objects: [] };
+  const keeper = new GroupKeeper(markup, () => model);
+  const parts = new PartsPanel(scene, markup);
+  const frame = connectViewPanel(widget);
 
-  function show(next: Model): void {
-    markup.reset();
-    for (const object of model.objects) scene.remove(object);
+  function present(up?: "y" | "z"): void {
+    const triangles = model.triangles.reduce((sum, count) => sum + count, 0);
+    setText("#model-summary", `${model.name} · ${formatCount(triangles, "triangle")}`);
+    frame(up);
+    parts.show(model);
+    markup.reset(keeper.recall());
+  }
+
+  async function replaceWith(next: Model): Promise<boolean> {
+    // Asked only now, since groups can be made while a model loads. It waits unseen meanwhile.
+    const shown = next.objects.filter((id) => scene.object(id).visible);
+    for (const id of shown) scene.update(id, { visible: false });
+    const mayLeave = await keeper.mayLeave();
+    for (const id of (mayLeave ? model : next).objects) scene.remove(id);
+    if (!mayLeave) return false;
+    for (const id of shown) scene.update(id, { visible: true });
     model = next;
-    removeCut();
-    forgetFaces();
-    showHit({});
-    widget.camera = { position: [0.7, 0.45, 1], target: [0, 0, 0], fov: 25 };
-    widget.fit();
-    const triangles = scene.objects().reduce((sum, object) => sum + object.triangles, 0);
-    setText("#model-summary", `${model.name} · ${formatTriangles(triangles)}`);
+    present(upOf(next.name));
+    return true;
   }
 
-  async function open(files: File[]): Promise<void> {
-    const loaded = await loadModel(scene, files);
-    if (loaded) show(loaded);
-  }
-
-  async function restore([file]: File[]): Promise<void> {
-    if (!file) return;
-    try {
-      markup.change({ groups: readGroups(await file.text(), scene, model) });
-      showMessage("");
-    } catch (error) {
-      showFailure(`Could not restore ${file.name}`, error);
+  /** A model with the files that it needs, its saved groups, or both. */
+  async function open(files: Files): Promise<void> {
+    const paths = [...files.keys()];
+    const path = paths.find((one) => MODEL_NAME.test(one)) ?? paths.find((one) => !GROUPS_NAME.test(one));
+    showMessage("");
+    if (path !== undefined) {
+      const next = await loadModel(scene, path, files);
+      if (!next || !(await replaceWith(next))) return;
     }
+    // A model's folder may hold JSON of any kind.
+    const saved = paths.filter((one) => (one.includes("/") ? one.endsWith(".groups.json") : GROUPS_NAME.test(one)));
+    for (const one of saved) await keeper.restore(files.get(one) as File);
   }
 
   connectToolbar(widget);
-  connectHitPanel(widget, canvas);
-  connectSelectionPanel(widget, markup);
+  connectClicks(widget, canvas, markup);
+  connectReadout(scene, markup);
+  connectHitPanel(scene, markup, () => model);
+  connectSelectionPanel(widget, markup, () => model);
   connectGroupsPanel(scene, markup);
   onChosen("#open", "#model-files", open);
-  onChosen("#restore", "#groups-file", restore);
-  onDropped((files) => (files.every(({ name }) => /\.json$/i.test(name)) ? restore(files) : open(files)));
-  button("#save").addEventListener("click", () => {
-    const json = writeGroups(markup.groups, scene, model);
-    download(`${model.name}.groups.json`, new Blob([json], { type: "application/json" }));
+  onChosen("#restore", "#groups-file", (files) => {
+    showMessage("");
+    for (const file of files.values()) keeper.restore(file);
   });
-  button("#save-stl").addEventListener("click", () => {
-    download(`${model.name}.selection.stl`, writeStl(scene.corners(markup.selection)));
-  });
+  onDropped((files) => files.then(open, (error) => showFailure("Could not read the folder", error)));
   canvas.addEventListener("pointerdown", () => showMessage(""));
-  show({ name: "Pipe elbow", objects: addElbow(scene) });
-  widget.camera = ELBOW_VIEW;
+  widget.addEventListener("error", () => showMessage("The graphics card cannot draw this model."));
+  present("y");
 }
 
 init()
   .then(start)
-  .catch((error) => showFailure("The demo cannot start", error));
+  .catch((error) => {
+    setText("#model-summary", "");
+    showFailure("The demo cannot start", error);
+  });

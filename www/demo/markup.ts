@@ -1,6 +1,6 @@
 // What the user has marked on the model, with its history.
 
-import type { TriangleSet, Widget } from "raypick";
+import type { Face, Hit, TriangleSet, Widget } from "raypick";
 
 export interface Group {
   readonly name: string;
@@ -9,25 +9,42 @@ export interface Group {
   readonly set: TriangleSet;
 }
 
-interface Marks {
-  readonly selection: TriangleSet;
-  readonly groups: readonly Group[];
+export interface Click {
+  readonly hit: Hit | null;
+  /** What the pick took, in milliseconds. */
+  readonly time: number;
+  /** With the face tool, and the face that was clicked before it. */
+  readonly face?: Face;
+  readonly lastFace?: Face;
 }
 
-const NOTHING: Marks = { selection: [], groups: [] };
+export interface Marks {
+  readonly selection: TriangleSet;
+  readonly groups: readonly Group[];
+  /** The click that led to the selection, so that an undo brings back both. */
+  readonly click?: Click;
+}
+
 const UNDO_STEPS = 50;
 const GROUP_ALPHA = "d9";
+
+const areSame = (a: TriangleSet, b: TriangleSet): boolean =>
+  a.length === b.length &&
+  a.every(({ object, triangles }, place) => {
+    const other = b[place];
+    if (other?.object !== object || other.triangles.length !== triangles.length) return false;
+    return triangles.every((triangle, at) => triangle === other.triangles[at]);
+  });
 
 /** Keeps the widget painted to match, and sends "change". */
 export class Markup extends EventTarget {
   readonly #widget: Widget;
-  #marks = NOTHING;
+  #marks: Marks = { selection: [], groups: [] };
   #history: Marks[] = [];
 
   constructor(widget: Widget) {
     super();
     this.#widget = widget;
-    widget.addEventListener("select", ({ detail: { selection } }) => this.change({ selection }));
   }
 
   get selection(): TriangleSet {
@@ -38,16 +55,21 @@ export class Markup extends EventTarget {
     return this.#marks.groups;
   }
 
+  get click(): Click | undefined {
+    return this.#marks.click;
+  }
+
   get canUndo(): boolean {
     return this.#history.length > 0;
   }
 
+  /** A new selection without a click has none. Only a change to what is painted is a step to undo. */
   change(change: Partial<Marks>): void {
-    const { selection = this.selection, groups = this.groups } = change;
-    // A click on nothing with nothing selected is no step to undo.
-    if (groups === this.groups && selection.length + this.selection.length === 0) return;
-    this.#history = [...this.#history, this.#marks].slice(-UNDO_STEPS);
-    this.#show({ selection, groups });
+    const marks = { ...this.#marks, ...(change.selection && { click: undefined }), ...change };
+    if (marks.groups !== this.groups || !areSame(marks.selection, this.selection)) {
+      this.#history = [...this.#history, this.#marks].slice(-UNDO_STEPS);
+    }
+    this.#show(marks);
   }
 
   undo(): void {
@@ -55,9 +77,9 @@ export class Markup extends EventTarget {
     if (earlier) this.#show(earlier);
   }
 
-  reset(): void {
+  reset(groups: readonly Group[]): void {
     this.#history = [];
-    this.#show(NOTHING);
+    this.#show({ selection: [], groups });
   }
 
   #show(marks: Marks): void {
@@ -66,7 +88,7 @@ export class Markup extends EventTarget {
       if (group === this.groups[place]) continue;
       this.#widget.highlight(`group ${place}`, group?.set ?? null, group && group.color + GROUP_ALPHA);
     }
-    this.#widget.selection = marks.selection;
+    if (marks.selection !== this.selection) this.#widget.selection = marks.selection;
     this.#marks = marks;
     this.dispatchEvent(new Event("change"));
   }

@@ -1,6 +1,10 @@
-// The one line over the model that says what went wrong.
+// The line over the model that says what went wrong, in words for a visitor and not for a programmer.
 
+import { RaypickError } from "raypick";
 import { element } from "./dom.js";
+
+const ADVICE_ON_FILES = /: pass it in the `files` option, or load the model from its URL/;
+const ADVICE_ON_ASSETS = /option of init\(\)/;
 
 /** Empty text hides it. */
 export function showMessage(text: string): void {
@@ -9,6 +13,21 @@ export function showMessage(text: string): void {
   message.hidden = !text;
 }
 
+export function showWarnings(file: string, [first, ...rest]: readonly string[]): void {
+  if (!first) return;
+  const more = rest.length > 0 ? ` (and ${rest.length} more)` : "";
+  const advice = ADVICE_ON_FILES.test(first) ? ". Choose the model together with its other files." : "";
+  showMessage(`${file}: ${first.replace(ADVICE_ON_FILES, "")}${more}${advice}`);
+}
+
 export function showFailure(what: string, error: unknown): void {
-  showMessage(`${what}: ${error instanceof Error ? error.message : error}`);
+  showMessage(`${what}: ${wordsFor(error)}`);
+}
+
+function wordsFor(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const code = error instanceof RaypickError ? error.code : undefined;
+  if (code === "no-webgl2") return "this browser has no WebGL2, or has it turned off.";
+  if (ADVICE_ON_ASSETS.test(error.message)) return "a part of this page did not arrive. Check the connection, and try again.";
+  return error.message.replace(ADVICE_ON_FILES, ". Choose the .gltf together with its .bin.");
 }

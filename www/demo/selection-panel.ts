@@ -1,19 +1,33 @@
 // The size of the selection, and the buttons that act on it.
 
 import type { Widget } from "raypick";
-import { button, setText } from "./dom.js";
-import { formatNumber, formatTriangles } from "./format.js";
+import { button, input, setText } from "./dom.js";
+import { download } from "./files.js";
+import { formatCount, formatNumber } from "./format.js";
 import type { Markup } from "./markup.js";
+import type { Model } from "./model.js";
+import { writeStl } from "./stl.js";
+import { isCut } from "./view-panel.js";
 
-export function connectSelectionPanel(widget: Widget, markup: Markup): void {
+export function connectSelectionPanel(widget: Widget, markup: Markup, model: () => Model): void {
+  let size = "";
+  function summarise(): void {
+    setText("#selection-summary", size && isCut() ? `${size}, counting what is cut off them` : size);
+  }
+  input("#section").addEventListener("input", summarise);
   markup.addEventListener("change", () => {
     const { triangles, area } = widget.scene.measure(markup.selection);
-    setText("#selection-summary", triangles ? `${formatTriangles(triangles)}, area ${formatNumber(area)}` : "empty");
-    button("#save-stl").disabled = triangles === 0;
+    size = triangles ? `${formatCount(triangles, "triangle")}, area ${formatNumber(area)}` : "";
+    summarise();
+    for (const action of ["#clear", "#zoom", "#save-stl"]) button(action).disabled = triangles === 0;
     button("#undo").disabled = !markup.canUndo;
   });
+
   button("#clear").addEventListener("click", () => markup.change({ selection: [] }));
-  button("#fit").addEventListener("click", () => widget.fit(markup.selection.length ? markup.selection : undefined));
+  button("#zoom").addEventListener("click", () => widget.fit(markup.selection));
+  button("#save-stl").addEventListener("click", () => {
+    download(`${model().name}.selection.stl`, writeStl(widget.scene.corners(markup.selection)));
+  });
   button("#undo").addEventListener("click", () => markup.undo());
   addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
     const isTyping = target instanceof HTMLInputElement && target.type === "text";

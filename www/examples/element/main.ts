@@ -1,8 +1,8 @@
 import "raypick/element";
 import { houseObj } from "../models.js";
+import { output } from "../output.js";
 
 const element = document.querySelector("ray-pick") as HTMLElementTagNameMap["ray-pick"];
-const output = document.querySelector("output") as HTMLOutputElement;
 const pin = document.createElement("span");
 
 // With a file on your server, this is only src="house.obj" on the tag.
@@ -16,6 +16,5 @@ element.addEventListener("pick", ({ detail: { hit } }) => {
   element.append(pin);
 });
 
-const widget = await element.ready;
-widget.camera = { position: [4, 4, 6], target: [0, 1.3, 0] };
+await element.ready;
 output.value = "Ready.";

@@ -1,7 +1,6 @@
 import { init, type LoadProgress, Widget } from "raypick";
 import { ball } from "../models.js";
-
-const output = document.querySelector("output") as HTMLOutputElement;
+import { output } from "../output.js";
 
 await init();
 const widget = new Widget(document.querySelector("canvas") as HTMLCanvasElement);

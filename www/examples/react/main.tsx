@@ -1,16 +1,24 @@
-import { type Hit, init, type Tool } from "raypick";
+import { type Hit, init, type Tool, type TriangleSet } from "raypick";
 import { StrictMode, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { ball } from "../models.js";
+import { output } from "../output.js";
 import { Viewer } from "./viewer.js";
 
 const TOOLS: Tool[] = ["triangle", "surface", "lasso", "brush"];
 const mesh = ball(1500);
 
+function showHit(hit: Hit | null): void {
+  output.value = hit ? `Triangle ${hit.triangle}.` : "Nothing there.";
+}
+
+function showSelection([entry]: TriangleSet): void {
+  output.value = `${entry?.triangles.length ?? 0} selected.`;
+}
+
 function App() {
   const [tool, setTool] = useState<Tool>("triangle");
-  const [hit, setHit] = useState<Hit | null>();
-  return (
+    return (
     <>
       <p>
         <label>
@@ -22,13 +30,13 @@ function App() {
           </select>
         </label>
       </p>
-      <Viewer mesh={mesh} tool={tool} onPick={setHit} />
-      <output>{hit ? `Triangle ${hit.triangle}.` : hit === null ? "Nothing there." : "Ready."}</output>
+      <Viewer mesh={mesh} tool={tool} onPick={showHit} onSelect={tool === "triangle" ? undefined : showSelection} />
     </>
   );
 }
 
 await init();
+output.value = "Ready.";
 createRoot(document.querySelector("main") as HTMLElement).render(
   <StrictMode>
     <App />

@@ -1,14 +1,15 @@
-import { type Hit, type MeshData, type Tool, Widget } from "raypick";
+import { type Hit, type MeshData, type Tool, type TriangleSet, Widget } from "raypick";
 import { useEffect, useRef } from "react";
 
 interface Props {
   mesh: MeshData;
   tool: Tool;
-  onPick(hit: Hit | null): void;
+  onPick?(hit: Hit | null): void;
+  onSelect?(selection: TriangleSet): void;
 }
 
 /** Render it after `init`. The effects run in order, so the later ones always find a live widget. */
-export function Viewer({ mesh, tool, onPick }: Props) {
+export function Viewer({ mesh, tool, onPick, onSelect }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const widget = useRef<Widget>(null);
 
@@ -29,9 +30,11 @@ export function Viewer({ mesh, tool, onPick }: Props) {
 
   useEffect(() => {
     const listening = new AbortController();
-    widget.current?.addEventListener("pick", ({ detail }) => onPick(detail.hit), { signal: listening.signal });
+    const { signal } = listening;
+    widget.current?.addEventListener("pick", ({ detail }) => onPick?.(detail.hit), { signal });
+    widget.current?.addEventListener("select", ({ detail }) => onSelect?.(detail.selection), { signal });
     return () => listening.abort();
-  }, [onPick]);
+  }, [onPick, onSelect]);
 
   return <canvas ref={canvas} />;
 }

@@ -1,7 +1,6 @@
-// What the last clicked face is, and how it lies to the one before.
+// Words for a face, and for how it lies to another.
 
-import type { Face, Vec3, Widget } from "raypick";
-import { element, input, setText } from "./dom.js";
+import type { Face, Vec3 } from "raypick";
 import { formatLength, formatNumber } from "./format.js";
 
 /** Directions within this many degrees count as parallel. */
@@ -10,23 +9,7 @@ const PARALLEL = 0.02;
 const dot = (a: Vec3, b: Vec3) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const minus = (a: Vec3, b: Vec3, times = 1): Vec3 => [a[0] - b[0] * times, a[1] - b[1] * times, a[2] - b[2] * times];
 
-/** Returns a function that forgets the faces. */
-export function connectFacePanel(widget: Widget): () => void {
-  let last: Face | undefined;
-  function show(face?: Face): void {
-    const relation = face && last && JSON.stringify(face.point) !== JSON.stringify(last.point) && relate(face, last);
-    setText("#face-kind", face ? describe(face, widget.scene.measure(face.set).area) : "");
-    setText("#face-relation", relation || "");
-    element("#face", HTMLElement).hidden = !face;
-    last = face;
-  }
-  widget.addEventListener("pick", ({ detail: { hit } }) => {
-    show(hit && input("#tools :checked").value === "face" ? widget.scene.face(hit) : undefined);
-  });
-  return () => show();
-}
-
-function describe({ kind, radius = 0, concave }: Face, area: number): string {
+export function describeFace({ kind, radius = 0, concave }: Face, area: number): string {
   if (kind === "cylinder") return `${concave ? "Hole" : "Cylinder"}, ⌀ ${formatLength(2 * radius)}`;
   if (kind === "sphere") return `Sphere, ⌀ ${formatLength(2 * radius)}`;
   if (kind === "torus") return `Torus, tube radius ${formatLength(radius)}`;
@@ -34,7 +17,9 @@ function describe({ kind, radius = 0, concave }: Face, area: number): string {
 }
 
 /** A plane counts by itself, a sphere by its centre and any other face by its axis. */
-function relate(one: Face, other: Face): string | undefined {
+export function relateFaces(one: Face, other: Face): string | undefined {
+  const [seed, otherSeed] = [one, other].map(({ set: [entry] }) => `${entry?.object} ${entry?.triangles[0]}`);
+  if (seed === otherSeed) return undefined;
   const [a, b] = other.kind === "plane" || !one.axis ? [other, one] : [one, other];
   if (!a.point || !b.point) return undefined;
   const offset = minus(b.point, a.point);
