@@ -3,6 +3,7 @@ import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
+import { readNodes } from "./nodes.js";
 import { readFace, readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import type {
@@ -18,6 +19,7 @@ import type {
   Ray,
   RayOptions,
   Region,
+  SceneNode,
   SelectOptions,
   TriangleSet,
   TriangleSetInput,
@@ -56,7 +58,7 @@ export class Scene {
 
   /**
    * Parses and builds off the main thread; a string is a URL (in Node, also a path). Returns the new ids in file order:
-   * one object for an STL, PLY or OBJ file, and for glTF one per triangle primitive per placement. The ids are
+   * one object for an STL, PLY or OBJ file, and one per placement of each glTF primitive or 3MF mesh. The ids are
    * consecutive and given on success, so store an object's place in this array. Models are never rotated, centred or
    * rescaled. The input is never detached; leave it unchanged until the promise settles.
    */
@@ -113,6 +115,11 @@ export class Scene {
     this.#store.requireLive();
     const checked = check.index(id, "id");
     return this.#store.ask((core) => readObject(core, checked));
+  }
+
+  /** The part trees of the loaded glTF and 3MF files, parents first. A node goes with the last object at or below it. */
+  nodes(): readonly SceneNode[] {
+    return this.#store.ask(readNodes);
   }
 
   /** A copy, in object space. */

@@ -128,8 +128,22 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly triangles: number;
   /** A world-space box that holds the object. */
   readonly bounds: readonly [min: Vec3, max: Vec3];
+  /** The id of its node in `Scene.nodes`, if it came from a glTF or a 3MF. */
+  readonly node?: number;
   /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
+}
+
+/** A part or an assembly of a loaded file. */
+export interface SceneNode {
+  /** Ids count up from 0 in each scene and are never reused. */
+  readonly id: number;
+  readonly parent: number | null;
+  readonly name: string;
+  /** Its own, without its children's. */
+  readonly objects: readonly number[];
+  /** As the file has them. A 3MF's top nodes have `{ unit }`. */
+  readonly extras?: unknown;
 }
 
 export interface MeshData {
@@ -151,7 +165,7 @@ export interface LoadProgress {
 
 export interface LoadOptions {
   /** Needed only where the content does not tell. */
-  format?: "stl" | "obj" | "ply" | "gltf";
+  format?: "stl" | "obj" | "ply" | "gltf" | "3mf";
   /** Files that the model refers to, by relative path. Others are fetched beside the model's URL. */
   files?: Record<string, Blob | BufferSource>;
   /** Used for the model and for every file that it refers to. It runs on the calling thread. */
@@ -189,9 +203,9 @@ export interface Face {
 
 /**
  * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
- * "none" paints nothing. `pick` and `hover` fire with every tool.
+ * "part" takes every object of the hit's node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
-export type Tool = "triangle" | "face" | "surface" | "object" | "box" | "lasso" | "brush" | "distance" | "none";
+export type Tool = "triangle" | "face" | "surface" | "object" | "part" | "box" | "lasso" | "brush" | "distance" | "none";
 
 export interface WidgetOptions {
   /** Default "triangle". */

@@ -67,8 +67,8 @@ const Base: typeof HTMLElement = globalThis.HTMLElement ?? class {};
 
 /**
  * `<ray-pick src="part.stl">`: a model that can be turned and picked. It loads when it comes near the screen. Children
- * with `data-position="x y z"` follow that point, and are hidden while it is not visible. It re-sends the widget's
- * events, and `load`, `loadprogress` and `loaderror`. None bubbles.
+ * with `data-position="x y z"` or `data-surface="object triangle w0 w1 w2"` follow that point, and are hidden while it
+ * is not visible. It re-sends the widget's events, and `load`, `loadprogress` and `loaderror`. None bubbles.
  */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block defines the interface's properties.
 export class RayPickElement extends Base {

@@ -15,11 +15,14 @@ const DEFAULTS: Record<string, string> = {
 
 export const SETTINGS = Object.keys(DEFAULTS);
 
-/** Reads "x y z". Undefined for any other text. */
-export function parseVector(text: string): Vec3 | undefined {
+/** Undefined for any text but so many numbers. */
+export function parseNumbers(text: string, count: number): readonly number[] | undefined {
   const numbers = text.match(/[^\s,]+/g)?.map(Number);
-  return numbers?.length === 3 && numbers.every(Number.isFinite) ? (numbers as unknown as Vec3) : undefined;
+  return numbers?.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
 }
+
+/** Reads "x y z". */
+export const parseVector = (text: string) => parseNumbers(text, 3) as Vec3 | undefined;
 
 /** As in HTML, a value that makes no sense counts as a missing one. */
 export function applySetting(widget: Widget, element: Element, name: string): void {

@@ -12,7 +12,7 @@ progress{position:absolute;left:25%;top:50%;width:50%}
 p{position:absolute;inset:0;margin:0;padding:1em;align-content:center;text-align:center;overflow:auto;overflow-wrap:anywhere;white-space:pre-line}
 slot{display:block;position:absolute;inset:0;pointer-events:none}
 ::slotted(*){pointer-events:auto;width:fit-content}
-::slotted([data-position]){position:absolute;box-sizing:border-box;margin:0;width:max-content;overflow-wrap:anywhere;max-width:max(min(2*var(--ray-pick-x,50%),200% - 2*var(--ray-pick-x,50%)),min(6em,100%));translate:-50% -50%;visibility:hidden}`;
+::slotted([data-position]),::slotted([data-surface]){position:absolute;box-sizing:border-box;margin:0;width:max-content;overflow-wrap:anywhere;max-width:max(min(2*var(--ray-pick-x,50%),200% - 2*var(--ray-pick-x,50%)),min(6em,100%));translate:-50% -50%;visibility:hidden}`;
 
 /** Where each stage starts and how much of the bar it takes. */
 const STAGES = { download: [0, 0.6], parse: [0.6, 0.25], build: [0.85, 0.15] } as const;

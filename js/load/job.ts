@@ -4,6 +4,7 @@ import { makeError, type RaypickError } from "../errors.js";
 import { host, TrapGuard } from "../traps.js";
 import * as dracoReaders from "../wasm/draco.js";
 import * as plainReaders from "../wasm/readers.js";
+import * as threeMfReaders from "../wasm/three-mf.js";
 import { Outbox } from "./outbox.js";
 import type { Inbox, Reply, Request } from "./protocol.js";
 
@@ -50,9 +51,10 @@ class Job {
         this.#hint = request.hint;
         this.#use(plainReaders, request.module);
         break;
+      case "3mf":
       case "draco": {
         const model = reader.model_bytes();
-        const next = this.#use(dracoReaders, request.module);
+        const next = this.#use(request.kind === "draco" ? dracoReaders : threeMfReaders, request.module);
         next.begin_file("", model.length);
         next.append(model);
         break;
@@ -104,6 +106,10 @@ class Job {
   #finish(reader: plainReaders.Reader): boolean {
     if (!this.#upload && !this.#hasAsked) {
       this.#hasAsked = true;
+      if (reader.is_3mf()) {
+        this.#send({ kind: "needs-3mf" });
+        return false;
+      }
       const { draco, uris } = reader.needs();
       if (draco || uris.length > 0) {
         this.#send({ kind: "needs", uris, draco });

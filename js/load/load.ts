@@ -36,6 +36,7 @@ function compiled(name: string, beside: () => URL): Promise<WebAssembly.Module> 
 
 const readersModule = () => compiled("readers.wasm", () => new URL("./readers.wasm", import.meta.url));
 const dracoModule = () => compiled("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url));
+const threeMfModule = () => compiled("readers-3mf.wasm", () => new URL("./readers-3mf.wasm", import.meta.url));
 
 export async function load(store: Store, source: unknown, options: unknown): Promise<number[]> {
   store.requireLive();
@@ -146,6 +147,11 @@ class Load {
     connection.send({ kind: "end" });
   }
 
+  async #send3mfReader(connection: Connection): Promise<void> {
+    connection.send({ kind: "3mf", module: await threeMfModule() });
+    connection.send({ kind: "end" });
+  }
+
   /** `onSent` hears of shares below 1, and only as long as the file's size can be believed. */
   async #sendFile(
     connection: Connection,
@@ -184,6 +190,8 @@ class Load {
       else if (reply.kind === "progress") {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
+      } else if (reply.kind === "needs-3mf") {
+        this.#slot.during(() => this.#send3mfReader(connection)).catch((error) => connection.replies.fail(error));
       } else if (reply.kind === "needs") {
         this.#slot
           .during(() => this.#sendReferences(connection, reply.uris, reply.draco, base))

@@ -6,7 +6,7 @@ import type { LoadProgress } from "../types.js";
 import type { Sink } from "../upload.js";
 import type { FileFormat } from "../wasm/readers.js";
 
-export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf"];
+export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf", "3mf"];
 
 /** A worker keeps this many of the buffers that bring a file in, to carry the result out, and sends the others back. */
 export const KEPT_SLICES = 28;
@@ -21,7 +21,7 @@ export type Request =
   /** A caller's arrays, in place of a file. */
   | { kind: "begin"; header: Parameters<Sink["begin"]> }
   | { kind: "slice"; bytes: Uint8Array }
-  | { kind: "draco"; module: WebAssembly.Module }
+  | { kind: "draco" | "3mf"; module: WebAssembly.Module }
   | { kind: "end" };
 
 export type Reply =
@@ -30,6 +30,7 @@ export type Reply =
   | { kind: "holding"; lock: string }
   | { kind: "spare"; bytes: Uint8Array }
   | { kind: "needs"; uris: string[]; draco: boolean }
+  | { kind: "needs-3mf" }
   | { kind: "progress"; progress: LoadProgress }
   /** The next part of the asset's stream, which only Rust reads. */
   | { kind: "asset"; bytes: Uint8Array }

@@ -9,7 +9,7 @@ import { invalid } from "../errors.js";
 import type { Camera } from "../types.js";
 import type { CameraRecord, Controls, DirectionRecord, Edges, OptionsRecord } from "../wasm/core.js";
 
-const TOOLS = ["triangle", "face", "surface", "object", "box", "lasso", "brush", "distance", "none"] as const;
+const TOOLS = ["triangle", "face", "surface", "object", "part", "box", "lasso", "brush", "distance", "none"] as const;
 const MODES = ["replace", "add", "remove", "toggle"] as const;
 
 const length = (value: unknown, name: string) => check.length(check.finite(value, name), name);

@@ -1,4 +1,4 @@
-// Builds the three wasm files and their glue: cargo, then wasm-bindgen, then wasm-opt.
+// Builds the four wasm files and their glue: cargo, then wasm-bindgen, then wasm-opt.
 
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -10,6 +10,7 @@ const MODULES = [
   { feature: "widget", glue: "core", file: "raypick.wasm" },
   { feature: "readers", glue: "readers", file: "readers.wasm" },
   { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
+  { feature: "3mf", glue: "three-mf", file: "readers-3mf.wasm" },
 ];
 const OPTIMISE = [
   "-Os",
@@ -40,7 +41,7 @@ export async function buildWasm(dist, buildId, { names = false, quick = false } 
   const rustflags = `target.${WASM_TARGET}.rustflags=${JSON.stringify(pathRemapping())}`;
   // Link-time optimisation takes one core each.
   const builds = MODULES.map(async ({ feature, glue, file }) => {
-    // A folder each, or every build would overwrite the last one's output and cargo would do all three again.
+    // A folder each, or every build would overwrite the last one's output and cargo would do them all again.
     const target = join(targetFolder, `wasm-${glue}`);
     const library = ["--locked", "--lib", "--crate-type", "cdylib", "--no-default-features", "--features", feature];
     const settings = ["--profile", profile, "--target", WASM_TARGET, "--target-dir", target, "--config", rustflags];

@@ -22,7 +22,8 @@ pub struct Arrival {
 impl Arrival {
     /// `state` stands in for the first placement's, where the mesh is a caller's own.
     pub fn new(asset: Asset<Shape>, state: Option<Change>) -> Result<Self> {
-        let intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
+        let mut intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
+        intake.set_nodes(asset.nodes);
         Ok(Self { shapes: asset.meshes.into_iter(), placements: asset.placements.into_iter(), state, intake })
     }
 

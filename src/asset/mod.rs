@@ -9,6 +9,7 @@ mod send;
 use glam::DMat4;
 
 use crate::mesh::MeshSource;
+use crate::scene::NodeTree;
 pub use arrival::Arrival;
 pub use receive::Receiver;
 pub use send::send;
@@ -34,6 +35,8 @@ pub struct Asset<M = MeshSource> {
     pub meshes: Vec<M>,
     /// In the order of the objects' ids.
     pub placements: Vec<Placement>,
+    /// Empty for a format that has no part tree.
+    pub nodes: NodeTree,
     pub warnings: Vec<String>,
 }
 
@@ -41,6 +44,6 @@ impl Asset {
     pub fn single(source: MeshSource, warnings: Vec<String>) -> Self {
         let placement =
             Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None, visible: true };
-        Self { meshes: vec![source], placements: vec![placement], warnings }
+        Self { meshes: vec![source], placements: vec![placement], nodes: NodeTree::default(), warnings }
     }
 }

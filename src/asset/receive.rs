@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Attribute, Group, Mesh, Values, Vertices};
-use crate::scene::Shape;
+use crate::scene::{NodeTree, Shape};
 
 /// An array grows by this many bytes at a time, so that they are still in the cache when they are overwritten.
 const WINDOW_BYTES: usize = 1 << 16;
@@ -36,6 +36,7 @@ pub struct Receiver {
 
     shapes: Vec<Shape>,
     placements: Vec<Placement>,
+    parts: NodeTree,
     warnings: Vec<String>,
 }
 
@@ -67,7 +68,7 @@ impl Receiver {
 
     /// For when the stream has ended.
     pub fn finish(&mut self) -> Asset<Shape> {
-        Asset { meshes: take(&mut self.shapes), placements: take(&mut self.placements), warnings: self.take_warnings() }
+        Asset { meshes: take(&mut self.shapes), placements: take(&mut self.placements), nodes: take(&mut self.parts), warnings: self.take_warnings() }
     }
 
     fn begin_section(&mut self, header: Header) -> Result<()> {
@@ -82,6 +83,8 @@ impl Receiver {
             }
             Content::Nodes => self.nodes = room_for(bytes)?,
             Content::Order => self.order = room_for(bytes)?,
+            Content::PartNodes => self.parts.nodes = room_for(bytes)?,
+            Content::PartText => self.parts.text = room_for(bytes)?,
             Content::Text => self.text = room_for(bytes)?,
             Content::Counts | Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
                 self.records.clear();
@@ -106,6 +109,8 @@ impl Receiver {
             },
             Content::Nodes => grown(&mut self.nodes, end),
             Content::Order => grown(&mut self.order, end),
+            Content::PartNodes => grown(&mut self.parts.nodes, end),
+            Content::PartText => grown(&mut self.parts.text, end),
             Content::Text => grown(&mut self.text, end),
             Content::Counts | Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
                 grown(&mut self.records, end)

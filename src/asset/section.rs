@@ -21,6 +21,8 @@ pub enum Content {
     /// Ends a mesh.
     Summary,
     Placements,
+    PartNodes,
+    PartText,
     Warning,
 }
 

@@ -33,6 +33,8 @@ pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut
         });
         stream.section(Content::Placements, &memory::collected(records)?);
     }
+    stream.section(Content::PartNodes, &asset.nodes.nodes);
+    stream.section(Content::PartText, &asset.nodes.text);
     for warning in &asset.warnings {
         stream.section(Content::Warning, warning.as_bytes());
     }

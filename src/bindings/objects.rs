@@ -8,7 +8,7 @@ use super::scene::SceneCore;
 use super::typed::{Numbers, record};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::scene::{Object, Shape};
+use crate::scene::{Object, Parts, Shape};
 
 record! {
     Texts "Texts" from TextFields {
@@ -31,6 +31,8 @@ record! {
         triangles: Uint32Array,
         vertices: Uint32Array,
         groups: Uint32Array,
+        /// One more than the id, or zero.
+        nodes: Uint32Array,
         /// Six numbers each.
         bounds: Numbers,
         transforms: Numbers,
@@ -49,11 +51,13 @@ record! {
 impl SceneCore {
     /// Up to `most` objects, from an id up.
     pub fn objects_from(&self, id: u32, most: usize) -> Result<ObjectTable> {
-        table(&self.scene.borrow().objects_from(id).take(most).collect::<Vec<_>>())
+        let scene = self.scene.borrow();
+        table(&scene.objects_from(id).take(most).collect::<Vec<_>>(), scene.parts())
     }
 
     pub fn object(&self, id: u32) -> Result<ObjectTable> {
-        table(&[self.scene.borrow().get(id)?])
+        let scene = self.scene.borrow();
+        table(&[scene.get(id)?], scene.parts())
     }
 
     pub fn groups(&self, id: u32) -> Result<GroupTable> {
@@ -68,7 +72,7 @@ impl SceneCore {
     }
 }
 
-fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
+fn table(rows: &[(&Object, &Shape)], parts: &Parts) -> Result<ObjectTable> {
     let of_object = |value: fn(&Object) -> u32| column(rows.len(), &|row| value(rows[row].0));
     let of_shape = |value: fn(&Shape) -> usize| column(rows.len(), &|row| value(rows[row].1) as u32);
     let (mut bounds, mut transforms) = (Vec::new(), Vec::new());
@@ -89,17 +93,18 @@ fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
         triangles: of_shape(|shape| shape.mesh().triangle_count())?,
         vertices: of_shape(|shape| shape.mesh().vertices().count())?,
         groups: of_shape(|shape| shape.mesh().groups().len())?,
+        nodes: column(rows.len(), &|row| parts.node_of(rows[row].0.id).map_or(0, |(id, _)| id + 1))?,
         bounds,
         transforms,
     };
     Ok(columns.into())
 }
 
-fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {
+pub(super) fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {
     Ok(memory::collected((0..rows).map(value))?.as_slice().into())
 }
 
-fn texts<'a>(rows: usize, text: &dyn Fn(usize) -> &'a str) -> Result<Texts> {
+pub(super) fn texts<'a>(rows: usize, text: &dyn Fn(usize) -> &'a str) -> Result<Texts> {
     let mut joined = String::new();
     joined.try_reserve_exact((0..rows).map(|row| text(row).len()).sum()).map_err(|_| memory::out_of_memory())?;
     joined.extend((0..rows).map(text));

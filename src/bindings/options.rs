@@ -15,6 +15,7 @@ enumeration! {
         Face = "face",
         Surface = "surface",
         Object = "object",
+        Part = "part",
         Box = "box",
         Lasso = "lasso",
         Brush = "brush",

@@ -11,7 +11,10 @@ use crate::error::{Code, Error, Result};
 use crate::formats::{self, Format, Needs, StlStream};
 use crate::memory::{self, TryGrow};
 
-enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", } }
+/// That flavour is given nothing else, so the linker can leave the other readers out of it.
+const ONLY_3MF: bool = cfg!(feature = "3mf");
+
+enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", ThreeMf = "3mf", } }
 
 record! {
     /// What must be fetched before the model can be read.
@@ -66,7 +69,7 @@ impl Reader {
         self.check_size(bytes.length() as usize)?;
         let Some((_, file)) = self.files.last_mut() else { return Ok(()) };
         append(file, bytes)?;
-        if let Some(expected) = self.expected.take() {
+        if !ONLY_3MF && let Some(expected) = self.expected.take() {
             self.stream = StlStream::begin(file, expected)?;
         }
         if let Some(stream) = &mut self.stream {
@@ -80,9 +83,14 @@ impl Reader {
         Uint8Array::from(&self.files[0].1[..])
     }
 
+    /// Whether the model is for the flavour of the readers that has 3MF.
+    pub fn is_3mf(&self) -> bool {
+        self.stream.is_none() && formats::is_3mf(&self.files[0].1, self.hint)
+    }
+
     pub fn needs(&self) -> Result<NeedsRecord> {
         let Needs { draco, uris } =
-            if self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
+            if ONLY_3MF || self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
         Ok(NeedsFields { draco, uris }.into())
     }
 
@@ -91,6 +99,9 @@ impl Reader {
         let files = std::mem::take(&mut self.files);
         let asset = match self.stream.take() {
             Some(stream) => stream.finish(&files[0].1)?,
+            #[cfg(feature = "3mf")]
+            None => formats::three_mf::read(&files[0].1, &mut |share| sink.parsed(share))?,
+            #[cfg(not(feature = "3mf"))]
             None => formats::read(&files[0].1, self.hint, &files[1..], &mut |share| sink.parsed(share))?,
         };
         drop(files);

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::memory;
 
 /// For the vertices that a partly coloured file leaves out.
-const UNCOLORED: u8 = 200;
+pub const UNCOLORED: u8 = 200;
 
 pub fn from_linear(linear: f32) -> u8 {
     let encoded = if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };

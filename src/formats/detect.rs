@@ -1,4 +1,4 @@
-//! Tells the format from the first few kilobytes and the length. Only a text that may be an OBJ is searched further.
+//! Tells the format from the first few kilobytes and the length. Only a ZIP or a likely OBJ is searched further.
 
 use super::stl::likeness;
 use super::text::{self, Cursor};
@@ -8,6 +8,7 @@ use crate::error::{Code, Error, Result};
 pub enum Content {
     BinaryStl,
     Glb,
+    ThreeMf,
     /// Starts as text; a PLY may go on in binary.
     Text(Format),
 }
@@ -22,6 +23,9 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     limits::check(bytes.len() as u64, MAX_BYTES, "bytes")?;
     if likeness::is_whole(bytes) {
         return Ok(Content::BinaryStl);
+    }
+    if is_3mf(bytes, hint) {
+        return Ok(Content::ThreeMf);
     }
     let head = text::decode(&bytes[..bytes.len().min(HEAD_BYTES)])?;
     let start = head.trim_ascii_start();
@@ -80,6 +84,16 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
 }
 
+/// An archive's names are not compressed, so one of another kind is told without the reader, and its download.
+pub fn is_3mf(bytes: &[u8], hint: Option<Format>) -> bool {
+    // The directory and its closing record come last.
+    let has = |part: &[u8]| bytes.windows(part.len()).rev().any(|window| window.eq_ignore_ascii_case(part));
+    let is_cut_package = || !has(b"PK\x05\x06") && (has(b"[Content_Types].xml") || has(b"_rels/"));
+    bytes.starts_with(b"PK\x03\x04")
+        && !likeness::is_whole(bytes)
+        && (hint == Some(Format::ThreeMf) || has(b".model") || is_cut_package())
+}
+
 /// Prose may begin with "Solid" too. The second line tells, as far as it is there.
 fn goes_on_as_stl(start: &[u8]) -> bool {
     let mut cursor = Cursor::new(start);
@@ -114,7 +128,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn unsupported(name: &str) -> Error {
-    Error::new(Code::Unsupported, format!("the file is {name}; only STL, OBJ, PLY and glTF 2 are read"))
+    Error::new(Code::Unsupported, format!("the file is {name}; only STL, OBJ, PLY, glTF 2 and 3MF are read"))
 }
 
 fn starts_with_ignoring_case(bytes: &[u8], prefix: &[u8]) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::error::{Code, Error, Result};
 
-/// Of the file, and of all that its compressed buffers expand to.
+/// Of the file, and of all that its compressed buffers or parts expand to.
 pub const MAX_BYTES: usize = 2_000_000_000;
 /// Shared geometry counts once per pose.
 pub const MAX_TRIANGLES: usize = 50_000_000;
@@ -10,7 +10,7 @@ pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Shared geometry counts once per placement.
 pub const MAX_PLACED_TRIANGLES: usize = 4_000_000_000;
 pub const MAX_OBJECTS: usize = 1_000_000;
-/// A glTF node counts once per path that leads to it.
+/// A glTF node or 3MF component counts once per path that leads to it.
 pub const MAX_NODES: usize = 2_000_000;
 pub const MAX_NODE_DEPTH: usize = 10_000;
 pub const MAX_EXTERNAL_BUFFERS: usize = 10_000;

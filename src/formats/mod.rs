@@ -16,10 +16,13 @@ mod scalar;
 mod signatures;
 mod stl;
 mod text;
+#[cfg(feature = "3mf")]
+pub mod three_mf;
 
 use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
 use detect::Content;
+pub use detect::is_3mf;
 pub use limits::*;
 use progress::Progress;
 pub use stl::StlStream;
@@ -30,6 +33,7 @@ pub enum Format {
     Obj,
     Ply,
     Gltf,
+    ThreeMf,
 }
 
 /// What must be fetched before `read` can succeed.
@@ -60,9 +64,14 @@ pub fn read(
     let model = match detect::content(bytes, hint)? {
         Content::BinaryStl => stl::read_binary(bytes, progress),
         Content::Glb => gltf::read(bytes, files, progress),
+        #[cfg(feature = "3mf")]
+        Content::ThreeMf => three_mf::read(bytes, progress),
+        #[cfg(not(feature = "3mf"))]
+        Content::ThreeMf => Err(Error::new(Code::Unsupported, "these readers were built without 3MF")),
         Content::Text(format) => {
             let text = text::decode(bytes)?;
             match format {
+                Format::ThreeMf => Err(bad_file("the file is text, but a 3MF is a ZIP archive")),
                 Format::Stl => stl::read_text(&text, progress),
                 Format::Obj => obj::read(&text, progress),
                 Format::Ply => ply::read(&text, progress),

@@ -2,7 +2,7 @@
 
 /// A `?` stands for any byte.
 const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a 3MF or another ZIP archive"),
+    (b"PK\x03\x04", "a ZIP archive that holds no 3MF model"),
     (b"\x1f\x8b\x08", "compressed with gzip"),
     (b"\x28\xb5\x2f\xfd", "compressed with Zstandard"),
     (b"7z\xbc\xaf", "a 7-Zip archive"),

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::objects::raise;
-use super::{Change, Scene, Shape};
+use super::{Change, NodeTree, Scene, Shape};
 use crate::error::Result;
 
 /// How much fresh memory one step touches.
@@ -14,6 +14,7 @@ const PAGE_BYTES: usize = 4096;
 #[derive(Default)]
 pub struct Intake {
     apart: Scene,
+    nodes: NodeTree,
     /// How much of the scene's spare room has been touched.
     touched: usize,
 }
@@ -33,6 +34,11 @@ impl Intake {
     /// `shape` counts those that were added.
     pub fn add_object(&mut self, shape: usize, state: Change) {
         self.apart.push(shape, state);
+    }
+
+    /// Of all the objects that are added.
+    pub fn set_nodes(&mut self, nodes: NodeTree) {
+        self.nodes = nodes;
     }
 
     /// Does a part of the work that joining or the first query would otherwise do, and returns whether there is more.
@@ -56,11 +62,14 @@ impl Intake {
         if !is_empty {
             scene.reserve(count, apart.shapes.len())?;
         }
+        scene.parts.reserve(&self.nodes)?;
+        scene.parts.add(self.nodes, first);
         // A serial is one of the ids, since there are no more shapes than objects.
         apart.shapes.iter_mut().flatten().for_each(|shared| shared.serial += first);
         if is_empty {
             apart.objects.iter_mut().for_each(|object| object.id += first);
             apart.revisions = scene.revisions;
+            std::mem::swap(&mut scene.parts, &mut apart.parts);
             std::mem::swap(scene, &mut apart);
         } else {
             // The last shapes take the slots that are free, and the others are copied in one piece.

@@ -2,7 +2,7 @@
 
 use super::improvement::Credit;
 use super::run_bounds::RunBounds;
-use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Shape, TriangleSet};
+use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Parts, Shape, TriangleSet};
 use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
@@ -70,6 +70,7 @@ pub struct Scene {
     pub(super) revisions: Revisions,
     journal: Journal,
     pub(super) run_bounds: RunBounds,
+    pub(super) parts: Parts,
     credit: Credit,
     /// The slot of the shape whose tree is improved next.
     improving: usize,
@@ -82,6 +83,10 @@ impl Scene {
 
     pub fn journal(&self) -> &Journal {
         &self.journal
+    }
+
+    pub fn parts(&self) -> &Parts {
+        &self.parts
     }
 
     pub fn add(&mut self, shape: Shape, state: Change) -> Result<u32> {
@@ -191,6 +196,7 @@ impl Scene {
             self.free_shapes.push(shape_slot);
         }
         self.run_bounds.forget(slot);
+        self.parts.release(id);
         self.gaps += 1;
         if self.gaps * 2 > self.objects.len() {
             self.objects.retain(|object| object.shape.is_some());

@@ -11,11 +11,18 @@ pub enum Tool {
     Face,
     Surface,
     Object,
+    Part,
     Box,
     Lasso,
     Brush,
     Distance,
     None,
+}
+
+impl Tool {
+    pub fn takes_whole_objects(self) -> bool {
+        matches!(self, Self::Object | Self::Part)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::marker::Marker;
 use super::ruler::RulerEnd;
 use super::stroke::Stroke;
-use super::tint::whole_object;
+use super::tint::whole_objects;
 use super::{Event, Mode, Modifiers, State, Tool};
 use crate::error::Result;
 use crate::geom::{Rect, Region};
@@ -27,13 +27,13 @@ impl State {
             (Tool::Brush, _) => self.select(scene, &[at])?,
             (_, None) => TriangleSet::default(),
             // A cap has no triangles, and hides the one that its hit names.
-            (tool, Some(Hit { cap: Some(_), .. })) if tool != Tool::Object => TriangleSet::default(),
+            (tool, Some(Hit { cap: Some(_), .. })) if !tool.takes_whole_objects() => TriangleSet::default(),
             (Tool::Triangle | Tool::Box | Tool::Lasso, Some(hit)) => TriangleSet::single(hit.object, hit.triangle),
             (Tool::Face, Some(hit)) => query::face(scene, hit.object, hit.triangle)?.set,
             (Tool::Surface, Some(hit)) => {
                 query::grow(scene, hit.object, hit.triangle, self.options.angle, &self.options.clip)?
             }
-            (Tool::Object, Some(hit)) => whole_object(scene, hit.object)?,
+            (tool @ (Tool::Object | Tool::Part), Some(hit)) => whole_objects(scene, tool, hit.object)?,
         };
         self.commit(gesture, self.options.mode.with_keys(keys))?;
         self.marker = hit.filter(|hit| self.options.tool != Tool::Brush && hit.cap.is_none()).map(|hit| Marker {

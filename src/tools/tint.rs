@@ -43,7 +43,7 @@ impl Tint {
         let was_unfinished = std::mem::take(&mut self.is_unfinished);
         let growth = self.growth.take().filter(|_| !is_stale);
         let is_taken =
-            |hit: &&Hit| !matches!(tool, Tool::None | Tool::Brush) && (hit.cap.is_none() || tool == Tool::Object);
+            |hit: &&Hit| !matches!(tool, Tool::None | Tool::Brush) && (hit.cap.is_none() || tool.takes_whole_objects());
         let Some(&Hit { object, triangle, .. }) = hover.filter(is_taken) else {
             self.show(TriangleSet::default());
             return Ok(());
@@ -63,7 +63,7 @@ impl Tint {
                 self.growth = set.is_none().then_some(growth);
                 set.filter(|set| set.contains(object, triangle))
             }
-            Tool::Object => Some(whole_object(scene, object)?),
+            Tool::Object | Tool::Part => Some(whole_objects(scene, tool, object)?),
             _ => Some(TriangleSet::single(object, triangle)),
         };
         self.is_unfinished = set.is_none();
@@ -78,8 +78,12 @@ impl Tint {
     }
 }
 
-pub fn whole_object(scene: &Scene, object: u32) -> Result<TriangleSet> {
+/// The object, and with the part tool the others of its node.
+pub fn whole_objects(scene: &Scene, tool: Tool, object: u32) -> Result<TriangleSet> {
+    let node = scene.parts().node_of(object).filter(|_| tool == Tool::Part);
     let mut whole = SetBuilder::default();
-    whole.extend_with_first(object, scene.get(object)?.1.mesh().triangle_count())?;
+    for id in node.map_or(object..object + 1, |(_, objects)| objects).filter(|&id| scene.contains(id)) {
+        whole.extend_with_first(id, scene.get(id)?.1.mesh().triangle_count())?;
+    }
     whole.finish()
 }

@@ -58,6 +58,11 @@ impl<'a> Value<'a> {
         matches!(self.0, "" | "null")
     }
 
+    /// The JSON itself, of any type.
+    pub fn source(self) -> &'a str {
+        self.0
+    }
+
     pub fn boolean(self) -> Option<bool> {
         self.0.parse().ok()
     }

@@ -10,6 +10,7 @@ mod extensions;
 mod json;
 mod meshopt;
 mod nodes;
+mod part_tree;
 mod plan;
 mod pose;
 mod primitive;
@@ -65,7 +66,8 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], report: &mut dyn FnMut(f6
     }
     warnings.extend(plan.fault.warning());
     warnings.extend(extensions::warning(&document.root).map(String::from));
-    Ok(Asset { meshes, placements: placements(&document, &plan, &skin_transforms, &buffers)?, warnings })
+    let nodes = part_tree::read(&document, &plan)?;
+    Ok(Asset { meshes, nodes, placements: placements(&document, &plan, &skin_transforms, &buffers)?, warnings })
 }
 
 fn joints_of_skins<'a>(document: &'a Document<'a>, plan: &Plan, buffers: &Buffers) -> Result<Vec<Vec<Option<Joint>>>> {

@@ -28,6 +28,7 @@ objects! {
 
     Node<'a> {
         "name" => name: Value<'a>,
+        "extras" => extras: Value<'a>,
         "children" => children: List<Value<'a>>,
         "mesh" => mesh: Value<'a>,
         "skin" => skin: Value<'a>,
