@@ -12,6 +12,8 @@ pub mod geom;
 
 pub mod view;
 
+pub mod material;
+
 pub mod mesh;
 
 pub mod bvh;

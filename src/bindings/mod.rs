@@ -14,6 +14,8 @@ mod asset;
 #[cfg(feature = "widget")]
 mod block;
 #[cfg(feature = "widget")]
+mod image;
+#[cfg(feature = "widget")]
 mod objects;
 #[cfg(feature = "widget")]
 mod options;

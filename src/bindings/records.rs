@@ -67,6 +67,7 @@ impl StateRecord {
             visible: self.visible(),
             pickable: self.pickable(),
             color: color.transpose()?,
+            ..Change::default()
         })
     }
 }

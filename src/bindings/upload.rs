@@ -21,7 +21,10 @@ enum Target {
 enumeration! {
     MeshArray for Target { Singles = "singles", Doubles = "doubles", Indices = "indices", Attribute = "attribute", }
 }
-enumeration! { Semantic for mesh::Semantic { Color = "color", Polygon = "polygon", TriangleColor = "triangle-color", } }
+enumeration! { Semantic for mesh::Semantic {
+    Color = "color", Polygon = "polygon", TriangleColor = "triangle-color",
+    Normal = "normal", Uv = "uv", SecondUv = "second-uv", Material = "material", Alpha = "alpha",
+} }
 enumeration! { Domain for mesh::Domain { Vertex = "vertex", Corner = "corner", Triangle = "triangle", } }
 enumeration! { ComponentType for mesh::ComponentType { U8 = "u8", U32 = "u32", F32 = "f32", } }
 

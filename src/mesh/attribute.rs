@@ -9,19 +9,30 @@ use crate::memory;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Semantic {
-    /// sRGB red, green and blue.
+    /// sRGB red, green and blue, by vertex, corner or triangle.
     Color,
     /// The number of the file's polygon, where some polygon was not a triangle.
     Polygon,
     /// As `Color`, in place of all other colours.
     TriangleColor,
+    /// F32, by vertex or corner, for shading. Of any length; where it is zero or not finite, the triangle's own counts.
+    Normal,
+    /// F32, by vertex or corner, as the file gives them. It is the base colour's set, and a hit's `uv`.
+    Uv,
+    /// As `Uv`, where another texture goes by another set.
+    SecondUv,
+    /// U32, by triangle: which of its object's materials it has. One past their end counts as the last.
+    Material,
+    /// U8, by vertex or corner: a factor of the material's alpha.
+    Alpha,
 }
 
 impl Semantic {
     pub const fn components(self) -> usize {
         match self {
-            Self::Color | Self::TriangleColor => 3,
-            Self::Polygon => 1,
+            Self::Color | Self::TriangleColor | Self::Normal => 3,
+            Self::Uv | Self::SecondUv => 2,
+            Self::Polygon | Self::Material | Self::Alpha => 1,
         }
     }
 
@@ -31,6 +42,10 @@ impl Semantic {
             Self::Color => "colors",
             Self::Polygon => "polygons",
             Self::TriangleColor => "triangleColors",
+            Self::Normal => "normals",
+            Self::Uv | Self::SecondUv => "uvs",
+            Self::Material => "materials",
+            Self::Alpha => "alphas",
         }
     }
 }

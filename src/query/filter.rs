@@ -1,24 +1,11 @@
 //! What takes part in a query. What does not also hides nothing.
 
 use crate::geom::Plane;
+pub use crate::material::Side;
 use crate::scene::Object;
 
 /// A widget's six and a caller's six.
 pub const MAX_CLIP_PLANES: usize = 12;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Side {
-    #[default]
-    Both,
-    Front,
-    Back,
-}
-
-impl Side {
-    pub fn admits(self, front_facing: bool) -> bool {
-        self == Self::Both || front_facing == (self == Self::Front)
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {

@@ -7,6 +7,7 @@
 //! finds its object's matrix and colour by the number of a record.
 
 mod attributes;
+mod bitmap;
 mod cap_pass;
 mod caps;
 mod drawn;
@@ -31,4 +32,5 @@ mod writer;
 
 pub use gl::{Gl, create_context, is_in_use, largest_side};
 
+pub use bitmap::Bitmap;
 pub use renderer::{FrameStatus, Renderer};

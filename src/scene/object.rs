@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat4, DVec4};
 use super::Shape;
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
+use crate::material::{Materials, Side};
 use crate::mesh::Semantic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +40,10 @@ pub struct Change {
     pub visible: Option<bool>,
     pub pickable: Option<bool>,
     pub color: Option<ObjectColor>,
+    pub opacity: Option<f32>,
+    pub side: Option<Side>,
+    /// With their images bound. `asset::Arrival` gives those of a placement.
+    pub materials: Option<Materials>,
 }
 
 impl Change {
@@ -69,6 +74,10 @@ pub struct Object {
     pub(super) unindexed: bool,
     pub name: String,
     pub color: ObjectColor,
+    pub opacity: f32,
+    /// The side that is drawn and hit.
+    pub side: Side,
+    pub materials: Option<Materials>,
     pub transform: DAffine3,
     pub bounds: Bounds,
 }
@@ -84,6 +93,9 @@ impl Object {
             unindexed: false,
             name: String::new(),
             color: ObjectColor::usual_for(shape),
+            opacity: 1.0,
+            side: Side::Both,
+            materials: None,
             transform: DAffine3::IDENTITY,
             bounds: Bounds::EMPTY,
         }
@@ -93,6 +105,9 @@ impl Object {
         self.transform = change.transform.unwrap_or(self.transform);
         self.visible = change.visible.unwrap_or(self.visible);
         self.pickable = change.pickable.unwrap_or(self.pickable);
+        self.opacity = change.opacity.unwrap_or(self.opacity);
+        self.side = change.side.unwrap_or(self.side);
+        self.materials = change.materials.or(self.materials.take());
         if let Some(name) = change.name {
             self.name = name;
         }

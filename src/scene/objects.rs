@@ -90,11 +90,12 @@ impl Scene {
         Ok(self.push(shape_slot, state))
     }
 
-    /// Of the other object's state, it takes over only the colour.
+    /// Of the other object's state, it takes over only the colour and the materials.
     pub fn instance(&mut self, of: u32, mut state: Change) -> Result<u32> {
         let (slot, shape_slot) = self.find(of)?;
         self.reserve(1, 0)?;
         state.color.get_or_insert_with(|| self.objects[slot].color.clone());
+        state.materials = self.objects[slot].materials.clone();
         Ok(self.push(shape_slot, state))
     }
 
@@ -184,7 +185,7 @@ impl Scene {
         let (slot, shape_slot) = self.find(id)?;
         let object = &mut self.objects[slot];
         (object.shape, object.frame, object.bounds) = (None, None, Bounds::EMPTY);
-        (object.name, object.color.css) = (String::new(), None);
+        (object.name, object.color.css, object.materials) = (String::new(), None, None);
         self.shared_mut(shape_slot).users -= 1;
         if self.shared_mut(shape_slot).users == 0 {
             self.shapes[shape_slot] = None;

@@ -1,0 +1,99 @@
+//! How a surface looks, and where it has holes.
+//!
+//! A surface's colour is the product of its object's colour, its material's, its vertices' and its texture's. An object
+//! has no materials, or a list: the mesh's `Semantic::Material` picks one for each triangle, and without that attribute
+//! it is the first. Objects share a list, and lists share images, so an image goes with its last object.
+//!
+//! A reader makes the lists, whose textures name images by number. On the page, `js/images.ts` turns each decoded image
+//! into an `Image`, `Material::bind` puts those in, and `Change::materials` gives a list to an object.
+
+mod image;
+mod texture;
+
+use std::rc::Rc;
+
+pub use image::Image;
+pub use texture::{Sampler, Texture, Wrap};
+
+/// Never empty.
+pub type Materials = Rc<Vec<Material>>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AlphaMode {
+    /// Alpha is ignored.
+    #[default]
+    Opaque,
+    /// What has less alpha than this is cut away, and the rest is opaque.
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// None for a stand-in, which `objects()` does not list.
+    pub name: Option<String>,
+    /// JSON, or empty.
+    pub extras: String,
+    /// Linear red, green, blue and alpha. A glTF's red, green and blue are its object's colour, and are 1 here.
+    pub color: [f32; 4],
+    pub color_texture: Option<Texture>,
+    /// An OBJ's `map_d`. Its image's `alpha` counts in place of that of `color_texture`.
+    pub alpha_texture: Option<Texture>,
+    pub alpha_mode: AlphaMode,
+    /// Linear, with its strength.
+    pub emissive: [f32; 3],
+    pub emissive_texture: Option<Texture>,
+    pub unlit: bool,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// From 0 to 1. It is drawn as translucency, and cuts nothing away.
+    pub transmission: f32,
+}
+
+impl Material {
+    /// Changes nothing about a surface.
+    pub const PLAIN: Self = Self {
+        name: None,
+        extras: String::new(),
+        color: [1.0; 4],
+        color_texture: None,
+        alpha_texture: None,
+        alpha_mode: AlphaMode::Opaque,
+        emissive: [0.0; 3],
+        emissive_texture: None,
+        unlit: false,
+        metallic: 0.0,
+        roughness: 1.0,
+        transmission: 0.0,
+    };
+
+    /// Gives each texture its image, from a file's list. One that is missing leaves the plain colour.
+    pub fn bind(&mut self, images: &[Option<Rc<Image>>]) {
+        for texture in
+            [&mut self.color_texture, &mut self.alpha_texture, &mut self.emissive_texture].into_iter().flatten()
+        {
+            texture.image = images.get(texture.source as usize).cloned().flatten();
+        }
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
+/// Of a triangle: the front is where its corners go counter-clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    #[default]
+    Both,
+    Front,
+    Back,
+}
+
+impl Side {
+    pub fn admits(self, front_facing: bool) -> bool {
+        self == Self::Both || front_facing == (self == Self::Front)
+    }
+}
