@@ -7,7 +7,7 @@ import { invalid } from "./errors.js";
 import { escapeText } from "./text.js";
 import type { FilterRecord, RegionRecord, SetRecord, Side, StateRecord } from "./wasm/core.js";
 
-const SIDES: readonly Side[] = ["both", "front", "back"];
+export const SIDES: readonly Side[] = ["both", "front", "back"];
 const MAX_PLANES = 6;
 /** The count that stands for all of an object's triangles. */
 const WHOLE = 2 ** 32 - 1;
@@ -31,16 +31,17 @@ export function planes(clip: unknown = []): number[] {
   }).flat();
 }
 
-const [BOTH, FRONT, BACK] = SIDES.map((side) => ({ side, clip: [], cap: false, objects: undefined }));
+const [BOTH, FRONT, BACK] = SIDES.map((side) => ({ side, clip: [], cap: false, cutouts: false, objects: undefined }));
 
 /** One that says no more than a side is the same object each time, so that a scene can tell that it has it already. */
-export function filter({ side = "both", clip, cap, objects }: Fields): FilterRecord {
+export function filter({ side = "both", clip, cap, cutouts, objects }: Fields): FilterRecord {
   const plain = side === "both" ? BOTH : side === "front" ? FRONT : side === "back" ? BACK : undefined;
-  if (plain && clip === undefined && cap === undefined && objects === undefined) return plain;
+  if (plain && clip === undefined && cap === undefined && cutouts === undefined && objects === undefined) return plain;
   return {
     side: check.choice(side, "side", SIDES),
     clip: planes(clip),
     cap: check.optional(cap, "cap", check.flag) ?? false,
+    cutouts: check.optional(cutouts, "cutouts", check.flag) ?? false,
     objects: check.optional(objects, "objects", ids),
   };
 }
@@ -56,12 +57,19 @@ function ids(value: unknown, name: string): Uint32Array {
 export const toFeatures = (snapTo: unknown, name: string): boolean =>
   check.choice(snapTo, name, ["vertices", "features"]) === "features";
 
-export const state = ({ name, transform, visible, pickable, color }: Fields): StateRecord => ({
+function share(value: unknown, name: string): number {
+  if (typeof value !== "number" || !(value >= 0 && value <= 1)) throw check.wrong(name, "a number from 0 to 1", value);
+  return value;
+}
+
+export const state = ({ name, transform, visible, pickable, color, opacity, side }: Fields): StateRecord => ({
   name: name === undefined ? undefined : escapeText(check.text(name, "name")),
   transform: transform === undefined ? undefined : check.numbers(transform, "transform", 16),
   visible: check.optional(visible, "visible", check.flag),
   pickable: check.optional(pickable, "pickable", check.flag),
   color: color === undefined ? undefined : { rgba: parseColor(color, "color"), css: escapeText(color as string) },
+  opacity: check.optional(opacity, "opacity", share),
+  side: side === undefined ? undefined : check.choice(side, "side", SIDES),
 });
 
 /** Copies `count` whole numbers, starting at `start` in `from`, to the start of `to`. */

@@ -139,6 +139,9 @@ export function readHit(numbers: Float64Array, start = 0): Hit {
     normal: vectorAt(numbers, start + layout.HIT_NORMAL),
     frontFacing: numbers[start + layout.HIT_FRONT_FACING] !== 0,
   };
+  if (numbers[start + layout.HIT_HAS_UV] !== 0) {
+    hit.uv = [numbers[start + layout.HIT_UV] as number, numbers[start + layout.HIT_UV + 1] as number];
+  }
   if (numbers[start + layout.HIT_HAS_CAP] !== 0) {
     hit.cap = {
       point: vectorAt(numbers, start + layout.HIT_CAP_POINT),

@@ -1,5 +1,6 @@
 // Turns the core's records into the results that callers get.
 
+import { SIDES } from "./arguments.js";
 import { vectorAt } from "./block.js";
 import { readTexts } from "./text.js";
 import type { Face, ObjectInfo, TriangleSet } from "./types.js";
@@ -58,6 +59,8 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       triangles: table.triangles[row] as number,
       visible: table.visible[row] !== 0,
       pickable: table.pickable[row] !== 0,
+      ...(table.opacities[row] !== 1 && { opacity: table.opacities[row] }),
+      ...(table.sides[row] !== 0 && { side: SIDES[table.sides[row] as number] }),
       bounds: [vectorAt(bounds, row * 6), vectorAt(bounds, row * 6 + 3)],
       transform,
       groups: table.groups[row] ? readGroups(core, id) : [],

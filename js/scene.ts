@@ -5,6 +5,7 @@ import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
 import { readFace, readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
+import { checkTexture, withTexture } from "./texture.js";
 import type {
   Face,
   Filter,
@@ -43,7 +44,9 @@ export class Scene {
     this.#store.requireLive();
     const fields = check.fields(mesh, "mesh");
     const state = args.state(fields);
-    return this.#withUpload(fields, true, (core, upload) => core.add(upload, state));
+    return withTexture(this.#store, checkTexture(fields.texture, fields), () =>
+      this.#withUpload(fields, true, (core, upload) => core.add(upload, state)),
+    );
   }
 
   /** Another placement of an object's geometry, sharing its memory. Of its state it takes over only the colour. */
@@ -72,8 +75,8 @@ export class Scene {
   }
 
   /**
-   * Changes what is given. `positions`, `colors` and `triangleColors` change every instance, and keep their lengths.
-   * Null removes either kind of colours.
+   * Changes what is given. The arrays and the texture change every instance, and the arrays keep their lengths.
+   * Null removes any of them but `positions`.
    */
   update(
     object: number,
@@ -81,6 +84,9 @@ export class Scene {
       positions?: ArrayLike<number>;
       colors?: Uint8Array | null;
       triangleColors?: Uint8Array | null;
+      normals?: ArrayLike<number> | null;
+      uvs?: ArrayLike<number> | null;
+      texture?: ImageBitmapSource | null;
     },
   ): void {
     this.#store.requireLive();
@@ -88,12 +94,16 @@ export class Scene {
     const fields = check.fields(change, "change");
     const state = args.state(fields);
     const edit = meshEdit(fields);
-    if (edit) {
-      this.#withUpload(edit.arrays, false, (core, upload) => {
-        for (const semantic of edit.removed) upload.remove(semantic);
-        core.edit(id, upload, state);
-      });
-    } else this.#store.change((core) => core.update(id, state));
+    const { texture } = fields;
+    withTexture(this.#store, texture === null ? null : checkTexture(texture), () => {
+      if (edit) {
+        this.#withUpload(edit.arrays, false, (core, upload) => {
+          for (const semantic of edit.removed) upload.remove(semantic);
+          core.edit(id, upload, state);
+        });
+      } else this.#store.change((core) => core.update(id, state));
+      return id;
+    });
   }
 
   /** Its geometry is freed with the last object that shows it. */

@@ -47,6 +47,8 @@ export interface Hit {
   /** The unit geometric normal of the front side, in world space. */
   readonly normal: Vec3;
   readonly frontFacing: boolean;
+  /** Where the mesh has texture coordinates: the base colour's set as the file gives it, before any texture transform. */
+  readonly uv?: readonly [number, number];
   /** With `cap`, where the ray met the cut. The rest of the hit is the triangle by which it would leave that object. */
   readonly cap?: { readonly point: Vec3; readonly normal: Vec3 };
   /** Present when snapping was asked for and found something. A vertex wins over an edge. */
@@ -73,6 +75,8 @@ export interface Filter {
   clip?: readonly Plane[];
   /** Treat the cut that `clip` makes through a closed object as solid: it hides what is behind it. Default false. */
   cap?: boolean;
+  /** Pass through what a material cuts away or leaves wholly transparent. Default false; a Widget's queries have it on. */
+  cutouts?: boolean;
   /** Only these objects take part. */
   objects?: readonly number[];
 }
@@ -118,8 +122,12 @@ export interface ObjectState {
   visible: boolean;
   /** An unpickable object is drawn, but queries pass through it. */
   pickable: boolean;
-  /** A CSS colour, drawn opaque. Vertex colours are multiplied by it. */
+  /** A CSS colour, drawn opaque. Vertex colours and textures are multiplied by it. */
   color: string;
+  /** From 0 to 1, default 1. It changes only the picture; with `pickable: false` it makes a ghost. */
+  opacity?: number;
+  /** The side that is drawn and hit. Default "both". */
+  side?: "both" | "front" | "back";
 }
 
 /** What `Scene.object` gives, and a row of `Scene.objects`. */
@@ -141,6 +149,12 @@ export interface MeshData {
   colors?: Uint8Array;
   /** r, g, b bytes per triangle, for labels and heat maps. They replace the other colours. */
   triangleColors?: Uint8Array;
+  /** x, y, z per vertex, for smooth shading. A hit's normal stays the geometric one. */
+  normals?: ArrayLike<number>;
+  /** u, v per vertex, with glTF's origin at the image's top left. */
+  uvs?: ArrayLike<number>;
+  /** Copied, and laid on by `uvs`. Its transparency counts. Node ignores it. */
+  texture?: ImageBitmapSource;
 }
 
 export interface LoadProgress {

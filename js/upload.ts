@@ -13,6 +13,8 @@ export const SLICE_BYTES = 2 << 20;
 const ATTRIBUTES: Readonly<Record<string, AttributeDescriptor>> = {
   colors: { semantic: "color", domain: "vertex", component_type: "u8" },
   triangleColors: { semantic: "triangle-color", domain: "triangle", component_type: "u8" },
+  normals: { semantic: "normal", domain: "vertex", component_type: "f32" },
+  uvs: { semantic: "uv", domain: "vertex", component_type: "f32" },
 };
 const ARRAY_TYPES = { u8: Uint8Array, u32: Uint32Array, f32: Float32Array };
 

@@ -4,6 +4,7 @@ import { makeError } from "../errors.js";
 import { assetUrl } from "../init.js";
 import { compileWasm } from "../modules.js";
 import type { Store } from "../store.js";
+import { decoding, withTexture } from "../texture.js";
 import type { TrapGuard } from "../traps.js";
 import type { LoadProgress } from "../types.js";
 import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
@@ -103,11 +104,14 @@ class Load {
       for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
       this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined));
       while (store.ask((core) => receiver.step(core))) await this.#yieldToEventLoop();
+      const texture = "mesh" in input && input.texture ? await (decoding(input.texture) ?? input.texture) : undefined;
       await this.#yieldToEventLoop();
       this.#progress("build", 1);
       this.#signal.throwIfAborted();
       connection.close(true);
-      const [first = 0, end = 0] = store.change((core) => receiver.join(core));
+      const join = () => store.change((core) => receiver.join(core));
+      if (texture) return [withTexture(store, texture, () => join()[0] as number)];
+      const [first = 0, end = 0] = join();
       return Array.from({ length: end - first }, (_, index) => first + index);
     } finally {
       connection.close();

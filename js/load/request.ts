@@ -6,6 +6,7 @@ import * as check from "../check.js";
 import { report } from "../errors.js";
 import { isLocation } from "../init.js";
 import { type Fetch, resolveUrl } from "../platform.js";
+import { checkTexture } from "../texture.js";
 import type { LoadProgress } from "../types.js";
 import { meshFields } from "../upload.js";
 import type { StateRecord } from "../wasm/core.js";
@@ -14,7 +15,9 @@ import { FORMATS } from "./protocol.js";
 import { inMemory, type Location } from "./sources.js";
 
 export interface LoadRequest {
-  readonly input: { readonly location: Location } | { readonly mesh: Fields; readonly state: StateRecord };
+  readonly input:
+    | { readonly location: Location }
+    | { readonly mesh: Fields; readonly state: StateRecord; readonly texture: ImageBitmapSource | undefined };
   readonly hint: FileFormat | undefined;
   readonly files: Fields;
   readonly fetch: Fetch | undefined;
@@ -51,7 +54,8 @@ function checkInput(source: unknown): LoadRequest["input"] {
   if ((source as Fields | null | undefined)?.positions === undefined) {
     throw check.wrong("source", "a URL, a Blob, bytes or an object with positions", source);
   }
-  return { state: args.state(source as Fields), mesh: meshFields(source as Fields) };
+  const mesh = meshFields(source as Fields);
+  return { state: args.state(source as Fields), mesh, texture: checkTexture((source as Fields).texture, mesh) };
 }
 
 /** As with an event listener, what a callback throws is reported and stops nothing. */

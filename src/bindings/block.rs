@@ -31,7 +31,7 @@ struct ViewNumbers {
     depth: [f64; 2],
 }
 
-/// A `snap_object` of -1 or a `has_cap` of 0 says that the rest of those is stale. A vertex that is not there is -1.
+/// A `snap_object` of -1 or a `has_…` of 0 says that the rest of those is stale. A vertex that is not there is -1.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct HitNumbers {
@@ -49,6 +49,8 @@ pub struct HitNumbers {
     snap_point: DVec3,
     snap_vertex: f64,
     snap_edge_end: f64,
+    has_uv: f64,
+    uv: [f64; 2],
     has_cap: f64,
     cap_point: DVec3,
     cap_normal: DVec3,
@@ -92,7 +94,7 @@ layout! {
     block Block: ray view hits;
     ray RayNumbers: origin direction;
     view ViewNumbers: view projection viewport depth;
-    hit HitNumbers: has_cap cap_point cap_normal
+    hit HitNumbers: has_uv uv has_cap cap_point cap_normal
         object triangle polygon vertices barycentric distance point normal front_facing
         snap_object snap_kind snap_point snap_vertex snap_edge_end;
 }
@@ -163,6 +165,10 @@ impl HitNumbers {
         (self.barycentric, self.distance, self.point, self.normal) =
             (hit.barycentric, hit.distance, hit.point, hit.normal);
         (self.front_facing, self.has_cap, self.snap_object) = (hit.front_facing.into(), 0.0, -1.0);
+        self.has_uv = 0.0;
+        if let Some(uv) = &hit.uv {
+            (self.has_uv, self.uv) = (1.0, [uv.x, uv.y]);
+        }
         if let Some(cap) = &hit.cap {
             (self.has_cap, self.cap_point, self.cap_normal) = (1.0, cap.point, cap.normal);
         }

@@ -1,12 +1,13 @@
 //! An image on its way into a scene. `js/images.ts` makes it.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::ImageBitmap;
 
 use super::records::array;
+use super::scene::SceneCore;
 use crate::error::Result;
 use crate::material::Image;
 use crate::render::Bitmap;
@@ -23,10 +24,32 @@ impl ImageCore {
         let (width, height, pixels) = (bitmap.width(), bitmap.height(), Box::new(Bitmap(bitmap)));
         Ok(Self(Rc::new(Image { width, height, alpha: array(alpha)?, pixels })))
     }
+
+    pub fn downgrade(&self) -> WeakImage {
+        WeakImage(Rc::downgrade(&self.0))
+    }
 }
 
 impl From<ImageCore> for Rc<Image> {
     fn from(image: ImageCore) -> Self {
         image.0
+    }
+}
+
+/// Finds an image again for as long as some object shows it.
+#[wasm_bindgen]
+pub struct WeakImage(Weak<Image>);
+
+#[wasm_bindgen]
+impl WeakImage {
+    pub fn upgrade(&self) -> Option<ImageCore> {
+        self.0.upgrade().map(ImageCore)
+    }
+}
+
+#[wasm_bindgen]
+impl SceneCore {
+    pub fn set_texture(&self, object: u32, image: Option<ImageCore>) -> Result<()> {
+        self.scene.borrow_mut().set_texture(object, image.map(Rc::from))
     }
 }

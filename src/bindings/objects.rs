@@ -28,6 +28,9 @@ record! {
         colors: Uint32Array,
         visible: Uint32Array,
         pickable: Uint32Array,
+        opacities: Numbers,
+        /// Both, front, back.
+        sides: Uint32Array,
         triangles: Uint32Array,
         vertices: Uint32Array,
         groups: Uint32Array,
@@ -86,6 +89,8 @@ fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
         colors: of_object(|object| object.color.rgb.iter().fold(0, |bits, &byte| bits << 8 | u32::from(byte)))?,
         visible: of_object(|object| object.visible.into())?,
         pickable: of_object(|object| object.pickable.into())?,
+        opacities: memory::collected(rows.iter().map(|row| row.0.opacity))?,
+        sides: of_object(|object| object.side as u32)?,
         triangles: of_shape(|shape| shape.mesh().triangle_count())?,
         vertices: of_shape(|shape| shape.mesh().vertices().count())?,
         groups: of_shape(|shape| shape.mesh().groups().len())?,

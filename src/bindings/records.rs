@@ -23,6 +23,7 @@ record! {
         /// Four numbers a plane.
         clip: Numbers,
         cap: bool,
+        cutouts: bool,
         objects: Option<Uint32Array>,
     }
 }
@@ -34,7 +35,14 @@ impl FilterRecord {
             ids.iter().try_for_each(|&id| scene.get(id).map(drop))?;
             order::sort_unique(ids)?;
         }
-        Ok(Filter { side: self.side().into(), clip: planes(&self.clip()), cap: self.cap(), objects, all_drawn: false })
+        Ok(Filter {
+            side: self.side().into(),
+            clip: planes(&self.clip()),
+            cap: self.cap(),
+            cutouts: self.cutouts(),
+            objects,
+            ..Filter::default()
+        })
     }
 }
 
@@ -45,6 +53,8 @@ record! {
         visible: Option<bool>,
         pickable: Option<bool>,
         color: Option<ColorRecord>,
+        opacity: Option<f64>,
+        side: Option<Side>,
     }
 }
 
@@ -67,6 +77,8 @@ impl StateRecord {
             visible: self.visible(),
             pickable: self.pickable(),
             color: color.transpose()?,
+            opacity: self.opacity(),
+            side: self.side().map(Into::into),
             ..Change::default()
         })
     }

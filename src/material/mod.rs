@@ -15,6 +15,9 @@ use std::rc::Rc;
 pub use image::Image;
 pub use texture::{Sampler, Texture, Wrap};
 
+/// Blended, less alpha than this rounds to none. As in `mesh.frag`.
+const LEAST_ALPHA: f64 = 1.0 / 510.0;
+
 /// Never empty.
 pub type Materials = Rc<Vec<Material>>;
 
@@ -67,6 +70,48 @@ impl Material {
         transmission: 0.0,
     };
 
+    pub fn textures(&self) -> [Option<&Texture>; 3] {
+        [&self.color_texture, &self.alpha_texture, &self.emissive_texture]
+            .map(|texture| texture.as_ref().filter(|texture| texture.image.is_some()))
+    }
+
+    /// The texture that its alpha goes by, unless that is opaque.
+    pub fn alpha_source(&self) -> Option<&Texture> {
+        let [color, alpha, _] = self.textures();
+        let has_alpha = |texture: &&Texture| texture.image.as_ref().is_some_and(|image| !image.alpha.is_empty());
+        alpha.filter(has_alpha).or(color.filter(has_alpha))
+    }
+
+    /// `factor` is the alpha of the texture and the vertices.
+    pub fn cuts(&self, factor: f64) -> bool {
+        let alpha = f64::from(self.color[3]) * factor;
+        match self.alpha_mode {
+            AlphaMode::Opaque => false,
+            AlphaMode::Mask(cutoff) => alpha < f64::from(cutoff),
+            AlphaMode::Blend => alpha < LEAST_ALPHA,
+        }
+    }
+
+    /// `has_vertex_alpha` is of the mesh, here and below.
+    pub fn may_cut(&self, has_vertex_alpha: bool) -> bool {
+        self.cuts(0.0) && (has_vertex_alpha || self.cuts(1.0) || self.alpha_source().is_some())
+    }
+
+    pub fn may_be_translucent(&self, has_vertex_alpha: bool) -> bool {
+        self.transmission > 0.0
+            || (self.alpha_mode == AlphaMode::Blend && (self.color[3] < 1.0 || self.may_cut(has_vertex_alpha)))
+    }
+
+    /// With another colour texture, or none. That lies as the old one did, and its transparency counts.
+    pub fn with_image(&self, image: Option<&Rc<Image>>) -> Self {
+        let mut material = self.clone();
+        material.color_texture.get_or_insert_with(|| Texture::new(0)).image = image.cloned();
+        if material.alpha_mode == AlphaMode::Opaque && image.is_some_and(|image| !image.alpha.is_empty()) {
+            (material.alpha_mode, material.color[3]) = (AlphaMode::Blend, 1.0);
+        }
+        material
+    }
+
     /// Gives each texture its image, from a file's list. One that is missing leaves the plain colour.
     pub fn bind(&mut self, images: &[Option<Rc<Image>>]) {
         for texture in
@@ -93,6 +138,7 @@ pub enum Side {
 }
 
 impl Side {
+    #[inline]
     pub fn admits(self, front_facing: bool) -> bool {
         self == Self::Both || front_facing == (self == Self::Front)
     }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use glam::DVec2;
+
 use super::Image;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,6 +12,19 @@ pub enum Wrap {
     Repeat,
     Clamp,
     Mirror,
+}
+
+impl Wrap {
+    /// Takes a whole number to a row or column of the image.
+    fn apply(self, at: f64, size: u32) -> usize {
+        let (at, size) = (at as i64, i64::from(size));
+        let inside = match self {
+            Self::Repeat => at.rem_euclid(size),
+            Self::Clamp => at.max(0).min(size - 1),
+            Self::Mirror => at.rem_euclid(2 * size).min(2 * size - 1 - at.rem_euclid(2 * size)),
+        };
+        inside as usize
+    }
 }
 
 /// A texture that is drawn small always has mipmaps.
@@ -39,5 +54,24 @@ impl Texture {
     pub fn new(source: u32) -> Self {
         let transform = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
         Self { source, image: None, sampler: Sampler::default(), second_uv: false, transform }
+    }
+
+    /// From 0 to 1, as a GPU filters the image at its full size.
+    pub fn alpha_at(&self, uv: DVec2) -> f64 {
+        let Some(image) = self.image.as_ref().filter(|image| !image.alpha.is_empty()) else { return 1.0 };
+        let along = |[u, v, shift]: [f32; 3]| f64::from(u) * uv.x + f64::from(v) * uv.y + f64::from(shift);
+        let at = DVec2::new(
+            along(self.transform[0]) * f64::from(image.width),
+            along(self.transform[1]) * f64::from(image.height),
+        );
+        let at = if self.sampler.nearest { at.floor() } else { at - 0.5 };
+        let (corner, share, [across, down]) = (at.floor(), at - at.floor(), self.sampler.wrap);
+        let row = |y: f64| {
+            let row = &image.alpha[down.apply(y, image.height) * image.width as usize..];
+            let pixel = |x: f64| f64::from(row[across.apply(x, image.width)]);
+            pixel(corner.x) + (pixel(corner.x + 1.0) - pixel(corner.x)) * share.x
+        };
+        let (upper, lower) = (row(corner.y), row(corner.y + 1.0));
+        (upper + (lower - upper) * share.y) / 255.0
     }
 }

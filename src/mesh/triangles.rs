@@ -1,9 +1,11 @@
 //! A mesh whose every index is known to name a vertex. Its numbering is the caller's.
 
-use glam::{DVec3, Vec4};
+use glam::{DVec2, DVec3, Vec4};
 
 use super::vertices::BLOCK;
-use super::{Attribute, Corners, Group, MeshSource, PackedTriangle, Semantic, Values, Vertices, find_attribute};
+use super::{
+    Attribute, Corners, Domain, Group, MeshSource, PackedTriangle, Semantic, Values, Vertices, find_attribute,
+};
 use crate::error::{Code, Error, Result};
 use crate::memory::TryGrow;
 
@@ -108,6 +110,40 @@ impl Mesh {
         match self.attribute(Semantic::Polygon) {
             Some(Attribute { values: Values::U32(polygons), .. }) => polygons[triangle as usize],
             _ => triangle,
+        }
+    }
+
+    /// The first two components of an attribute at a point of a triangle. Bytes are fractions of 255.
+    #[inline]
+    pub fn value_at(&self, semantic: Semantic, triangle: u32, weights: DVec3) -> Option<DVec2> {
+        self.attribute(semantic).map(|attribute| self.interpolate(attribute, triangle, weights))
+    }
+
+    #[inline(never)]
+    fn interpolate(&self, attribute: &Attribute, triangle: u32, weights: DVec3) -> DVec2 {
+        let count = attribute.semantic.components();
+        let at_corner = |corner: usize| {
+            let element = match attribute.domain {
+                Domain::Vertex => self.vertices_of(triangle)[corner] as usize,
+                Domain::Corner => triangle as usize * 3 + corner,
+                Domain::Triangle => triangle as usize,
+            };
+            let component = |index: usize| match &attribute.values {
+                Values::U8(values) => f64::from(values[element * count + index]) / 255.0,
+                Values::U32(values) => values[element * count + index].into(),
+                Values::F32(values) => values[element * count + index].into(),
+            };
+            DVec2::new(component(0), component(1.min(count - 1)))
+        };
+        let first = at_corner(0);
+        first + (at_corner(1) - first) * weights.y + (at_corner(2) - first) * weights.z + 0.0
+    }
+
+    /// For each triangle, where the mesh has several.
+    pub fn material_numbers(&self) -> Option<&[u32]> {
+        match self.attribute(Semantic::Material) {
+            Some(Attribute { values: Values::U32(numbers), .. }) => Some(numbers),
+            _ => None,
         }
     }
 

@@ -36,7 +36,7 @@ pub enum Goal<'a, 'b> {
 
 pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal: Goal<'a, '_>) {
     let Some(span) = span.clipped(ray, filter.clip.as_slice()) else { return };
-    let mut search = RaySearch { ray, span, filter, goal };
+    let mut search = RaySearch { ray, span, filter, goal, takes_any_side: false };
     let participants = Participants { scene, filter };
     if !participants.tree().0.nodes().is_empty() {
         search.among_indexed(participants);
@@ -46,7 +46,7 @@ pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal
 
 /// Every crossing of one object, whatever its state.
 pub fn search_object<'a>(placed: &Placed<'a>, ray: &Ray, span: Span, report: &mut dyn FnMut(Found<'a>)) {
-    RaySearch { ray, span, filter: Filter::NONE, goal: Goal::All(report) }.in_object(placed);
+    RaySearch { ray, span, filter: Filter::NONE, goal: Goal::All(report), takes_any_side: true }.in_object(placed);
 }
 
 struct RaySearch<'a, 'b, 'c> {
@@ -54,6 +54,8 @@ struct RaySearch<'a, 'b, 'c> {
     span: Span,
     filter: &'b Filter,
     goal: Goal<'a, 'c>,
+    /// Whichever the object shows.
+    takes_any_side: bool,
 }
 
 impl<'a> RaySearch<'a, '_, '_> {
@@ -104,6 +106,8 @@ impl<'a> RaySearch<'a, '_, '_> {
             && self.span.near <= crossing.distance
             && crossing.distance <= self.span.far
             && self.filter.side.admits(crossing.front_facing)
+            && (placed.object.side.admits(crossing.front_facing) || self.takes_any_side)
+            && !(self.filter.cutouts && self.filter.passes(&placed, triangle, crossing.weights))
         {
             match &mut self.goal {
                 Goal::Nearest(Some(best)) if !(Found { placed, triangle, crossing }).comes_before(best) => {}

@@ -13,6 +13,10 @@ pub struct Filter {
     pub clip: Vec<Plane>,
     /// The cut through a closed object is solid.
     pub cap: bool,
+    /// What a material cuts away is not there.
+    pub cutouts: bool,
+    /// With `cutouts`, nor is what is translucent. For rays that ask whether a point shows in the picture.
+    pub sees_through: bool,
     /// Ascending ids. None admits all.
     pub objects: Option<Vec<u32>>,
     /// Lets unpickable objects take part, for questions about the picture.
@@ -20,7 +24,15 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub const NONE: &Self = &Self { side: Side::Both, clip: Vec::new(), cap: false, objects: None, all_drawn: false };
+    pub const NONE: &Self = &Self {
+        side: Side::Both,
+        clip: Vec::new(),
+        cap: false,
+        cutouts: false,
+        sees_through: false,
+        objects: None,
+        all_drawn: false,
+    };
 
     pub fn admits(&self, object: &Object) -> bool {
         (object.pickable || self.all_drawn)

@@ -1,9 +1,10 @@
 //! What a ray or a pick reports.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::crossings::Found;
 use crate::geom::area_vector;
+use crate::mesh::Semantic;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -16,6 +17,7 @@ pub struct Hit {
     pub point: DVec3,
     pub normal: DVec3,
     pub front_facing: bool,
+    pub uv: Option<DVec2>,
     pub snap: Option<Snap>,
     /// Where the ray met a solid cut. All else is then of the triangle by which it would leave that object.
     pub cap: Option<SurfacePoint>,
@@ -71,6 +73,7 @@ impl From<&Found<'_>> for Hit {
             point: placed.frame.point_to_world(point) + 0.0,
             normal: placed.frame.normal_to_world(area_vector(&corners)) + 0.0,
             front_facing: crossing.front_facing,
+            uv: mesh.value_at(Semantic::Uv, triangle, weights),
             snap: None,
             cap: None,
         }

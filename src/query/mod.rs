@@ -9,6 +9,7 @@ mod centroids;
 mod closest;
 mod creases;
 mod crossings;
+mod cutouts;
 mod descent;
 mod dihedral;
 mod expand;

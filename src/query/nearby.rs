@@ -12,13 +12,17 @@ use crate::geom::{Plane, Polygon, Rect, Segment};
 /// How far inside its triangle, in pixels, the nearest point is tried.
 const INSET: f64 = 1.0 / 256.0;
 
+/// The most rays from the centre to the edge of the disc.
+const RIM_STEPS: i32 = 16;
+
 /// Nothing can cover the nearest point of all without being nearer still, so a ray just inside it finds what is seen there.
 pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
-    let (point, mut scratch) = (disc.centre, OutlineScratch::default());
+    let (point, mut scratch, mut has_holes) = (disc.centre, OutlineScratch::default(), false);
     let triangle = disc.first_accepted(
         &disc.occluders(),
         &mut |object, triangle, offer| {
             let Some(outline) = object.outline(triangle, Extent::InViewport, &mut scratch) else { return Ok(()) };
+            has_holes |= disc.filter.may_pass(&object.placed, triangle);
             let (pixels, inside) = just_inside(outline, point);
             // Its ray would miss it, after passing all the others that are edge-on there.
             if is_edge_on(outline) { Ok(()) } else { offer(pixels, inside) }
@@ -26,6 +30,7 @@ pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
         // Where the ray misses a sliver, the next triangle is tried.
         &mut |inside, _| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),
     )?;
+    let triangle = if has_holes { nearer_rim(disc, triangle) } else { triangle };
     Ok(if disc.filter.cap { nearer_cap(disc, triangle) } else { triangle })
 }
 
@@ -36,6 +41,28 @@ fn is_edge_on(outline: &[DVec2]) -> bool {
         size += from.distance_squared(to);
     }
     area.abs() <= size * 1e-12
+}
+
+/// The rim of a hole is no triangle's side, so rays look for it, in widening squares.
+fn nearer_rim(disc: &Neighbourhood, mut nearest: Option<Hit>) -> Option<Hit> {
+    let &Neighbourhood { scene, view, filter, centre, radius } = disc;
+    let mut least = nearest.map_or(radius, |hit| view.project(hit.met().point).truncate().distance(centre));
+    let step = least / (least * 2.0).ceil().min(RIM_STEPS.into());
+    for ring in 1..=RIM_STEPS {
+        for along in -ring..ring {
+            let mut offset = DVec2::new(ring.into(), along.into()) * step;
+            for _ in 0..4 {
+                if offset.length() <= least
+                    && view.viewport.contains(centre + offset)
+                    && let hit @ Some(_) = hit_under(scene, view, centre + offset, filter)
+                {
+                    (least, nearest) = (offset.length(), hit);
+                }
+                offset = offset.perp();
+            }
+        }
+    }
+    nearest
 }
 
 /// How far a convex outline is from a point, and a point of it that is hardly farther.

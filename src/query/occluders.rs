@@ -153,6 +153,9 @@ impl<'a> Occluders<'a> {
 
     fn occluder_of(&self, hit: &Hit) -> Option<Occluder> {
         let (placed, region) = (self.scene.drawn_by_id(hit.object)?, Region::rectangle(self.area));
+        if self.filter.may_pass(&placed, hit.triangle) {
+            return None;
+        }
         let volume = &ViewVolume::new(self.view, self.filter, &region, placed.frame);
         let (object, mut polygon) = (ProjectedObject { placed, volume, side: self.filter.side }, Polygon::default());
         object.clip(placed.shape.mesh().corners(hit.triangle), Extent::InViewport, &mut polygon).then_some(())?;

@@ -26,9 +26,14 @@ pub struct ProjectedObject<'a, 'v> {
 }
 
 impl ProjectedObject<'_, '_> {
+    #[inline]
+    fn takes_both_sides(&self) -> bool {
+        self.side == Side::Both && self.placed.object.side == Side::Both
+    }
+
     /// Whether every triangle takes part, whatever its corners.
     pub fn admits_all(&self) -> bool {
-        self.side == Side::Both && self.placed.shape.mesh().vertices().all_finite
+        self.takes_both_sides() && self.placed.shape.mesh().vertices().all_finite
     }
 
     /// The corners of a triangle that is finite and shows the wanted side.
@@ -45,7 +50,8 @@ impl ProjectedObject<'_, '_> {
 
     fn shows_side(&self, corners: &[DVec3; 3]) -> bool {
         let facing = area_vector(corners).dot(self.volume.eye.truncate() - corners[0] * self.volume.eye.w);
-        self.side == Side::Both || (facing != 0.0 && self.side.admits(facing > 0.0))
+        self.takes_both_sides()
+            || (facing != 0.0 && self.side.admits(facing > 0.0) && self.placed.object.side.admits(facing > 0.0))
     }
 
     /// Only meaningful for a point that `keeps` accepts.

@@ -20,12 +20,14 @@ pub struct ScreenTriangle {
     pub object: u32,
     pub triangle: u32,
     pub chosen: bool,
+    /// It covers no point for certain.
+    pub has_holes: bool,
 }
 
 impl ScreenTriangle {
     #[inline]
     pub fn new(corners: [DVec3; 3], object: u32, triangle: u32) -> Self {
-        Self { corners, object, triangle, chosen: false }
+        Self { corners, object, triangle, chosen: false, has_holes: false }
     }
 
     /// Of coincident triangles, a pick gives the lowest.
@@ -99,6 +101,7 @@ pub struct Coverage {
     /// The function of the edge opposite `origin` at `origin`: twice the area.
     area: f64,
     edge_error: DVec3,
+    has_holes: bool,
     /// The depth at `origin`, and its steps per unit of the other two edge functions.
     depth: DVec3,
     pub depth_error: f64,
@@ -122,6 +125,7 @@ impl Coverage {
             per_y,
             area: area.abs(),
             edge_error,
+            has_holes: piece.has_holes,
             depth: DVec3::new(a.z, steps.x, steps.y),
             depth_error: DEPTH_ERROR + steps.x.abs() * edge_error.y + steps.y.abs() * edge_error.z,
             least_depth: piece.least_depth(),
@@ -143,7 +147,7 @@ impl Coverage {
     #[inline]
     pub fn covers(&self, edges: DVec3) -> bool {
         let error_bound = self.edge_error;
-        (edges.x > error_bound.x) & (edges.y > error_bound.y) & (edges.z > error_bound.z)
+        (edges.x > error_bound.x) & (edges.y > error_bound.y) & (edges.z > error_bound.z) & !self.has_holes
     }
 
     /// `may_cover` for four points at once, which lie within a tile's width of `from`.

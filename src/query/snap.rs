@@ -12,7 +12,7 @@ use super::projected::ProjectedObject;
 use super::sight::{ROUNDING_MARGIN, Sight, sight_of};
 use super::twins::{ends_of, search_twins};
 use super::view_volume::ViewVolume;
-use super::{Hit, Snap, SnapKind};
+use super::{Filter, Hit, Snap, SnapKind, closest};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Region, Segment, clip_line};
@@ -161,7 +161,17 @@ impl<'a, 's> Snapper<'a, 's> {
         if let Sight::Behind(hit) = &sight {
             self.occluders.borrow_mut().keep(hit);
         }
-        matches!(sight, Sight::Clear)
+        matches!(sight, Sight::Clear) && !(filter.cutouts && self.is_cut_away(point))
+    }
+
+    /// Whether a point lies on triangles, and in a hole of each.
+    fn is_cut_away(&self, point: DVec3) -> bool {
+        let Neighbourhood { scene, view, filter, .. } = *self.disc;
+        let far = ROUNDING_MARGIN * view.pixel_size_at(view.project(point));
+        let is_on_any = |cutouts| {
+            closest(scene, point, far, &Filter { cutouts, all_drawn: filter.all_drawn, ..Filter::default() }).is_some()
+        };
+        !is_on_any(true) && is_on_any(false)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The triangles that can be seen in a region: at a pixel centre, or at their own centroid.
 //!
 //! A ray for each sample would define the answer but is slow. So each tile of the screen is rasterised in f64, and only
-//! the samples that this leaves uncertain, being next to an edge or in a depth tie, get a ray. Boxes and triangles that
-//! large triangles hide are dropped first.
+//! the samples that this leaves uncertain, being next to an edge, in a depth tie or on a cut-out, get a ray. Boxes and
+//! triangles that large triangles hide are dropped first.
 
 use std::cell::RefCell;
 
@@ -133,7 +133,9 @@ impl VisibleSearch<'_> {
                     return Ok(Flow::Break(()));
                 }
                 let object = ProjectedObject { placed, volume, side: filter.side };
-                triangles.chunks(BATCH).try_for_each(|batch| tile.add(&object, batch, inside, pixels, region))?;
+                triangles
+                    .chunks(BATCH)
+                    .try_for_each(|batch| tile.add(&object, batch, inside, pixels, region, filter))?;
                 Ok(if tile.centroids.len() > limit { Flow::Break(()) } else { Flow::Continue(()) })
             },
         )
@@ -221,7 +223,9 @@ impl Tile {
         inside: bool,
         pixels: Rect,
         region: &Region,
+        filter: &Filter,
     ) -> Result<()> {
+        let may_have_holes = filter.cutouts && object.placed.object.materials.is_some();
         // In a loop of their own, the reads wait for memory together.
         let fetcher = object.placed.shape.mesh().fetcher();
         self.fetched.clear();
@@ -243,6 +247,12 @@ impl Tile {
                 None if self.add_clipped(object, triangle, &corners, pixels)? && object.keeps(centroid) => false,
                 None => continue,
             };
+            if may_have_holes && self.pieces.len() > first && filter.may_pass(&object.placed, triangle) {
+                self.pieces[first..].iter_mut().for_each(|piece| piece.has_holes = true);
+                if filter.passes(&object.placed, triangle, DVec3::splat(1.0 / 3.0)) {
+                    continue;
+                }
+            }
             let point = object.project(centroid);
             // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
             if self.pieces.len() > first

@@ -1,51 +1,56 @@
 //! Which of a mesh's attributes the shaders take, and how they lie on the GPU.
 
 use super::gl::Gl;
-use crate::mesh::{Attribute, ComponentType, Mesh, Semantic};
+use crate::mesh::{Attribute, ComponentType, Semantic};
+use crate::scene::Shape;
 
 /// An input of `mesh.vert`.
 pub struct ShaderInput {
     /// It takes the first of these that a mesh has. All have the same number of components.
     semantics: &'static [Semantic],
     pub location: u32,
-    /// For a mesh without it.
-    pub fallback: [f32; 3],
-    /// All meshes in a pool have it in this type.
-    pooled_type: ComponentType,
-    /// `fallback` in that type.
-    pub pooled_fallback: &'static [u8],
+    /// Each component, for a mesh without it.
+    pub fallback: f32,
 }
 
-pub const SHADER_INPUTS: [ShaderInput; 1] = [ShaderInput {
-    semantics: &[Semantic::TriangleColor, Semantic::Color],
-    location: 1,
-    fallback: [1.0; 3],
-    pooled_type: ComponentType::U8,
-    pooled_fallback: &[255; 3],
-}];
+/// Those after the first are only in the programs for finishes.
+pub const SHADER_INPUTS: [ShaderInput; 6] = [
+    ShaderInput { semantics: &[Semantic::TriangleColor, Semantic::Color], location: 1, fallback: 1.0 },
+    ShaderInput { semantics: &[Semantic::Normal], location: 5, fallback: 0.0 },
+    ShaderInput { semantics: &[Semantic::Uv], location: 6, fallback: 0.0 },
+    ShaderInput { semantics: &[Semantic::SecondUv], location: 7, fallback: 0.0 },
+    ShaderInput { semantics: &[Semantic::Alpha], location: 8, fallback: 1.0 },
+    ShaderInput { semantics: &[Semantic::Material], location: 9, fallback: 0.0 },
+];
+pub const COLOR: &ShaderInput = &SHADER_INPUTS[0];
+pub const NORMAL: &ShaderInput = &SHADER_INPUTS[1];
 
-/// The position, the record and then each input.
-pub const POOLED_VERTEX_WORDS: usize = {
-    let (mut words, mut input) = (4, 0);
-    while input < SHADER_INPUTS.len() {
-        words += SHADER_INPUTS[input].pooled_format().stride / 4;
-        input += 1;
-    }
-    words
-};
+/// The position, the record and the colour. Normals have a buffer of their own, in the pools that need it.
+pub const POOLED_VERTEX_WORDS: usize = 5;
+pub const POOLED_COLOR: VertexFormat = VertexFormat::new(Semantic::Color, ComponentType::U8);
+pub const POOLED_NORMAL: VertexFormat = VertexFormat::new(Semantic::Normal, ComponentType::F32);
 
 impl ShaderInput {
-    pub fn attribute_of<'a>(&self, mesh: &'a Mesh) -> Option<&'a Attribute> {
-        self.semantics.iter().find_map(|&semantic| mesh.attribute(semantic))
+    pub fn attribute_of<'a>(&self, shape: &'a Shape) -> Option<&'a Attribute> {
+        let is_of_use = shape.is_textured || !matches!(self.semantics, [Semantic::Uv | Semantic::SecondUv]);
+        self.semantics.iter().find_map(|&semantic| shape.mesh().attribute(semantic)).filter(|_| is_of_use)
     }
+}
 
-    pub const fn pooled_format(&self) -> VertexFormat {
-        VertexFormat::new(self.semantics[0], self.pooled_type)
-    }
+/// Whether a pool can hold all that the shaders take of a shape.
+pub fn can_pool(shape: &Shape) -> bool {
+    let fits = |attribute: &Attribute| match attribute.semantic {
+        Semantic::Color | Semantic::TriangleColor => attribute.descriptor().component_type == ComponentType::U8,
+        Semantic::Normal => attribute.descriptor().component_type == ComponentType::F32,
+        Semantic::Alpha | Semantic::Material => false,
+        Semantic::Polygon | Semantic::Uv | Semantic::SecondUv => true,
+    };
+    !shape.is_textured && shape.mesh().attributes().iter().all(fits)
+}
 
-    pub fn can_pool(&self, mesh: &Mesh) -> bool {
-        self.attribute_of(mesh).is_none_or(|attribute| attribute.descriptor().component_type == self.pooled_type)
-    }
+/// Whether each material takes a call of its own. Otherwise the object's finish says all.
+pub fn is_drawn_by_material(shape: &Shape) -> bool {
+    shape.is_textured || shape.mesh().material_numbers().is_some()
 }
 
 /// One vertex's value in a buffer.

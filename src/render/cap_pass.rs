@@ -4,7 +4,8 @@ use glam::DVec4;
 
 use super::caps::{COVER_VERTICES, Caps};
 use super::gl::Gl;
-use super::mesh_pass::{KEEPS_ALL, MeshPass, eye_planes};
+use super::mesh_pass::MeshPass;
+use super::mesh_program::{KEEPS_ALL, eye_planes};
 use crate::picture::Picture;
 
 /// The stencil's bits: a winding number, and whether a lower object's cap is there already.
@@ -101,6 +102,7 @@ pub fn behind(pass: &MeshPass, draw: &dyn Fn()) {
 
 pub fn outline(pass: &MeshPass, caps: &Caps) {
     let (mut first, planes) = (0, eye_planes(pass.picture));
+    pass.program.set_is_cap(pass.gl, true);
     for (plane, &end) in caps.line_ends.iter().enumerate() {
         let mut others = planes;
         others[plane] = KEEPS_ALL;
@@ -108,5 +110,6 @@ pub fn outline(pass: &MeshPass, caps: &Caps) {
         pass.point_at_placed(&caps.lines, false);
         pass.draw_run(Gl::LINES, false, std::mem::replace(&mut first, end)..end, 1);
     }
+    pass.program.set_is_cap(pass.gl, false);
     pass.program.clip_by(pass.gl, planes);
 }

@@ -24,8 +24,9 @@ impl<'a> DrawnMesh<'a> {
     pub fn of(shape: &'a Shape) -> Self {
         let mesh = shape.mesh();
         let splits = |attribute: &Attribute| attribute.domain != Domain::Vertex;
-        let is_split =
-            mesh.indices().is_some() && SHADER_INPUTS.iter().any(|input| input.attribute_of(mesh).is_some_and(splits));
+        let is_split = mesh.indices().is_some()
+            && mesh.attributes().iter().any(splits)
+            && SHADER_INPUTS.iter().any(|input| input.attribute_of(shape).is_some_and(splits));
         Self { shape, mesh, is_split }
     }
 
@@ -90,6 +91,8 @@ impl<'a> DrawnMesh<'a> {
             // A copy of a length that is not constant would be a call.
             match &values[element * size..][..size] {
                 &[red, green, blue] => [place[0], place[1], place[2]] = [red, green, blue],
+                value if size == 8 => place[..8].copy_from_slice(&value[..8]),
+                value if size == 12 => place[..12].copy_from_slice(&value[..12]),
                 value => place[..size].copy_from_slice(value),
             }
         }

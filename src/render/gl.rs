@@ -4,7 +4,7 @@
 
 use js_sys::{Object, Reflect};
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlCanvasElement, WebGlBuffer, WebGlProgram, WebGlUniformLocation};
+use web_sys::{HtmlCanvasElement, WebGlBuffer, WebGlProgram, WebGlTexture, WebGlUniformLocation};
 
 use crate::error::{Code, Error, Result};
 
@@ -161,9 +161,27 @@ impl Buffer {
     }
 }
 
-/// The attributes from here on advance once an instance, unless a pass says otherwise.
+/// Three attributes from here on advance once an instance, unless a pass says otherwise.
 pub const FIRST_INSTANCE_ATTRIBUTE: u32 = 2;
-pub const ATTRIBUTE_COUNT: u32 = 5;
+const ATTRIBUTE_COUNT: u32 = 10;
+
+/// Leaves the first unit active, as all else expects.
+pub fn bind_texture_at(gl: &Gl, unit: u32, texture: Option<&WebGlTexture>) {
+    gl.active_texture(Gl::TEXTURE0 + unit);
+    gl.bind_texture(Gl::TEXTURE_2D, texture);
+    gl.active_texture(Gl::TEXTURE0);
+}
+
+/// A new texture, bound. One of floats or depths that asks for filtering reads as zero.
+pub fn unfiltered_texture(gl: &Gl, format: u32, [width, height]: [i32; 2]) -> Owned<WebGlTexture> {
+    let texture = Owned::new(gl, Gl::create_texture, Gl::delete_texture);
+    gl.bind_texture(Gl::TEXTURE_2D, texture.raw());
+    gl.tex_storage_2d(Gl::TEXTURE_2D, 1, format, width, height);
+    for filter in [Gl::TEXTURE_MIN_FILTER, Gl::TEXTURE_MAG_FILTER] {
+        gl.tex_parameteri(Gl::TEXTURE_2D, filter, Gl::NEAREST as i32);
+    }
+    texture
+}
 
 /// Points the instance attributes, of these sizes, at a record of the bound buffer.
 pub fn point_at_instance(gl: &Gl, sizes: &[i32], record: usize) {
@@ -178,7 +196,7 @@ pub fn point_at_instance(gl: &Gl, sizes: &[i32], record: usize) {
 /// Turns on the position and this many instance attributes, and turns off the others.
 pub fn use_attributes(gl: &Gl, instance_attributes: usize) {
     for location in 0..ATTRIBUTE_COUNT {
-        let at = location.checked_sub(FIRST_INSTANCE_ATTRIBUTE);
+        let at = location.checked_sub(FIRST_INSTANCE_ATTRIBUTE).filter(|&at| at < 3);
         if location == 0 || at.is_some_and(|at| (at as usize) < instance_attributes) {
             gl.enable_vertex_attrib_array(location);
         } else {

@@ -101,12 +101,9 @@ impl Layers {
         Ok(())
     }
 
-    /// The layers that have content, from bottom to top.
-    pub fn shown(&self) -> impl Iterator<Item = Option<&WebGlTexture>> {
-        self.textures
-            .iter()
-            .zip(self.shown)
-            .filter_map(|(texture, shown)| texture.as_ref().filter(|_| shown).map(Owned::raw))
+    /// None for a layer without content.
+    pub fn shown(&self, layer: Layer) -> Option<&WebGlTexture> {
+        self.textures[layer as usize].as_ref().filter(|_| self.shown[layer as usize])?.raw()
     }
 }
 

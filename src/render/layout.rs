@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::attributes::SHADER_INPUTS;
+use super::attributes::{NORMAL, can_pool, is_drawn_by_material};
 use super::drawn::DrawnMesh;
 use super::pace::Round;
 use super::pool::{Berth, Pools};
 use crate::error::Result;
+use crate::material::Material;
 use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::picture::Edges;
@@ -25,9 +26,10 @@ pub struct Entry {
     id: Option<u32>,
     pub record: u32,
     pub berth: Option<Berth>,
-    /// Its mesh was split or joined, and no longer fitted its berth. It has its own buffers until all are given out anew.
+    /// Its mesh was split, joined or textured, and no longer fitted its berth. It has its own buffers until all are given out anew.
     is_evicted: bool,
     pub is_in_view: bool,
+    pub is_translucent: bool,
 }
 
 /// An object keeps its record and its berth, until so many others have been removed that all are given out anew.
@@ -52,7 +54,12 @@ fn suits_pool(Stored { shape, users, .. }: Stored) -> bool {
     let mesh = shape.mesh();
     users <= MOST_COPIES
         && DrawnMesh::of(shape).vertex_count().max(mesh.triangle_count()) <= SMALL / users
-        && SHADER_INPUTS.iter().all(|input| input.can_pool(mesh))
+        && can_pool(shape)
+}
+
+/// Instances can share a call only where this is the same.
+pub fn materials_of_call(stored: Stored) -> Option<*const Material> {
+    is_drawn_by_material(stored.shape).then(|| stored.object.material_list().as_ptr())
 }
 
 impl Layout {
@@ -70,7 +77,7 @@ impl Layout {
             (*entry, kept) = (*old, kept + 1);
             let drawn = DrawnMesh::of(stored.shape);
             pooled += old.berth.map_or(0, |_| size_of_mesh(drawn));
-            if entry.berth.take_if(|berth| berth.is_split != drawn.is_split).is_some() {
+            if entry.berth.take_if(|berth| berth.is_split != drawn.is_split || !can_pool(stored.shape)).is_some() {
                 // With a new record, since the copy that stays in the pool names the old one.
                 (entry.is_evicted, entry.record) = (true, self.record_count as u32);
                 self.record_count += 1;
@@ -101,26 +108,29 @@ impl Layout {
                 };
                 self.record_count += 1;
             }
-            if entry.berth.is_none() && stored.object.is_drawn() {
+            if let Some(berth) = &entry.berth {
+                self.pools.0[berth.pool as usize].has_normals |= NORMAL.attribute_of(stored.shape).is_some();
+            } else if stored.object.is_drawn() {
                 unpooled.try_push((stored.shape_serial, slot))?;
             }
         }
         self.pools.seal();
-        self.group(&unpooled)
+        self.group(scene, &unpooled)
     }
 
     /// Takes serials and slots.
-    fn group(&mut self, unpooled: &[(u32, usize)]) -> Result<()> {
+    fn group(&mut self, scene: &Scene, unpooled: &[(u32, usize)]) -> Result<()> {
         self.instances = memory::with_capacity(unpooled.len())?;
-        let (mut shapes, mut last_serial) = (Vec::<Range<usize>>::new(), None);
+        let (mut shapes, mut last) = (Vec::<Range<usize>>::new(), None);
         for (place, at) in order::ranked(unpooled.len(), &|at| unpooled[at].0.into())?.enumerate() {
             let (serial, slot) = unpooled[at];
             self.instances.push(slot);
-            match shapes.last_mut().filter(|_| last_serial == Some(serial)) {
+            let kind = Some((serial, scene.stored_at(slot).and_then(materials_of_call)));
+            match shapes.last_mut().filter(|_| last == kind) {
                 Some(shape) => shape.end += 1,
                 None => shapes.try_push(place..place + 1)?,
             }
-            last_serial = Some(serial);
+            last = kind;
         }
         self.shapes = memory::with_capacity(shapes.len())?;
         for at in order::ranked(shapes.len(), &|at| self.instances[shapes[at].start] as u64)? {

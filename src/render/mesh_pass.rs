@@ -2,19 +2,23 @@
 
 use std::ops::Range;
 
-use glam::{DMat4, DVec4};
-use web_sys::WebGlUniformLocation;
+use web_sys::WebGlTexture;
 
-use super::attributes::{POOLED_VERTEX_WORDS, SHADER_INPUTS, VertexFormat};
-use super::gl::{self, Buffer, Gl, Program};
-use super::glsl::glsl;
+use super::attributes::{
+    COLOR, NORMAL, POOLED_COLOR, POOLED_NORMAL, POOLED_VERTEX_WORDS, SHADER_INPUTS, ShaderInput, VertexFormat,
+    is_drawn_by_material,
+};
+use super::finish::has_vertex_alpha;
+use super::gl::{self, Buffer, Gl};
+use super::material_runs::MaterialRun;
+use super::mesh_program::{FINISHES_UNIT, MeshProgram, Stage};
 use super::model::Model;
 use super::paint::Paint;
 use super::plan::{Batch, Plan, Source};
+use super::pool;
 use super::shapes::Stream;
-use super::{pool, records};
-use crate::error::Result;
 use crate::picture::{Color, Edges, Picture};
+use crate::scene::Stored;
 
 /// Firefox refuses a draw of over 30M vertices, instances included, and a long draw can trip a GPU's watchdog.
 /// A multiple of 2 and of 3.
@@ -25,65 +29,9 @@ const RECORD: u32 = gl::FIRST_INSTANCE_ATTRIBUTE;
 const OWN_COLOR: Color = [0.0, 0.0, 0.0, -1.0];
 const EDGE_COLOR: Color = [0.08, 0.09, 0.12, 0.25];
 const CREASE_COLOR: Color = [0.08, 0.09, 0.12, 1.0];
-/// Paint is shaded less than the model, so that its colour stays recognisable.
-const PAINT_SHADING: f32 = 0.5;
-/// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
-const CLIP_SLACK: f64 = 2e-6;
-pub const KEEPS_ALL: DVec4 = DVec4::W;
 
-/// A `discard` turns off early depth testing, so clipping is a variant of its own.
-pub struct MeshProgram {
-    program: Program,
-    pub clipped: bool,
-    paint: Option<WebGlUniformLocation>,
-    shading: Option<WebGlUniformLocation>,
-    clip_planes: Option<WebGlUniformLocation>,
-}
-
-impl MeshProgram {
-    pub fn new(gl: &Gl, clipped: bool) -> Result<Self> {
-        let (vertex, fragment) = (glsl!("mesh.vert"), glsl!("mesh.frag"));
-        let program = Program::new(gl, if clipped { "#define CLIPPED" } else { "" }, vertex, fragment)?;
-        Ok(Self {
-            paint: program.uniform("paint"),
-            shading: program.uniform("shading"),
-            clip_planes: program.uniform("clipPlanes"),
-            program,
-            clipped,
-        })
-    }
-
-    pub fn set_camera(&self, gl: &Gl, picture: &Picture) {
-        self.program.activate();
-        let (camera, distance) = (picture.camera, picture.camera.distance());
-        let DMat4 { x_axis, y_axis, z_axis, w_axis } = picture.view.projection;
-        let scaled = DMat4 { x_axis, y_axis, z_axis, w_axis: w_axis / distance };
-        let projection = (if camera.orthographic { scaled * distance } else { scaled }).as_mat4().to_cols_array();
-        gl.uniform_matrix4fv_with_f32_array(self.program.uniform("projection").as_ref(), false, &projection);
-
-        self.clip_by(gl, eye_planes(picture));
-    }
-
-    pub fn set_is_cap(&self, gl: &Gl, is_cap: bool) {
-        gl.uniform1f(self.program.uniform("isCap").as_ref(), is_cap.into());
-    }
-
-    pub fn clip_by(&self, gl: &Gl, planes: [DVec4; 6]) {
-        let planes = planes.map(|plane| plane.as_vec4());
-        gl.uniform4fv_with_f32_array(self.clip_planes.as_ref(), bytemuck::cast_slice(&planes));
-    }
-}
-
-/// The clip planes as the shader takes them.
-pub fn eye_planes(picture: &Picture) -> [DVec4; 6] {
-    let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [KEEPS_ALL; 6]);
-    for (eye, world) in planes.iter_mut().zip(picture.clip) {
-        let size = world.normal.length();
-        let normal = records::eye_turn(picture) * world.normal * (distance / size);
-        *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK);
-    }
-    planes
-}
+/// Draws some triangles of a batch, or all of it.
+type DrawPart<'a> = &'a dyn Fn(Option<&Range<u32>>);
 
 pub struct MeshPass<'a> {
     pub gl: &'a Gl,
@@ -94,60 +42,79 @@ pub struct MeshPass<'a> {
 
 impl MeshPass<'_> {
     pub fn draw_surfaces(&self) {
-        self.begin(1.0);
-        self.draw(Gl::TRIANGLES, OWN_COLOR, None);
+        self.begin(Stage::Solids);
+        self.draw(Stage::Solids, OWN_COLOR, &self.model.plan, None);
+    }
+
+    /// Those between two depths.
+    pub fn draw_translucent(&self, plan: &Plan, slab: [Option<&WebGlTexture>; 2]) {
+        self.begin(Stage::Translucent);
+        self.gl.disable(Gl::POLYGON_OFFSET_FILL);
+        self.program.set_slab(self.gl, slab);
+        self.draw(Stage::Translucent, OWN_COLOR, plan, None);
     }
 
     pub fn draw_edges(&self) {
-        self.begin(0.0);
+        self.begin(Stage::Lines);
         // The offset is for triangles only, but SwiftShader gives it to lines too.
         self.gl.disable(Gl::POLYGON_OFFSET_FILL);
-        self.draw(Gl::LINES, if self.picture.edges == Edges::All { EDGE_COLOR } else { CREASE_COLOR }, None);
+        let color = if self.picture.edges == Edges::All { EDGE_COLOR } else { CREASE_COLOR };
+        self.draw(Stage::Lines, color, &self.model.plan, None);
     }
 
     pub fn begin_paints(&self) {
-        self.begin(PAINT_SHADING);
+        self.begin(Stage::Paint);
     }
 
     pub fn draw_paint(&self, paint: &Paint) {
-        self.draw(Gl::TRIANGLES, paint.color, Some(paint));
+        self.draw(Stage::Paint, paint.color, &paint.plan, Some(paint));
     }
 
-    fn begin(&self, shading: f32) {
+    /// Those that the program has.
+    fn inputs(&self) -> &[ShaderInput] {
+        if self.program.needs == 0 { &SHADER_INPUTS[..1] } else { &SHADER_INPUTS }
+    }
+
+    fn begin(&self, stage: Stage) {
         let gl = self.gl;
-        self.program.program.activate();
+        self.program.begin(gl, stage);
         gl::use_attributes(gl, 1);
         if let Some(records) = &self.model.records {
             records.bind(gl);
         }
-        for input in &SHADER_INPUTS {
-            let [x, y, z] = input.fallback;
-            gl.vertex_attrib3f(input.location, x, y, z);
+        if let Some(finishes) = &self.model.finishes.records {
+            gl::bind_texture_at(gl, FINISHES_UNIT, finishes.texture());
         }
-        gl.uniform1f(self.program.shading.as_ref(), shading);
+        for &ShaderInput { location, fallback, .. } in self.inputs() {
+            gl.vertex_attrib3f(location, fallback, fallback, fallback);
+        }
         // Surfaces step back from their edges. Without edges they stay exactly where picks find them.
         let offset = if self.picture.edges == Edges::None { 0.0 } else { 1.0 };
         gl.enable(Gl::POLYGON_OFFSET_FILL);
         gl.polygon_offset(offset, offset * 2.0);
     }
 
-    fn draw(&self, mode: u32, color: Color, paint: Option<&Paint>) {
+    fn draw(&self, stage: Stage, color: Color, plan: &Plan, paint: Option<&Paint>) {
         self.gl.uniform4fv_with_f32_array(self.program.paint.as_ref(), &color);
-        let plan = paint.map_or(&self.model.plan, |paint| &paint.plan);
+
         for batch in &plan.batches {
             let painted = paint.zip(batch.paint).and_then(|(paint, index)| paint.buffer(index));
-            self.draw_batch(mode, plan, batch, painted.map(|painted| &painted.buffer));
+            self.draw_batch(stage, plan, batch, painted.map(|painted| &painted.buffer));
         }
     }
 
     /// None where its buffers are not there yet.
-    fn draw_batch(&self, mode: u32, plan: &Plan, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
-        let (gl, runs, is_edges) = (self.gl, &plan.runs[batch.runs.clone()], mode == Gl::LINES);
-        let mut crease_count = None;
+    fn draw_batch(&self, stage: Stage, plan: &Plan, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
+        let (gl, runs, is_edges) = (self.gl, &plan.runs[batch.runs.clone()], stage == Stage::Lines);
+        let mode = if is_edges { Gl::LINES } else { Gl::TRIANGLES };
+        let (mut crease_count, mut by_material) = (None, None);
         let indices = match batch.source {
             Source::Pool(number) => {
                 let buffers = &self.model.layout.pools.0[number as usize].buffers;
                 self.point_at_placed(buffers[pool::VERTICES].as_ref()?, true);
+                if let Some(normals) = buffers[pool::NORMALS].as_ref().filter(|_| self.program.needs != 0) {
+                    POOLED_NORMAL.point(normals.bind(), NORMAL.location, 0, 0);
+                }
                 Some(painted.or(buffers[if is_edges { pool::EDGES } else { pool::TRIANGLES }].as_ref())?)
             }
             Source::Corners => {
@@ -158,14 +125,15 @@ impl MeshPass<'_> {
                 let stored = self.picture.scene.stored_at(slot as usize)?;
                 let shape = self.model.shapes.ready(stored.shape_serial)?;
                 shape.buffer(Stream::Positions)?.bind().vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, 0, 0.0);
-                for (index, input) in SHADER_INPUTS.iter().enumerate() {
-                    match shape.buffer(Stream::Attribute(index)).zip(input.attribute_of(stored.shape.mesh())) {
+                for (index, input) in self.inputs().iter().enumerate() {
+                    match shape.buffer(Stream::Attribute(index)).zip(input.attribute_of(stored.shape)) {
                         Some((buffer, attribute)) => {
                             VertexFormat::of(attribute).point(buffer.bind(), input.location, 0, 0)
                         }
                         None => gl.disable_vertex_attrib_array(input.location),
                     }
                 }
+                by_material = is_drawn_by_material(stored.shape).then_some((stored, &shape.material_runs[..]));
                 plan.instances.bind().vertex_attrib_divisor(RECORD, 1);
                 match self.picture.edges {
                     _ if !is_edges => painted.or(shape.buffer(Stream::Indices)),
@@ -196,29 +164,75 @@ impl MeshPass<'_> {
             runs.iter().for_each(|run| self.draw_run(mode, is_indexed, vertices_of(run), 1));
         } else {
             let vertices = crease_count.map_or(vertices_of(&runs[0]), |count| 0..count * 2);
-            let per_draw = (VERTICES_PER_DRAW / vertices.len().max(1)).max(1);
-            for first in batch.instances.clone().step_by(per_draw) {
-                gl::point_at_instance(gl, &[1], first);
-                self.draw_run(mode, is_indexed, vertices.clone(), per_draw.min(batch.instances.end - first));
+            let draw = |part: Option<&Range<u32>>| {
+                let vertices = part.map_or(vertices.clone(), vertices_of);
+                let per_draw = (VERTICES_PER_DRAW / vertices.len().max(1)).max(1);
+                for first in batch.instances.clone().step_by(per_draw) {
+                    gl::point_at_instance(gl, &[1], first);
+                    self.draw_run(mode, is_indexed, vertices.clone(), per_draw.min(batch.instances.end - first));
+                }
+            };
+            match by_material {
+                Some((stored, _)) if matches!(stage, Stage::Paint | Stage::Lines) => {
+                    self.draw_round_holes(stored, &draw)
+                }
+                Some((stored, runs)) => self.draw_materials(stage, stored, runs, &draw),
+                None => {
+                    self.program.unset_material(gl);
+                    draw(None);
+                }
             }
         }
         Some(())
     }
 
-    /// Points at vertices that each have their record. Those of a pool have the other inputs too.
+    fn draw_materials(&self, stage: Stage, stored: Stored, runs: &[MaterialRun], draw: DrawPart) {
+        let (Stored { object, shape, users, .. }, gl) = (stored, self.gl);
+        let whole = [MaterialRun { material: 0, triangles: 0..shape.mesh().triangle_count() as u32 }];
+        for runs in (if runs.is_empty() { &whole } else { runs }).chunk_by(|a, b| a.material == b.material) {
+            let (number, material) = (runs[0].material, object.material(runs[0].material));
+            // Another instance may have another opacity.
+            let is_solid = users == 1
+                && object.opacity == 1.0
+                && !material.is_some_and(|material| material.may_be_translucent(has_vertex_alpha(stored)));
+            if !(is_solid && stage == Stage::Translucent)
+                && self
+                    .program
+                    .set_material(gl, material, number..=number, shape.mesh(), &self.model.textures)
+                    .is_some()
+            {
+                runs.iter().for_each(|run| draw(Some(&run.triangles)));
+            }
+        }
+    }
+
+    /// Paint and edges are in no order of materials. So all is drawn for each that has holes, and for each run of others.
+    fn draw_round_holes(&self, stored: Stored, draw: DrawPart) {
+        let (materials, mut first) = (stored.object.material_list(), 0);
+        let may_cut = |at: usize| materials.get(at).filter(|material| material.may_cut(has_vertex_alpha(stored)));
+        for end in 1..=materials.len().max(1) {
+            let is_last = end >= materials.len();
+            if is_last || may_cut(first).is_some() || may_cut(end).is_some() {
+                let numbers = first as u32..=if is_last { u32::MAX } else { end as u32 - 1 };
+                let (mesh, textures) = (stored.shape.mesh(), &self.model.textures);
+                if self.program.set_material(self.gl, may_cut(first), numbers, mesh, textures).is_some() {
+                    draw(None);
+                }
+                first = end;
+            }
+        }
+    }
+
+    /// Points at vertices that each have their record. Those of a pool have a colour too.
     pub fn point_at_placed(&self, vertices: &Buffer, is_pool: bool) {
         let (gl, stride) = (vertices.bind(), if is_pool { POOLED_VERTEX_WORDS * 4 } else { 16 });
         gl.vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, stride as i32, 0.0);
         gl.vertex_attrib_pointer_with_f64(RECORD, 1, Gl::FLOAT, false, stride as i32, 12.0);
         gl.vertex_attrib_divisor(RECORD, 0);
-        let mut offset = 16;
-        for input in &SHADER_INPUTS {
-            if is_pool {
-                input.pooled_format().point(gl, input.location, stride, offset);
-                offset += input.pooled_format().stride;
-            } else {
-                gl.disable_vertex_attrib_array(input.location);
-            }
+        self.program.unset_material(gl);
+        self.inputs()[usize::from(is_pool)..].iter().for_each(|input| gl.disable_vertex_attrib_array(input.location));
+        if is_pool {
+            POOLED_COLOR.point(gl, COLOR.location, stride, 16);
         }
     }
 

@@ -1,12 +1,14 @@
 //! The scene on the GPU, and which of it is in view.
 
 use super::caps::Caps;
+use super::finish::{Finishes, SIEVED};
 use super::gl::{Gl, MultiDraw};
 use super::layout::Layout;
 use super::pace::Pace;
 use super::plan::Plan;
 use super::records::Records;
 use super::shapes::Shapes;
+use super::textures::Textures;
 use crate::error::Result;
 use crate::picture::Picture;
 use crate::scene::Scene;
@@ -16,7 +18,11 @@ pub struct Model {
     pub shapes: Shapes,
     /// None calls for writing all of them.
     pub records: Option<Records>,
+    pub finishes: Finishes,
+    pub textures: Textures,
     pub plan: Plan,
+    /// Those of its objects that may be translucent, if there are any.
+    pub translucent: Option<Plan>,
     /// None without `cap`.
     pub caps: Option<Caps>,
     pub multi_draw: Option<MultiDraw>,
@@ -31,7 +37,10 @@ impl Model {
             layout: Layout::default(),
             shapes: Shapes::default(),
             records: None,
+            finishes: Finishes::default(),
+            textures: Textures::default(),
             plan: Plan::new(gl),
+            translucent: None,
             caps: None,
             multi_draw: MultiDraw::of(gl),
             pace: Pace::default(),
@@ -41,6 +50,7 @@ impl Model {
 
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
         self.records.take_if(|records| records.capacity > 4 * scene.slot_count().max(1 << 10));
+        self.textures.drop_unused();
         self.layout.arrange(scene)?;
         let unpooled = self.layout.entries.iter().enumerate().filter(|(_, entry)| entry.berth.is_none());
         self.shapes.keep_only(&mut unpooled.filter_map(|(slot, _)| Some(scene.stored_at(slot)?.shape_serial)))
@@ -53,6 +63,9 @@ impl Model {
         for shape in &self.layout.shapes {
             if let Some(placed) = picture.scene.drawn_at(self.layout.instances[shape.start] as u32) {
                 self.shapes.upload(placed, picture.edges, &mut round)?;
+                for material in placed.object.material_list() {
+                    self.textures.upload(gl, material, &mut round)?;
+                }
             }
         }
         self.pace.end(&round)?;
@@ -72,6 +85,7 @@ impl Model {
     /// Brings the records and the plan up to date. `is_anew` says that the camera or the layout has changed. Returns
     /// whether other objects may be in view than before.
     pub fn place(&mut self, gl: &Gl, picture: &Picture, is_anew: bool, is_rearranged: bool) -> Result<bool> {
+        let is_restyled = self.finishes.follow(gl, picture.scene, &mut self.layout, is_rearranged)?;
         let (journal, count) = (picture.scene.journal(), self.layout.record_count);
         self.records.take_if(|records| records.capacity < count);
         // Each change takes a call, and all of them together take one.
@@ -85,7 +99,14 @@ impl Model {
         let slots = changes.as_mut().map(|changes| changes as &mut dyn Iterator<Item = usize>);
         let has_changed = records.write(gl, picture, &mut self.layout, slots)? || is_rearranged;
         if has_changed {
-            self.plan.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some())?;
+            self.plan.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), false)?;
+        }
+        if has_changed || is_restyled {
+            self.translucent = None;
+            if self.finishes.needs & SIEVED != 0 && self.layout.entries.iter().any(|entry| entry.is_translucent) {
+                let plan = self.translucent.insert(Plan::new(gl));
+                plan.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), true)?;
+            }
         }
         Ok(has_changed)
     }

@@ -32,6 +32,11 @@ impl Round<'_> {
         buffer
     }
 
+    pub fn note_texture(&mut self, bytes: usize) {
+        (self.has_allocated, self.changed) = (true, true);
+        self.spend(bytes);
+    }
+
     pub fn spend(&mut self, bytes: usize) {
         self.budget = self.budget.saturating_sub(bytes);
     }

@@ -1,8 +1,9 @@
 //! A coloured triangle set, as a rule a second index buffer over the model's own vertices.
 
 use super::drawn::DrawnMesh;
+use super::finish::may_have_holes;
 use super::gl::Gl;
-use super::layout::{Layout, SMALL};
+use super::layout::{Layout, SMALL, materials_of_call};
 use super::paint_buffer::{PaintBuffer, Wanted};
 use super::patch::Encoding;
 use super::plan::{Plan, Source};
@@ -104,8 +105,13 @@ impl Paint {
                 continue;
             }
             if let Group::Whole(_) = group {
+                let materials = |slot| scene.stored_at(slot).and_then(materials_of_call);
+                let mut first = members[0].slot;
                 for member in &members {
-                    self.whole.try_push([members[0].slot, member.triangles.len(), member.slot])?;
+                    if materials(member.slot) != materials(first) {
+                        first = member.slot;
+                    }
+                    self.whole.try_push([first, member.triangles.len(), member.slot])?;
                 }
             } else {
                 let kept =
@@ -167,7 +173,8 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
         None if triangles.len() == drawn.mesh.triangle_count() && triangles.len() <= SMALL => {
             Group::Whole(stored.shape_serial)
         }
-        None if triangles.len() <= MOST_WITH_CORNERS => {
+        // Copied corners have no texture coordinates to cut holes by.
+        None if triangles.len() <= MOST_WITH_CORNERS && !may_have_holes(stored) => {
             encoding = Encoding { has_corners: true, base: entry.record, version: stored.shape.revision() };
             Group::Partial
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::gl::{Buffer, Gl};
-use super::layout::Layout;
+use super::layout::{Entry, Layout};
 use crate::error::Result;
 use crate::memory::TryGrow;
 use crate::scene::Scene;
@@ -59,21 +59,36 @@ impl Plan {
 
     /// Objects come by ascending id, so that the first of coincident ones wins as it does in a pick. A shape's instances
     /// all come with its first.
-    pub fn set_to_model(&mut self, scene: &Scene, layout: &Layout, has_multi_draw: bool) -> Result<()> {
+    pub fn set_to_model(
+        &mut self,
+        scene: &Scene,
+        layout: &Layout,
+        has_multi_draw: bool,
+        only_translucent: bool,
+    ) -> Result<()> {
         self.clear();
+        let is_wanted = |entry: &Entry| entry.is_in_view && (entry.is_translucent || !only_translucent);
         let mut shapes = layout.shapes.iter().map(|shape| &layout.instances[shape.clone()]).peekable();
         for (slot, entry) in layout.entries.iter().enumerate() {
-            if let Some(berth) = entry.berth.filter(|_| entry.is_in_view) {
+            if let Some(berth) = entry.berth.filter(|_| is_wanted(entry)) {
                 self.add_run(Source::Pool(berth.pool), None, berth.start[1]..berth.start[1] + berth.triangles)?;
             } else if let Some(instances) = shapes.next_if(|instances| instances[0] == slot) {
                 let triangles = scene.stored_at(slot).map_or(0, |stored| stored.shape.mesh().triangle_count());
-                for entry in instances.iter().map(|&slot| &layout.entries[slot]).filter(|entry| entry.is_in_view) {
+                for entry in instances.iter().map(|&slot| &layout.entries[slot]).filter(|entry| is_wanted(entry)) {
                     self.add_instance(slot, None, triangles, entry.record)?;
                 }
             }
         }
         self.finish(has_multi_draw, 1);
         Ok(())
+    }
+
+    pub fn triangle_count(&self) -> u64 {
+        let of_batch = |batch: &Batch| {
+            let triangles: u64 = self.runs[batch.runs.clone()].iter().map(|run| run.len() as u64).sum();
+            triangles * batch.instances.len().max(1) as u64
+        };
+        self.batches.iter().map(of_batch).sum()
     }
 
     pub fn add_run(&mut self, source: Source, paint: Option<usize>, run: Range<u32>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice_mut;
 
-use super::attributes::{POOLED_VERTEX_WORDS, SHADER_INPUTS};
+use super::attributes::{COLOR, NORMAL, POOLED_VERTEX_WORDS};
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::pace::Round;
@@ -21,8 +21,11 @@ const LEAST: u32 = 1 << 12;
 pub const VERTICES: usize = 0;
 pub const TRIANGLES: usize = 1;
 pub const EDGES: usize = 2;
+pub const NORMALS: usize = 3;
 /// For each vertex or triangle.
-const WORDS: [usize; 3] = [POOLED_VERTEX_WORDS, 3, 6];
+const WORDS: [usize; 4] = [POOLED_VERTEX_WORDS, 3, 6, 3];
+/// 0 for a buffer that counts vertices, and 1 for triangles.
+const COUNTED: [usize; 4] = [0, 1, 1, 0];
 
 const UNWRITTEN: u32 = 0;
 /// Was on the screen, and so must go up at once.
@@ -38,13 +41,13 @@ pub struct Berth {
     /// As `DrawnMesh::is_split`, when it was given out.
     pub is_split: bool,
     /// Of what each buffer holds.
-    versions: [u32; 3],
+    versions: [u32; 4],
 }
 
 impl Berth {
     /// For an object that moves here from a pool that has been dropped, or from buffers of its own.
     pub fn succeed(&mut self, old: Option<&Self>) {
-        self.versions = old.map_or([OUTDATED; 3], |old| old.versions.map(|version| version.min(OUTDATED)));
+        self.versions = old.map_or([OUTDATED; 4], |old| old.versions.map(|version| version.min(OUTDATED)));
     }
 }
 
@@ -53,7 +56,9 @@ pub struct Pool {
     used: [u32; 2],
     /// None while it may still grow to `MOST`.
     capacity: Option<[u32; 2]>,
-    pub buffers: [Option<Buffer>; 3],
+    pub buffers: [Option<Buffer>; 4],
+    /// Whether any of its meshes has had them.
+    pub has_normals: bool,
     /// What the buffer of edges holds.
     edges: Option<Edges>,
 }
@@ -80,7 +85,7 @@ impl Pools {
         let pool = self.0.len() - 1;
         let start = self.0[pool].used;
         self.0[pool].used = [start[0] + vertices, start[1] + triangles];
-        Ok(Berth { pool: pool as u32, start, triangles, is_split: drawn.is_split, versions: [UNWRITTEN; 3] })
+        Ok(Berth { pool: pool as u32, start, triangles, is_split: drawn.is_split, versions: [UNWRITTEN; 4] })
     }
 
     /// Fixes the size of new pools. Each is as large as those before it together, so a scene that grows has few.
@@ -101,10 +106,12 @@ impl Pool {
         let capacity = self.capacity.unwrap_or(MOST);
         let has_other_edges = self.edges.replace(edges).is_some_and(|old| old != edges);
         self.buffers[EDGES].take_if(|_| has_other_edges);
-        let kinds = 2 + usize::from(edges != Edges::None);
-        for (kind, buffer) in self.buffers[..kinds].iter_mut().enumerate().filter(|(_, buffer)| buffer.is_none()) {
-            let target = if kind == VERTICES { Gl::ARRAY_BUFFER } else { Gl::ELEMENT_ARRAY_BUFFER };
-            *buffer = Some(round.allocate(target, capacity[kind.min(1)] as usize * WORDS[kind] * 4));
+        let is_needed = [true, true, edges != Edges::None, self.has_normals];
+        for (kind, buffer) in
+            self.buffers.iter_mut().enumerate().filter(|(kind, buffer)| is_needed[*kind] && buffer.is_none())
+        {
+            let target = [Gl::ARRAY_BUFFER, Gl::ELEMENT_ARRAY_BUFFER][COUNTED[kind]];
+            *buffer = Some(round.allocate(target, capacity[COUNTED[kind]] as usize * WORDS[kind] * 4));
         }
         let mut writers = self.buffers.each_ref().map(|buffer| buffer.as_ref().map(Writer::new));
         let (mut has_grown, mut is_whole) = (false, true);
@@ -118,6 +125,7 @@ impl Pool {
                 let Some(writer) = writer else { continue };
                 let version = match kind {
                     VERTICES => shape.revision().wrapping_add(shape.attribute_log().revision()),
+                    NORMALS => shape.attribute_log().revision(),
                     EDGES if edges == Edges::Creases => shape.revision(),
                     _ => drawn.index_version(),
                 };
@@ -128,12 +136,13 @@ impl Pool {
                     // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
                     round.changed |= *held != UNWRITTEN;
                     (*held, has_grown) = (version, true);
-                    let count = if kind == VERTICES { drawn.vertex_count() } else { drawn.mesh.triangle_count() };
-                    let words = writer.at(berth.start[kind.min(1)] as usize * WORDS[kind], count * WORDS[kind])?;
+                    let count = [drawn.vertex_count(), drawn.mesh.triangle_count()][COUNTED[kind]];
+                    let words = writer.at(berth.start[COUNTED[kind]] as usize * WORDS[kind], count * WORDS[kind])?;
                     // Gathering costs more than copying, and each mesh lies somewhere else in memory.
                     round.spend(words.len() * 8 + 64);
                     match (kind, drawn.creases(if kind == EDGES { edges } else { Edges::None })?) {
                         (VERTICES, _) => write_vertices(words, drawn, record),
+                        (NORMALS, _) => write_normals(words, drawn),
                         (_, Some(lines)) => write_creases(words, drawn, berth.start[0], lines),
                         _ => write_indices(words, drawn, berth.start[0], kind),
                     }
@@ -157,15 +166,17 @@ pub fn placed_vertex(mesh: &Mesh, vertex: u32, record: u32) -> [u32; 4] {
 fn write_vertices(words: &mut [u32], drawn: DrawnMesh, record: u32) {
     for (vertex, words) in words.as_chunks_mut::<POOLED_VERTEX_WORDS>().0.iter_mut().enumerate() {
         words[..4].copy_from_slice(&placed_vertex(drawn.mesh, drawn.source_of(vertex as u32), record));
+        words[4] = u32::MAX;
     }
-    let (bytes, mut offset, stride) = (cast_slice_mut::<_, u8>(words), 16, POOLED_VERTEX_WORDS * 4);
-    for input in &SHADER_INPUTS {
-        let (values, fallback) = (bytes.get_mut(offset..).unwrap_or_default(), input.pooled_fallback);
-        match input.attribute_of(drawn.mesh) {
-            Some(attribute) => drawn.write_values(attribute, 0, values, stride),
-            None => values.chunks_mut(stride).for_each(|place| place[..fallback.len()].copy_from_slice(fallback)),
-        }
-        offset += input.pooled_format().stride;
+    if let Some(colors) = COLOR.attribute_of(drawn.shape) {
+        drawn.write_values(colors, 0, cast_slice_mut(words.get_mut(4..).unwrap_or_default()), POOLED_VERTEX_WORDS * 4);
+    }
+}
+
+/// Those of a mesh without any stay zero.
+fn write_normals(words: &mut [u32], drawn: DrawnMesh) {
+    if let Some(normals) = NORMAL.attribute_of(drawn.shape) {
+        drawn.write_values(normals, 0, cast_slice_mut(words), WORDS[NORMALS] * 4);
     }
 }
 

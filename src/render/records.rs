@@ -17,7 +17,7 @@ const PER_ROW: usize = 512;
 
 /// Three rows of the matrix, then the pivot and the colour, which is negative where only caps show it.
 /// All zero for an object that is not to be seen.
-type Record = [[f32; 4]; 4];
+pub type Record = [[f32; 4]; 4];
 
 pub struct Records {
     texture: Owned<WebGlTexture>,
@@ -27,16 +27,13 @@ pub struct Records {
 impl Records {
     pub fn new(gl: &Gl, count: usize) -> Result<Self> {
         let rows = (count + count / 4) / PER_ROW + 1;
-        let records =
-            Self { texture: Owned::new(gl, Gl::create_texture, Gl::delete_texture), capacity: rows * PER_ROW };
-        records.bind(gl);
-        gl.tex_storage_2d(Gl::TEXTURE_2D, 1, Gl::RGBA32F, PER_ROW as i32 * 4, rows as i32);
-        // A float texture that asks for filtering reads as zero.
-        for filter in [Gl::TEXTURE_MIN_FILTER, Gl::TEXTURE_MAG_FILTER] {
-            gl.tex_parameteri(Gl::TEXTURE_2D, filter, Gl::NEAREST as i32);
-        }
+        let texture = gl::unfiltered_texture(gl, Gl::RGBA32F, [PER_ROW as i32 * 4, rows as i32]);
         gl::check_allocations(gl, "so many objects")?;
-        Ok(records)
+        Ok(Self { texture, capacity: rows * PER_ROW })
+    }
+
+    pub fn texture(&self) -> Option<&WebGlTexture> {
+        self.texture.raw()
     }
 
     pub fn bind(&self, gl: &Gl) {
@@ -51,6 +48,7 @@ impl Records {
         layout: &mut Layout,
         slots: Option<&mut dyn Iterator<Item = usize>>,
     ) -> Result<bool> {
+        let record_count = layout.record_count;
         let (frustum, turn, mut has_changed) = (Frustum::of(picture), eye_turn(picture), false);
         let mut look_at = |slot: usize| {
             let placed = picture.scene.drawn_at(slot as u32).filter(|placed| frustum.meets(&placed.object.bounds));
@@ -65,8 +63,7 @@ impl Records {
                 write_from(gl, number, &[record.unwrap_or_default()]);
             }
         } else {
-            let count = layout.record_count;
-            let mut all = memory::zeroed(if count > PER_ROW { count.next_multiple_of(PER_ROW) } else { count })?;
+            let mut all = blank(record_count)?;
             for slot in 0..picture.scene.slot_count() {
                 if let (number, Some(record)) = look_at(slot) {
                     all[number] = record;
@@ -78,8 +75,13 @@ impl Records {
     }
 }
 
-/// Takes part of one row, or whole rows.
-fn write_from(gl: &Gl, first: usize, records: &[Record]) {
+/// Zeroed records for `write_from`, at least this many.
+pub fn blank(count: usize) -> Result<Vec<Record>> {
+    memory::zeroed(if count > PER_ROW { count.next_multiple_of(PER_ROW) } else { count })
+}
+
+/// Takes part of one row, or whole rows, for the bound texture.
+pub fn write_from(gl: &Gl, first: usize, records: &[Record]) {
     let size = [records.len().min(PER_ROW) * 4, records.len().div_ceil(PER_ROW)];
     gl::write_texels(gl, [first % PER_ROW * 4, first / PER_ROW], size, bytemuck::cast_slice(records));
 }

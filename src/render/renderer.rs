@@ -5,9 +5,11 @@ use web_sys::WebGlVertexArrayObject;
 use super::cap_pass;
 use super::gl::{self, Gl, Owned};
 use super::layers::{Layer, Layers};
-use super::mesh_pass::{MeshPass, MeshProgram};
+use super::mesh_pass::MeshPass;
+use super::mesh_program::MeshProgram;
 use super::model::Model;
 use super::paint::Paint;
+use super::peels::Peels;
 use super::screen_pass::ScreenPass;
 use crate::error::Result;
 use crate::geom::Plane;
@@ -69,6 +71,7 @@ pub struct Renderer {
     program: MeshProgram,
     screen: ScreenPass,
     layers: Option<Layers>,
+    peels: Option<Peels>,
     model: Model,
     /// From bottom to top.
     paints: Vec<Paint>,
@@ -84,9 +87,10 @@ impl Renderer {
         gl::check_allocations(&gl, "").ok();
         Ok(Self {
             vertex_array: Owned::new(&gl, Gl::create_vertex_array, Gl::delete_vertex_array),
-            program: MeshProgram::new(&gl, is_clipped)?,
+            program: MeshProgram::new(&gl, is_clipped, 0)?,
             screen: ScreenPass::new(&gl)?,
             layers: None,
+            peels: None,
             model: Model::new(&gl),
             paints: Vec::new(),
             hover: [Paint::new(&gl, 0)],
@@ -107,7 +111,7 @@ impl Renderer {
 
     /// Frees the largest of its buffers. The canvas keeps its picture, and the next change draws all of it again.
     pub fn drop_layers(&mut self) {
-        (self.layers, self.model.records) = (None, None);
+        (self.layers, self.peels, self.model.records) = (None, None, None);
     }
 
     /// For when something has cleared the canvas.
@@ -213,12 +217,13 @@ impl Renderer {
         gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
         let mut is_culled_anew = false;
         if model {
-            if self.program.clipped == picture.clip.is_empty() {
-                self.program = MeshProgram::new(gl, !picture.clip.is_empty())?;
-            }
-            self.program.set_camera(gl, picture);
+            let is_clipped = !picture.clip.is_empty();
             self.model.cut(gl, picture)?;
             is_culled_anew = self.model.place(gl, picture, changes.outlook || changes.structure, changes.structure)?;
+            if (self.program.clipped, self.program.needs) != (is_clipped, self.model.finishes.needs) {
+                self.program = MeshProgram::new(gl, is_clipped, self.model.finishes.needs)?;
+            }
+            self.program.set_camera(gl, picture);
         }
         let peers = self.paints.len();
         for paint in self.paints.iter_mut().chain(&mut self.hover) {
@@ -228,9 +233,17 @@ impl Renderer {
         let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
         let caps = self.model.caps.as_ref();
         if model {
+            self.peels.take_if(|peels| peels.size != size || self.model.translucent.is_none());
+            let translucent = self.model.translucent.as_ref().filter(|plan| !plan.batches.is_empty());
+            if let Some(plan) = translucent {
+                self.peels.get_or_insert_with(|| Peels::new(gl, size)).peel(&pass, plan)?;
+            }
             layers.redraw(Layer::Model, true, &mut || {
                 pass.draw_surfaces();
                 caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
+                if let Some((peels, plan)) = self.peels.as_ref().zip(translucent) {
+                    cap_pass::behind(&pass, &|| peels.blend(&pass, plan));
+                }
             })?;
             layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
                 cap_pass::behind(&pass, &|| pass.draw_edges());
@@ -251,7 +264,7 @@ impl Renderer {
                 })?;
             }
         }
-        self.screen.draw(gl, layers, picture)
+        self.screen.draw(gl, layers, picture, !self.model.textures.is_empty())
     }
 }
 

@@ -1,8 +1,10 @@
 //! Stacks the layers on the canvas and draws the marks over them.
 
+use web_sys::WebGlUniformLocation;
+
 use super::gl::{self, Buffer, Gl, Program};
 use super::glsl::glsl;
-use super::layers::Layers;
+use super::layers::{Layer, Layers};
 use crate::error::Result;
 use crate::memory;
 use crate::picture::Picture;
@@ -12,6 +14,8 @@ const MARK_RECORD: [i32; 3] = [4, 2, 4];
 
 pub struct ScreenPass {
     layer_program: Program,
+    outline: Option<WebGlUniformLocation>,
+    model: Option<WebGlUniformLocation>,
     mark_program: Program,
     square: Buffer,
     marks: Buffer,
@@ -21,15 +25,19 @@ impl ScreenPass {
     pub fn new(gl: &Gl) -> Result<Self> {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
+        let layer_program = Program::new(gl, "", glsl!("layer.vert"), glsl!("layer.frag"))?;
         Ok(Self {
-            layer_program: Program::new(gl, "", glsl!("layer.vert"), glsl!("layer.frag"))?,
+            outline: layer_program.uniform("outline"),
+            model: layer_program.uniform("model"),
+            layer_program,
             mark_program: Program::new(gl, "", glsl!("mark.vert"), glsl!("mark.frag"))?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })
     }
 
-    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture) -> Result<()> {
+    /// Over textures, paint gets an outline.
+    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture, is_textured: bool) -> Result<()> {
         gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
         gl.disable(Gl::DEPTH_TEST);
         let [red, green, blue, alpha] = picture.background;
@@ -39,8 +47,13 @@ impl ScreenPass {
         gl::use_attributes(gl, 0);
         self.square.bind().vertex_attrib_pointer_with_f64(0, 2, Gl::FLOAT, false, 0, 0.0);
         self.layer_program.activate();
-        for texture in layers.shown() {
-            gl.bind_texture(Gl::TEXTURE_2D, texture);
+        gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
+        gl.uniform1i(self.model.as_ref(), 1);
+        for layer in [Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges] {
+            let Some(texture) = layers.shown(layer) else { continue };
+            let is_outlined = is_textured && matches!(layer, Layer::Hover | Layer::Paint);
+            gl.uniform1i(self.outline.as_ref(), if is_outlined { ((picture.density + 0.5) as i32).max(1) } else { 0 });
+            gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
             gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
         }
         if picture.marks.is_empty() {

@@ -7,6 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::attributes::{SHADER_INPUTS, VertexFormat};
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
+use super::material_runs::{self, MaterialRun};
 use super::pace::Round;
 use super::writer::Writer;
 use crate::error::Result;
@@ -57,7 +58,7 @@ impl Stream {
         Ok(match self {
             Self::Positions => Some((Gl::ARRAY_BUFFER, vertices, 12)),
             Self::Attribute(input) => SHADER_INPUTS[input]
-                .attribute_of(drawn.mesh)
+                .attribute_of(drawn.shape)
                 .map(|attribute| (Gl::ARRAY_BUFFER, vertices, VertexFormat::of(attribute).stride)),
             Self::Indices => drawn.indices().map(|_| (Gl::ELEMENT_ARRAY_BUFFER, triangles, 12)),
             Self::Edges => (edges == Edges::All).then_some((Gl::ELEMENT_ARRAY_BUFFER, triangles, 24)),
@@ -76,7 +77,7 @@ impl Stream {
             }
             (Self::Indices, Some(indices)) if all_finite => return Ok(cast_slice(&indices[numbers])),
             (Self::Attribute(input), _) => {
-                let Some(attribute) = SHADER_INPUTS[input].attribute_of(mesh) else { return Ok(&[]) };
+                let Some(attribute) = SHADER_INPUTS[input].attribute_of(drawn.shape) else { return Ok(&[]) };
                 let stride = VertexFormat::of(attribute).stride;
                 *staging = memory::zeroed(items.len() * stride / 4)?;
                 drawn.write_values(attribute, items.start, cast_slice_mut(staging), stride);
@@ -118,6 +119,8 @@ pub struct GpuShape {
     index_version: u32,
     is_split: bool,
     streams: [Option<Upload>; Stream::COUNT],
+    /// Empty for a mesh of one material.
+    pub material_runs: Vec<MaterialRun>,
     /// Whether the surface can be drawn.
     ready: bool,
 }
@@ -162,7 +165,8 @@ impl Shapes {
         let at = self.slot_of(serial).unwrap_or_else(|at| at);
         if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
             self.shapes.make_room(1)?;
-            self.shapes.insert(at, GpuShape { serial, ..GpuShape::default() });
+            let material_runs = material_runs::of(placed.shape.mesh().material_numbers().unwrap_or_default())?;
+            self.shapes.insert(at, GpuShape { serial, material_runs, ..GpuShape::default() });
         }
         advance(&mut self.shapes[at], placed, edges, round)
     }
@@ -230,7 +234,7 @@ fn advance(shape: &mut GpuShape, placed: Placed, edges: Edges, round: &mut Round
 
 /// Writes again those of an input's values that have changed since a revision.
 fn refresh_values(upload: &Upload, input: usize, drawn: DrawnMesh, since: u32) -> Result<()> {
-    let Some(attribute) = SHADER_INPUTS[input].attribute_of(drawn.mesh) else { return Ok(()) };
+    let Some(attribute) = SHADER_INPUTS[input].attribute_of(drawn.shape) else { return Ok(()) };
     let (mut writer, words) = (Writer::new(&upload.buffer), upload.item_bytes / 4);
     for first in (0..upload.done).step_by(VERTICES_PER_RUN) {
         let run = first..upload.done.min(first + VERTICES_PER_RUN);

@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat4, DVec4};
 use super::Shape;
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
-use crate::material::{Materials, Side};
+use crate::material::{Material, Materials, Side};
 use crate::mesh::Semantic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,8 @@ pub struct ObjectColor {
 impl ObjectColor {
     /// White leaves a mesh's own colours as they are.
     pub(super) fn usual_for(shape: &Shape) -> Self {
-        let rgb = if shape.mesh().attribute(Semantic::Color).is_some() { [255; 3] } else { [0xb9, 0xc2, 0xcf] };
+        let has_own = shape.is_textured || shape.mesh().attribute(Semantic::Color).is_some();
+        let rgb = if has_own { [255; 3] } else { [0xb9, 0xc2, 0xcf] };
         Self { rgb, css: None, is_usual: true }
     }
 }
@@ -40,7 +41,7 @@ pub struct Change {
     pub visible: Option<bool>,
     pub pickable: Option<bool>,
     pub color: Option<ObjectColor>,
-    pub opacity: Option<f32>,
+    pub opacity: Option<f64>,
     pub side: Option<Side>,
     /// With their images bound. `asset::Arrival` gives those of a placement.
     pub materials: Option<Materials>,
@@ -74,7 +75,7 @@ pub struct Object {
     pub(super) unindexed: bool,
     pub name: String,
     pub color: ObjectColor,
-    pub opacity: f32,
+    pub opacity: f64,
     /// The side that is drawn and hit.
     pub side: Side,
     pub materials: Option<Materials>,
@@ -114,6 +115,16 @@ impl Object {
         if let Some(color) = change.color {
             self.color = color;
         }
+    }
+
+    /// Empty for an object without any.
+    pub fn material_list(&self) -> &[Material] {
+        self.materials.as_ref().map_or(&[], |list| list)
+    }
+
+    /// By a mesh's number for it.
+    pub fn material(&self, number: u32) -> Option<&Material> {
+        self.material_list().get(number as usize).or(self.material_list().last())
     }
 
     pub fn is_drawn(&self) -> bool {

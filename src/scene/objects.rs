@@ -1,11 +1,14 @@
 //! The scene: objects by id. A call that fails leaves it as it was.
 
+use std::rc::Rc;
+
 use super::improvement::Credit;
 use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Shape, TriangleSet};
 use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
+use crate::material::{Image, Material, Materials};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Coordinates, MeshEdit};
 
@@ -56,6 +59,20 @@ pub struct Revisions {
 
 pub(super) fn raise(revision: &mut u32, is_changed: bool) {
     *revision = revision.wrapping_add(is_changed.into());
+}
+
+fn has_images(materials: &Materials) -> bool {
+    materials.iter().any(|material| material.textures().iter().any(Option::is_some))
+}
+
+/// None where all that is left is a stand-in that held an image.
+fn retextured(old: &[Material], image: Option<&Rc<Image>>) -> Result<Option<Materials>> {
+    let plain = [Material::PLAIN];
+    let old = if old.is_empty() { &plain } else { old };
+    if image.is_none() && matches!(old, [only] if only.name.is_none() && only.color == plain[0].color) {
+        return Ok(None);
+    }
+    Ok(Some(Rc::new(memory::collected(old.iter().map(|material| material.with_image(image)))?)))
 }
 
 #[derive(Default)]
@@ -131,7 +148,9 @@ impl Scene {
     pub(super) fn push(&mut self, shape_slot: usize, state: Change) -> u32 {
         let id = self.next_id;
         self.next_id += 1;
-        self.shared_mut(shape_slot).users += 1;
+        let shared = self.shared_mut(shape_slot);
+        shared.users += 1;
+        shared.shape.is_textured |= state.materials.as_ref().is_some_and(has_images);
         let mut object = Object::new(id, shape_slot, &self.shared(shape_slot).shape);
         object.apply(state);
         self.objects.push(object);
@@ -162,8 +181,9 @@ impl Scene {
         raise(&mut self.revisions.structure, change.visible == Some(!was_visible));
         raise(&mut self.revisions.transforms, moved);
         raise(&mut self.revisions.vertices, reshaped);
-        raise(&mut self.revisions.looks, change.color.is_some());
-        if moved || reshaped || change.color.is_some() {
+        let is_restyled = change.color.is_some() || change.opacity.is_some() || change.side.is_some();
+        raise(&mut self.revisions.looks, is_restyled);
+        if moved || reshaped || is_restyled {
             self.journal.note(slot);
         }
         self.objects[slot].apply(change);
@@ -178,6 +198,33 @@ impl Scene {
         } else if reshaped || moved {
             self.update_frame(slot, shape_slot);
         }
+        Ok(())
+    }
+
+    /// Gives an object and its instances another colour texture, or none.
+    pub fn set_texture(&mut self, id: u32, image: Option<Rc<Image>>) -> Result<()> {
+        let (slot, shape_slot) = self.find(id)?;
+        let slots = if self.shared(shape_slot).users == 1 { slot..slot + 1 } else { 0..self.objects.len() };
+        let (mut changed, mut last, mut is_textured) = (Vec::new(), None::<(&[Material], Option<Materials>)>, false);
+        for slot in slots.filter(|&slot| self.objects[slot].shape == Some(shape_slot)) {
+            let old = self.objects[slot].material_list();
+            if last.as_ref().is_none_or(|last| !std::ptr::eq(last.0, old)) {
+                last = Some((old, retextured(old, image.as_ref())?));
+            }
+            let new = last.as_ref().and_then(|last| last.1.clone());
+            is_textured |= new.as_ref().is_some_and(has_images);
+            changed.try_push((slot, new))?;
+        }
+        self.shared_mut(shape_slot).shape.is_textured = is_textured;
+        let usual = ObjectColor::usual_for(&self.shared(shape_slot).shape);
+        for (slot, materials) in changed {
+            let object = &mut self.objects[slot];
+            object.materials = materials;
+            if object.color.is_usual {
+                object.color.rgb = usual.rgb;
+            }
+        }
+        raise(&mut self.revisions.structure, true);
         Ok(())
     }
 

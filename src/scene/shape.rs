@@ -38,6 +38,8 @@ pub struct Shape {
     pub solid: OnceCell<Option<Solid>>,
     /// Found on first use, by `query::creases_of`.
     pub creases: OnceCell<Vec<[u32; 2]>>,
+    /// Whether its objects have an image to show. Until then, the GPU needs no texture coordinates.
+    pub is_textured: bool,
     attribute_log: AttributeLog,
     /// Counts the times that the vertices have moved.
     revision: u32,
@@ -65,6 +67,7 @@ impl Shape {
             faces: Cell::new(None),
             solid: OnceCell::new(),
             creases: OnceCell::new(),
+            is_textured: false,
             attribute_log: AttributeLog::default(),
             revision: 0,
         }

@@ -117,10 +117,11 @@ impl State {
         }
     }
 
-    /// `filter` cut by the widget's own planes as well.
+    /// `filter` cut by the widget's own planes as well, and by the holes that it draws.
     pub(super) fn filter(&self, mut filter: Filter) -> Filter {
         filter.clip.extend_from_slice(&self.options.clip);
         filter.cap |= self.options.cap;
+        filter.cutouts = true;
         filter
     }
 
@@ -147,7 +148,7 @@ impl State {
     pub fn locate(&self, scene: &Scene, point: DVec3) -> (DVec2, bool) {
         let (view, size) = (self.controller.view(), self.controller.size());
         let css = view.project(point).truncate() * size.css / size.buffer;
-        let filter = self.filter(Filter { all_drawn: true, ..Filter::default() });
+        let filter = self.filter(Filter { all_drawn: true, sees_through: true, ..Filter::default() });
         let in_sight = |view| query::is_in_sight(scene, &view, point, OWN_SURFACE, &filter);
         (DVec2::new(css.x, size.css.y - css.y), self.controller.view_holding(point).is_ok_and(in_sight))
     }

@@ -1,0 +1,127 @@
+//! Each object's material, side and opacity, in a second texture of records. A plain scene has none.
+
+use super::attributes::NORMAL;
+use super::gl::Gl;
+use super::layout::Layout;
+use super::records::{self, Record, Records};
+use crate::error::Result;
+use crate::material::{AlphaMode, Material, Side};
+use crate::mesh::Semantic;
+use crate::scene::{Scene, Stored};
+
+/// What a scene asks of the shaders, as bits: finishes at all, and leaving out fragments.
+pub const FINISHED: u8 = 1;
+pub const SIEVED: u8 = 2;
+
+/// Clear glass keeps this much opacity, or it could not be seen.
+const CLEAREST: f32 = 0.25;
+/// An alpha that equals the cutoff is kept, in spite of interpolation.
+const CUTOFF_SLACK: f32 = 1e-5;
+
+/// The colour; the emitted light, and 0 for no material, 1 for a lit or 2 for an unlit one; then metallic, roughness,
+/// the cutoff, which is -1 for blending, and the opacity that transmission leaves.
+pub fn finish_of(material: Option<&Material>) -> [[f32; 4]; 3] {
+    let Some(material) = material else { return [[1.0; 4], [0.0; 4], [0.0, 1.0, -CUTOFF_SLACK, 1.0]] };
+    let cutoff = match material.alpha_mode {
+        AlphaMode::Opaque => -CUTOFF_SLACK,
+        AlphaMode::Mask(cutoff) => cutoff.max(0.0) - CUTOFF_SLACK,
+        AlphaMode::Blend => -1.0,
+    };
+    // What would shine only where its image says does not shine all over without it.
+    let is_dark = material.emissive_texture.as_ref().is_some_and(|texture| texture.image.is_none());
+    let [red, green, blue] = if is_dark { [0.0; 3] } else { material.emissive };
+    [
+        material.color,
+        [red, green, blue, if material.unlit { 2.0 } else { 1.0 }],
+        [material.metallic, material.roughness, cutoff, 1.0 - material.transmission * (1.0 - CLEAREST)],
+    ]
+}
+
+/// The finish of its first material, then the side that it shows and its opacity.
+fn record_of(Stored { object, .. }: Stored) -> Record {
+    let [color, glow, finish] = finish_of(object.material(0));
+    let side = match object.side {
+        Side::Both => 0.0,
+        Side::Front => 1.0,
+        Side::Back => -1.0,
+    };
+    [color, glow, finish, [side, object.opacity as f32, 0.0, 0.0]]
+}
+
+pub fn has_vertex_alpha(stored: Stored) -> bool {
+    stored.shape.mesh().attribute(Semantic::Alpha).is_some()
+}
+
+pub fn may_have_holes(stored: Stored) -> bool {
+    stored.object.material_list().iter().any(|material| material.may_cut(has_vertex_alpha(stored)))
+}
+
+fn may_be_translucent(stored: Stored) -> bool {
+    stored.object.opacity < 1.0
+        || stored.object.material_list().iter().any(|material| material.may_be_translucent(has_vertex_alpha(stored)))
+}
+
+#[derive(Default)]
+pub struct Finishes {
+    pub records: Option<Records>,
+    pub needs: u8,
+    /// The revision of the looks, and the journal's count, when they were written.
+    followed: (u32, usize),
+}
+
+impl Finishes {
+    /// Returns whether other objects may be translucent than before.
+    pub fn follow(&mut self, gl: &Gl, scene: &Scene, layout: &mut Layout, is_rearranged: bool) -> Result<bool> {
+        let (looks, count) = std::mem::replace(&mut self.followed, (scene.revisions().looks, scene.journal().count()));
+        if looks == self.followed.0 && !is_rearranged {
+            return Ok(false);
+        }
+        let few = 16 + layout.record_count / 32;
+        let mut has_changed = false;
+        if let Some(slots) = scene.journal().since(count).filter(|slots| !is_rearranged && slots.len() <= few) {
+            for slot in slots {
+                let Some(stored) = scene.stored_at(slot) else { continue };
+                has_changed |= self.look_at(stored, &mut layout.entries[slot].is_translucent);
+                if let Some(records) = &self.records {
+                    records.bind(gl);
+                    records::write_from(gl, layout.entries[slot].record as usize, &[record_of(stored)]);
+                }
+            }
+            if self.records.is_some() || self.needs == 0 {
+                return Ok(has_changed);
+            }
+        }
+
+        self.needs = 0;
+        for (slot, entry) in layout.entries.iter_mut().enumerate() {
+            let Some(stored) = scene.stored_at(slot) else { continue };
+            has_changed |= self.look_at(stored, &mut entry.is_translucent);
+        }
+        let count = layout.record_count;
+        self.records.take_if(|records| self.needs == 0 || !(count..4 * count.max(1 << 10)).contains(&records.capacity));
+        if self.needs != 0 {
+            let mut all = records::blank(count)?;
+            for (slot, entry) in layout.entries.iter().enumerate() {
+                let Some(stored) = scene.stored_at(slot) else { continue };
+                all[entry.record as usize] = record_of(stored);
+            }
+            match &self.records {
+                Some(records) => records.bind(gl),
+                None => self.records = Some(Records::new(gl, count)?),
+            }
+            records::write_from(gl, 0, &all);
+        }
+        Ok(has_changed)
+    }
+
+    /// Notes what an object needs, and returns whether that changed `is_translucent`.
+    fn look_at(&mut self, stored: Stored, is_translucent: &mut bool) -> bool {
+        let was_translucent = std::mem::replace(is_translucent, may_be_translucent(stored));
+        if *is_translucent || stored.object.side != Side::Both || may_have_holes(stored) {
+            self.needs |= FINISHED | SIEVED;
+        } else if stored.object.materials.is_some() || NORMAL.attribute_of(stored.shape).is_some() {
+            self.needs |= FINISHED;
+        }
+        was_translucent != *is_translucent
+    }
+}

@@ -1,0 +1,166 @@
+//! The mesh shaders and their uniforms.
+
+use std::cell::Cell;
+use std::ops::RangeInclusive;
+
+use glam::{DMat4, DVec4};
+use web_sys::{WebGlTexture, WebGlUniformLocation};
+
+use super::finish::{FINISHED, SIEVED, finish_of};
+use super::gl::{self, Gl, Program};
+use super::glsl::glsl;
+use super::records;
+use super::textures::{Textures, maps_of};
+use crate::error::Result;
+use crate::material::Material;
+use crate::mesh::{Mesh, Semantic};
+use crate::picture::Picture;
+
+/// By texture unit.
+const SAMPLERS: [&str; 7] = ["records", "finishes", "colorMap", "alphaMap", "glowMap", "nearer", "farther"];
+pub const FINISHES_UNIT: u32 = 1;
+const FIRST_MAP_UNIT: u32 = 2;
+const FIRST_SLAB_UNIT: u32 = 5;
+
+/// What is being drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Solids,
+    Translucent,
+    Paint,
+    Lines,
+}
+
+/// The stages, and the least alpha that counts as solid.
+const FINISHED_DEFINES: &str =
+    "#define FINISHED\n#define SOLIDS 0.0\n#define TRANSLUCENT 1.0\n#define LINES 3.0\n#define SOLID 0.995\n";
+
+/// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
+const CLIP_SLACK: f64 = 2e-6;
+pub const KEEPS_ALL: DVec4 = DVec4::W;
+
+/// A `discard` turns off early depth testing, so clipping and sieving are variants of their own.
+pub struct MeshProgram {
+    pub program: Program,
+    pub clipped: bool,
+    /// As `Finishes::needs`.
+    pub needs: u8,
+    pub paint: Option<WebGlUniformLocation>,
+    shading: Option<WebGlUniformLocation>,
+    clip_planes: Option<WebGlUniformLocation>,
+    stage: Option<WebGlUniformLocation>,
+    given: Option<WebGlUniformLocation>,
+    maps: Option<WebGlUniformLocation>,
+    slab: Option<WebGlUniformLocation>,
+    has_material: Cell<bool>,
+}
+
+impl MeshProgram {
+    pub fn new(gl: &Gl, clipped: bool, needs: u8) -> Result<Self> {
+        let (vertex, fragment) = (glsl!("mesh.vert"), glsl!("mesh.frag"));
+        let mut defines = String::from(if clipped { "#define CLIPPED\n" } else { "" });
+        defines.push_str(if needs & FINISHED != 0 { FINISHED_DEFINES } else { "" });
+        defines.push_str(if needs & SIEVED != 0 { "#define SIEVED" } else { "" });
+        let program = Program::new(gl, &defines, vertex, fragment)?;
+        if needs != 0 {
+            program.activate();
+            (0..).zip(SAMPLERS).for_each(|(unit, name)| gl.uniform1i(program.uniform(name).as_ref(), unit));
+        }
+        Ok(Self {
+            paint: program.uniform("paint"),
+            shading: program.uniform("shading"),
+            clip_planes: program.uniform("clipPlanes"),
+            stage: program.uniform("stage"),
+            given: program.uniform("given"),
+            maps: program.uniform("maps"),
+            slab: program.uniform("slab"),
+            has_material: Cell::new(false),
+            program,
+            clipped,
+            needs,
+        })
+    }
+
+    pub fn begin(&self, gl: &Gl, stage: Stage) {
+        // Paint is shaded less than the model, so that its colour stays recognisable.
+        let shading = [1.0, 1.0, 0.5, 0.0][stage as usize];
+        self.program.activate();
+        gl.uniform1f(self.shading.as_ref(), shading);
+        gl.uniform1f(self.stage.as_ref(), (stage as u8).into());
+    }
+
+    /// The nearer and the farther depths between which translucent surfaces are drawn.
+    pub fn set_slab(&self, gl: &Gl, depths: [Option<&WebGlTexture>; 2]) {
+        (FIRST_SLAB_UNIT..).zip(depths).for_each(|(unit, depth)| gl::bind_texture_at(gl, unit, depth));
+        gl.uniform2f(self.slab.as_ref(), depths[0].is_some().into(), depths[1].is_some().into());
+    }
+
+    /// For the triangles whose materials have these numbers. None where its images are not on the GPU yet.
+    pub fn set_material(
+        &self,
+        gl: &Gl,
+        material: Option<&Material>,
+        numbers: RangeInclusive<u32>,
+        mesh: &Mesh,
+        textures: &Textures,
+    ) -> Option<()> {
+        let mut maps = [[[0.0; 4]; 3]; 3];
+        for (place, map) in material.map(maps_of).unwrap_or_default().into_iter().enumerate() {
+            let Some(map @ (texture, _)) = map else { continue };
+            let is_second = texture.second_uv && mesh.attribute(Semantic::SecondUv).is_some();
+            if is_second || mesh.attribute(Semantic::Uv).is_some() {
+                textures.bind(gl, FIRST_MAP_UNIT + place as u32, place, map)?;
+                let row = |[u, v, _]: [f32; 3]| if is_second { [0.0, 0.0, u, v] } else { [u, v, 0.0, 0.0] };
+                let [across, down] = texture.transform;
+                maps[place] = [row(across), row(down), [across[2], down[2], 1.0, 0.0]];
+            }
+        }
+        let [color, glow, finish] = finish_of(material);
+        self.give(gl, &[color, glow, finish, [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]], &maps);
+        self.has_material.set(true);
+        Some(())
+    }
+
+    /// Back to the objects' own finishes.
+    pub fn unset_material(&self, gl: &Gl) {
+        if self.has_material.take() {
+            self.give(gl, &Default::default(), &Default::default());
+        }
+    }
+
+    fn give(&self, gl: &Gl, given: &[[f32; 4]; 4], maps: &[[[f32; 4]; 3]; 3]) {
+        gl.uniform4fv_with_f32_array(self.given.as_ref(), given.as_flattened());
+        gl.uniform4fv_with_f32_array(self.maps.as_ref(), maps.as_flattened().as_flattened());
+    }
+
+    pub fn set_camera(&self, gl: &Gl, picture: &Picture) {
+        self.program.activate();
+        let (camera, distance) = (picture.camera, picture.camera.distance());
+        let DMat4 { x_axis, y_axis, z_axis, w_axis } = picture.view.projection;
+        let scaled = DMat4 { x_axis, y_axis, z_axis, w_axis: w_axis / distance };
+        let projection = (if camera.orthographic { scaled * distance } else { scaled }).as_mat4().to_cols_array();
+        gl.uniform_matrix4fv_with_f32_array(self.program.uniform("projection").as_ref(), false, &projection);
+
+        self.clip_by(gl, eye_planes(picture));
+    }
+
+    pub fn set_is_cap(&self, gl: &Gl, is_cap: bool) {
+        gl.uniform1f(self.program.uniform("isCap").as_ref(), is_cap.into());
+    }
+
+    pub fn clip_by(&self, gl: &Gl, planes: [DVec4; 6]) {
+        let planes = planes.map(|plane| plane.as_vec4());
+        gl.uniform4fv_with_f32_array(self.clip_planes.as_ref(), bytemuck::cast_slice(&planes));
+    }
+}
+
+/// The clip planes as the shader takes them.
+pub fn eye_planes(picture: &Picture) -> [DVec4; 6] {
+    let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [KEEPS_ALL; 6]);
+    for (eye, world) in planes.iter_mut().zip(picture.clip) {
+        let size = world.normal.length();
+        let normal = records::eye_turn(picture) * world.normal * (distance / size);
+        *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK);
+    }
+    planes
+}
