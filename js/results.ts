@@ -48,7 +48,9 @@ export const readObject = (core: SceneCore, id: number): ObjectInfo => readRows(
 function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
   const [names, cssColors] = [readTexts(table.names), readTexts(table.css_colors)];
   const { bounds, transforms } = table;
+  const materials = readMaterials(table);
   return Array.from(table.ids, (id, row) => {
+    const material = materials[(table.materials[row] as number) - 1];
     const transform = [];
     for (let index = 0; index < 16; index++) transform.push(transforms[row * 16 + index] as number);
     return {
@@ -61,8 +63,16 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       bounds: [vectorAt(bounds, row * 6), vectorAt(bounds, row * 6 + 3)],
       transform,
       groups: table.groups[row] ? readGroups(core, id) : [],
+      ...(material && { material }),
     };
   });
+}
+
+function readMaterials(table: ObjectTable): ObjectInfo["material"][] {
+  const extras = readTexts(table.material_extras);
+  return readTexts(table.material_names).map((name, row) =>
+    extras[row] ? { name, extras: JSON.parse(extras[row]) } : { name },
+  );
 }
 
 function readGroups(core: SceneCore, id: number): ObjectInfo["groups"] {

@@ -130,6 +130,8 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly bounds: readonly [min: Vec3, max: Vec3];
   /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
+  /** Where the file gives the whole object one material. `extras` are a glTF's, as plain data. */
+  readonly material?: { readonly name: string; readonly extras?: unknown };
 }
 
 export interface MeshData {
@@ -156,6 +158,10 @@ export interface LoadOptions {
   files?: Record<string, Blob | BufferSource>;
   /** Used for the model and for every file that it refers to. It runs on the calling thread. */
   fetch?(url: URL, init: { signal: AbortSignal }): Promise<Response>;
+  /** Default true. False fetches and decodes no image. */
+  textures?: boolean;
+  /** Default "both". "file" gives the objects of a single-sided glTF material `side: "front"`. */
+  sides?: "both" | "file";
   signal?: AbortSignal;
   onProgress?(progress: LoadProgress): void;
   /** Default: `console.warn`. */

@@ -23,7 +23,7 @@ pub fn check_stl_stream(bytes: &[u8]) {
     let Ok(Some(mut stream)) = StlStream::begin(&mut pending, 84 + 50 * count) else { return };
     for piece in rest.chunks(usize::from(*step) + 1) {
         pending.extend_from_slice(piece);
-        stream.take(&mut pending);
+        stream.take(&mut pending).unwrap();
     }
     let model = stream.finish(&pending);
     assert_eq!(model.is_ok(), rest.len() >= 50 * count);

@@ -1,11 +1,13 @@
 // The reading side of one load. It runs in a worker, or on the page's thread where workers are forbidden.
 
-import { makeError, type RaypickError } from "../errors.js";
+import { makeError, messageOf, type RaypickError } from "../errors.js";
 import { host, TrapGuard } from "../traps.js";
 import * as dracoReaders from "../wasm/draco.js";
 import * as plainReaders from "../wasm/readers.js";
+import { Decoder } from "./decoder.js";
 import { Outbox } from "./outbox.js";
 import type { Inbox, Reply, Request } from "./protocol.js";
+import { Wants } from "./wants.js";
 
 type Readers = typeof plainReaders;
 
@@ -13,12 +15,13 @@ type Readers = typeof plainReaders;
 const memories = new Set<WebAssembly.Memory>();
 
 export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void): Promise<void> {
-  const job = new Job(send);
+  const job = new Job(send, new Wants(inbox, send));
   try {
     for (;;) {
       // The inbox fails when the load has ended early.
       const request = await inbox.take().catch(() => undefined);
-      if (!request || job.take(request)) break;
+      if (!request) break;
+      if (job.take(request)) return await job.finish();
     }
   } catch (thrown) {
     const { code, message } = job.errorFor(thrown);
@@ -31,23 +34,28 @@ export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void
 class Job {
   readonly #send: (reply: Reply) => void;
   readonly #outbox: Outbox;
+  readonly #wants: Wants;
   readonly #guard = new TrapGuard();
   #hint: plainReaders.FileFormat | undefined;
   #reader: plainReaders.Reader | undefined;
   #upload: plainReaders.MeshUpload | undefined;
-  #hasAsked = false;
+  #readers: Readers = plainReaders;
+  #textures = false;
+  #needs: plainReaders.NeedsRecord | undefined;
 
-  constructor(send: (reply: Reply) => void) {
+  constructor(send: (reply: Reply) => void, wants: Wants) {
+    this.#wants = wants;
     this.#send = send;
     this.#outbox = new Outbox(send);
   }
 
-  /** Returns whether the job is done. */
+  /** Returns whether all has come that the model cannot do without. */
   take(request: Request): boolean {
     const reader = this.#reader as plainReaders.Reader;
     switch (request.kind) {
       case "start":
         this.#hint = request.hint;
+        this.#textures = request.textures;
         this.#use(plainReaders, request.module);
         break;
       case "draco": {
@@ -73,7 +81,7 @@ class Job {
         this.#outbox.recycle(request.bytes);
         break;
       case "end":
-        return this.#finish(reader);
+        return this.#hasAll(reader);
     }
     return false;
   }
@@ -96,30 +104,67 @@ class Job {
     // The synchronous form keeps two jobs on one thread from making an instance each.
     memories.add(readers.initSync({ module }).memory);
     readers.start(host);
+    this.#readers = readers;
     this.#guard.free(this.#reader);
     this.#reader = new readers.Reader(this.#hint);
     return this.#reader;
   }
 
-  #finish(reader: plainReaders.Reader): boolean {
-    if (!this.#upload && !this.#hasAsked) {
-      this.#hasAsked = true;
-      const { draco, uris } = reader.needs();
-      if (draco || uris.length > 0) {
-        this.#send({ kind: "needs", uris, draco });
-        return false;
-      }
-    }
+  #hasAll(reader: plainReaders.Reader): boolean {
+    if (this.#upload || this.#needs) return true;
+    this.#needs = reader.needs();
+    const { draco, uris } = this.#needs;
+    if (!draco && uris.length === 0) return true;
+    this.#send({ kind: "needs", uris, draco });
+    return false;
+  }
+
+  async finish(): Promise<void> {
+    const reader = this.#reader as plainReaders.Reader;
     const sink = {
       parsed: (fraction: number) => this.#send({ kind: "progress", progress: { stage: "parse", fraction } }),
       built: (fraction: number) => this.#send({ kind: "progress", progress: { stage: "build", fraction } }),
       write: (bytes: Uint8Array) => this.#outbox.write(bytes),
     };
-    sink.parsed(0);
-    if (this.#upload) plainReaders.send_upload(this.#upload, sink);
-    else reader.send(sink);
+    let decoding: Promise<unknown> | undefined;
+    if (this.#upload) {
+      sink.parsed(0);
+      plainReaders.send_upload(this.#upload, sink);
+    } else {
+      await this.#addFiles(reader, this.#needs?.optional_uris ?? []);
+      sink.parsed(0);
+      await this.#addFiles(reader, reader.read(this.#textures, sink), "material library");
+      reader.apply_libraries();
+      // The page fetches images while the trees are built.
+      if (this.#textures) decoding = this.#decodeImages(reader);
+      reader.send(sink);
+    }
     this.#outbox.flush();
+    await decoding;
     this.#send({ kind: "done", memory: [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0) });
-    return true;
+  }
+
+  /** Gives the reader those that can be had. Without a `kind`, it is the reader that warns of the others. */
+  async #addFiles(reader: plainReaders.Reader, uris: string[], kind?: string): Promise<void> {
+    for (const [uri, file] of uris.map((uri) => [uri, this.#wants.file(uri)] as const)) {
+      const bytes = await file.catch((reason) => {
+        const message = `the ${kind} ${JSON.stringify(uri.slice(0, 200))} was left out: ${messageOf(reason)}`;
+        if (kind) this.#send({ kind: "warning", message });
+      });
+      if (!bytes) continue;
+      reader.begin_file(uri, bytes.length);
+      reader.append(bytes);
+    }
+  }
+
+  #decodeImages(reader: plainReaders.Reader): Promise<unknown> {
+    const choices = new Map<number, plainReaders.ImageRecord[]>();
+    for (let image = reader.pop_image(); image; image = reader.pop_image()) {
+      choices.set(image.source, [image, ...(choices.get(image.source) ?? [])]);
+    }
+    const [maps, channels] = [new Set(reader.alpha_sources(true)), new Set(reader.alpha_sources(false))];
+    const decoder = new Decoder(this.#wants, this.#send, this.#readers.image_size);
+    const useOf = (source: number) => (maps.has(source) ? "map" : channels.has(source) ? "channel" : "none");
+    return Promise.all([...choices].reverse().map(([source, images]) => decoder.decode(images, useOf(source))));
   }
 }

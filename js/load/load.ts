@@ -7,7 +7,8 @@ import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
 import type { LoadProgress } from "../types.js";
 import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
-import { AssetReceiver } from "../wasm/core.js";
+import { AssetReceiver, ImageCore } from "../wasm/core.js";
+import { Companions } from "./companions.js";
 import { ASSET_ADVICE, Connection } from "./connection.js";
 import { readAhead } from "./download.js";
 import { yieldToEventLoop } from "./pace.js";
@@ -101,7 +102,7 @@ class Load {
       this.#sendModel(connection, module, source).catch((error) => connection.replies.fail(error));
       await this.#receive(connection, receiver, source?.url);
       for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
-      this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined));
+      this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined, this.#request.followsSides));
       while (store.ask((core) => receiver.step(core))) await this.#yieldToEventLoop();
       await this.#yieldToEventLoop();
       this.#progress("build", 1);
@@ -120,9 +121,9 @@ class Load {
     module: Promise<WebAssembly.Module>,
     source: Source | undefined,
   ): Promise<void> {
-    const { input, hint } = this.#request;
+    const { input, hint, textures } = this.#request;
     const [compiledModule] = await Promise.all([module, connection.ready]);
-    connection.send({ kind: "start", module: compiledModule, hint });
+    connection.send({ kind: "start", module: compiledModule, hint, textures });
     this.#progress("download", 0);
     if (source) {
       const send = () => this.#sendFile(connection, "", source, (fraction) => this.#progress("download", fraction));
@@ -175,13 +176,19 @@ class Load {
   }
 
   async #receive(connection: Connection, receiver: AssetReceiver, base: URL | undefined): Promise<void> {
+    const companions = new Companions(base, this.#request.files, this.#access);
     for (;;) {
       const reply = await connection.replies.take();
       await this.#yieldToEventLoop();
       if (reply.kind === "done") return;
       if (reply.kind === "failed") throw makeError(reply.code, reply.message);
       if (reply.kind === "asset") await this.#copy(reply.bytes, receiver);
-      else if (reply.kind === "progress") {
+      else if (reply.kind === "warning") this.#request.onWarning(reply.message);
+      else if (reply.kind === "wanted") {
+        this.#slot.during(async () => connection.send(await companions.fetch(reply.uri)));
+      } else if (reply.kind === "image") {
+        this.#guard.run(() => receiver.add_image(reply.source, new ImageCore(reply.bitmap, reply.bytes)));
+      } else if (reply.kind === "progress") {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
       } else if (reply.kind === "needs") {

@@ -14,7 +14,7 @@ export const KEPT_SLICES = 28;
 export type Request =
   /** To a worker that has finished a load, before the next. */
   | { kind: "wake" }
-  | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined }
+  | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined; textures: boolean }
   /** The model, and after a `needs` each file that it refers to. */
   | { kind: "file"; uri: string; expected: number }
   | { kind: "bytes"; bytes: Uint8Array }
@@ -22,7 +22,10 @@ export type Request =
   | { kind: "begin"; header: Parameters<Sink["begin"]> }
   | { kind: "slice"; bytes: Uint8Array }
   | { kind: "draco"; module: WebAssembly.Module }
-  | { kind: "end" };
+  | { kind: "end" }
+  /** The answer to a `wanted`: the whole file, or why it is not to be had. */
+  | { kind: "companion"; uri: string; bytes: Uint8Array<ArrayBuffer> }
+  | { kind: "no-companion"; uri: string; reason: string };
 
 export type Reply =
   /** Every build begins with this, so that another's worker can be told. */
@@ -30,6 +33,11 @@ export type Reply =
   | { kind: "holding"; lock: string }
   | { kind: "spare"; bytes: Uint8Array }
   | { kind: "needs"; uris: string[]; draco: boolean }
+  /** A file that the model can do without. */
+  | { kind: "wanted"; uri: string }
+  /** `bytes` has each pixel's alpha, or is empty. */
+  | { kind: "image"; source: number; bitmap: ImageBitmap; bytes: Uint8Array }
+  | { kind: "warning"; message: string }
   | { kind: "progress"; progress: LoadProgress }
   /** The next part of the asset's stream, which only Rust reads. */
   | { kind: "asset"; bytes: Uint8Array }
@@ -37,9 +45,12 @@ export type Reply =
   | { kind: "done"; memory: number }
   | { kind: "failed"; code: ErrorCode; message: string };
 
-/** A message's bytes are its own, and move with it. */
-export const transferOf = (message: Request | Reply): ArrayBuffer[] =>
-  "bytes" in message ? [message.bytes.buffer as ArrayBuffer] : [];
+/** A message's bytes and bitmap are its own, and move with it. */
+export const transferOf = (message: Request | Reply): ArrayBuffer[] => [
+  ...("bytes" in message ? [message.bytes.buffer as ArrayBuffer] : []),
+  // Node's types know no bitmaps, and it never gets one.
+  ...("bitmap" in message ? [message.bitmap as unknown as ArrayBuffer] : []),
+];
 
 /** Messages that have come and not been taken yet. */
 export class Inbox<Message> {

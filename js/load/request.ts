@@ -18,17 +18,21 @@ export interface LoadRequest {
   readonly hint: FileFormat | undefined;
   readonly files: Fields;
   readonly fetch: Fetch | undefined;
+  /** False also where images cannot be decoded, as in Node. */
+  readonly textures: boolean;
+  readonly followsSides: boolean;
   readonly signal: AbortSignal | undefined;
   onProgress(progress: LoadProgress): void;
   onWarning(message: string): void;
 }
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
-  const { format, files: given, fetch, signal, onProgress, onWarning } = check.optionalFields(options, "options");
+  const { format, files: given, fetch, textures, sides, signal, onProgress, onWarning } = check.optionalFields(options, "options");
   if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
     throw check.wrong("signal", "an AbortSignal", signal);
   }
   if (fetch !== undefined && typeof fetch !== "function") throw check.wrong("fetch", "a function", fetch);
+  if (textures !== undefined && typeof textures !== "boolean") throw check.wrong("textures", "true or false", textures);
   const files = { ...check.optionalFields(given, "files") };
   for (const [name, file] of Object.entries(files)) {
     const label = `files[${JSON.stringify(name)}]`;
@@ -39,6 +43,8 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     hint: format === undefined ? undefined : check.choice(format, "format", FORMATS),
     files,
     fetch: fetch as Fetch | undefined,
+    textures: textures !== false && typeof createImageBitmap === "function",
+    followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
     signal: signal as AbortSignal | undefined,
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),
     onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),

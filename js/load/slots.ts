@@ -25,6 +25,7 @@ function admit(): void {
 export class Slot {
   /** Whether the model's own bytes are all at hand. */
   hasModel = false;
+  #downloads = 0;
 
   /** Waits for the load's turn. `arrival` settles when the model is at hand. */
   take(arrival: Promise<void> | undefined, signal: AbortSignal): Promise<void> {
@@ -44,6 +45,7 @@ export class Slot {
 
   /** Lets another load work if `download` takes long. */
   async during(download: () => Promise<void>): Promise<void> {
+    this.#downloads++;
     const timer = setTimeout(() => {
       if (holders.has(this)) slow.add(this);
       admit();
@@ -52,7 +54,7 @@ export class Slot {
       await download();
     } finally {
       clearTimeout(timer);
-      slow.delete(this);
+      if (--this.#downloads === 0) slow.delete(this);
     }
   }
 

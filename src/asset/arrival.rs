@@ -1,12 +1,15 @@
 //! Takes an asset into a scene in short steps, of which only the last changes the scene.
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::vec::IntoIter;
 
 use glam::DAffine3;
 
 use super::{Asset, Placement};
 use crate::error::Result;
+use crate::material::{Image, Material, Materials, Side};
+use crate::memory;
 use crate::scene::{Change, Intake, ObjectColor, Scene, Shape};
 
 /// A millisecond or two of work.
@@ -15,6 +18,12 @@ const ITEMS_PER_STEP: usize = 2048;
 pub struct Arrival {
     shapes: IntoIter<Shape>,
     placements: IntoIter<Placement>,
+    unbound: IntoIter<Vec<Material>>,
+    lists: Vec<Materials>,
+    /// By `Texture::source`. Give them before the first step.
+    pub images: Vec<Option<Rc<Image>>>,
+    /// Whether a single-sided material makes its objects so.
+    pub follows_sides: bool,
     state: Option<Change>,
     intake: Intake,
 }
@@ -23,7 +32,8 @@ impl Arrival {
     /// `state` stands in for the first placement's, where the mesh is a caller's own.
     pub fn new(asset: Asset<Shape>, state: Option<Change>) -> Result<Self> {
         let intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
-        Ok(Self { shapes: asset.meshes.into_iter(), placements: asset.placements.into_iter(), state, intake })
+        Ok(Self { shapes: asset.meshes.into_iter(), placements: asset.placements.into_iter(),
+lists: memory::with_capacity(asset.appearance.lists.len())?, unbound: asset.appearance.lists.into_iter(), images: Vec::new(), follows_sides: false, state, intake })
     }
 
     /// Returns whether there is more to do before `join`.
@@ -34,9 +44,15 @@ impl Arrival {
         for _ in 0..ITEMS_PER_STEP {
             if let Some(shape) = self.shapes.next() {
                 self.intake.add_shape(shape);
-            } else if let Some(Placement { mesh, name, transform, color, visible }) = self.placements.next() {
+            } else if let Some(mut list) = self.unbound.next() {
+                memory::check_headroom()?;
+                list.iter_mut().for_each(|material| material.bind(&self.images));
+                self.lists.push(Rc::new(list));
+            } else if let Some(Placement { mesh, name, transform, color, materials, single_sided, visible }) = self.placements.next() {
+                let materials = materials.map(|list| self.lists[list as usize].clone());
+                let side = (single_sided && self.follows_sides).then_some(Side::Front);
                 let (transform, color) = (Some(DAffine3::from_mat4(transform)), color.map(ObjectColor::from));
-                let own = Change { name: Some(name), transform, color, visible: Some(visible), ..Change::default() };
+                let own = Change { name: Some(name), transform, color, materials, side, visible: Some(visible), ..Change::default() };
                 self.intake.add_object(mesh, self.state.take().unwrap_or(own));
             }
         }

@@ -1,6 +1,9 @@
 //! A loaded file: its meshes and where they stand. It is read in a worker, and crosses to the page as one byte stream.
 
+mod appearance;
 mod arrival;
+mod image_file;
+mod material_record;
 mod progress;
 mod receive;
 mod section;
@@ -9,7 +12,9 @@ mod send;
 use glam::DMat4;
 
 use crate::mesh::MeshSource;
+pub use appearance::Appearance;
 pub use arrival::Arrival;
+pub use image_file::{ImageData, ImageFile};
 pub use receive::Receiver;
 pub use send::send;
 
@@ -24,6 +29,10 @@ pub struct Placement {
     pub transform: DMat4,
     /// sRGB.
     pub color: Option<[u8; 3]>,
+    /// An index into the appearance's lists.
+    pub materials: Option<u32>,
+    /// Whether its material has only a front.
+    pub single_sided: bool,
     pub visible: bool,
 }
 
@@ -34,13 +43,14 @@ pub struct Asset<M = MeshSource> {
     pub meshes: Vec<M>,
     /// In the order of the objects' ids.
     pub placements: Vec<Placement>,
+    pub appearance: Appearance,
     pub warnings: Vec<String>,
 }
 
 impl Asset {
     pub fn single(source: MeshSource, warnings: Vec<String>) -> Self {
         let placement =
-            Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None, visible: true };
-        Self { meshes: vec![source], placements: vec![placement], warnings }
+            Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None, materials: None, single_sided: false, visible: true };
+        Self { meshes: vec![source], placements: vec![placement], appearance: Appearance::default(), warnings }
     }
 }

@@ -4,8 +4,9 @@ use std::mem::take;
 
 use bytemuck::{Pod, cast_slice_mut, checked};
 
+use super::material_record::MaterialRecord;
 use super::section::{Content, GroupRecord, Header, PlacementRecord, Summary};
-use super::{Asset, Placement};
+use super::{Appearance, Asset, Placement};
 use crate::bvh::{Node, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
@@ -36,6 +37,7 @@ pub struct Receiver {
 
     shapes: Vec<Shape>,
     placements: Vec<Placement>,
+    appearance: Appearance,
     warnings: Vec<String>,
 }
 
@@ -67,7 +69,7 @@ impl Receiver {
 
     /// For when the stream has ended.
     pub fn finish(&mut self) -> Asset<Shape> {
-        Asset { meshes: take(&mut self.shapes), placements: take(&mut self.placements), warnings: self.take_warnings() }
+        Asset { meshes: take(&mut self.shapes), placements: take(&mut self.placements), appearance: take(&mut self.appearance), warnings: self.take_warnings() }
     }
 
     fn begin_section(&mut self, header: Header) -> Result<()> {
@@ -83,7 +85,7 @@ impl Receiver {
             Content::Nodes => self.nodes = room_for(bytes)?,
             Content::Order => self.order = room_for(bytes)?,
             Content::Text => self.text = room_for(bytes)?,
-            Content::Counts | Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
+            Content::Counts | Content::Groups | Content::Summary | Content::Materials | Content::Placements | Content::Warning => {
                 self.records.clear();
                 self.records.make_room(bytes)?;
             }
@@ -107,7 +109,7 @@ impl Receiver {
             Content::Nodes => grown(&mut self.nodes, end),
             Content::Order => grown(&mut self.order, end),
             Content::Text => grown(&mut self.text, end),
-            Content::Counts | Content::Groups | Content::Summary | Content::Placements | Content::Warning => {
+            Content::Counts | Content::Groups | Content::Summary | Content::Materials | Content::Placements | Content::Warning => {
                 grown(&mut self.records, end)
             }
         };
@@ -131,6 +133,13 @@ impl Receiver {
                     self.groups.try_push(Group { name: next_name(name_bytes)?, start, count })?;
                 }
             }
+            Content::Materials => {
+                let mut list = memory::with_capacity(self.records.len() / size_of::<MaterialRecord>())?;
+                for record in records::<MaterialRecord>(&self.records) {
+                    list.push(record.read(next_name(record.name_bytes)?, next_name(record.extras_bytes)?));
+                }
+                self.appearance.lists.try_push(list)?;
+            }
             Content::Placements => {
                 for record in records::<PlacementRecord>(&self.records) {
                     self.placements.try_push(Placement {
@@ -139,6 +148,8 @@ impl Receiver {
                         transform: record.transform,
                         color: (record.has_color != 0).then_some(record.color),
                         visible: record.visible != 0,
+                        materials: record.materials.checked_sub(1),
+                        single_sided: record.single_sided != 0,
                     })?;
                 }
             }

@@ -15,11 +15,13 @@ pub enum Content {
     Attribute,
     Nodes,
     Order,
-    /// The names of the groups, placements or warnings that come next, end to end.
+    /// The names of the groups, materials or placements that come next, end to end.
     Text,
     Groups,
     /// Ends a mesh.
     Summary,
+    /// One list of them.
+    Materials,
     Placements,
     Warning,
 }
@@ -67,4 +69,7 @@ pub struct PlacementRecord {
     pub color: [u8; 3],
     pub has_color: u8,
     pub visible: u32,
+    /// One more than the index of its list, or zero.
+    pub materials: u32,
+    pub single_sided: u32,
 }

@@ -3,6 +3,7 @@
 use bytemuck::{NoUninit, bytes_of, cast_slice};
 
 use super::Asset;
+use super::material_record::MaterialRecord;
 use super::progress::BuildProgress;
 use super::section::{Content, GroupRecord, Header, PlacementRecord, Summary};
 use crate::bvh::Tree;
@@ -21,6 +22,10 @@ pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut
     for source in asset.meshes {
         stream.mesh(&Mesh::new(source)?, &mut progress)?;
     }
+    for list in &asset.appearance.lists {
+        stream.text(list.iter().flat_map(|material| material.name.iter().chain([&material.extras])))?;
+        stream.section(Content::Materials, &memory::collected(list.iter().map(MaterialRecord::of))?);
+    }
     for placements in asset.placements.chunks(PLACEMENTS_PER_SECTION) {
         stream.text(placements.iter().map(|placement| &placement.name))?;
         let records = placements.iter().map(|placement| PlacementRecord {
@@ -30,6 +35,8 @@ pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut
             color: placement.color.unwrap_or_default(),
             has_color: placement.color.is_some().into(),
             visible: placement.visible.into(),
+            materials: placement.materials.map_or(0, |list| list + 1),
+            single_sided: placement.single_sided.into(),
         });
         stream.section(Content::Placements, &memory::collected(records)?);
     }

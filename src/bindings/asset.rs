@@ -1,17 +1,23 @@
 //! The page's side of a load.
 
+use std::rc::Rc;
+
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
+use super::image::ImageCore;
 use super::records::StateRecord;
 use super::scene::SceneCore;
 use crate::asset::{Arrival, Receiver};
 use crate::error::Result;
+use crate::material::Image;
+use crate::memory::TryGrow;
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct AssetReceiver {
     receiver: Receiver,
+    images: Vec<Option<Rc<Image>>>,
     arrival: Option<Arrival>,
 }
 
@@ -28,14 +34,23 @@ impl AssetReceiver {
         })
     }
 
+    pub fn add_image(&mut self, source: usize, image: ImageCore) -> Result<()> {
+        while self.images.len() <= source {
+            self.images.try_push(None)?;
+        }
+        self.images[source] = Some(image.into());
+        Ok(())
+    }
+
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.receiver.take_warnings()
     }
 
     /// For when the stream has ended. `state` is that of a caller's own arrays.
-    pub fn finish(&mut self, state: Option<StateRecord>) -> Result<()> {
+    pub fn finish(&mut self, state: Option<StateRecord>, follows_sides: bool) -> Result<()> {
         let state = state.map(|state| state.read()).transpose()?;
-        self.arrival = Some(Arrival::new(self.receiver.finish(), state)?);
+        let arrival = self.arrival.insert(Arrival::new(self.receiver.finish(), state)?);
+        (arrival.images, arrival.follows_sides) = (std::mem::take(&mut self.images), follows_sides);
         Ok(())
     }
 

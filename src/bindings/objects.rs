@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::scene::SceneCore;
 use super::typed::{Numbers, record};
 use crate::error::Result;
+use crate::material::Material;
 use crate::memory::{self, TryGrow};
 use crate::scene::{Object, Shape};
 
@@ -31,6 +32,11 @@ record! {
         triangles: Uint32Array,
         vertices: Uint32Array,
         groups: Uint32Array,
+        /// Where an object has just one material, its number from 1 among the next two columns. Else zero.
+        materials: Uint32Array,
+        material_names: Texts,
+        /// JSON, or empty.
+        material_extras: Texts,
         /// Six numbers each.
         bounds: Numbers,
         transforms: Numbers,
@@ -79,7 +85,11 @@ fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
         }
         transforms.try_extend(&DMat4::from(object.transform).to_cols_array())?;
     }
+    let (numbers, materials) = listed_materials(rows)?;
     let columns = ObjectColumns {
+        materials: numbers.as_slice().into(),
+        material_names: texts(materials.len(), &|row| materials[row].name.as_deref().unwrap_or_default())?,
+        material_extras: texts(materials.len(), &|row| &materials[row].extras)?,
         ids: of_object(|object| object.id)?,
         names: texts(rows.len(), &|row| &rows[row].0.name)?,
         css_colors: texts(rows.len(), &|row| rows[row].0.color.css.as_deref().unwrap_or_default())?,
@@ -93,6 +103,21 @@ fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
         transforms,
     };
     Ok(columns.into())
+}
+
+/// Each once, since extras may be long and shared by many objects.
+fn listed_materials<'a>(rows: &[(&'a Object, &Shape)]) -> Result<(Vec<u32>, Vec<&'a Material>)> {
+    let (mut numbers, mut materials) = (memory::filled(0, rows.len())?, memory::with_capacity(rows.len())?);
+    for ((object, _), number) in rows.iter().zip(&mut numbers) {
+        if let Some([material @ Material { name: Some(_), .. }]) = object.materials.as_ref().map(|list| &list[..]) {
+            let known = materials.iter().rposition(|&other| std::ptr::eq(other, material));
+            *number = known.unwrap_or(materials.len()) as u32 + 1;
+            if known.is_none() {
+                materials.push(material);
+            }
+        }
+    }
+    Ok((numbers, materials))
 }
 
 fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {

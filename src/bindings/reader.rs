@@ -6,9 +6,10 @@ use wasm_bindgen::prelude::*;
 use super::transfer::append;
 use super::typed::{enumeration, record};
 use super::upload::MeshUpload;
-use crate::asset::{self, Asset};
+use crate::asset::{self, Asset, ImageData, ImageFile};
 use crate::error::{Code, Error, Result};
 use crate::formats::{self, Format, Needs, StlStream};
+use crate::material::AlphaMode;
 use crate::memory::{self, TryGrow};
 
 enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", } }
@@ -18,6 +19,20 @@ record! {
     NeedsRecord "NeedsRecord" from NeedsFields {
         draco: bool,
         uris: Vec<String>,
+        optional_uris: Vec<String>,
+    }
+}
+
+record! {
+    /// An image to decode. Of several for one source, the first that can be counts.
+    ImageRecord "ImageRecord" from ImageFields {
+        source: u32,
+        name: String,
+        /// Either its bytes or the file that has them, and then where in it, unless that is the whole.
+        bytes: Option<Uint8Array>,
+        uri: Option<String>,
+        start: Option<f64>,
+        end: Option<f64>,
     }
 }
 
@@ -46,6 +61,8 @@ pub struct Reader {
     expected: Option<usize>,
     /// Where this is reading the model, `files` has only what it has left.
     stream: Option<StlStream>,
+    /// From when it is read until it is sent.
+    asset: Option<Asset>,
 }
 
 #[wasm_bindgen]
@@ -58,7 +75,7 @@ impl Reader {
     /// `expected` may be wrong: it only saves moving the bytes as they grow, and untouched room costs no real memory.
     pub fn begin_file(&mut self, uri: String, expected: f64) -> Result<()> {
         self.check_size(expected as usize)?;
-        self.expected = self.files.is_empty().then_some(expected as usize);
+        self.expected = (self.files.is_empty() && self.asset.is_none()).then_some(expected as usize);
         self.files.try_push((uri, memory::with_capacity(expected as usize).unwrap_or_default()))
     }
 
@@ -70,7 +87,7 @@ impl Reader {
             self.stream = StlStream::begin(file, expected)?;
         }
         if let Some(stream) = &mut self.stream {
-            stream.take(file);
+            stream.take(file)?;
         }
         Ok(())
     }
@@ -81,21 +98,61 @@ impl Reader {
     }
 
     pub fn needs(&self) -> Result<NeedsRecord> {
-        let Needs { draco, uris } =
+        let Needs { draco, uris, optional_uris } =
             if self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
-        Ok(NeedsFields { draco, uris }.into())
+        Ok(NeedsFields { draco, uris, optional_uris }.into())
     }
 
-    /// Reads the files, and sends what they hold.
-    pub fn send(&mut self, sink: &AssetSink) -> Result<()> {
+    /// Reads the files and lets them go. Returns the material libraries that the model names.
+    pub fn read(&mut self, images: bool, sink: &AssetSink) -> Result<Vec<String>> {
         let files = std::mem::take(&mut self.files);
         let asset = match self.stream.take() {
             Some(stream) => stream.finish(&files[0].1)?,
-            None => formats::read(&files[0].1, self.hint, &files[1..], &mut |share| sink.parsed(share))?,
+            None => formats::read_with(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
         };
-        drop(files);
-        send_asset(asset, sink)
+        Ok(self.asset.insert(asset).appearance.libraries.clone())
     }
+
+    /// Takes the files that have come since `read` as those libraries.
+    pub fn apply_libraries(&mut self) -> Result<()> {
+        let files = std::mem::take(&mut self.files);
+        formats::apply_libraries(self.asset(), &files)
+    }
+
+    /// The last of the images that are left.
+    pub fn pop_image(&mut self) -> Option<ImageRecord> {
+        let ImageFile { source, name, data } = self.asset().appearance.images.pop()?;
+        let (bytes, uri, range) = match data {
+            ImageData::Embedded(bytes) => (Some(Uint8Array::from(&bytes[..])), None, None),
+            ImageData::External(uri, range) => (None, Some(uri), range),
+        };
+        let (start, end) = range.map(|range| (range.start as f64, range.end as f64)).unzip();
+        Some(ImageFields { source, name, bytes, uri, start, end }.into())
+    }
+
+    /// The sources of the alpha maps, or else of the colour textures whose alpha counts.
+    pub fn alpha_sources(&mut self, are_maps: bool) -> Result<Vec<u32>> {
+        let mut sources = Vec::new();
+        for material in self.asset().appearance.lists.iter().flatten() {
+            let texture = if are_maps { &material.alpha_texture } else { &material.color_texture };
+            if let Some(texture) = texture.as_ref().filter(|_| material.alpha_mode != AlphaMode::Opaque) {
+                sources.try_push(texture.source)?;
+            }
+        }
+        Ok(sources)
+    }
+
+    pub fn send(&mut self, sink: &AssetSink) -> Result<()> {
+        send_asset(self.asset.take().expect("the model has been read"), sink)
+    }
+}
+
+/// How many pixels an image's header declares along each side. Undefined for a kind that browsers do not decode.
+#[wasm_bindgen]
+pub fn image_size(bytes: &Uint8Array) -> Result<Option<Vec<u32>>> {
+    let mut copy = Vec::new();
+    append(&mut copy, bytes)?;
+    Ok(formats::image_size(&copy).map(Vec::from))
 }
 
 /// Sends a caller's arrays as an asset.
@@ -110,6 +167,10 @@ fn send_asset(asset: Asset, sink: &AssetSink) -> Result<()> {
 }
 
 impl Reader {
+    fn asset(&mut self) -> &mut Asset {
+        self.asset.as_mut().expect("the model has been read")
+    }
+
     fn check_size(&self, more: usize) -> Result<()> {
         if self.files.iter().fold(more, |total, file| total.saturating_add(file.1.len())) > formats::MAX_BYTES {
             return Err(Error::new(

@@ -4,11 +4,15 @@ use crate::error::Result;
 use crate::memory;
 
 /// For the vertices that a partly coloured file leaves out.
-const UNCOLORED: u8 = 200;
+pub const UNCOLORED: u8 = 200;
 
 pub fn from_linear(linear: f32) -> u8 {
     let encoded = if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     (encoded * 255.0 + 0.5) as u8
+}
+
+pub fn to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.040_45 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
 /// OBJ and PLY do not say what full intensity is, so the brightest channel decides between 1, 255 and 65535.

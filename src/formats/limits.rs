@@ -14,6 +14,11 @@ pub const MAX_OBJECTS: usize = 1_000_000;
 pub const MAX_NODES: usize = 2_000_000;
 pub const MAX_NODE_DEPTH: usize = 10_000;
 pub const MAX_EXTERNAL_BUFFERS: usize = 10_000;
+/// Those past these limits are left out, with a warning.
+pub const MAX_IMAGES: usize = 10_000;
+pub const MAX_EMBEDDED_IMAGE_BYTES: usize = 1_000_000_000;
+pub const MAX_LIBRARIES: usize = 1000;
+pub const MAX_OBJ_MATERIALS: usize = 65_536;
 /// The zeros that glTF accessors without a buffer view stand for. No bytes back them, so they get little room.
 pub const MAX_IMPLIED_ELEMENTS: usize = 1_000_000;
 /// The morph weights, displacements, joints and joint weights that are read to pose a glTF's meshes.

@@ -7,8 +7,12 @@ mod color;
 mod detect;
 mod gltf;
 mod groups;
+mod images;
 mod limits;
+mod mtl;
+mod names;
 mod obj;
+mod obj_materials;
 mod ply;
 mod polygon;
 mod progress;
@@ -20,7 +24,9 @@ mod text;
 use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
 use detect::Content;
+pub use images::image_size;
 pub use limits::*;
+pub use obj_materials::apply_libraries;
 use progress::Progress;
 pub use stl::StlStream;
 
@@ -37,6 +43,8 @@ pub enum Format {
 pub struct Needs {
     /// The external buffers that hold geometry, as written in the file, each once.
     pub uris: Vec<String>,
+    /// Those that hold only normals and texture coordinates. The model can be read without them.
+    pub optional_uris: Vec<String>,
     pub draco: bool,
 }
 
@@ -57,16 +65,27 @@ pub fn read(
     files: &[(String, Vec<u8>)],
     progress: &mut dyn FnMut(f64),
 ) -> Result<Asset> {
+    read_with(bytes, hint, files, true, progress)
+}
+
+/// As `read`. Without `images`, a glTF's are neither copied nor looked at.
+pub fn read_with(
+    bytes: &[u8],
+    hint: Option<Format>,
+    files: &[(String, Vec<u8>)],
+    images: bool,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Asset> {
     let model = match detect::content(bytes, hint)? {
         Content::BinaryStl => stl::read_binary(bytes, progress),
-        Content::Glb => gltf::read(bytes, files, progress),
+        Content::Glb => gltf::read(bytes, files, images, progress),
         Content::Text(format) => {
             let text = text::decode(bytes)?;
             match format {
                 Format::Stl => stl::read_text(&text, progress),
                 Format::Obj => obj::read(&text, progress),
                 Format::Ply => ply::read(&text, progress),
-                Format::Gltf => gltf::read(&text, files, progress),
+                Format::Gltf => gltf::read(&text, files, images, progress),
             }
         }
     }?;

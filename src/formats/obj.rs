@@ -1,19 +1,23 @@
-//! Wavefront OBJ: vertices, faces, objects and groups. Every other statement is passed over.
+//! Wavefront OBJ: vertices, faces, objects, groups and the names of materials. Every other statement is passed over.
 
 use super::groups::Groups;
-use super::polygon::Faces;
+use super::obj_materials::Usage;
+use super::polygon::{Faces, NO_VALUE};
 use super::text::{Cursor, decimal};
 use super::{MAX_VERTICES, Progress, color, limits, no_triangles};
 use crate::asset::Asset;
 use crate::error::{Error, Result};
 use crate::memory::TryGrow;
-use crate::mesh::Coordinates;
+use crate::mesh::{Attribute, Coordinates};
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
     positions: Vec<[f64; 3]>,
     /// Reaches as far as the last coloured vertex.
     colors: Vec<f32>,
+    /// From ZBrush's `#MRGB` lines, for the vertices in order.
+    painted: Vec<u8>,
+    usage: Usage,
     faces: Faces,
     groups: Groups<'a>,
     object_name: Option<&'a [u8]>,
@@ -28,6 +32,8 @@ pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         cursor: Cursor::new(text),
         positions: Vec::new(),
         colors: Vec::new(),
+        painted: Vec::new(),
+        usage: Usage::default(),
         faces: Faces::default(),
         groups: Groups::default(),
         object_name: None,
@@ -54,6 +60,17 @@ impl Reader<'_> {
             [] => return Ok(false),
             [b'o' | b'O'] => self.group(true)?,
             [b'g' | b'G'] => self.group(false)?,
+            [b'v' | b'V', b't' | b'T'] => {
+                let uv = self.optional_numbers::<2>();
+                self.faces.uvs.values.try_extend(&uv)?;
+            }
+            [b'v' | b'V', b'n' | b'N'] => {
+                let normal = self.optional_numbers::<3>();
+                self.faces.normals.values.try_extend(&normal)?;
+            }
+            b"#MRGB" => self.paint()?,
+            word if word.eq_ignore_ascii_case(b"usemtl") => self.usage.begin(self.cursor.phrase(), self.faces.triangles())?,
+            word if word.eq_ignore_ascii_case(b"mtllib") => self.usage.add_libraries(self.cursor.phrase())?,
             // Files that were joined together have a byte order mark at each seam.
             word @ [0xef, 0xbb, 0xbf, ..] => self.cursor.at -= word.len() - 3,
             // Passing over a vertex or a face would shift the numbers of all that follow.
@@ -120,6 +137,32 @@ impl Reader<'_> {
         self.colors.try_extend(&color)
     }
 
+    /// Zeros stand for those that are missing or malformed.
+    fn optional_numbers<const N: usize>(&mut self) -> [f32; N] {
+        let (start, mut numbers) = (self.cursor.at, [0.0; N]);
+        for number in &mut numbers {
+            let Some(value) = self.has_value().then(|| self.cursor.optional_number()).flatten() else {
+                // A stray backslash may have led into the next statement.
+                self.cursor.at = start;
+                break;
+            };
+            *number = value;
+        }
+        self.cursor.rest_of_line();
+        numbers
+    }
+
+    /// Eight hexadecimal digits a vertex: a mask, red, green and blue.
+    fn paint(&mut self) -> Result<()> {
+        let digits = self.cursor.rest_of_line().trim_ascii();
+        for entry in digits.as_chunks::<8>().0 {
+            let bits = entry.iter().try_fold(0, |bits, &digit| Some(bits << 4 | char::from(digit).to_digit(16)?));
+            let Some(bits) = bits else { break };
+            self.painted.try_extend(&bits.to_be_bytes()[1..])?;
+        }
+        Ok(())
+    }
+
     fn pad_colors(&mut self) -> Result<()> {
         while self.colors.len() < self.positions.len() * 3 {
             self.colors.try_push(f32::NAN)?;
@@ -130,8 +173,8 @@ impl Reader<'_> {
     #[inline]
     fn face(&mut self) -> Result<()> {
         while self.has_value() {
-            let vertex = self.corner()?;
-            self.faces.add_corner(vertex)?;
+            let [vertex, uv, normal] = self.corner()?;
+            self.faces.add_corner_with(vertex, uv, normal)?;
         }
         if self.cursor.at_end() && self.faces.corners() < 3 {
             return Err(self.cursor.expected("three corners"));
@@ -139,16 +182,21 @@ impl Reader<'_> {
         self.faces.end_polygon()
     }
 
-    /// The vertex of `v`, `v/vt`, `v//vn` or `v/vt/vn`.
+    /// The three indices of `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     #[inline]
-    fn corner(&mut self) -> Result<u32> {
+    fn corner(&mut self) -> Result<[u32; 3]> {
         let (bytes, start) = (self.cursor.bytes, self.cursor.at);
         let sign = self.cursor.peek();
         let digits = start + usize::from(sign == b'-' || sign == b'+');
         let mut number = 0;
         let mut end = decimal::append_digits(bytes, digits, &mut number);
         let is_number = number != 0 && end - digits < 19;
+        let (mut uv, mut normal) = (NO_VALUE, NO_VALUE);
         if decimal::byte_at(bytes, end) == b'/' {
+            uv = optional_index(bytes, &mut end, self.faces.uvs.values.len() / 2);
+            if decimal::byte_at(bytes, end) == b'/' {
+                normal = optional_index(bytes, &mut end, self.faces.normals.values.len() / 3);
+            }
             while matches!(decimal::byte_at(bytes, end), b'-' | b'/'..=b'9') {
                 end += 1;
             }
@@ -163,7 +211,7 @@ impl Reader<'_> {
             (self.highest_number, self.highest_number_at) = (number, start);
         }
         self.cursor.at = end;
-        Ok((number - 1) as u32)
+        Ok([(number - 1) as u32, uv, normal])
     }
 
     #[cold]
@@ -204,8 +252,24 @@ impl Reader<'_> {
         if !self.colors.is_empty() {
             self.pad_colors()?;
             colors = Some(color::from_unknown_range(&self.colors, true)?);
+        } else if !self.painted.is_empty() {
+            self.painted.make_room((self.positions.len() * 3).saturating_sub(self.painted.len()))?;
+            self.painted.resize(self.positions.len() * 3, color::UNCOLORED);
+            colors = Some(self.painted);
         }
         let groups = self.groups.finish(self.faces.triangles())?;
-        self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), colors, groups)
+        let attributes = colors.map(Attribute::vertex_colors).into_iter().collect();
+        let mut asset = self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), attributes, groups)?;
+        self.usage.finish(&mut asset).map(|()| asset)
     }
+}
+
+/// The index after the slash at `at`, from 0. `count` is that of the values so far. A faulty one is out of range.
+#[inline]
+fn optional_index(bytes: &[u8], at: &mut usize, count: usize) -> u32 {
+    let is_relative = decimal::byte_at(bytes, *at + 1) == b'-';
+    let mut number = 0;
+    *at = decimal::append_digits(bytes, *at + 1 + usize::from(is_relative), &mut number);
+    let index = if is_relative { (count as u64).wrapping_sub(number) } else { number.wrapping_sub(1) };
+    index.min(NO_VALUE.into()) as u32
 }

@@ -48,7 +48,7 @@ fn a_stream_gives_what_the_whole_file_gives_however_it_is_cut_and_ends() {
         let mut stream = StlStream::begin(&mut pending, expected).unwrap().unwrap();
         for chunk in [&[][..]].into_iter().chain(rest.chunks(rng.usize(1..20_000))) {
             pending.extend_from_slice(chunk);
-            stream.take(&mut pending);
+            stream.take(&mut pending).unwrap();
             assert!(pending.len() < 84 + 200);
         }
         assert_eq!(stream.finish(&pending), try_read(&file));

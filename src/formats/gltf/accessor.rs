@@ -36,13 +36,18 @@ impl<'a> Accessor<'a> {
     fn new(item: Item<'a, schema::Accessor<'a>>, width: usize) -> Result<Self> {
         let components = match (item.json.kind.keyword(), width) {
             ("SCALAR", 1) => 1,
-            ("VEC3", 3) => 3,
+            ("VEC2", 2) => 2,
+("VEC3", 3) => 3,
             ("VEC4", 3 | 4) => 4,
             ("MAT4", 16) => 16,
             _ => return Err(item.invalid("type")),
         };
         let (count, scalar) = (item.integer(item.json.count, "count")?, scalar(item, item.json.component_type)?);
         Ok(Self { item, count, is_normalized: item.json.normalized.boolean() == Some(true), scalar, components })
+    }
+
+    pub fn components(&self) -> usize {
+        self.components
     }
 
     pub fn has_view(&self) -> bool {
@@ -55,6 +60,16 @@ impl<'a> Accessor<'a> {
             return Err(self.item.error("it has too few elements"));
         }
         self.dense().and(self.sparse()).map(drop)
+    }
+
+    /// The views that hold its data.
+    pub fn views(&self) -> Result<impl Iterator<Item = ViewItem<'a>> + use<'a>> {
+        Ok(self.dense()?.into_iter().chain(self.sparse()?.into_iter().flatten()).map(|run| run.view))
+    }
+
+    /// An optional view may be missing.
+    pub fn is_loaded(&self, buffers: &Buffers) -> bool {
+        self.views().is_ok_and(|mut views| views.all(|view| buffers.has(view)))
     }
 
     /// `None` stands for zeros.

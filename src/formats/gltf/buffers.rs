@@ -4,57 +4,95 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::document::{Document, Item, ViewItem};
+use super::fault::Fault;
 use super::{data_uri, meshopt, schema};
 use crate::error::{Code, Error, Result};
 use crate::formats::{MAX_EXTERNAL_BUFFERS, limits, text};
 use crate::memory::{self, TryGrow};
 
 pub struct Buffers<'a> {
+    document: &'a Document<'a>,
+    files: &'a [(String, Vec<u8>)],
     /// The file's buffers, and after them one for each decompressed view.
     stores: Vec<Option<Cow<'a, [u8]>>>,
     /// Each loaded view's store and range, which has the view's declared length.
-    views: Vec<(usize, Range<usize>)>,
+    views: Vec<Option<(usize, Range<usize>)>>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn load(document: &'a Document<'a>, views: &[ViewItem<'a>], files: &'a [(String, Vec<u8>)]) -> Result<Self> {
-        let mut stores = memory::filled(None, document.root.buffers.len())?;
-        let mut ranges = memory::filled((0, 0..0), document.root.buffer_views.len())?;
+        let stores = memory::filled(None, document.root.buffers.len())?;
+        let mut buffers = Self { document, files, stores, views: memory::filled(None, document.root.buffer_views.len())? };
+        views.iter().try_for_each(|&view| buffers.add(view)).map(|()| buffers)
+    }
+
+    /// Those that cannot be had are left out.
+    pub fn add_optional(&mut self, views: &[ViewItem<'a>], fault: &mut Fault) {
         for &view in views {
-            let compression = meshopt::compression(view);
-            let (offset, length) = match compression {
-                Some(stored) => (stored.json.byte_offset, stored.json.byte_length),
-                None => (view.json.byte_offset, view.json.byte_length),
-            };
-            let buffer = buffer_of(view)?;
-            let bytes = match &mut stores[buffer.index] {
-                Some(bytes) => bytes,
-                empty => empty.insert(load_buffer(document, buffer, files)?),
-            };
-            let start = view.integer_or(offset, "byteOffset", 0)?;
-            let range = start..start.saturating_add(view.integer(length, "byteLength")?);
-            let Some(bytes) = bytes.get(range.clone()) else {
-                return Err(view.error(&format!("byte {}: its buffer is cut off or too short", bytes.len())));
-            };
-            ranges[view.index] = (buffer.index, range);
-            if let Some(compression) = compression {
-                let (decoded, length) =
-                    (meshopt::decode(compression, bytes)?, view.integer(view.json.byte_length, "byteLength")?);
-                if decoded.len() < length {
-                    return Err(view.invalid("byteLength"));
-                }
-                ranges[view.index] = (stores.len(), 0..length);
-                stores.try_push(Some(Cow::Owned(decoded)))?;
-            }
+            fault.unless(self.add(view));
         }
-        Ok(Self { stores, views: ranges })
+    }
+
+    pub fn add(&mut self, view: ViewItem<'a>) -> Result<()> {
+        if self.has(view) {
+            return Ok(());
+        }
+        let (buffer, range) = (buffer_of(view)?, stored_range(view)?);
+        let bytes = match &mut self.stores[buffer.index] {
+            Some(bytes) => bytes,
+            // One that fails stays empty, so that it is not decoded again for each of its views.
+            empty => {
+                let store = empty.insert(Cow::Borrowed(&[]));
+                *store = load_buffer(self.document, buffer, self.files)?;
+                store
+            }
+        };
+        let Some(bytes) = bytes.get(range.clone()) else {
+            return Err(view.error(&format!("byte {}: its buffer is cut off or too short", bytes.len())));
+        };
+        let mut place = (buffer.index, range);
+        if let Some(compression) = meshopt::compression(view) {
+            let (decoded, length) =
+                (meshopt::decode(compression, bytes)?, view.integer(view.json.byte_length, "byteLength")?);
+            if decoded.len() < length {
+                return Err(view.invalid("byteLength"));
+            }
+            place = (self.stores.len(), 0..length);
+            self.stores.try_push(Some(Cow::Owned(decoded)))?;
+        }
+        self.views[view.index] = Some(place);
+        Ok(())
+    }
+
+    pub fn has(&self, view: ViewItem) -> bool {
+        self.views[view.index].is_some()
     }
 
     /// `view` must be among those that were loaded.
     pub fn view(&self, view: ViewItem) -> &[u8] {
-        let (store, range) = &self.views[view.index];
+        let Some((store, range)) = &self.views[view.index] else { return &[] };
         &self.stores[*store].as_deref().unwrap_or_default()[range.clone()]
     }
+
+    /// The file that holds a view and where in it, if that file has not been fetched.
+    pub fn unfetched(&self, view: ViewItem<'a>) -> Result<Option<(String, Range<usize>)>> {
+        let uri = buffer_of(view)?.json.uri;
+        if uri.keyword().is_empty() || data_uri::is_one(uri.keyword()) {
+            return Ok(None);
+        }
+        let uri = uri.text()?;
+        let is_fetched = self.files.iter().any(|(name, _)| *name == uri);
+        (!is_fetched).then(|| Ok((memory::string(&uri)?, stored_range(view)?))).transpose()
+    }
+}
+
+fn stored_range(view: ViewItem) -> Result<Range<usize>> {
+    let (offset, length) = match meshopt::compression(view) {
+        Some(stored) => (stored.json.byte_offset, stored.json.byte_length),
+        None => (view.json.byte_offset, view.json.byte_length),
+    };
+    let start = view.integer_or(offset, "byteOffset", 0)?;
+    Ok(start..start.saturating_add(view.integer(length, "byteLength")?))
 }
 
 pub fn external_uris(document: &Document, views: &[ViewItem]) -> Result<Vec<String>> {
@@ -76,7 +114,7 @@ pub fn external_uris(document: &Document, views: &[ViewItem]) -> Result<Vec<Stri
 }
 
 /// A compressed view's own buffer is only a fallback, and often holds nothing.
-fn buffer_of<'a>(view: ViewItem<'a>) -> Result<Item<'a, schema::Buffer<'a>>> {
+pub fn buffer_of<'a>(view: ViewItem<'a>) -> Result<Item<'a, schema::Buffer<'a>>> {
     view.resolve(meshopt::compression(view).map_or(view.json.buffer, |stored| stored.json.buffer))
 }
 

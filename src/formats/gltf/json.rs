@@ -58,6 +58,11 @@ impl<'a> Value<'a> {
         matches!(self.0, "" | "null")
     }
 
+    /// As it is written, whatever its type. Empty where it is absent.
+    pub fn json(self) -> &'a str {
+        self.0
+    }
+
     pub fn boolean(self) -> Option<bool> {
         self.0.parse().ok()
     }

@@ -7,19 +7,23 @@ mod data_uri;
 mod document;
 mod draco;
 mod extensions;
+mod fault;
 mod json;
+mod materials;
 mod meshopt;
 mod nodes;
 mod plan;
 mod pose;
 mod primitive;
 mod schema;
+mod shading;
 mod skin;
+mod textures;
 
 use glam::DMat4;
 
 use super::{Needs, Progress, text};
-use crate::asset::{Asset, Placement};
+use crate::asset::{Appearance, Asset, Placement};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use buffers::Buffers;
@@ -28,19 +32,24 @@ use document::Document;
 use nodes::Instances;
 use plan::Plan;
 use skin::Joint;
+use textures::Textures;
 
 pub fn needs(bytes: &[u8]) -> Result<Needs> {
     let container = Container::open(bytes)?;
     let document = Document::parse(&container)?;
     let plan = Plan::new(&document)?;
-    Ok(Needs { uris: buffers::external_uris(&document, &plan.views)?, draco: plan.has_draco() })
+    let uris = buffers::external_uris(&document, &plan.views)?;
+    let mut optional_uris = buffers::external_uris(&document, &plan.optional_views).unwrap_or_default();
+    optional_uris.retain(|uri| !uris.contains(uri));
+    Ok(Needs { uris, optional_uris, draco: plan.has_draco() })
 }
 
-pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], report: &mut dyn FnMut(f64)) -> Result<Asset> {
+pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let container = Container::open(bytes)?;
     let document = Document::parse(&container)?;
     let mut plan = Plan::new(&document)?;
-    let buffers = Buffers::load(&document, &plan.views, files)?;
+    let mut buffers = Buffers::load(&document, &plan.views, files)?;
+    buffers.add_optional(&plan.optional_views, &mut plan.looks_fault);
     // Decoded triangles stand in for the position in the file.
     const BYTES_PER_TRIANGLE: usize = 24;
     let mut progress = Progress::new(report, plan.triangles as usize * BYTES_PER_TRIANGLE);
@@ -51,21 +60,42 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], report: &mut dyn FnMut(f6
     for part in &plan.parts {
         let primitive = &plan.primitives[part.primitive];
         let joints = part.deformation.skin.map_or(&[][..], |skin| &skins[skin.item.index]);
-        let (mesh, to_world) = primitive.read(&part.deformation, joints, &buffers, &mut plan.fault)?;
+        let (mesh, to_world) = primitive.read(&part.deformation, joints, &buffers, &mut plan.fault, &mut plan.looks_fault)?;
         meshes.push(mesh);
         skin_transforms.push(to_world);
         triangles += primitive.triangles;
         progress.advance_to(triangles * BYTES_PER_TRIANGLE);
     }
+    let (appearance, lists) = appearance(&document, &mut plan, &mut buffers, images)?;
     let mut warnings = Vec::new();
     if plan.is_deformed {
         warnings.push(
             "the model has skins or morph targets: it stands in its rest pose, and no animation is played".into(),
         );
     }
-    warnings.extend(plan.fault.warning());
+    warnings.extend(plan.fault.warning("pose"));
+    warnings.extend(plan.looks_fault.warning("look"));
     warnings.extend(extensions::warning(&document.root).map(String::from));
-    Ok(Asset { meshes, placements: placements(&document, &plan, &skin_transforms, &buffers)?, warnings })
+    Ok(Asset { meshes, placements: placements(&document, &plan, &skin_transforms, &lists, &buffers)?, appearance, warnings })
+}
+
+/// Each material that is placed is a list of one. With it comes the index of each material's list.
+fn appearance<'a>(
+    document: &'a Document<'a>,
+    plan: &mut Plan<'a>,
+    buffers: &mut Buffers<'a>,
+    images: bool,
+) -> Result<(Appearance, Vec<Option<u32>>)> {
+    let mut textures = Textures::new(images.then_some(document.root.images.len()), buffers, &mut plan.looks_fault)?;
+    let (mut lists, mut indices) = (Vec::new(), memory::filled(None, document.root.materials.len())?);
+    for material in plan.primitives.iter().filter_map(|primitive| primitive.material) {
+        if indices[material.index].is_none() {
+            indices[material.index] = Some(lists.len() as u32);
+            memory::check_headroom()?;
+            lists.try_push(vec![materials::read(material, &mut textures)?])?;
+        }
+    }
+    Ok((Appearance { lists, images: textures.files, ..Appearance::default() }, indices))
 }
 
 fn joints_of_skins<'a>(document: &'a Document<'a>, plan: &Plan, buffers: &Buffers) -> Result<Vec<Vec<Option<Joint>>>> {
@@ -82,6 +112,7 @@ fn placements<'a>(
     document: &'a Document<'a>,
     plan: &Plan,
     skin_transforms: &[Option<DMat4>],
+    lists: &[Option<u32>],
     buffers: &Buffers,
 ) -> Result<Vec<Placement>> {
     let mut placements = memory::with_capacity(plan.objects as usize)?;
@@ -104,8 +135,10 @@ fn placements<'a>(
                 if !transform.is_finite() {
                     return Err(node.error("its transform is not finite"));
                 }
-                let (name, color) = (memory::string(&name)?, plan.primitives[plan.parts[mesh].primitive].color);
-                placements.try_push(Placement { mesh, name, transform, color, visible })?;
+                let primitive::Primitive { color, material, .. } = plan.primitives[plan.parts[mesh].primitive];
+                let (name, materials) = (memory::string(&name)?, material.and_then(|material| lists[material.index]));
+                let single_sided = material.is_some_and(|material| material.json.double_sided.boolean() != Some(true));
+                placements.try_push(Placement { mesh, name, transform, color, materials, single_sided, visible })?;
             }
         }
         Ok(())

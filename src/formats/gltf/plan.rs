@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::accessor::Accessor;
 use super::document::{Document, Item, NodeItem, ViewItem};
 use super::nodes::{self, Instances};
-use super::pose::{Deformation, Fault, Pose};
+use super::fault::Fault;
+use super::pose::{Deformation, Pose};
 use super::primitive::Primitive;
 use super::skin::Skin;
-use super::{meshopt, schema};
+use super::{buffers, meshopt, schema};
 use crate::error::Result;
 use crate::formats::limits::{self, *};
 use crate::formats::no_triangles;
@@ -31,9 +32,13 @@ pub struct Plan<'a> {
     pub nodes: Vec<Range<usize>>,
     /// By their index in the file, those that some part has.
     pub skins: Vec<Option<Skin<'a>>>,
+    /// In the pose.
     pub fault: Fault,
+    pub looks_fault: Fault,
     /// The buffer views that are read, each once.
     pub views: Vec<ViewItem<'a>>,
+    /// Those that only the shading needs. They may be missing.
+    pub optional_views: Vec<ViewItem<'a>>,
     pub is_deformed: bool,
     pub objects: u64,
     pub triangles: u64,
@@ -59,6 +64,10 @@ impl<'a> Plan<'a> {
             ..Self::default()
         };
         nodes::walk(document, &mut |node, _| plan.add_node(node))?;
+        for part in 0..plan.parts.len() {
+            let result = plan.add_shading(part);
+            plan.looks_fault.unless(result);
+        }
         if plan.objects == 0 { Err(no_triangles()) } else { Ok(plan) }
     }
 
@@ -97,7 +106,7 @@ impl<'a> Plan<'a> {
     fn add_mesh(&mut self, mesh: Item<'a, schema::Mesh<'a>>) -> Result<Range<usize>> {
         let start = self.primitives.len();
         for json in mesh.json.primitives.iter() {
-            let Some(primitive) = Primitive::new(mesh.inner(json))? else { continue };
+            let Some(primitive) = Primitive::new(mesh.inner(json), &mut self.looks_fault)? else { continue };
             self.is_deformed |= !json.targets.is_empty();
             self.primitives.try_push(primitive)?;
         }
@@ -144,6 +153,36 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
+    /// After all that the triangles need, so that it cannot bring a file past a limit.
+    fn add_shading(&mut self, part: usize) -> Result<()> {
+        let mut targets = std::mem::take(&mut self.parts[part].deformation.normal_targets);
+        let arrays = &self.primitives[self.parts[part].primitive].shading.arrays;
+        let accessors: Vec<_> = arrays.iter().map(|&(_, _, accessor)| accessor).collect();
+        for accessor in &accessors {
+            let result = self.add_optional(accessor);
+            self.looks_fault.unless(result);
+        }
+        if accessors.is_empty() {
+            targets.clear();
+        }
+        for (accessor, _) in &targets {
+            self.add_pose_elements(accessor.count)?;
+            self.add_optional(accessor)?;
+        }
+        self.parts[part].deformation.normal_targets = targets;
+        Ok(())
+    }
+
+    fn add_optional(&mut self, accessor: &Accessor<'a>) -> Result<()> {
+        for view in accessor.views()? {
+            buffers::buffer_of(view)?;
+            if self.list(view)? {
+                self.optional_views.try_push(view)?;
+            }
+        }
+        Ok(())
+    }
+
     fn add_pose_elements(&mut self, count: usize) -> Result<()> {
         self.pose_elements += count as u64;
         limits::check(self.pose_elements, MAX_POSE_ELEMENTS, "elements of skins and morph targets")
@@ -162,18 +201,22 @@ impl<'a> Plan<'a> {
     }
 
     fn add_views_of(&mut self, accessor: &Accessor<'a>) -> Result<()> {
-        let (dense, sparse) = (accessor.dense()?, accessor.sparse()?);
-        dense.iter().chain(sparse.iter().flatten()).try_for_each(|run| self.add_view(run.view))
+        accessor.views()?.try_for_each(|view| self.add_view(view))
     }
 
     fn add_view(&mut self, view: ViewItem<'a>) -> Result<()> {
+        if self.list(view)? { self.views.try_push(view) } else { Ok(()) }
+    }
+
+    /// Counts a view, and returns whether it is new.
+    fn list(&mut self, view: ViewItem<'a>) -> Result<bool> {
         if std::mem::replace(&mut self.is_view_listed[view.index], true) {
-            return Ok(());
+            return Ok(false);
         }
         if let Some(compression) = meshopt::compression(view) {
             self.expanded_bytes = self.expanded_bytes.saturating_add(meshopt::expanded_bytes(compression)?);
             limits::check(self.expanded_bytes, MAX_BYTES, "bytes after decompression")?;
         }
-        self.views.try_push(view)
+        Ok(true)
     }
 }

@@ -8,9 +8,10 @@ use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::{Item, NodeItem};
 use super::draco::Decoded;
+use super::fault::Fault;
 use super::schema;
 use super::skin::{Blend, Joint, Skin};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::memory::{self, TryGrow};
 
 /// Of four joints each. Finding a set takes a search, so their number needs an end.
@@ -23,24 +24,6 @@ pub struct Pose {
     skin: Option<usize>,
     /// Each morph target that has a weight, and the bits of that weight.
     weights: Vec<(usize, u64)>,
-}
-
-/// The first thing that was left out of a pose.
-#[derive(Default)]
-pub struct Fault(Option<Error>);
-
-impl Fault {
-    fn unless<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.note(error)).ok()
-    }
-
-    fn note(&mut self, error: Error) {
-        self.0.get_or_insert(error);
-    }
-
-    pub fn warning(&self) -> Option<String> {
-        self.0.as_ref().map(|error| format!("{}; that part of the pose was left out", error.message))
-    }
 }
 
 impl Pose {
@@ -64,6 +47,7 @@ pub struct Deformation<'a> {
     item: Item<'a, schema::Primitive<'a>>,
     /// Displacements and their weights.
     targets: Vec<(Accessor<'a>, f64)>,
+    pub normal_targets: Vec<(Accessor<'a>, f64)>,
     pub skin: Option<Skin<'a>>,
     /// `JOINTS_n` and `WEIGHTS_n`, if there is a skin.
     sets: Vec<[Accessor<'a>; 2]>,
@@ -82,11 +66,14 @@ impl<'a> Deformation<'a> {
             let accessor = Accessor::named(item, index, width)?;
             accessor.map(|accessor| accessor.check(vertices).map(|()| accessor)).transpose()
         };
-        let mut targets = Vec::new();
+        let (mut targets, mut normal_targets) = (Vec::new(), Vec::new());
         for &(target, weight) in &pose.weights {
             let Some(target) = item.json.targets.get(target) else { break };
             if let Some(Some(displacements)) = fault.unless(per_vertex(target.get("POSITION"), 3)) {
                 targets.try_push((displacements, f64::from_bits(weight)))?;
+            }
+            if let Some(Some(displacements)) = fault.unless(per_vertex(target.get("NORMAL"), 3)) {
+                normal_targets.try_push((displacements, f64::from_bits(weight)))?;
             }
         }
         let skin = pose.skin.and_then(|skin| fault.unless(Skin::new(item.entry(skin)?)));
@@ -98,11 +85,11 @@ impl<'a> Deformation<'a> {
             (joints.is_normalized, weights.is_normalized) = (false, true);
             sets.try_push([joints, weights])?;
         }
-        Ok(Self { item, targets, skin: skin.filter(|_| !sets.is_empty()), sets })
+        Ok(Self { item, targets, normal_targets, skin: skin.filter(|_| !sets.is_empty()), sets })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.targets.is_empty() && self.skin.is_none()
+        self.targets.is_empty() && self.normal_targets.is_empty() && self.skin.is_none()
     }
 
     /// Those that have an element for each vertex.
@@ -110,10 +97,11 @@ impl<'a> Deformation<'a> {
         self.targets.iter().map(|(accessor, _)| accessor).chain(self.sets.as_flattened())
     }
 
-    /// Morphs, and then skins. `joints` are those of `self.skin`.
+    /// Morphs, and then skins. `joints` are those of `self.skin`. `normals` may be empty, and are posed in place.
     pub fn apply(
         &self,
         stored: &[f32],
+        normals: &mut [f32],
         decoded: Option<&Decoded>,
         joints: &[Option<Joint>],
         buffers: &Buffers,
@@ -132,10 +120,15 @@ impl<'a> Deformation<'a> {
         for (displacements, weight) in &self.targets {
             displace(&mut positions, &read_plain(displacements, 3)?, *weight);
         }
+        for (displacements, weight) in self.normal_targets.iter().filter(|(it, _)| it.is_loaded(buffers)) {
+            for (component, displacement) in normals.iter_mut().zip(read_plain(displacements, 3)?) {
+                *component += *weight as f32 * displacement;
+            }
+        }
         if self.skin.is_none() {
             return Ok(Posed { positions, to_world: None });
         }
-        let (points, mut blend) = (positions.as_chunks_mut().0, Blend::new(joints, vertices)?);
+        let (points, mut blend) = (positions.as_chunks_mut().0, Blend::new(joints, vertices, normals.as_chunks_mut().0)?);
         for (set, accessors) in self.sets.iter().enumerate() {
             let mut read = |which: usize| {
                 let (name, accessor) = (&set_names(set)[which], &accessors[which]);

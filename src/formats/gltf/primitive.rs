@@ -6,13 +6,15 @@ use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::Item;
 use super::draco::{Declared, Decoded, Draco};
-use super::pose::{Deformation, Fault};
-use super::schema;
+use super::fault::Fault;
+use super::pose::Deformation;
+use super::shading::Shading;
+use super::{materials, schema};
 use super::skin::Joint;
 use crate::error::Result;
 use crate::formats::color;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Attribute, Coordinates, MeshSource};
+use crate::mesh::{Attribute, Coordinates, MeshSource, Semantic, Values};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -29,6 +31,8 @@ pub struct Primitive<'a> {
     /// As the accessors declare.
     pub triangles: usize,
     pub color: Option<[u8; 3]>,
+    pub material: Option<Item<'a, schema::Material<'a>>>,
+    pub shading: Shading<'a>,
     pub item: Item<'a, schema::Primitive<'a>>,
     mode: Mode,
 }
@@ -43,7 +47,7 @@ struct Arrays {
 
 impl<'a> Primitive<'a> {
     /// `None` if it has no triangles.
-    pub fn new(item: Item<'a, schema::Primitive<'a>>) -> Result<Option<Self>> {
+    pub fn new(item: Item<'a, schema::Primitive<'a>>, looks_fault: &mut Fault) -> Result<Option<Self>> {
         let mode = match item.integer_or(item.json.mode, "mode", 4)? {
             0..=3 => return Ok(None),
             4 => Mode::Triangles,
@@ -70,8 +74,10 @@ impl<'a> Primitive<'a> {
         };
         let corners = indices.unwrap_or(positions).count;
         let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
-        let color = base_color(item)?;
-        Ok((triangles > 0).then_some(Self { positions, indices, colors, draco, triangles, color, item, mode }))
+        let material = item.follow(item.json.material)?;
+let color = material.map_or(Ok(None), materials::base_color)?;
+let shading = Shading::new(item, positions.count, colors, looks_fault)?;
+        Ok((triangles > 0).then_some(Self { positions, indices, colors, draco, triangles, color, material, shading, item, mode }))
     }
 
     /// The mesh in its pose, and for a skinned one its transform to the world. `joints` are those of its skin.
@@ -81,6 +87,7 @@ impl<'a> Primitive<'a> {
         joints: &[Option<Joint>],
         buffers: &Buffers,
         fault: &mut Fault,
+        looks_fault: &mut Fault,
     ) -> Result<(MeshSource, Option<DMat4>)> {
         let declared =
             Declared { triangles: self.triangles, vertices: self.positions.count, is_indexed: self.indices.is_some() };
@@ -93,7 +100,7 @@ impl<'a> Primitive<'a> {
         if let Some(index) = arrays.indices.iter().flatten().find(|&&index| index as usize >= vertices) {
             return Err(self.item.error(&format!("index {index} is out of the range of the {vertices} vertices")));
         }
-        let mut attributes = Vec::new();
+        let mut attributes = self.shading.read(vertices, decoded.as_ref(), buffers, looks_fault)?;
         if let Some(linear) = &arrays.colors {
             let bytes = linear[..vertices * 3].iter().map(|&channel| color::from_linear(channel));
             attributes.try_push(Attribute::vertex_colors(memory::collected(bytes)?))?;
@@ -101,7 +108,11 @@ impl<'a> Primitive<'a> {
         let (positions, to_world) = if deformation.is_empty() {
             (Coordinates::Single(arrays.positions), None)
         } else {
-            let posed = deformation.apply(&arrays.positions, decoded.as_ref(), joints, buffers, fault)?;
+            let normals = match &mut attributes[..] {
+                [Attribute { semantic: Semantic::Normal, values: Values::F32(normals), .. }, ..] => &mut normals[..],
+                _ => &mut [],
+            };
+            let posed = deformation.apply(&arrays.positions, normals, decoded.as_ref(), joints, buffers, fault)?;
             (Coordinates::Double(posed.positions), posed.to_world)
         };
         Ok((MeshSource { positions, indices: arrays.indices, attributes, groups: Vec::new() }, to_world))
@@ -137,14 +148,4 @@ impl<'a> Primitive<'a> {
         }
         Ok(list)
     }
-}
-
-fn base_color(primitive: Item<schema::Primitive>) -> Result<Option<[u8; 3]>> {
-    let Some(material) = primitive.follow::<schema::Material>(primitive.json.material)? else { return Ok(None) };
-    let schema::Material { pbr_metallic_roughness, extensions } = material.json;
-    let mut factor = material.numbers(&pbr_metallic_roughness.base_color_factor, "baseColorFactor")?;
-    if factor.is_none() {
-        factor = material.numbers(&extensions.specular_glossiness.diffuse_factor, "diffuseFactor")?;
-    }
-    Ok(factor.map(|factor| factor.map(|channel| color::from_linear(channel as f32))))
 }

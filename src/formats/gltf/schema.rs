@@ -13,6 +13,9 @@ objects! {
         "meshes" => meshes: List<Mesh<'a>>,
         "skins" => skins: List<Skin<'a>>,
         "materials" => materials: List<Material<'a>>,
+        "textures" => textures: List<Texture<'a>>,
+        "images" => images: List<Image<'a>>,
+        "samplers" => samplers: List<Sampler<'a>>,
         "accessors" => accessors: List<Accessor<'a>>,
         "bufferViews" => buffer_views: List<BufferView<'a>>,
         "buffers" => buffers: List<Buffer<'a>>,
@@ -78,20 +81,70 @@ objects! {
     }
 
     Material<'a> {
+        "name" => name: Value<'a>,
+        "extras" => extras: Value<'a>,
         "pbrMetallicRoughness" => pbr_metallic_roughness: MetallicRoughness<'a>,
+        "emissiveFactor" => emissive_factor: List<Value<'a>>,
+        "emissiveTexture" => emissive_texture: Optional<TextureInfo<'a>>,
+        "alphaMode" => alpha_mode: Value<'a>,
+        "alphaCutoff" => alpha_cutoff: Value<'a>,
+        "doubleSided" => double_sided: Value<'a>,
         "extensions" => extensions: MaterialExtensions<'a>,
     }
 
     MetallicRoughness<'a> {
         "baseColorFactor" => base_color_factor: List<Value<'a>>,
+        "baseColorTexture" => base_color_texture: Optional<TextureInfo<'a>>,
+        "metallicFactor" => metallic_factor: Value<'a>,
+        "roughnessFactor" => roughness_factor: Value<'a>,
+        "metallicRoughnessTexture" => metallic_roughness_texture: Value<'a>,
     }
 
     MaterialExtensions<'a> {
-        "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: SpecularGlossiness<'a>,
+        "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: Optional<SpecularGlossiness<'a>>,
+        "KHR_materials_unlit" => unlit: Value<'a>,
+        "KHR_materials_emissive_strength" => emissive_strength: Members<'a>,
+        "KHR_materials_transmission" => transmission: Members<'a>,
     }
 
     SpecularGlossiness<'a> {
         "diffuseFactor" => diffuse_factor: List<Value<'a>>,
+        "diffuseTexture" => diffuse_texture: Optional<TextureInfo<'a>>,
+    }
+
+    TextureInfo<'a> {
+        "index" => index: Value<'a>,
+        "texCoord" => tex_coord: Value<'a>,
+        "extensions" => extensions: TextureInfoExtensions<'a>,
+    }
+
+    TextureInfoExtensions<'a> {
+        "KHR_texture_transform" => transform: TextureTransform<'a>,
+    }
+
+    TextureTransform<'a> {
+        "offset" => offset: List<Value<'a>>,
+        "rotation" => rotation: Value<'a>,
+        "scale" => scale: List<Value<'a>>,
+        "texCoord" => tex_coord: Value<'a>,
+    }
+
+    Texture<'a> {
+        "source" => source: Value<'a>,
+        "sampler" => sampler: Value<'a>,
+        "extensions" => extensions: Members<'a>,
+    }
+
+    Image<'a> {
+        "name" => name: Value<'a>,
+        "uri" => uri: Value<'a>,
+        "bufferView" => buffer_view: Value<'a>,
+    }
+
+    Sampler<'a> {
+        "magFilter" => mag_filter: Value<'a>,
+        "wrapS" => wrap_s: Value<'a>,
+        "wrapT" => wrap_t: Value<'a>,
     }
 
     Accessor<'a> {

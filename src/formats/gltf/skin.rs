@@ -1,6 +1,6 @@
 //! Skins: where their joints stand, and how those carry vertices.
 
-use glam::{DAffine3, DMat4, DVec3, DVec4};
+use glam::{DAffine3, DMat4, DVec3, DVec4, Mat3, Vec3};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
@@ -19,6 +19,8 @@ pub struct Skin<'a> {
 #[derive(Clone, Copy)]
 pub struct Joint {
     matrix: DAffine3,
+    /// The inverse transpose, at a size that does not outweigh another joint's.
+    for_normals: Mat3,
     mirrors: bool,
 }
 
@@ -40,7 +42,14 @@ impl<'a> Skin<'a> {
             let inverse_bind = inverse_binds.as_chunks::<16>().0.get(joint);
             let inverse_bind = inverse_bind.map_or(DMat4::IDENTITY, |it| DMat4::from_cols_array(&it.map(f64::from)));
             let matrix = DAffine3::from_mat4(*worlds.get(node.integer()?)?) * DAffine3::from_mat4(inverse_bind);
-            matrix.is_finite().then(|| Joint { matrix, mirrors: matrix.matrix3.determinant() < 0.0 })
+            let determinant = matrix.matrix3.determinant();
+            let for_normals = if determinant.is_normal() {
+                let inverse = matrix.matrix3.inverse().transpose();
+                (inverse / inverse.x_axis.length()).as_mat3()
+            } else {
+                Mat3::ZERO
+            };
+            matrix.is_finite().then_some(Joint { matrix, for_normals, mirrors: determinant < 0.0 })
         }))
     }
 }
@@ -50,14 +59,17 @@ pub struct Blend<'a> {
     joints: &'a [Option<Joint>],
     /// For each vertex, the weighted sum of its places, and in `w` the sum of its weights.
     sums: Vec<DVec4>,
+    /// Empty, or one for each vertex.
+    normals: &'a mut [[f32; 3]],
+    normal_sums: Vec<Vec3>,
     /// The weight on joints that mirror, less that on the others.
     mirroring: f64,
     pub has_bad_joint: bool,
 }
 
 impl<'a> Blend<'a> {
-    pub fn new(joints: &'a [Option<Joint>], vertices: usize) -> Result<Self> {
-        Ok(Self { joints, sums: memory::zeroed(vertices)?, mirroring: 0.0, has_bad_joint: false })
+    pub fn new(joints: &'a [Option<Joint>], vertices: usize, normals: &'a mut [[f32; 3]]) -> Result<Self> {
+        Ok(Self { joints, normal_sums: memory::zeroed(normals.len())?, normals, sums: memory::zeroed(vertices)?, mirroring: 0.0, has_bad_joint: false })
     }
 
     pub fn add_set(&mut self, points: &[[f64; 3]], joints: &[f32], weights: &[f32], is_first: bool) {
@@ -75,8 +87,11 @@ impl<'a> Blend<'a> {
     fn add_vertex(&mut self, vertex: usize, point: DVec3, joints: &[f32; 4], weights: &[f32; 4]) {
         for (&joint, &weight) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
             match self.joints.get(joint as usize) {
-                Some(Some(Joint { matrix, mirrors })) if joint >= 0.0 && weight.is_finite() => {
+                Some(Some(Joint { matrix, for_normals, mirrors })) if joint >= 0.0 && weight.is_finite() => {
                     self.sums[vertex] += matrix.transform_point3(point).extend(1.0) * f64::from(weight);
+                    if let Some(&normal) = self.normals.get(vertex) {
+                        self.normal_sums[vertex] += *for_normals * Vec3::from(normal) * weight;
+                    }
                     self.mirroring += f64::from(if *mirrors { weight } else { -weight });
                 }
                 _ => self.has_bad_joint = true,
@@ -91,6 +106,9 @@ impl<'a> Blend<'a> {
         for (point, sum) in points.iter_mut().zip(&self.sums) {
             let place = if sum.w > 0.0 { sum.truncate() / sum.w } else { DVec3::from(*point) };
             *point = (place * scale).into();
+        }
+        for (normal, sum) in self.normals.iter_mut().zip(&self.normal_sums) {
+            *normal = (sum.as_dvec3() * scale).normalize_or_zero().as_vec3().into();
         }
         DMat4::from_scale(scale)
     }

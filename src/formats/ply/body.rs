@@ -47,6 +47,18 @@ impl<'a> Body<'a> {
         Ok(scalar.read(bytes, self.encoding == Encoding::BigEndian))
     }
 
+    /// For a value that the model can do without: in a text, any word that is no number counts as zero.
+    pub fn optional_value(&mut self, scalar: Scalar) -> Result<f32> {
+        if self.encoding != Encoding::Text {
+            return Ok(self.value(scalar)? as f32);
+        }
+        self.cursor.skip_space();
+        if self.cursor.at_end() {
+            return Err(self.cursor.not_a_number());
+        }
+        Ok(self.cursor.optional_number().unwrap_or_default())
+    }
+
     pub fn length(&mut self, scalar: Scalar) -> Result<u32> {
         whole(self.value(scalar)?).ok_or_else(|| self.error("a list's length is negative or not whole"))
     }

@@ -1,23 +1,27 @@
 //! A PLY `face` or `tristrips` element's triangles.
 
 use super::body::Body;
+use super::face_looks::{FaceLooks, FaceRecord};
 use super::header::{Element, Encoding, fixed_size};
 use crate::error::Result;
 use crate::formats::polygon::Faces;
 use crate::formats::scalar::{BLOCK_RECORDS, Scalar, u32_at, whole};
 use crate::formats::{MAX_TRIANGLES, bad_file, limits};
+use crate::memory::TryGrow;
 
-pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, faces: &mut Faces) -> Result<()> {
+pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, faces: &mut Faces, looks: &mut FaceLooks) -> Result<()> {
     limits::check(count as u64, MAX_TRIANGLES, "triangles")?;
     let at = element.find(&["vertex_indices", "vertex_index"], true);
     let at = at.ok_or_else(|| bad_file("the PLY faces have no \"vertex_indices\" list"))?;
     let (before, list, after) = (&element.properties[..at], &element.properties[at], &element.properties[at + 1..]);
     let is_strip = element.is("tristrips");
+    let mut record = FaceRecord::new(element, looks)?;
+    let packed_color = record.packed_color(element);
     let is_usual = body.encoding == Encoding::LittleEndian
         && list.length == Some(Scalar::U8)
         && matches!(list.scalar, Scalar::I32 | Scalar::U32)
         && before.is_empty()
-        && !is_strip;
+        && !is_strip && !looks.has_uvs && (packed_color.is_some() || !record.has_looks());
     let usual_padding = fixed_size(after).filter(|_| is_usual);
     // A triangle takes at least four bytes in any encoding.
     faces.reserve(count.min(body.rest().len() / 4))?;
@@ -25,16 +29,36 @@ pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, fac
     while remaining > 0 {
         let usual = match usual_padding {
             Some(padding) if body.cursor.peek() == 3 => {
-                read_usual_triangles(body, remaining, padding, vertices, faces)?
+                let records = body.rest();
+                let count = read_usual_triangles(body, remaining, padding, vertices, faces)?;
+                if let Some(color) = packed_color {
+                    let offset = 13 + fixed_size(&element.properties[1..color]).unwrap_or_default();
+                    for record in records.chunks_exact(13 + padding).take(count) {
+                        looks.channels.try_extend(&[0, 1, 2].map(|channel| record[offset + channel].into()))?;
+                    }
+                }
+                count
             }
             _ => 0,
         };
         if usual == 0 {
-            body.skip(before)?;
+            let first = faces.triangles();
+record.read(body, before, 0)?;
             let length = body.length(list.length.unwrap_or(Scalar::U8))?;
-            let read_list = if is_strip { read_strips } else { read_polygon };
-            read_list(body, list.scalar, length, vertices, faces)?;
-            body.skip(after)?;
+            if looks.has_uvs {
+                for _ in 0..length {
+                    let value = body.value(list.scalar)?;
+                    record.vertices.try_push(index(body, value, vertices)?)?;
+                }
+            } else {
+                let read_list = if is_strip { read_strips } else { read_polygon };
+                read_list(body, list.scalar, length, vertices, faces)?;
+            }
+            record.read(body, after, at + 1)?;
+            if looks.has_uvs {
+                record.add_polygon(faces)?;
+            }
+            record.end(faces.triangles() - first, looks)?;
         }
         body.end_record()?;
         remaining -= usual.max(1);

@@ -25,7 +25,28 @@ pub struct Element<'a> {
     pub properties: Vec<Property<'a>>,
 }
 
+pub struct Header<'a> {
+    pub encoding: Encoding,
+    pub elements: Vec<Element<'a>>,
+    /// The paths of its `TextureFile` comments.
+    pub textures: Vec<&'a [u8]>,
+}
+
 impl Element<'_> {
+    /// The indices of the single values that have these names, if it has them all.
+    pub fn find_all<const N: usize>(&self, names: [&[&str]; N]) -> Option<[usize; N]> {
+        let found = names.map(|names| self.find(names, false));
+        (!found.contains(&None)).then(|| found.map(Option::unwrap_or_default))
+    }
+
+    pub fn find_color(&self) -> Option<[usize; 3]> {
+        self.find_all([&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]])
+    }
+
+    pub fn is_float(&self, property: usize) -> bool {
+        matches!(self.properties[property].scalar, Scalar::F16 | Scalar::F32 | Scalar::F64)
+    }
+
     pub fn is(&self, name: &str) -> bool {
         equals(self.name, name)
     }
@@ -44,14 +65,14 @@ pub fn fixed_size(properties: &[Property]) -> Option<usize> {
 }
 
 /// Leaves the cursor on the first byte of the data.
-pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)> {
+pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<Header<'a>> {
     if !equals(cursor.clone().word(), "ply") {
         return Err(cursor.expected("\"ply\""));
     }
     cursor.word();
     cursor.rest_of_line();
     let ends_lines_with_cr = cursor.peek() == b'\r' && decimal::byte_at(cursor.bytes, cursor.at + 1) != b'\n';
-    let mut encoding = None;
+    let (mut encoding, mut textures) = (None, Vec::new());
     let mut elements = Vec::<Element>::new();
     loop {
         // Any other line is a comment: some writers leave out the keyword.
@@ -66,6 +87,8 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)>
         } else if equals(keyword, "property") {
             let element = elements.last_mut().ok_or_else(|| cursor.error("a property comes before any element"))?;
             element.properties.try_push(property(cursor, encoding == Some(Encoding::Text))?)?;
+        } else if equals(keyword, "comment") && equals(cursor.word_on_line(), "TextureFile") {
+            textures.try_push(cursor.rest_of_line().trim_ascii())?;
         } else if equals(keyword, "end_header") {
             break;
         } else if !keyword.is_ascii() && (keyword.starts_with(b"element") || keyword.starts_with(b"property")) {
@@ -81,7 +104,7 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<(Encoding, Vec<Element<'a>>)>
         [b'\r', b'\n', ..] if !ends_lines_with_cr => 2,
         _ => 1,
     };
-    Ok((encoding, elements))
+    Ok(Header { encoding, elements, textures })
 }
 
 fn count(cursor: &mut Cursor) -> Result<u64> {

@@ -1,20 +1,27 @@
 //! PLY: the `vertex`, `face` and `tristrips` elements, in any order. Other elements are passed over.
 
 mod body;
+mod face_looks;
 mod faces;
 mod header;
 mod vertices;
 
 use super::polygon::Faces;
 use super::text::Cursor;
-use super::{Progress, bad_file, no_triangles};
+use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles};
 use crate::asset::Asset;
 use crate::error::Result;
+use crate::material::Material;
+use crate::memory::TryGrow;
+use crate::mesh::{Attribute, Domain, Semantic, Values, find_attribute};
 use body::Body;
+use face_looks::FaceLooks;
+use header::Header;
+use vertices::Vertices;
 
 pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut cursor = Cursor::new(bytes);
-    let (encoding, elements) = header::read(&mut cursor)?;
+    let Header { encoding, elements, textures } = header::read(&mut cursor)?;
     let mut body = Body::new(cursor, encoding, Progress::new(report, bytes.len()));
     let vertex_count = elements.iter().find(|element| element.is("vertex")).map_or(0, |element| element.count);
     // A count this high is refused when its element is reached.
@@ -22,6 +29,10 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let has_faces = elements.iter().any(|element| element.count > 0 && (element.is("face") || element.is("tristrips")));
     let mut vertices = None;
     let mut faces = Faces::default();
+    // Strips have no corners of their own to take texture coordinates.
+    let has_uvs = elements.iter().any(|element| element.is("face") && element.find(&["texcoord"], true).is_some())
+        && !elements.iter().any(|element| element.is("tristrips"));
+    let mut looks = FaceLooks { has_uvs, ..FaceLooks::default() };
     for element in &elements {
         let count = body.backed_count(element)?;
         if !has_faces {
@@ -31,7 +42,11 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         if element.is("vertex") && vertices.is_none() {
             vertices = Some(vertices::read(&mut body, element, count)?);
         } else if count > 0 && (element.is("face") || element.is("tristrips")) {
-            faces::read(&mut body, element, count, vertex_count, &mut faces)?;
+            let long_rows = body.long_rows;
+            faces::read(&mut body, element, count, vertex_count, &mut faces, &mut looks)?;
+            if body.long_rows > long_rows {
+                looks.channels.clear();
+            }
         } else {
             for _ in 0..count {
                 body.skip(&element.properties)?;
@@ -42,8 +57,13 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     if faces.triangles() == 0 {
         return Err(no_triangles());
     }
-    let (positions, colors) = vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
-    let mut asset = faces.into_asset(positions, colors, Vec::new())?;
+    let Vertices { positions, colors, others: mut attributes } = vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
+    if !faces.uvs.values.is_empty() {
+        attributes.retain(|attribute| attribute.semantic != Semantic::Uv);
+    }
+    attributes.extend(chosen_colors(colors, &looks, faces.triangles())?);
+    let mut asset = faces.into_asset(positions, attributes, Vec::new())?;
+    add_textures(&textures, looks.images, &mut asset)?;
     if body.long_rows > 0 {
         asset.warnings.push(format!(
             "{} of the PLY's rows have more values than its header declares; \
@@ -52,4 +72,37 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         ));
     }
     Ok(asset)
+}
+
+/// MeshLab writes both kinds of colour, and fills the one that is not in use with a single value.
+fn chosen_colors(by_vertex: Option<Vec<u8>>, looks: &FaceLooks, triangles: usize) -> Result<Option<Attribute>> {
+    let vertices_vary = by_vertex.as_ref().map(|bytes| bytes[3..] != bytes[..bytes.len() - 3]);
+    let channels = &looks.channels;
+    if channels.len() != triangles * 3 || vertices_vary.is_some_and(|vary| vary || channels[3..] == channels[..channels.len() - 3]) {
+        return Ok(by_vertex.map(Attribute::vertex_colors));
+    }
+    let values = Values::U8(color::from_unknown_range(channels, looks.are_fractions)?);
+    Ok(Some(Attribute { semantic: Semantic::Color, domain: Domain::Triangle, values }))
+}
+
+/// `numbers` has each triangle's image, where the faces say.
+fn add_textures(paths: &[&[u8]], numbers: Vec<u32>, asset: &mut Asset) -> Result<()> {
+    let mesh = &mut asset.meshes[0];
+    if paths.iter().all(|path| path.is_empty()) || find_attribute(&mesh.attributes, Semantic::Uv).is_none() {
+        return Ok(());
+    }
+    let count = if numbers.len() == mesh.triangle_count() { paths.len().min(MAX_IMAGES) } else { 1 };
+    if count > 1 {
+        let values = Values::U32(numbers);
+        mesh.attributes.push(Attribute { semantic: Semantic::Material, domain: Domain::Triangle, values });
+    }
+    let mut list = Vec::new();
+    for (source, path) in (0..).zip(&paths[..count]) {
+        asset.appearance.images.try_push(images::external(source, images::reference(path, "")?)?)?;
+        let color_texture = Some(images::upright_texture(source, [1.0; 2], [0.0; 2]));
+        list.try_push(Material { color_texture, ..Material::PLAIN })?;
+    }
+    asset.appearance.lists.push(list);
+    (asset.placements[0].materials, asset.placements[0].color) = (Some(0), Some([255; 3]));
+    Ok(())
 }

@@ -1,43 +1,75 @@
-//! A PLY `vertex` element's positions and colours.
+//! A PLY `vertex` element's positions, colours, normals and texture coordinates.
 
 use super::body::Body;
 use super::header::{Element, Encoding, fixed_size};
 use crate::error::Result;
-use crate::formats::scalar::{BLOCK_RECORDS, Scalar, point_at};
+use crate::formats::scalar::{BLOCK_RECORDS, Scalar, point_at, u32_at};
 use crate::formats::{bad_file, color};
 use crate::memory;
-use crate::mesh::Coordinates;
+use crate::mesh::{Attribute, Coordinates, Domain, Semantic, Values};
 
 /// The indices of three properties in their element.
 type Triple = [usize; 3];
-type Vertices = (Coordinates, Option<Vec<u8>>);
+pub struct Vertices {
+    pub positions: Coordinates,
+    pub colors: Option<Vec<u8>>,
+    pub others: Vec<Attribute>,
+}
+
+/// Normals or texture coordinates.
+struct Floats {
+    semantic: Semantic,
+    properties: Vec<usize>,
+    values: Vec<f32>,
+}
+
+fn floats_of(element: &Element, count: usize) -> Result<Vec<Floats>> {
+    let normal = element.find_all([&["nx", "normal_x"], &["ny", "normal_y"], &["nz", "normal_z"]]);
+    let uv = element.find_all([&["s", "u", "texture_u", "texture_s"], &["t", "v", "texture_v", "texture_t"]]);
+    let mut floats = Vec::new();
+    for (semantic, properties) in [(Semantic::Normal, normal.map(Vec::from)), (Semantic::Uv, uv.map(Vec::from))] {
+        if let Some(properties) = properties {
+            floats.push(Floats { semantic, values: memory::with_capacity(count * properties.len())?, properties });
+        }
+    }
+    Ok(floats)
+}
+
+fn attributes_of(floats: Vec<Floats>) -> Vec<Attribute> {
+    // Some writers declare them, and give only zeros.
+    let given = floats.into_iter().filter(|floats| floats.values.iter().any(|&value| value != 0.0));
+    given.map(|it| Attribute { semantic: it.semantic, domain: Domain::Vertex, values: Values::F32(it.values) }).collect()
+}
 
 pub fn read(body: &mut Body, element: &Element, count: usize) -> Result<Vertices> {
-    let find =
-        |[a, b, c]: [&[&str]; 3]| Some([element.find(a, false)?, element.find(b, false)?, element.find(c, false)?]);
-    let position = find([&["x"], &["y"], &["z"]]).ok_or_else(|| bad_file("the PLY vertices have no x, y and z"))?;
-    let color = find([&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]]);
+    let position = element.find_all([&["x"], &["y"], &["z"]]).ok_or_else(|| bad_file("the PLY vertices have no x, y and z"))?;
+    let (color, floats) = (element.find_color(), floats_of(element, count)?);
     let all_are = |triple: Triple, scalar| triple.iter().all(|&at| element.properties[at].scalar == scalar);
     let is_packed = |triple: Triple, scalar| all_are(triple, scalar) && triple[1..] == [triple[0] + 1, triple[0] + 2];
     if body.encoding == Encoding::LittleEndian
         && is_packed(position, Scalar::F32)
         && color.is_none_or(|color| is_packed(color, Scalar::U8))
+        && floats.iter().flat_map(|floats| &floats.properties).all(|&at| element.properties[at].scalar == Scalar::F32)
         && let Some(stride) = fixed_size(&element.properties)
     {
-        let offset = |triple: Triple| fixed_size(&element.properties[..triple[0]]).unwrap_or_default();
-        return read_packed(body, count, stride, offset(position), color.map(offset));
+        let offset = |at: usize| fixed_size(&element.properties[..at]).unwrap_or_default();
+        let mut floats = floats;
+        floats.iter_mut().flat_map(|floats| &mut floats.properties).for_each(|at| *at = offset(*at));
+        return read_packed(body, count, stride, offset(position[0]), color.map(|color| offset(color[0])), floats);
     }
     let is_single = body.encoding != Encoding::Text && all_are(position, Scalar::F32);
-    read_any(body, element, count, position, color, is_single)
+    read_any(body, element, count, position, color, floats, is_single)
 }
 
-/// The usual binary layout: three f32s side by side, and perhaps three bytes of colour.
+/// The usual binary layout: three f32s side by side, and perhaps three bytes of colour. Properties are given by
+/// their offsets.
 fn read_packed(
     body: &mut Body,
     count: usize,
     stride: usize,
     position: usize,
     color: Option<usize>,
+    mut floats: Vec<Floats>,
 ) -> Result<Vertices> {
     let mut positions = memory::with_capacity(count * 3 + 1)?;
     let mut colors = memory::with_capacity(if color.is_some() { count * 3 } else { 0 })?;
@@ -47,9 +79,17 @@ fn read_packed(
         if let Some(color) = color {
             append_colors(records, stride, color, &mut colors);
         }
+        floats.iter_mut().for_each(|floats| append_floats(records, stride, floats));
         body.end_record()?;
     }
-    Ok((Coordinates::Single(positions), color.map(|_| colors)))
+    Ok(Vertices { positions: Coordinates::Single(positions), colors: color.map(|_| colors), others: attributes_of(floats) })
+}
+
+#[inline(never)]
+fn append_floats(records: &[u8], stride: usize, floats: &mut Floats) {
+    for record in records.chunks_exact(stride) {
+        floats.values.extend(floats.properties.iter().map(|&offset| f32::from_bits(u32_at(record, offset))));
+    }
 }
 
 #[inline(never)]
@@ -75,27 +115,36 @@ fn read_any(
     count: usize,
     position: Triple,
     color: Option<Triple>,
+    mut floats: Vec<Floats>,
     is_single: bool,
 ) -> Result<Vertices> {
-    // For each property that is kept, where it goes among x, y, z, red, green and blue.
+    // For each property that is kept, where it goes among x, y, z, red, green, blue and the floats.
     let mut slots = memory::filled(None, element.properties.len())?;
     for (slot, &at) in position.iter().chain(color.iter().flatten()).enumerate() {
         slots[at] = Some(slot);
+    }
+    for (slot, &at) in floats.iter().flat_map(|floats| &floats.properties).enumerate() {
+        slots[at] = Some(6 + slot);
     }
     let mut singles = memory::with_capacity(if is_single { count * 3 + 1 } else { 0 })?;
     let mut doubles = memory::with_capacity(if is_single { 0 } else { count * 3 })?;
     let mut channels = memory::with_capacity(if color.is_some() { count * 3 } else { 0 })?;
     let long_rows = body.long_rows;
     for _ in 0..count {
-        let mut values = [0.0; 6];
+        let mut values = [0.0; 11];
         for (property, slot) in element.properties.iter().zip(&slots) {
             match *slot {
+                Some(slot @ 6..) => values[slot] = body.optional_value(property.scalar)?.into(),
                 Some(slot) => values[slot] = body.value(property.scalar)?,
                 None => body.skip(std::slice::from_ref(property))?,
             }
         }
         body.end_record()?;
-        let [x, y, z, red, green, blue] = values;
+        let [x, y, z, red, green, blue, rest @ ..] = values;
+        let mut rest = rest.iter().map(|&value| value as f32);
+        for floats in &mut floats {
+            floats.values.extend(rest.by_ref().take(floats.properties.len()));
+        }
         if is_single {
             singles.extend_from_slice(&[x as f32, y as f32, z as f32]);
         } else {
@@ -105,10 +154,10 @@ fn read_any(
             channels.extend_from_slice(&[red as f32, green as f32, blue as f32]);
         }
     }
-    let is_float =
-        |color: Triple| matches!(element.properties[color[0]].scalar, Scalar::F16 | Scalar::F32 | Scalar::F64);
+    
     // Undeclared values may stand before the colours, as assimp's texture coordinates do.
     let color = color.filter(|_| body.long_rows == long_rows);
-    let colors = color.map(|color| color::from_unknown_range(&channels, is_float(color))).transpose()?;
-    Ok((if is_single { Coordinates::Single(singles) } else { Coordinates::Double(doubles) }, colors))
+    let colors = color.map(|color| color::from_unknown_range(&channels, element.is_float(color[0]))).transpose()?;
+    let positions = if is_single { Coordinates::Single(singles) } else { Coordinates::Double(doubles) };
+    Ok(Vertices { positions, colors, others: if body.long_rows == long_rows { attributes_of(floats) } else { Vec::new() } })
 }

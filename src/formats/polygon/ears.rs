@@ -39,9 +39,9 @@ fn crosses_any(a: DVec2, b: DVec2, chain: &[DVec2]) -> bool {
     })
 }
 
-/// Fills `triangles`, which are two fewer than the corners, by going round from the second corner and
+/// Fills `triangles`, which are two fewer than the corners, with their numbers, by going round from the second corner and
 /// cutting off each ear that it meets.
-pub fn clip(outline: &[DVec2], vertices: &[u32], triangles: &mut [[u32; 3]]) -> Result<()> {
+pub fn clip(outline: &[DVec2], triangles: &mut [[usize; 3]]) -> Result<()> {
     let count = outline.len();
     let mut ring = memory::with_capacity(count)?;
     for (at, &point) in outline.iter().enumerate() {
@@ -51,7 +51,7 @@ pub fn clip(outline: &[DVec2], vertices: &[u32], triangles: &mut [[u32; 3]]) -> 
     for triangle in triangles {
         let ear = next_ear(&mut ring, start);
         let Corner { previous, next, .. } = ring[ear];
-        *triangle = [vertices[previous], vertices[ear], vertices[next]];
+        *triangle = [previous, ear, next];
         (ring[previous].next, ring[previous].is_blocked) = (next, false);
         (ring[next].previous, ring[next].is_blocked) = (previous, false);
         start = next;

@@ -3,6 +3,7 @@
 //! Every polygon is first written as a fan, because its vertices may come later in the file.
 //! Those that a fan does not cover are cut again in place once the positions are known.
 
+mod corner_values;
 mod ears;
 
 use std::ops::Range;
@@ -13,61 +14,63 @@ use super::{MAX_CONCAVE_CORNERS, MAX_TRIANGLES, limits};
 use crate::asset::Asset;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Attribute, Coordinates, Group, MeshSource};
+use crate::mesh::{Attribute, Coordinates, Group, MeshSource, Semantic};
+pub use corner_values::NO_VALUE;
+use corner_values::{CornerValues, Fans};
 
 /// Concave polygons of up to this many corners are allowed in any number.
 const FREE_CORNERS: u64 = 256;
 
 #[derive(Default)]
 pub struct Faces {
-    triangles: Vec<[u32; 3]>,
+    fans: Fans,
+    pub uvs: CornerValues,
+    pub normals: CornerValues,
     /// Each triangle's polygon, from the first polygon on that is not a triangle.
     polygons: Option<Vec<u32>>,
     polygon_count: u32,
     has_short_polygon: bool,
-    /// Of the polygon being read.
-    corners: usize,
-    first: u32,
-    previous: u32,
+    
 }
 
 impl Faces {
     pub fn triangles(&self) -> usize {
-        self.triangles.len()
+        self.fans.triangles.len()
     }
 
     pub fn corners(&self) -> usize {
-        self.corners
+        self.fans.corners
     }
 
     pub fn reserve(&mut self, triangles: usize) -> Result<()> {
-        self.triangles.make_room(triangles)
+        self.fans.triangles.make_room(triangles)
     }
 
     #[inline]
     pub fn add_corner(&mut self, vertex: u32) -> Result<()> {
-        match self.corners {
-            0 => self.first = vertex,
-            1 => {}
-            _ => self.triangles.try_push([self.first, self.previous, vertex])?,
-        }
-        self.previous = vertex;
-        self.corners += 1;
-        Ok(())
+        self.fans.add(vertex)
+    }
+
+    /// With the numbers of its values in `uvs` and `normals`. A file's corners all come this way, or none does.
+    #[inline]
+    pub fn add_corner_with(&mut self, vertex: u32, uv: u32, normal: u32) -> Result<()> {
+        self.uvs.add(&self.fans, vertex, uv)?;
+        self.normals.add(&self.fans, vertex, normal)?;
+        self.fans.add(vertex)
     }
 
     #[inline]
     pub fn end_polygon(&mut self) -> Result<()> {
-        if self.corners != 3 || self.polygons.is_some() {
+        if self.fans.corners != 3 || self.polygons.is_some() {
             self.number_triangles()?;
         }
-        self.corners = 0;
+        self.fans.corners = 0;
         self.polygon_count += 1;
         Ok(())
     }
 
     pub fn add_triangles(&mut self, triangles: &[[u32; 3]]) -> Result<()> {
-        self.triangles.try_extend(triangles)?;
+        self.fans.triangles.try_extend(triangles)?;
         if let Some(polygons) = &mut self.polygons {
             polygons.make_room(triangles.len())?;
             polygons.extend(self.polygon_count..self.polygon_count + triangles.len() as u32);
@@ -77,36 +80,61 @@ impl Faces {
     }
 
     fn number_triangles(&mut self) -> Result<()> {
-        limits::check(self.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
-        self.has_short_polygon |= self.corners < 3;
+        limits::check(self.fans.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
+        self.has_short_polygon |= self.fans.corners < 3;
         let polygons = self.polygons.get_or_insert_default();
-        polygons.make_room(self.triangles.len() - polygons.len())?;
+        polygons.make_room(self.fans.triangles.len() - polygons.len())?;
         // Before the first call, every triangle was a polygon of its own.
-        for triangle in polygons.len()..self.triangles.len() {
-            let is_earlier = triangle + self.corners.max(2) - 2 < self.triangles.len();
+        for triangle in polygons.len()..self.fans.triangles.len() {
+            let is_earlier = triangle + self.fans.corners.max(2) - 2 < self.fans.triangles.len();
             polygons.push(if is_earlier { triangle as u32 } else { self.polygon_count });
         }
         Ok(())
     }
 
     /// Every vertex index must be in range by now.
-    pub fn into_asset(mut self, positions: Coordinates, colors: Option<Vec<u8>>, groups: Vec<Group>) -> Result<Asset> {
-        limits::check(self.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
+    pub fn into_asset(mut self, positions: Coordinates, mut attributes: Vec<Attribute>, groups: Vec<Group>) -> Result<Asset> {
+        limits::check(self.fans.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
         if let Some(polygons) = &self.polygons {
-            recut_concave(&mut self.triangles, polygons, &positions)?;
+            let own = [&mut self.uvs.own, &mut self.normals.own].into_iter().flatten();
+            let mut followers: Vec<_> = own.map(|fans| &mut fans.triangles[..]).collect();
+            recut_concave(&mut self.fans.triangles, &mut followers, polygons, &positions)?;
         }
         let mut warnings = Vec::new();
         if self.has_short_polygon {
             warnings.push("faces with fewer than three corners were passed over".into());
         }
-        let indices = Some(self.triangles.into_flattened());
-        let attributes =
-            colors.map(Attribute::vertex_colors).into_iter().chain(self.polygons.map(Attribute::polygons)).collect();
+        let vertices = match &positions {
+            Coordinates::Single(values) => values.len() / 3,
+            Coordinates::Double(values) => values.len() / 3,
+        };
+        // Where they say no more than the triangles do, they would treble the mesh's memory for nothing.
+        if !are_flat(&self.normals, &self.fans.triangles, &positions) {
+            attributes.extend(self.normals.finish(Semantic::Normal, &self.fans.triangles, vertices)?);
+        }
+        attributes.extend(self.uvs.finish(Semantic::Uv, &self.fans.triangles, vertices)?);
+        attributes.extend(self.polygons.map(Attribute::polygons));
+        let indices = Some(self.fans.triangles.into_flattened());
         Ok(Asset::single(MeshSource { positions, indices, attributes, groups }, warnings))
     }
 }
 
-fn recut_concave(triangles: &mut [[u32; 3]], polygons: &[u32], positions: &Coordinates) -> Result<()> {
+/// Whether every corner has its triangle's own normal, to about a degree.
+fn are_flat(normals: &CornerValues, triangles: &[[u32; 3]], positions: &Coordinates) -> bool {
+    const COSINE_SQUARED: f64 = 0.9997;
+    let (Some(own), values) = (&normals.own, normals.values.as_chunks().0) else { return false };
+    triangles.iter().zip(&own.triangles).all(|(triangle, numbers)| {
+        let [a, b, c] = triangle.map(|vertex| position(positions, vertex));
+        let across = (b - a).cross(c - a);
+        numbers.iter().filter_map(|&number| values.get(number as usize)).all(|&normal| {
+            let normal = glam::Vec3::from_array(normal).as_dvec3();
+            normal.dot(across).powi(2) >= COSINE_SQUARED * normal.length_squared() * across.length_squared()
+        })
+    })
+}
+
+/// `followers` have other numbers for the same corners, and are cut alike.
+fn recut_concave(triangles: &mut [[u32; 3]], followers: &mut [&mut [[u32; 3]]], polygons: &[u32], positions: &Coordinates) -> Result<()> {
     let mut outline = Vec::new();
     let mut concave = Vec::new();
     let mut start = 0;
@@ -135,12 +163,17 @@ fn recut_concave(triangles: &mut [[u32; 3]], polygons: &[u32], positions: &Coord
         return Err(limits::exceeded(MAX_CONCAVE_CORNERS, what));
     }
     for (range, _) in concave {
-        let fan = &mut triangles[range];
+        let fan = &mut triangles[range.clone()];
         flatten(fan, positions, &mut outline)?;
         if !ears::crosses_itself(&outline) {
-            let mut vertices = memory::with_capacity(outline.len())?;
-            vertices.extend((0..outline.len()).map(|corner| vertex_of(fan, corner)));
-            ears::clip(&outline, &vertices, fan)?;
+            let mut cut = memory::filled([0; 3], fan.len())?;
+            ears::clip(&outline, &mut cut)?;
+            for fan in followers.iter_mut().map(|numbers| &mut numbers[range.clone()]).chain([fan]) {
+                let before = memory::copied(fan)?;
+                for (triangle, corners) in fan.iter_mut().zip(&cut) {
+                    *triangle = corners.map(|corner| vertex_of(&before, corner));
+                }
+            }
         }
     }
     Ok(())

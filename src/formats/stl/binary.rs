@@ -1,5 +1,6 @@
 //! Binary STL, whole or as it arrives.
 
+use super::colors::Spares;
 use crate::asset::Asset;
 use crate::error::{Error, Result};
 use crate::formats::scalar::{BLOCK_RECORDS, point_at, u32_at};
@@ -40,16 +41,19 @@ pub fn read_binary(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     }
     let mut progress = Progress::new(report, length);
     let mut positions = memory::with_capacity(records.len() * 9 + 1)?;
+    let mut spares = Spares::default();
     for block in records.chunks(BLOCK_RECORDS) {
+        spares.add(block)?;
         append_corners(block, &mut positions);
         progress.advance_to(positions.len() / 9 * RECORD_BYTES);
     }
-    Ok(asset_of(positions, warnings))
+    asset_of(bytes, positions, spares, warnings)
 }
 
 /// Converts records as they arrive, so that the file is never in memory beside its corners.
 pub struct StlStream {
     positions: Vec<f32>,
+    spares: Spares,
     count: usize,
 }
 
@@ -65,16 +69,20 @@ impl StlStream {
         }
         pending.shrink_to_fit();
         let count = (expected - HEADER_BYTES) / RECORD_BYTES;
-        Ok(Some(Self { positions: memory::with_capacity(count * 9 + 1)?, count }))
+        Ok(Some(Self { positions: memory::with_capacity(count * 9 + 1)?, spares: Spares::default(), count }))
     }
 
     /// Takes the whole records after the header out of `pending`.
-    pub fn take(&mut self, pending: &mut Vec<u8>) {
+    pub fn take(&mut self, pending: &mut Vec<u8>) -> Result<()> {
         let records = pending[HEADER_BYTES..].as_chunks::<RECORD_BYTES>().0;
         let taken = records.len().min(self.count - self.positions.len() / 9);
-        records[..taken].chunks(BLOCK_RECORDS).for_each(|block| append_corners(block, &mut self.positions));
+        for block in records[..taken].chunks(BLOCK_RECORDS) {
+            self.spares.add(block)?;
+            append_corners(block, &mut self.positions);
+        }
         pending.copy_within(HEADER_BYTES + taken * RECORD_BYTES.., HEADER_BYTES);
         pending.truncate(pending.len() - taken * RECORD_BYTES);
+Ok(())
     }
 
     /// The file may have turned out shorter or longer than expected.
@@ -84,13 +92,14 @@ impl StlStream {
             return Err(cut_off(pending.len() + taken * RECORD_BYTES, declared));
         }
         let has_more = pending.len() >= HEADER_BYTES + RECORD_BYTES;
-        Ok(asset_of(self.positions, if has_more { vec![uncounted(declared)] } else { Vec::new() }))
+        asset_of(pending, self.positions, self.spares, if has_more { vec![uncounted(declared)] } else { Vec::new() })
     }
 }
 
-fn asset_of(positions: Vec<f32>, warnings: Vec<String>) -> Asset {
+fn asset_of(header: &[u8], positions: Vec<f32>, spares: Spares, warnings: Vec<String>) -> Result<Asset> {
     let source = MeshSource { positions: Coordinates::Single(positions), ..MeshSource::default() };
-    Asset::single(source, warnings)
+    let mut asset = Asset::single(source, warnings);
+    spares.color(&header[..TITLE_BYTES], &mut asset).map(|()| asset)
 }
 
 fn cut_off(length: usize, declared: u64) -> Error {

@@ -1,6 +1,7 @@
 //! STL. Normals are passed over: the order of the corners tells the front.
 
 mod binary;
+mod colors;
 pub mod likeness;
 mod text;
 

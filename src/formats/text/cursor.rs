@@ -170,6 +170,29 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
+    /// Takes the next word, and gives the number that it begins with. For values that a model can do without.
+    #[inline(never)]
+    pub fn optional_number(&mut self) -> Option<f32> {
+        self.skip_space();
+        let number = decimal::parse(self.bytes, self.at);
+        self.at = number.as_ref().map_or(self.at, |number| number.end);
+        if self.peek() > b' ' {
+            self.skip_word();
+        }
+        Some(number?.value as f32).filter(|value| value.is_finite())
+    }
+
+    /// The rest of the line, without blanks at its ends or a comment. A # starts one only as a word of its own.
+    pub fn phrase(&mut self) -> &'a [u8] {
+        self.at_line_end();
+        let (start, mut end) = (self.at, self.at);
+        while !matches!(self.word_on_line(), [] | [b'#']) {
+            end = self.at;
+        }
+        self.rest_of_line();
+        &self.bytes[start..end]
+    }
+
     #[inline(never)]
     pub fn required_number(&mut self) -> Result<f64> {
         match self.number() {

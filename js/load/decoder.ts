@@ -1,0 +1,91 @@
+// Decodes a model's images with the browser's own codecs, on the job's thread.
+
+import { messageOf } from "../errors.js";
+import { type AlphaUse, AS_STORED, alphaOf } from "../pixels.js";
+import type { ImageRecord } from "../wasm/readers.js";
+import type { Reply } from "./protocol.js";
+import type { Wants } from "./wants.js";
+
+/** For all of one model's images: 1 GB, or sixteen of 4096 × 4096. */
+const MOST_PIXELS = 2 ** 28;
+/** GPUs take images this wide, so one is asked only about wider ones. */
+const SAFE_SIDE = 4096;
+
+type Bytes = Uint8Array<ArrayBuffer>;
+type SizeOf = (bytes: Uint8Array) => ArrayLike<number> | undefined;
+
+export class Decoder {
+  readonly #wants: Wants;
+  readonly #send: (reply: Reply) => void;
+  readonly #sizeOf: SizeOf;
+  #pixels = 0;
+  /** Images are counted in the file's order, so that the network does not decide which are past the limit. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #largestSide: number | undefined;
+
+  constructor(wants: Wants, send: (reply: Reply) => void, sizeOf: SizeOf) {
+    this.#wants = wants;
+    this.#send = send;
+    this.#sizeOf = sizeOf;
+  }
+
+  /** Sends the first of these that can be decoded, or else a warning. */
+  async decode(choices: readonly ImageRecord[], use: AlphaUse): Promise<void> {
+    let warning: string | undefined;
+    for (const image of choices) {
+      try {
+        const bitmap = await this.#bitmapOf(image);
+        return this.#send({ kind: "image", source: image.source, bitmap, bytes: alphaOf(bitmap, use) });
+      } catch (error) {
+        warning ??= `the image ${JSON.stringify(image.name)} was left out: ${messageOf(error)}`;
+      }
+    }
+    if (warning) this.#send({ kind: "warning", message: warning });
+  }
+
+  async #bitmapOf({ name, bytes, uri, start, end }: ImageRecord): Promise<ImageBitmap> {
+    const file = uri === undefined ? (bytes as Bytes) : this.#wants.file(uri);
+    const counted = this.#turn.then(async () => this.#count((await file).subarray(start, end)));
+    this.#turn = counted.catch(() => {});
+    const { blob, width, height } = await counted;
+    const decoded = await createImageBitmap(blob, AS_STORED).catch(() => {
+      this.#pixels -= width * height;
+      throw "it is damaged, or this browser cannot decode it";
+    });
+    return this.#fitted(decoded, name);
+  }
+
+  #count(bytes: Bytes): { blob: Blob; width: number; height: number } {
+    const [width, height] = Array.from(this.#sizeOf(bytes) ?? []);
+    if (!width || !height) {
+      const isKtx = String.fromCharCode(...bytes.subarray(1, 4)) === "KTX";
+      throw isKtx ? "it is KTX2, which is not decoded" : "it is damaged, or is not PNG, JPEG, WebP, AVIF, GIF or BMP";
+    }
+    if (this.#pixels + width * height > MOST_PIXELS) {
+      throw `its ${width} × ${height} pixels would bring the model past the limit of ${MOST_PIXELS}`;
+    }
+    this.#pixels += width * height;
+    return { blob: new Blob([bytes]), width, height };
+  }
+
+  async #fitted(bitmap: ImageBitmap, name: string): Promise<ImageBitmap> {
+    const side = Math.max(bitmap.width, bitmap.height);
+    if (side <= SAFE_SIDE) return bitmap;
+    this.#largestSide ??= largestSide();
+    if (side <= this.#largestSide) return bitmap;
+    const fit = (length: number) => Math.max(1, Math.floor((length * (this.#largestSide as number)) / side));
+    const [resizeWidth, resizeHeight] = [fit(bitmap.width), fit(bitmap.height)];
+    const message = `the image ${JSON.stringify(name)} is larger than the GPU allows, and was scaled down`;
+    this.#send({ kind: "warning", message: `${message} to ${resizeWidth} × ${resizeHeight}` });
+    const options = { ...AS_STORED, resizeWidth, resizeHeight, resizeQuality: "medium" } as const;
+    return createImageBitmap(bitmap, options).finally(() => bitmap.close());
+  }
+}
+
+/** A load has no widget to ask. Where this thread has no WebGL, the renderer's own check is left. */
+function largestSide(): number {
+  const gl = typeof OffscreenCanvas === "function" ? new OffscreenCanvas(1, 1).getContext("webgl2") : null;
+  const side: number | undefined = gl?.getParameter(gl.MAX_TEXTURE_SIZE);
+  gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  return side || Infinity;
+}

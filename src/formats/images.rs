@@ -1,0 +1,49 @@
+//! The images that models name. Only their headers are read here; the browser decodes them.
+
+use super::text;
+use crate::asset::{ImageData, ImageFile};
+use crate::error::Result;
+use crate::material::Texture;
+
+/// Longer than any system allows.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// The width and height that a PNG, JPEG, WebP, AVIF, GIF or BMP declares.
+pub fn image_size(bytes: &[u8]) -> Option<[u32; 2]> {
+    let size = imagesize::blob_size(bytes).ok()?;
+    // A BMP whose rows go from the top has a negative height.
+    Some([size.width, size.height].map(|side| (side as i32).unsigned_abs()))
+}
+
+/// A path as an OBJ, an MTL or a PLY writes it, as a reference from the model. `beside` is that of the file it is in.
+pub fn reference(path: &[u8], beside: &str) -> Result<String> {
+    let path = text::string(&path[..path.len().min(MAX_PATH_BYTES)])?;
+    let mut path = path.trim_matches('"');
+    // As a URL, a Windows share would name a host.
+    if path.starts_with(r"\\") {
+        path = path.rsplit('\\').next().unwrap_or_default();
+    }
+    let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
+    let folder = if is_absolute { 0 } else { beside.rfind('/').map_or(0, |slash| slash + 1) };
+    let mut joined = String::from(&beside[..folder]);
+    while let Some(rest) = path.strip_prefix("./").or(path.strip_prefix(".\\")) {
+        path = rest;
+    }
+    for character in path.chars() {
+        match character {
+            '\\' if joined.ends_with('/') => {}
+            '\\' => joined.push('/'),
+            _ => joined.push(character),
+        }
+    }
+    Ok(joined)
+}
+
+pub fn external(source: u32, uri: String) -> Result<ImageFile> {
+    Ok(ImageFile { source, name: text::name(uri.as_bytes())?, data: ImageData::External(uri, None) })
+}
+
+/// For formats whose v goes up from the image's bottom.
+pub fn upright_texture(source: u32, scale: [f32; 2], offset: [f32; 2]) -> Texture {
+    Texture { transform: [[scale[0], 0.0, offset[0]], [0.0, -scale[1], 1.0 - offset[1]]], ..Texture::new(source) }
+}
