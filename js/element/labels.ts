@@ -15,6 +15,8 @@ export class Labels {
   #placed = new Set<HTMLElement>();
   /** The last text of each label that was warned of. */
   readonly #refused = new WeakMap<Element, string>();
+  /** By object, during one update: a row of `objects()` may have thousands of groups. */
+  readonly #visible = new Map<number, boolean>();
 
   constructor(host: HTMLElement) {
     this.#host = host;
@@ -32,6 +34,7 @@ export class Labels {
     const labels = [...this.#host.children].filter((child) => child.matches(LABEL)) as HTMLElement[];
     // All reads before all writes, or each label would cost a layout.
     const spots = labels.map((label) => this.#locate(label));
+    this.#visible.clear();
     const former = this.#placed;
     this.#placed = new Set(labels);
     for (const label of former) {
@@ -65,7 +68,9 @@ export class Labels {
     if (!numbers) return this.#refuse(label, SURFACE, "is not an object, a triangle and three weights");
     const [object, triangle, ...barycentric] = numbers as [number, number, ...number[]];
     const scene = this.#widget?.scene;
-    return scene?.object(object).visible ? scene.pointAt({ object, triangle, barycentric }) : undefined;
+    if (!scene) return undefined;
+    if (!this.#visible.has(object)) this.#visible.set(object, scene.object(object).visible);
+    return this.#visible.get(object) ? scene.pointAt({ object, triangle, barycentric }) : undefined;
   }
 
   #refuse(label: Element, attribute: string, reason: string): undefined {

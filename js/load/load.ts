@@ -4,13 +4,16 @@ import { makeError } from "../errors.js";
 import { assetUrl } from "../init.js";
 import { compileWasm } from "../modules.js";
 import type { Store } from "../store.js";
+import { decoding, withTexture } from "../texture.js";
 import type { TrapGuard } from "../traps.js";
 import type { LoadProgress } from "../types.js";
 import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
-import { AssetReceiver } from "../wasm/core.js";
+import { AssetReceiver, ImageCore } from "../wasm/core.js";
+import { Companions } from "./companions.js";
 import { ASSET_ADVICE, Connection } from "./connection.js";
 import { readAhead } from "./download.js";
 import { yieldToEventLoop } from "./pace.js";
+import type { Flavour } from "./protocol.js";
 import { openReference } from "./references.js";
 import { checkRequest, type LoadRequest } from "./request.js";
 import { Slot } from "./slots.js";
@@ -35,8 +38,10 @@ function compiled(name: string, beside: () => URL): Promise<WebAssembly.Module> 
 }
 
 const readersModule = () => compiled("readers.wasm", () => new URL("./readers.wasm", import.meta.url));
-const dracoModule = () => compiled("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url));
-const threeMfModule = () => compiled("readers-3mf.wasm", () => new URL("./readers-3mf.wasm", import.meta.url));
+const FLAVOUR_MODULES: Record<Flavour, typeof readersModule> = {
+  draco: () => compiled("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url)),
+  "3mf": () => compiled("readers-3mf.wasm", () => new URL("./readers-3mf.wasm", import.meta.url)),
+};
 
 export async function load(store: Store, source: unknown, options: unknown): Promise<number[]> {
   store.requireLive();
@@ -102,13 +107,16 @@ class Load {
       this.#sendModel(connection, module, source).catch((error) => connection.replies.fail(error));
       await this.#receive(connection, receiver, source?.url);
       for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
-      this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined));
+      this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined, this.#request.followsSides));
       while (store.ask((core) => receiver.step(core))) await this.#yieldToEventLoop();
+      const texture = "mesh" in input && input.texture ? await (decoding(input.texture) ?? input.texture) : undefined;
       await this.#yieldToEventLoop();
       this.#progress("build", 1);
       this.#signal.throwIfAborted();
       connection.close(true);
-      const [first = 0, end = 0] = store.change((core) => receiver.join(core));
+      const join = () => store.change((core) => receiver.join(core));
+      if (texture) return [withTexture(store, texture, () => join()[0] as number)];
+      const [first = 0, end = 0] = join();
       return Array.from({ length: end - first }, (_, index) => first + index);
     } finally {
       connection.close();
@@ -121,9 +129,9 @@ class Load {
     module: Promise<WebAssembly.Module>,
     source: Source | undefined,
   ): Promise<void> {
-    const { input, hint } = this.#request;
+    const { input, hint, textures } = this.#request;
     const [compiledModule] = await Promise.all([module, connection.ready]);
-    connection.send({ kind: "start", module: compiledModule, hint });
+    connection.send({ kind: "start", module: compiledModule, hint, textures });
     this.#progress("download", 0);
     if (source) {
       const send = () => this.#sendFile(connection, "", source, (fraction) => this.#progress("download", fraction));
@@ -138,17 +146,12 @@ class Load {
     connection.send({ kind: "end" });
   }
 
-  async #sendReferences(connection: Connection, uris: string[], draco: boolean, base: URL | undefined): Promise<void> {
-    if (draco) connection.send({ kind: "draco", module: await dracoModule() });
+  async #sendReferences(connection: Connection, uris: string[], flavour: Flavour | undefined, base: URL | undefined): Promise<void> {
+    if (flavour) connection.send({ kind: "flavour", flavour, module: await FLAVOUR_MODULES[flavour]() });
     for (const uri of uris) {
       this.#signal.throwIfAborted();
       await this.#sendFile(connection, uri, await openReference(uri, base, this.#request.files, this.#access));
     }
-    connection.send({ kind: "end" });
-  }
-
-  async #send3mfReader(connection: Connection): Promise<void> {
-    connection.send({ kind: "3mf", module: await threeMfModule() });
     connection.send({ kind: "end" });
   }
 
@@ -181,20 +184,24 @@ class Load {
   }
 
   async #receive(connection: Connection, receiver: AssetReceiver, base: URL | undefined): Promise<void> {
+    const companions = new Companions(base, this.#request.files, this.#access);
     for (;;) {
       const reply = await connection.replies.take();
       await this.#yieldToEventLoop();
       if (reply.kind === "done") return;
       if (reply.kind === "failed") throw makeError(reply.code, reply.message);
       if (reply.kind === "asset") await this.#copy(reply.bytes, receiver);
-      else if (reply.kind === "progress") {
+      else if (reply.kind === "warning") this.#request.onWarning(reply.message);
+      else if (reply.kind === "wanted") {
+        this.#slot.during(async () => connection.send(await companions.fetch(reply.uri)));
+      } else if (reply.kind === "image") {
+        this.#guard.run(() => receiver.add_image(reply.source, new ImageCore(reply.bitmap, reply.bytes)));
+      } else if (reply.kind === "progress") {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
-      } else if (reply.kind === "needs-3mf") {
-        this.#slot.during(() => this.#send3mfReader(connection)).catch((error) => connection.replies.fail(error));
       } else if (reply.kind === "needs") {
         this.#slot
-          .during(() => this.#sendReferences(connection, reply.uris, reply.draco, base))
+          .during(() => this.#sendReferences(connection, reply.uris, reply.flavour, base))
           .catch((error) => connection.replies.fail(error));
       }
     }

@@ -8,29 +8,39 @@ import type { FileFormat } from "../wasm/readers.js";
 
 export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf", "3mf"];
 
+/** Readers that are downloaded only for a file that needs them. */
+export type Flavour = "draco" | "3mf";
+
 /** A worker keeps this many of the buffers that bring a file in, to carry the result out, and sends the others back. */
 export const KEPT_SLICES = 28;
 
 export type Request =
   /** To a worker that has finished a load, before the next. */
   | { kind: "wake" }
-  | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined }
+  | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined; textures: boolean }
   /** The model, and after a `needs` each file that it refers to. */
   | { kind: "file"; uri: string; expected: number }
   | { kind: "bytes"; bytes: Uint8Array }
   /** A caller's arrays, in place of a file. */
   | { kind: "begin"; header: Parameters<Sink["begin"]> }
   | { kind: "slice"; bytes: Uint8Array }
-  | { kind: "draco" | "3mf"; module: WebAssembly.Module }
-  | { kind: "end" };
+  | { kind: "flavour"; flavour: Flavour; module: WebAssembly.Module }
+  | { kind: "end" }
+  /** The answer to a `wanted`: the whole file, or why it is not to be had. */
+  | { kind: "companion"; uri: string; bytes: Uint8Array<ArrayBuffer> }
+  | { kind: "no-companion"; uri: string; reason: string };
 
 export type Reply =
   /** Every build begins with this, so that another's worker can be told. */
   | { kind: "ready"; build?: string }
   | { kind: "holding"; lock: string }
   | { kind: "spare"; bytes: Uint8Array }
-  | { kind: "needs"; uris: string[]; draco: boolean }
-  | { kind: "needs-3mf" }
+  | { kind: "needs"; uris: string[]; flavour: Flavour | undefined }
+  /** A file that the model can do without. */
+  | { kind: "wanted"; uri: string }
+  /** `bytes` has each pixel's alpha, or is empty. */
+  | { kind: "image"; source: number; bitmap: ImageBitmap; bytes: Uint8Array }
+  | { kind: "warning"; message: string }
   | { kind: "progress"; progress: LoadProgress }
   /** The next part of the asset's stream, which only Rust reads. */
   | { kind: "asset"; bytes: Uint8Array }
@@ -38,9 +48,12 @@ export type Reply =
   | { kind: "done"; memory: number }
   | { kind: "failed"; code: ErrorCode; message: string };
 
-/** A message's bytes are its own, and move with it. */
-export const transferOf = (message: Request | Reply): ArrayBuffer[] =>
-  "bytes" in message ? [message.bytes.buffer as ArrayBuffer] : [];
+/** A message's bytes and bitmap are its own, and move with it. */
+export const transferOf = (message: Request | Reply): ArrayBuffer[] => [
+  ...("bytes" in message ? [message.bytes.buffer as ArrayBuffer] : []),
+  // Node's types know no bitmaps, and it never gets one.
+  ...("bitmap" in message ? [message.bitmap as unknown as ArrayBuffer] : []),
+];
 
 /** Messages that have come and not been taken yet. */
 export class Inbox<Message> {

@@ -11,6 +11,10 @@ pub fn from_linear(linear: f32) -> u8 {
     (encoded * 255.0 + 0.5) as u8
 }
 
+pub fn to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.040_45 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
 /// OBJ and PLY do not say what full intensity is, so the brightest channel decides between 1, 255 and 65535.
 /// NaN stands for no colour.
 pub fn from_unknown_range(channels: &[f32], may_be_fractions: bool) -> Result<Vec<u8>> {

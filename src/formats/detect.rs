@@ -85,13 +85,11 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
 }
 
 /// An archive's names are not compressed, so one of another kind is told without the reader, and its download.
-pub fn is_3mf(bytes: &[u8], hint: Option<Format>) -> bool {
+fn is_3mf(bytes: &[u8], hint: Option<Format>) -> bool {
     // The directory and its closing record come last.
     let has = |part: &[u8]| bytes.windows(part.len()).rev().any(|window| window.eq_ignore_ascii_case(part));
     let is_cut_package = || !has(b"PK\x05\x06") && (has(b"[Content_Types].xml") || has(b"_rels/"));
-    bytes.starts_with(b"PK\x03\x04")
-        && !likeness::is_whole(bytes)
-        && (hint == Some(Format::ThreeMf) || has(b".model") || is_cut_package())
+    bytes.starts_with(b"PK\x03\x04") && (hint == Some(Format::ThreeMf) || has(b".model") || is_cut_package())
 }
 
 /// Prose may begin with "Solid" too. The second line tells, as far as it is there.

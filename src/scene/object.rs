@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat4, DVec4};
 use super::Shape;
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
+use crate::material::{Material, Materials, Side};
 use crate::mesh::Semantic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +21,8 @@ pub struct ObjectColor {
 impl ObjectColor {
     /// White leaves a mesh's own colours as they are.
     pub(super) fn usual_for(shape: &Shape) -> Self {
-        let rgb = if shape.mesh().attribute(Semantic::Color).is_some() { [255; 3] } else { [0xb9, 0xc2, 0xcf] };
+        let has_own = shape.is_textured || shape.mesh().attribute(Semantic::Color).is_some();
+        let rgb = if has_own { [255; 3] } else { [0xb9, 0xc2, 0xcf] };
         Self { rgb, css: None, is_usual: true }
     }
 }
@@ -39,6 +41,10 @@ pub struct Change {
     pub visible: Option<bool>,
     pub pickable: Option<bool>,
     pub color: Option<ObjectColor>,
+    pub opacity: Option<f64>,
+    pub side: Option<Side>,
+    /// With their images bound. `asset::Arrival` gives those of a placement.
+    pub materials: Option<Materials>,
 }
 
 impl Change {
@@ -69,6 +75,10 @@ pub struct Object {
     pub(super) unindexed: bool,
     pub name: String,
     pub color: ObjectColor,
+    pub opacity: f64,
+    /// The side that is drawn and hit.
+    pub side: Side,
+    pub materials: Option<Materials>,
     pub transform: DAffine3,
     pub bounds: Bounds,
 }
@@ -84,6 +94,9 @@ impl Object {
             unindexed: false,
             name: String::new(),
             color: ObjectColor::usual_for(shape),
+            opacity: 1.0,
+            side: Side::Both,
+            materials: None,
             transform: DAffine3::IDENTITY,
             bounds: Bounds::EMPTY,
         }
@@ -93,12 +106,25 @@ impl Object {
         self.transform = change.transform.unwrap_or(self.transform);
         self.visible = change.visible.unwrap_or(self.visible);
         self.pickable = change.pickable.unwrap_or(self.pickable);
+        self.opacity = change.opacity.unwrap_or(self.opacity);
+        self.side = change.side.unwrap_or(self.side);
+        self.materials = change.materials.or(self.materials.take());
         if let Some(name) = change.name {
             self.name = name;
         }
         if let Some(color) = change.color {
             self.color = color;
         }
+    }
+
+    /// Empty for an object without any.
+    pub fn material_list(&self) -> &[Material] {
+        self.materials.as_ref().map_or(&[], |list| list)
+    }
+
+    /// By a mesh's number for it.
+    pub fn material(&self, number: u32) -> Option<&Material> {
+        self.material_list().get(number as usize).or(self.material_list().last())
     }
 
     pub fn is_drawn(&self) -> bool {

@@ -58,8 +58,8 @@ impl<'a> Value<'a> {
         matches!(self.0, "" | "null")
     }
 
-    /// The JSON itself, of any type.
-    pub fn source(self) -> &'a str {
+    /// As it is written, whatever its type. Empty where it is absent.
+    pub fn json(self) -> &'a str {
         self.0
     }
 

@@ -7,7 +7,7 @@ use super::buffers::Buffers;
 use super::document::{Document, NodeItem};
 use super::schema;
 use crate::error::Result;
-use crate::formats::{MAX_NODE_DEPTH, MAX_NODES, limits};
+use crate::formats::{MAX_NODE_DEPTH, MAX_NODES, limits, text};
 use crate::memory::{self, TryGrow};
 
 const CYCLE: &str = "the node is its own ancestor: the nodes form a cycle";
@@ -96,6 +96,15 @@ pub fn world_transforms<'a>(document: &'a Document<'a>) -> Result<Vec<DMat4>> {
         }
     }
     Ok(worlds)
+}
+
+/// Its own, or else that of the mesh that it draws.
+pub fn name(node: NodeItem, draws_mesh: bool) -> Result<String> {
+    let mut name = node.json.name;
+    if draws_mesh && name.keyword().is_empty() {
+        name = node.resolve::<schema::Mesh>(node.json.mesh)?.json.name;
+    }
+    text::name(name.text()?.as_bytes())
 }
 
 /// By its own `KHR_node_visibility`, which hides its descendants too.

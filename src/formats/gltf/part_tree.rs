@@ -4,7 +4,6 @@ use super::document::Document;
 use super::nodes::{self, Instances};
 use super::plan::Plan;
 use crate::error::Result;
-use crate::formats::text;
 use crate::memory;
 use crate::scene::{NodeTree, NodeTreeBuilder};
 
@@ -15,8 +14,8 @@ pub fn read<'a>(document: &'a Document<'a>, plan: &Plan) -> Result<NodeTree> {
         let (name, extras) = match texts[node.index] {
             Some(known) => known,
             None => {
-                let name = tree.add_text(&text::name(node.json.name.text()?.as_bytes())?)?;
-                *texts[node.index].insert((name, tree.add_text(node.json.extras.source())?))
+                let name = tree.add_text(&nodes::name(node, !plan.nodes[node.index].is_empty())?)?;
+                *texts[node.index].insert((name, tree.add_text(node.json.extras.json())?))
             }
         };
         let primitives = plan.nodes[node.index].len();

@@ -7,10 +7,12 @@ use glam::DMat4;
 use super::model::{ModelReader, Object, Reference};
 use super::package::Package;
 use super::slicer_names;
-use crate::asset::{Asset, Placement};
+use crate::asset::{Appearance, Asset, Placement};
 use crate::error::Result;
 use crate::formats::limits::{self, *};
+use crate::formats::names::Names;
 use crate::formats::{Progress, bad_file, no_triangles};
+use crate::material::Material;
 use crate::memory::{self, TryGrow};
 use crate::mesh::MeshSource;
 use crate::scene::{NodeTreeBuilder, Span};
@@ -19,8 +21,8 @@ const PARTIAL_COLORS: &str = "some of the 3MF's colours are left out: they are t
 
 struct Resource {
     object: Object,
-    /// Its place among the asset's meshes, once it has been placed.
-    mesh: Option<usize>,
+    /// Its places among the asset's meshes and lists of materials, once it has been placed.
+    mesh: Option<(usize, Option<u32>)>,
     name: Option<Span>,
     is_on_path: bool,
 }
@@ -44,6 +46,7 @@ struct Build<'a> {
     placed_triangles: u64,
     has_partial_colors: bool,
     meshes: Vec<MeshSource>,
+    materials: Names,
     placements: Vec<Placement>,
     tree: NodeTreeBuilder,
 }
@@ -62,6 +65,7 @@ pub fn place<'a>(package: &'a Package<'a>, progress: Progress<'a>) -> Result<Ass
         placed_triangles: 0,
         has_partial_colors: false,
         meshes: Vec::new(),
+        materials: Names::default(),
         placements: Vec::new(),
         tree: NodeTreeBuilder::default(),
     };
@@ -73,12 +77,18 @@ pub fn place<'a>(package: &'a Package<'a>, progress: Progress<'a>) -> Result<Ass
             build.enter(component, Span::default())?;
         }
     }
-    let Build { meshes, placements, tree, has_partial_colors, .. } = build;
+    let Build { meshes, materials, placements, tree, has_partial_colors, .. } = build;
     if placements.is_empty() {
         return Err(no_triangles());
     }
     let warnings = has_partial_colors.then(|| PARTIAL_COLORS.into()).into_iter().collect();
-    Ok(Asset { meshes, placements, nodes: tree.finish(), warnings })
+    // As in a glTF, a material's colour is its object's.
+    let mut appearance = Appearance::default();
+    for name in materials.list {
+        memory::check_headroom()?;
+        appearance.lists.try_push(vec![Material { name: Some(name), ..Material::PLAIN }])?;
+    }
+    Ok(Asset { meshes, placements, nodes: tree.finish(), appearance, warnings })
 }
 
 impl Build<'_> {
@@ -151,16 +161,17 @@ impl Build<'_> {
     fn place_mesh(&mut self, index: usize, transform: DMat4) -> Result<u32> {
         let Resource { object, mesh, .. } = &mut self.resources[index];
         if let Some(source) = object.take_mesh() {
-            *mesh = Some(self.meshes.len());
+            let list = object.material.take().map_or(Ok(None), |name| self.materials.number(&name, usize::MAX))?;
+            *mesh = Some((self.meshes.len(), list));
             self.meshes.try_push(source)?;
             self.has_partial_colors |= object.coloring.is_partial;
         }
-        let Some(mesh) = *mesh else { return Ok(0) };
+        let Some((mesh, materials)) = *mesh else { return Ok(0) };
         self.placed_triangles += self.meshes[mesh].triangle_count() as u64;
         limits::check(self.placed_triangles, MAX_PLACED_TRIANGLES, "triangles in all placements")?;
         limits::check(self.placements.len() as u64 + 1, MAX_OBJECTS, "objects")?;
         let (name, color) = (memory::string(&object.name)?, object.coloring.color);
-        self.placements.try_push(Placement { mesh, name, transform, color, visible: true })?;
+        self.placements.try_push(Placement { mesh, name, transform, color, materials, single_sided: false, visible: true })?;
         Ok(1)
     }
 }

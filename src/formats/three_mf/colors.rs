@@ -1,4 +1,4 @@
-//! Property groups, and the colours that they give a mesh.
+//! Property groups, and the colours and the material that they give a mesh.
 
 use std::collections::HashMap;
 
@@ -79,15 +79,34 @@ impl Groups {
             }
         }
         let first = corners[0][0];
-        let (semantic, domain, colors) = if corners.as_flattened().iter().all(|&color| color == first) {
+        let (domain, colors) = if corners.as_flattened().iter().all(|&color| color == first) {
             return Ok(Coloring { color: has_color.then_some(first), attribute: None, is_partial });
         } else if corners.iter().all(|[a, b, c]| a == b && b == c) {
-            (Semantic::TriangleColor, Domain::Triangle, memory::collected(corners.iter().map(|corners| corners[0]))?)
+            (Domain::Triangle, memory::collected(corners.iter().map(|corners| corners[0]))?)
         } else {
-            (Semantic::Color, Domain::Corner, corners.into_flattened())
+            (Domain::Corner, corners.into_flattened())
         };
-        let attribute = Attribute { semantic, domain, values: Values::U8(colors.into_flattened()) };
+        let attribute = Attribute { semantic: Semantic::Color, domain, values: Values::U8(colors.into_flattened()) };
         Ok(Coloring { color: None, attribute: Some(attribute), is_partial })
+    }
+
+    /// The name of the base material that every triangle has.
+    pub fn material(&self, properties: &Properties, triangles: usize) -> Option<&str> {
+        let own = properties.triangles.iter().map(|own| own.map(|(id, [index, ..])| (id, index)).or(properties.default));
+        let rest = (properties.triangles.len() < triangles).then_some(properties.default);
+        let mut names = own.chain(rest).map(|property| self.name(property?));
+        let first = names.next()??;
+        names.all(|name| name == Some(first)).then_some(first)
+    }
+
+    /// Of several layers, only the first may be a base material.
+    #[inline(never)]
+    fn name(&self, (id, index): Property) -> Option<&str> {
+        let (mut group, mut index) = (self.get(id)?, index);
+        if let Some(indices) = group.layer_indices.get(index as usize) {
+            (group, index) = (self.get(*group.layers.first()?)?, indices.first().copied().unwrap_or(0));
+        }
+        Some(group.names.get(index as usize)?)
     }
 
     /// Of several layers, the top one that has a colour counts.

@@ -30,6 +30,7 @@ pub struct Object {
     pub name: String,
     pub components: Vec<Reference>,
     pub coloring: Coloring,
+    pub material: Option<String>,
     positions: Vec<f64>,
     indices: Vec<u32>,
     properties: Properties,
@@ -114,7 +115,9 @@ impl<'a> ModelReader<'a> {
         drop(part);
         for object in &mut self.model.objects {
             let properties = std::mem::take(&mut object.properties);
-            object.coloring = self.groups.coloring(&properties, object.indices.len() / 3)?;
+            let triangles = object.indices.len() / 3;
+            object.coloring = self.groups.coloring(&properties, triangles)?;
+            object.material = self.groups.material(&properties, triangles).map(memory::string).transpose()?;
         }
         Ok(std::mem::take(&mut self.model))
     }
