@@ -70,7 +70,13 @@ impl Receiver {
 
     /// For when the stream has ended.
     pub fn finish(&mut self) -> Asset<Shape> {
-        Asset { meshes: take(&mut self.shapes), placements: take(&mut self.placements), nodes: take(&mut self.parts), appearance: take(&mut self.appearance), warnings: self.take_warnings() }
+        Asset {
+            meshes: take(&mut self.shapes),
+            placements: take(&mut self.placements),
+            nodes: take(&mut self.parts),
+            appearance: take(&mut self.appearance),
+            warnings: self.take_warnings(),
+        }
     }
 
     fn begin_section(&mut self, header: Header) -> Result<()> {
@@ -88,7 +94,12 @@ impl Receiver {
             Content::PartNodes => self.parts.nodes = room_for(bytes)?,
             Content::PartText => self.parts.text = room_for(bytes)?,
             Content::Text => self.text = room_for(bytes)?,
-            Content::Counts | Content::Groups | Content::Summary | Content::Materials | Content::Placements | Content::Warning => {
+            Content::Counts
+            | Content::Groups
+            | Content::Summary
+            | Content::Materials
+            | Content::Placements
+            | Content::Warning => {
                 self.records.clear();
                 self.records.make_room(bytes)?;
             }
@@ -114,9 +125,12 @@ impl Receiver {
             Content::PartNodes => grown(&mut self.parts.nodes, end),
             Content::PartText => grown(&mut self.parts.text, end),
             Content::Text => grown(&mut self.text, end),
-            Content::Counts | Content::Groups | Content::Summary | Content::Materials | Content::Placements | Content::Warning => {
-                grown(&mut self.records, end)
-            }
+            Content::Counts
+            | Content::Groups
+            | Content::Summary
+            | Content::Materials
+            | Content::Placements
+            | Content::Warning => grown(&mut self.records, end),
         };
         &mut array[start..end]
     }

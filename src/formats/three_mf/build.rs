@@ -171,7 +171,15 @@ impl Build<'_> {
         limits::check(self.placed_triangles, MAX_PLACED_TRIANGLES, "triangles in all placements")?;
         limits::check(self.placements.len() as u64 + 1, MAX_OBJECTS, "objects")?;
         let (name, color) = (memory::string(&object.name)?, object.coloring.color);
-        self.placements.try_push(Placement { mesh, name, transform, color, materials, single_sided: false, visible: true })?;
+        self.placements.try_push(Placement {
+            mesh,
+            name,
+            transform,
+            color,
+            materials,
+            single_sided: false,
+            visible: true,
+        })?;
         Ok(1)
     }
 }

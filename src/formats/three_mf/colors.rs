@@ -92,7 +92,8 @@ impl Groups {
 
     /// The name of the base material that every triangle has.
     pub fn material(&self, properties: &Properties, triangles: usize) -> Option<&str> {
-        let own = properties.triangles.iter().map(|own| own.map(|(id, [index, ..])| (id, index)).or(properties.default));
+        let own =
+            properties.triangles.iter().map(|own| own.map(|(id, [index, ..])| (id, index)).or(properties.default));
         let rest = (properties.triangles.len() < triangles).then_some(properties.default);
         let mut names = own.chain(rest).map(|property| self.name(property?));
         let first = names.next()??;
