@@ -32,8 +32,16 @@ impl Arrival {
     /// `state` stands in for the first placement's, where the mesh is a caller's own.
     pub fn new(asset: Asset<Shape>, state: Option<Change>) -> Result<Self> {
         let intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
-        Ok(Self { shapes: asset.meshes.into_iter(), placements: asset.placements.into_iter(),
-lists: memory::with_capacity(asset.appearance.lists.len())?, unbound: asset.appearance.lists.into_iter(), images: Vec::new(), follows_sides: false, state, intake })
+        Ok(Self {
+            shapes: asset.meshes.into_iter(),
+            placements: asset.placements.into_iter(),
+            lists: memory::with_capacity(asset.appearance.lists.len())?,
+            unbound: asset.appearance.lists.into_iter(),
+            images: Vec::new(),
+            follows_sides: false,
+            state,
+            intake,
+        })
     }
 
     /// Returns whether there is more to do before `join`.
@@ -48,11 +56,21 @@ lists: memory::with_capacity(asset.appearance.lists.len())?, unbound: asset.appe
                 memory::check_headroom()?;
                 list.iter_mut().for_each(|material| material.bind(&self.images));
                 self.lists.push(Rc::new(list));
-            } else if let Some(Placement { mesh, name, transform, color, materials, single_sided, visible }) = self.placements.next() {
+            } else if let Some(Placement { mesh, name, transform, color, materials, single_sided, visible }) =
+                self.placements.next()
+            {
                 let materials = materials.map(|list| self.lists[list as usize].clone());
                 let side = (single_sided && self.follows_sides).then_some(Side::Front);
                 let (transform, color) = (Some(DAffine3::from_mat4(transform)), color.map(ObjectColor::from));
-                let own = Change { name: Some(name), transform, color, materials, side, visible: Some(visible), ..Change::default() };
+                let own = Change {
+                    name: Some(name),
+                    transform,
+                    color,
+                    materials,
+                    side,
+                    visible: Some(visible),
+                    ..Change::default()
+                };
                 self.intake.add_object(mesh, self.state.take().unwrap_or(own));
             }
         }

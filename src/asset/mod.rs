@@ -49,8 +49,15 @@ pub struct Asset<M = MeshSource> {
 
 impl Asset {
     pub fn single(source: MeshSource, warnings: Vec<String>) -> Self {
-        let placement =
-            Placement { mesh: 0, name: String::new(), transform: DMat4::IDENTITY, color: None, materials: None, single_sided: false, visible: true };
+        let placement = Placement {
+            mesh: 0,
+            name: String::new(),
+            transform: DMat4::IDENTITY,
+            color: None,
+            materials: None,
+            single_sided: false,
+            visible: true,
+        };
         Self { meshes: vec![source], placements: vec![placement], appearance: Appearance::default(), warnings }
     }
 }

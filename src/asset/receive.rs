@@ -69,7 +69,12 @@ impl Receiver {
 
     /// For when the stream has ended.
     pub fn finish(&mut self) -> Asset<Shape> {
-        Asset { meshes: take(&mut self.shapes), placements: take(&mut self.placements), appearance: take(&mut self.appearance), warnings: self.take_warnings() }
+        Asset {
+            meshes: take(&mut self.shapes),
+            placements: take(&mut self.placements),
+            appearance: take(&mut self.appearance),
+            warnings: self.take_warnings(),
+        }
     }
 
     fn begin_section(&mut self, header: Header) -> Result<()> {
@@ -85,7 +90,12 @@ impl Receiver {
             Content::Nodes => self.nodes = room_for(bytes)?,
             Content::Order => self.order = room_for(bytes)?,
             Content::Text => self.text = room_for(bytes)?,
-            Content::Counts | Content::Groups | Content::Summary | Content::Materials | Content::Placements | Content::Warning => {
+            Content::Counts
+            | Content::Groups
+            | Content::Summary
+            | Content::Materials
+            | Content::Placements
+            | Content::Warning => {
                 self.records.clear();
                 self.records.make_room(bytes)?;
             }
@@ -109,9 +119,12 @@ impl Receiver {
             Content::Nodes => grown(&mut self.nodes, end),
             Content::Order => grown(&mut self.order, end),
             Content::Text => grown(&mut self.text, end),
-            Content::Counts | Content::Groups | Content::Summary | Content::Materials | Content::Placements | Content::Warning => {
-                grown(&mut self.records, end)
-            }
+            Content::Counts
+            | Content::Groups
+            | Content::Summary
+            | Content::Materials
+            | Content::Placements
+            | Content::Warning => grown(&mut self.records, end),
         };
         &mut array[start..end]
     }

@@ -45,7 +45,11 @@ pub fn read(text: &[u8], uri: &str, wanted: &Names, definitions: &mut [Option<De
     loop {
         let keyword = cursor.word();
         if keyword.is_empty() {
-            return Ok(if has_material { fault } else { Some("has no materials; it is damaged, or is not one".into()) });
+            return Ok(if has_material {
+                fault
+            } else {
+                Some("has no materials; it is damaged, or is not one".into())
+            });
         } else if keyword.eq_ignore_ascii_case(b"newmtl") {
             let name = material_name(cursor.phrase())?;
             (current, has_material) = (wanted.find(&name).filter(|_| !name.is_empty()), true);

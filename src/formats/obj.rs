@@ -69,7 +69,9 @@ impl Reader<'_> {
                 self.faces.normals.values.try_extend(&normal)?;
             }
             b"#MRGB" => self.paint()?,
-            word if word.eq_ignore_ascii_case(b"usemtl") => self.usage.begin(self.cursor.phrase(), self.faces.triangles())?,
+            word if word.eq_ignore_ascii_case(b"usemtl") => {
+                self.usage.begin(self.cursor.phrase(), self.faces.triangles())?
+            }
             word if word.eq_ignore_ascii_case(b"mtllib") => self.usage.add_libraries(self.cursor.phrase())?,
             // Files that were joined together have a byte order mark at each seam.
             word @ [0xef, 0xbb, 0xbf, ..] => self.cursor.at -= word.len() - 3,
@@ -259,7 +261,8 @@ impl Reader<'_> {
         }
         let groups = self.groups.finish(self.faces.triangles())?;
         let attributes = colors.map(Attribute::vertex_colors).into_iter().collect();
-        let mut asset = self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), attributes, groups)?;
+        let mut asset =
+            self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), attributes, groups)?;
         self.usage.finish(&mut asset).map(|()| asset)
     }
 }

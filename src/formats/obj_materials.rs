@@ -63,7 +63,11 @@ impl Usage {
             let mut numbers = memory::with_capacity(triangles)?;
             self.runs.iter().for_each(|&(number, end)| numbers.resize(end, number));
             let values = Values::U32(numbers);
-            asset.meshes[0].attributes.push(Attribute { semantic: Semantic::Material, domain: Domain::Triangle, values });
+            asset.meshes[0].attributes.push(Attribute {
+                semantic: Semantic::Material,
+                domain: Domain::Triangle,
+                values,
+            });
         }
         if self.is_past_limit {
             asset.warnings.push(format!(
@@ -148,14 +152,21 @@ struct Textures {
 }
 
 impl Textures {
-    fn define(&mut self, material: &mut Material, given: mtl::Definition, opacity: f32, has_colors: bool) -> Result<()> {
+    fn define(
+        &mut self,
+        material: &mut Material,
+        given: mtl::Definition,
+        opacity: f32,
+        has_colors: bool,
+    ) -> Result<()> {
         // Beside a map, a colour that is black or absent is not meant to blot it out.
         let tint = |color: Option<[f32; 3]>| color.filter(|&color| color != [0.0; 3]).unwrap_or([1.0; 3]);
         let is_colored = has_colors || given.diffuse_map.is_some();
         let diffuse = if is_colored { tint(given.diffuse) } else { given.diffuse.unwrap_or(USUAL_COLOR) };
         let [red, green, blue] = diffuse.map(color::to_linear);
         material.color = [red, green, blue, opacity];
-        let emissive = if given.emissive_map.is_some() { tint(given.emissive) } else { given.emissive.unwrap_or_default() };
+        let emissive =
+            if given.emissive_map.is_some() { tint(given.emissive) } else { given.emissive.unwrap_or_default() };
         material.emissive = emissive.map(color::to_linear);
         if opacity < 1.0 || given.opacity_map.is_some() {
             material.alpha_mode = AlphaMode::Blend;

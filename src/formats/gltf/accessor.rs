@@ -37,7 +37,7 @@ impl<'a> Accessor<'a> {
         let components = match (item.json.kind.keyword(), width) {
             ("SCALAR", 1) => 1,
             ("VEC2", 2) => 2,
-("VEC3", 3) => 3,
+            ("VEC3", 3) => 3,
             ("VEC4", 3 | 4) => 4,
             ("MAT4", 16) => 16,
             _ => return Err(item.invalid("type")),

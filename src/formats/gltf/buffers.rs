@@ -22,7 +22,8 @@ pub struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub fn load(document: &'a Document<'a>, views: &[ViewItem<'a>], files: &'a [(String, Vec<u8>)]) -> Result<Self> {
         let stores = memory::filled(None, document.root.buffers.len())?;
-        let mut buffers = Self { document, files, stores, views: memory::filled(None, document.root.buffer_views.len())? };
+        let mut buffers =
+            Self { document, files, stores, views: memory::filled(None, document.root.buffer_views.len())? };
         views.iter().try_for_each(|&view| buffers.add(view)).map(|()| buffers)
     }
 

@@ -36,7 +36,9 @@ pub fn has_alpha(json: &schema::Material) -> bool {
 pub fn read<'a>(item: Item<'a, schema::Material<'a>>, textures: &mut Textures<'a, '_>) -> Result<Material> {
     let (json, extensions) = (item.json, &item.json.extensions);
     let (surface, older) = (&json.pbr_metallic_roughness, extensions.specular_glossiness.get());
-    let factor = older.filter(|_| !surface.base_color_factor.is_given).map_or(&surface.base_color_factor, |it| &it.diffuse_factor);
+    let factor = older
+        .filter(|_| !surface.base_color_factor.is_given)
+        .map_or(&surface.base_color_factor, |it| &it.diffuse_factor);
     let nth = |list: &[Value], index: usize, default| share(list.get(index).copied().unwrap_or_default(), default);
     let strength = extensions.emissive_strength.get("emissiveStrength").number().map_or(1.0, |it| it.clamp(0.0, 1e6));
     let mut material = Material {
@@ -58,7 +60,8 @@ pub fn read<'a>(item: Item<'a, schema::Material<'a>>, textures: &mut Textures<'a
     material.transmission = share(extensions.transmission.get("transmissionFactor"), 0.0);
     // Beside a texture, which is not read, the factors are only upper bounds.
     if older.is_none() && surface.metallic_roughness_texture.is_absent() {
-        (material.metallic, material.roughness) = (share(surface.metallic_factor, 1.0), share(surface.roughness_factor, 1.0));
+        (material.metallic, material.roughness) =
+            (share(surface.metallic_factor, 1.0), share(surface.roughness_factor, 1.0));
     }
     material.emissive = [0, 1, 2].map(|channel| nth(&json.emissive_factor, channel, 0.0) * strength as f32);
     if material.emissive != [0.0; 3] && json.emissive_texture.get().is_some() {

@@ -60,7 +60,8 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
     for part in &plan.parts {
         let primitive = &plan.primitives[part.primitive];
         let joints = part.deformation.skin.map_or(&[][..], |skin| &skins[skin.item.index]);
-        let (mesh, to_world) = primitive.read(&part.deformation, joints, &buffers, &mut plan.fault, &mut plan.looks_fault)?;
+        let (mesh, to_world) =
+            primitive.read(&part.deformation, joints, &buffers, &mut plan.fault, &mut plan.looks_fault)?;
         meshes.push(mesh);
         skin_transforms.push(to_world);
         triangles += primitive.triangles;
@@ -76,7 +77,12 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
     warnings.extend(plan.fault.warning("pose"));
     warnings.extend(plan.looks_fault.warning("look"));
     warnings.extend(extensions::warning(&document.root).map(String::from));
-    Ok(Asset { meshes, placements: placements(&document, &plan, &skin_transforms, &lists, &buffers)?, appearance, warnings })
+    Ok(Asset {
+        meshes,
+        placements: placements(&document, &plan, &skin_transforms, &lists, &buffers)?,
+        appearance,
+        warnings,
+    })
 }
 
 /// Each material that is placed is a list of one. With it comes the index of each material's list.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::accessor::Accessor;
 use super::document::{Document, Item, NodeItem, ViewItem};
-use super::nodes::{self, Instances};
 use super::fault::Fault;
+use super::nodes::{self, Instances};
 use super::pose::{Deformation, Pose};
 use super::primitive::Primitive;
 use super::skin::Skin;

@@ -128,7 +128,8 @@ impl<'a> Deformation<'a> {
         if self.skin.is_none() {
             return Ok(Posed { positions, to_world: None });
         }
-        let (points, mut blend) = (positions.as_chunks_mut().0, Blend::new(joints, vertices, normals.as_chunks_mut().0)?);
+        let (points, mut blend) =
+            (positions.as_chunks_mut().0, Blend::new(joints, vertices, normals.as_chunks_mut().0)?);
         for (set, accessors) in self.sets.iter().enumerate() {
             let mut read = |which: usize| {
                 let (name, accessor) = (&set_names(set)[which], &accessors[which]);

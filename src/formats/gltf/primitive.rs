@@ -9,8 +9,8 @@ use super::draco::{Declared, Decoded, Draco};
 use super::fault::Fault;
 use super::pose::Deformation;
 use super::shading::Shading;
-use super::{materials, schema};
 use super::skin::Joint;
+use super::{materials, schema};
 use crate::error::Result;
 use crate::formats::color;
 use crate::memory::{self, TryGrow};
@@ -75,9 +75,20 @@ impl<'a> Primitive<'a> {
         let corners = indices.unwrap_or(positions).count;
         let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
         let material = item.follow(item.json.material)?;
-let color = material.map_or(Ok(None), materials::base_color)?;
-let shading = Shading::new(item, positions.count, colors, looks_fault)?;
-        Ok((triangles > 0).then_some(Self { positions, indices, colors, draco, triangles, color, material, shading, item, mode }))
+        let color = material.map_or(Ok(None), materials::base_color)?;
+        let shading = Shading::new(item, positions.count, colors, looks_fault)?;
+        Ok((triangles > 0).then_some(Self {
+            positions,
+            indices,
+            colors,
+            draco,
+            triangles,
+            color,
+            material,
+            shading,
+            item,
+            mode,
+        }))
     }
 
     /// The mesh in its pose, and for a skinned one its transform to the world. `joints` are those of its skin.

@@ -16,7 +16,12 @@ pub struct Shading<'a> {
 }
 
 impl<'a> Shading<'a> {
-    pub fn new(item: Item<'a, schema::Primitive<'a>>, vertices: usize, colors: Option<Accessor<'a>>, fault: &mut Fault) -> Result<Self> {
+    pub fn new(
+        item: Item<'a, schema::Primitive<'a>>,
+        vertices: usize,
+        colors: Option<Accessor<'a>>,
+        fault: &mut Fault,
+    ) -> Result<Self> {
         let material = item.follow::<schema::Material>(item.json.material)?.map(|material| material.json);
         let (first, second) = material.map_or((0, None), materials::uv_sets);
         let uv = |set: usize| format!("TEXCOORD_{set}");
@@ -41,7 +46,13 @@ impl<'a> Shading<'a> {
         Ok(Self { arrays })
     }
 
-    pub fn read(&self, vertices: usize, decoded: Option<&Decoded>, buffers: &Buffers, fault: &mut Fault) -> Result<Vec<Attribute>> {
+    pub fn read(
+        &self,
+        vertices: usize,
+        decoded: Option<&Decoded>,
+        buffers: &Buffers,
+        fault: &mut Fault,
+    ) -> Result<Vec<Attribute>> {
         let mut attributes = Vec::new();
         for (semantic, name, accessor) in &self.arrays {
             let width = if *semantic == Semantic::Alpha { 4 } else { semantic.components() };
@@ -54,7 +65,9 @@ impl<'a> Shading<'a> {
             let Some(Some(mut floats)) = fault.unless(floats) else { continue };
             floats.truncate(vertices * width);
             let values = if *semantic == Semantic::Alpha {
-                Values::U8(memory::collected(floats.as_chunks::<4>().0.iter().map(|rgba| (rgba[3] * 255.0 + 0.5) as u8))?)
+                Values::U8(memory::collected(
+                    floats.as_chunks::<4>().0.iter().map(|rgba| (rgba[3] * 255.0 + 0.5) as u8),
+                )?)
             } else {
                 Values::F32(floats)
             };

@@ -69,7 +69,14 @@ pub struct Blend<'a> {
 
 impl<'a> Blend<'a> {
     pub fn new(joints: &'a [Option<Joint>], vertices: usize, normals: &'a mut [[f32; 3]]) -> Result<Self> {
-        Ok(Self { joints, normal_sums: memory::zeroed(normals.len())?, normals, sums: memory::zeroed(vertices)?, mirroring: 0.0, has_bad_joint: false })
+        Ok(Self {
+            joints,
+            normal_sums: memory::zeroed(normals.len())?,
+            normals,
+            sums: memory::zeroed(vertices)?,
+            mirroring: 0.0,
+            has_bad_joint: false,
+        })
     }
 
     pub fn add_set(&mut self, points: &[[f64; 3]], joints: &[f32], weights: &[f32], is_first: bool) {

@@ -33,7 +33,11 @@ impl<'a, 'b> Textures<'a, 'b> {
         Ok(Self { buffers, fault, outcomes, embedded_bytes: 0, files: Vec::new() })
     }
 
-    pub fn read(&mut self, material: Item<'a, schema::Material<'a>>, info: Option<&schema::TextureInfo>) -> Result<Option<Texture>> {
+    pub fn read(
+        &mut self,
+        material: Item<'a, schema::Material<'a>>,
+        info: Option<&schema::TextureInfo>,
+    ) -> Result<Option<Texture>> {
         let Some(info) = info.filter(|_| !self.outcomes.is_empty()) else { return Ok(None) };
         let Some(texture) = self.fault.unless(material.resolve::<schema::Texture>(info.index)) else { return Ok(None) };
         let Some(source) = self.source(texture)? else { return Ok(None) };
@@ -49,7 +53,11 @@ impl<'a, 'b> Textures<'a, 'b> {
         let choices = choices.map(|index| self.fault.unless(texture.follow::<schema::Image>(index)).flatten());
         let Some(first) = choices.iter().flatten().next() else {
             let is_ktx = !extended("KHR_texture_basisu")?.is_absent();
-            self.fault.note(texture.error(if is_ktx { "its image is KTX2, which is not decoded" } else { "it has no image" }));
+            self.fault.note(texture.error(if is_ktx {
+                "its image is KTX2, which is not decoded"
+            } else {
+                "it has no image"
+            }));
             return Ok(None);
         };
         if self.outcomes[first.index].is_none() {
@@ -111,7 +119,9 @@ fn sampler_of(json: &schema::Sampler) -> Sampler {
 
 /// Scales, then turns, then moves.
 fn transform_of(json: &schema::TextureTransform) -> [[f32; 3]; 2] {
-    let number = |value: Option<&Value>, default| value.and_then(|it| it.number()).filter(|it| it.abs() < 1e30).unwrap_or(default);
+    let number = |value: Option<&Value>, default| {
+        value.and_then(|it| it.number()).filter(|it| it.abs() < 1e30).unwrap_or(default)
+    };
     let [x, y] = [0, 1].map(|axis| number(json.offset.get(axis), 0.0));
     let [width, height] = [0, 1].map(|axis| number(json.scale.get(axis), 1.0));
     let (sin, cos) = sin_cos(number(Some(&json.rotation), 0.0));

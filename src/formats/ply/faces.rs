@@ -9,7 +9,14 @@ use crate::formats::scalar::{BLOCK_RECORDS, Scalar, u32_at, whole};
 use crate::formats::{MAX_TRIANGLES, bad_file, limits};
 use crate::memory::TryGrow;
 
-pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, faces: &mut Faces, looks: &mut FaceLooks) -> Result<()> {
+pub fn read(
+    body: &mut Body,
+    element: &Element,
+    count: usize,
+    vertices: u32,
+    faces: &mut Faces,
+    looks: &mut FaceLooks,
+) -> Result<()> {
     limits::check(count as u64, MAX_TRIANGLES, "triangles")?;
     let at = element.find(&["vertex_indices", "vertex_index"], true);
     let at = at.ok_or_else(|| bad_file("the PLY faces have no \"vertex_indices\" list"))?;
@@ -21,7 +28,9 @@ pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, fac
         && list.length == Some(Scalar::U8)
         && matches!(list.scalar, Scalar::I32 | Scalar::U32)
         && before.is_empty()
-        && !is_strip && !looks.has_uvs && (packed_color.is_some() || !record.has_looks());
+        && !is_strip
+        && !looks.has_uvs
+        && (packed_color.is_some() || !record.has_looks());
     let usual_padding = fixed_size(after).filter(|_| is_usual);
     // A triangle takes at least four bytes in any encoding.
     faces.reserve(count.min(body.rest().len() / 4))?;
@@ -43,7 +52,7 @@ pub fn read(body: &mut Body, element: &Element, count: usize, vertices: u32, fac
         };
         if usual == 0 {
             let first = faces.triangles();
-record.read(body, before, 0)?;
+            record.read(body, before, 0)?;
             let length = body.length(list.length.unwrap_or(Scalar::U8))?;
             if looks.has_uvs {
                 for _ in 0..length {

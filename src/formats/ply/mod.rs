@@ -57,7 +57,8 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     if faces.triangles() == 0 {
         return Err(no_triangles());
     }
-    let Vertices { positions, colors, others: mut attributes } = vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
+    let Vertices { positions, colors, others: mut attributes } =
+        vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
     if !faces.uvs.values.is_empty() {
         attributes.retain(|attribute| attribute.semantic != Semantic::Uv);
     }
@@ -78,7 +79,9 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
 fn chosen_colors(by_vertex: Option<Vec<u8>>, looks: &FaceLooks, triangles: usize) -> Result<Option<Attribute>> {
     let vertices_vary = by_vertex.as_ref().map(|bytes| bytes[3..] != bytes[..bytes.len() - 3]);
     let channels = &looks.channels;
-    if channels.len() != triangles * 3 || vertices_vary.is_some_and(|vary| vary || channels[3..] == channels[..channels.len() - 3]) {
+    if channels.len() != triangles * 3
+        || vertices_vary.is_some_and(|vary| vary || channels[3..] == channels[..channels.len() - 3])
+    {
         return Ok(by_vertex.map(Attribute::vertex_colors));
     }
     let values = Values::U8(color::from_unknown_range(channels, looks.are_fractions)?);

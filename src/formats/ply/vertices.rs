@@ -38,11 +38,14 @@ fn floats_of(element: &Element, count: usize) -> Result<Vec<Floats>> {
 fn attributes_of(floats: Vec<Floats>) -> Vec<Attribute> {
     // Some writers declare them, and give only zeros.
     let given = floats.into_iter().filter(|floats| floats.values.iter().any(|&value| value != 0.0));
-    given.map(|it| Attribute { semantic: it.semantic, domain: Domain::Vertex, values: Values::F32(it.values) }).collect()
+    given
+        .map(|it| Attribute { semantic: it.semantic, domain: Domain::Vertex, values: Values::F32(it.values) })
+        .collect()
 }
 
 pub fn read(body: &mut Body, element: &Element, count: usize) -> Result<Vertices> {
-    let position = element.find_all([&["x"], &["y"], &["z"]]).ok_or_else(|| bad_file("the PLY vertices have no x, y and z"))?;
+    let position =
+        element.find_all([&["x"], &["y"], &["z"]]).ok_or_else(|| bad_file("the PLY vertices have no x, y and z"))?;
     let (color, floats) = (element.find_color(), floats_of(element, count)?);
     let all_are = |triple: Triple, scalar| triple.iter().all(|&at| element.properties[at].scalar == scalar);
     let is_packed = |triple: Triple, scalar| all_are(triple, scalar) && triple[1..] == [triple[0] + 1, triple[0] + 2];
@@ -82,7 +85,11 @@ fn read_packed(
         floats.iter_mut().for_each(|floats| append_floats(records, stride, floats));
         body.end_record()?;
     }
-    Ok(Vertices { positions: Coordinates::Single(positions), colors: color.map(|_| colors), others: attributes_of(floats) })
+    Ok(Vertices {
+        positions: Coordinates::Single(positions),
+        colors: color.map(|_| colors),
+        others: attributes_of(floats),
+    })
 }
 
 #[inline(never)]
@@ -154,10 +161,14 @@ fn read_any(
             channels.extend_from_slice(&[red as f32, green as f32, blue as f32]);
         }
     }
-    
+
     // Undeclared values may stand before the colours, as assimp's texture coordinates do.
     let color = color.filter(|_| body.long_rows == long_rows);
     let colors = color.map(|color| color::from_unknown_range(&channels, element.is_float(color[0]))).transpose()?;
     let positions = if is_single { Coordinates::Single(singles) } else { Coordinates::Double(doubles) };
-    Ok(Vertices { positions, colors, others: if body.long_rows == long_rows { attributes_of(floats) } else { Vec::new() } })
+    Ok(Vertices {
+        positions,
+        colors,
+        others: if body.long_rows == long_rows { attributes_of(floats) } else { Vec::new() },
+    })
 }

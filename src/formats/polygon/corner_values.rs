@@ -71,7 +71,12 @@ impl CornerValues {
     }
 
     /// By vertex where all the corners at each vertex agree. A corner without a value gets zeros.
-    pub(super) fn finish(self, semantic: Semantic, triangles: &[[u32; 3]], vertices: usize) -> Result<Option<Attribute>> {
+    pub(super) fn finish(
+        self,
+        semantic: Semantic,
+        triangles: &[[u32; 3]],
+        vertices: usize,
+    ) -> Result<Option<Attribute>> {
         let (Self { mut values, mask, own }, width) = (self, semantic.components());
         let attribute = |domain, values| Ok(Some(Attribute { semantic, domain, values: Values::F32(values) }));
         let Some(own) = own.filter(|_| !values.is_empty()) else {

@@ -30,7 +30,6 @@ pub struct Faces {
     polygons: Option<Vec<u32>>,
     polygon_count: u32,
     has_short_polygon: bool,
-    
 }
 
 impl Faces {
@@ -93,7 +92,12 @@ impl Faces {
     }
 
     /// Every vertex index must be in range by now.
-    pub fn into_asset(mut self, positions: Coordinates, mut attributes: Vec<Attribute>, groups: Vec<Group>) -> Result<Asset> {
+    pub fn into_asset(
+        mut self,
+        positions: Coordinates,
+        mut attributes: Vec<Attribute>,
+        groups: Vec<Group>,
+    ) -> Result<Asset> {
         limits::check(self.fans.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
         if let Some(polygons) = &self.polygons {
             let own = [&mut self.uvs.own, &mut self.normals.own].into_iter().flatten();
@@ -134,7 +138,12 @@ fn are_flat(normals: &CornerValues, triangles: &[[u32; 3]], positions: &Coordina
 }
 
 /// `followers` have other numbers for the same corners, and are cut alike.
-fn recut_concave(triangles: &mut [[u32; 3]], followers: &mut [&mut [[u32; 3]]], polygons: &[u32], positions: &Coordinates) -> Result<()> {
+fn recut_concave(
+    triangles: &mut [[u32; 3]],
+    followers: &mut [&mut [[u32; 3]]],
+    polygons: &[u32],
+    positions: &Coordinates,
+) -> Result<()> {
     let mut outline = Vec::new();
     let mut concave = Vec::new();
     let mut start = 0;

@@ -82,7 +82,7 @@ impl StlStream {
         }
         pending.copy_within(HEADER_BYTES + taken * RECORD_BYTES.., HEADER_BYTES);
         pending.truncate(pending.len() - taken * RECORD_BYTES);
-Ok(())
+        Ok(())
     }
 
     /// The file may have turned out shorter or longer than expected.

@@ -69,7 +69,11 @@ impl Convention {
                 _ if words.iter().all(|word| word & TOP_BIT != 0) => Some(TOP_BIT),
                 _ => Some(0),
             };
-            return Some(Self { is_red_low: true, flag, default: default.map(|&[red, green, blue, _]| [red, green, blue]) });
+            return Some(Self {
+                is_red_low: true,
+                flag,
+                default: default.map(|&[red, green, blue, _]| [red, green, blue]),
+            });
         }
         let is_meant = match words {
             [TOP_BIT | 0xffff] => false,
