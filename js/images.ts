@@ -1,42 +1,7 @@
 // Decoded images as the core takes them.
 
+import { type AlphaUse, alphaOf } from "./pixels.js";
 import { ImageCore } from "./wasm/core.js";
 
-/** For `createImageBitmap`. The shaders want the file's own values. */
-export const AS_STORED = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
-
-/**
- * What a material reads as alpha: nothing, where all that use the image are opaque; its alpha channel; or, for an alpha
- * map, that channel if it has any transparency and else its grey.
- */
-export type AlphaUse = "none" | "channel" | "map";
-
-/** Pixels that are read at a time. */
-const BAND = 1 << 20;
-
 /** Takes the bitmap over: it is closed with the last object that shows it, or when the result is freed unused. */
-export function imageOf(bitmap: ImageBitmap, use: AlphaUse): ImageCore {
-  let alpha = use === "none" ? undefined : channelOf(bitmap, 3);
-  if (use === "map") alpha ??= channelOf(bitmap, 1);
-  return new ImageCore(bitmap, alpha ?? new Uint8Array());
-}
-
-/** Undefined where it is 255 throughout. */
-function channelOf(bitmap: ImageBitmap, channel: number): Uint8Array | undefined {
-  const { width, height } = bitmap;
-  const rows = Math.min(height, Math.ceil(BAND / width));
-  const context = new OffscreenCanvas(width, rows).getContext("2d", { willReadFrequently: true });
-  if (!context) return undefined;
-  context.globalCompositeOperation = "copy";
-  const values = new Uint8Array(width * height);
-  let all = 255;
-  for (let top = 0; top < height; top += rows) {
-    context.drawImage(bitmap, 0, -top);
-    const { data } = context.getImageData(0, 0, width, Math.min(rows, height - top));
-    for (let from = channel, to = top * width; from < data.length; from += 4, to++) {
-      values[to] = data[from] as number;
-      all &= data[from] as number;
-    }
-  }
-  return all === 255 ? undefined : values;
-}
+export const imageOf = (bitmap: ImageBitmap, use: AlphaUse): ImageCore => new ImageCore(bitmap, alphaOf(bitmap, use));

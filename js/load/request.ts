@@ -30,7 +30,16 @@ export interface LoadRequest {
 }
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
-  const { format, files: given, fetch, textures, sides, signal, onProgress, onWarning } = check.optionalFields(options, "options");
+  const {
+    format,
+    files: given,
+    fetch,
+    textures,
+    sides,
+    signal,
+    onProgress,
+    onWarning,
+  } = check.optionalFields(options, "options");
   if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
     throw check.wrong("signal", "an AbortSignal", signal);
   }

@@ -6,9 +6,35 @@ mod meshes;
 
 use fastrand::Rng;
 use glam::{DMat4, DVec3};
-use raypick::asset::{self, Asset, Placement, Receiver};
+use raypick::asset::{self, Appearance, Arrival, Asset, Placement, Receiver};
+use raypick::material::{AlphaMode, Material, Sampler, Side, Texture, Wrap};
 use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, Semantic, Values};
 use raypick::scene::{Scene, Shape};
+
+fn material_lists() -> Vec<Vec<Material>> {
+    let texture = |source, wrap| Texture {
+        sampler: Sampler { wrap, nearest: source == 0 },
+        second_uv: source == 2,
+        transform: [[1.0, 2.0, 3.0], [4.0, 5.0, source as f32]],
+        ..Texture::new(source)
+    };
+    let full = Material {
+        name: Some("blätter".into()),
+        extras: r#"{"größe":3}"#.into(),
+        color: [0.1, 0.2, 0.3, 0.4],
+        color_texture: Some(texture(0, [Wrap::Clamp, Wrap::Mirror])),
+        alpha_texture: Some(texture(1, [Wrap::Repeat, Wrap::Clamp])),
+        alpha_mode: AlphaMode::Mask(0.25),
+        emissive: [1.0, 2.0, 3.0],
+        emissive_texture: Some(texture(2, [Wrap::Mirror, Wrap::Repeat])),
+        unlit: true,
+        metallic: 0.5,
+        roughness: 0.6,
+        transmission: 0.7,
+    };
+    let unnamed = Material { name: Some(String::new()), alpha_mode: AlphaMode::Blend, ..Material::PLAIN };
+    vec![vec![full.clone()], vec![Material::PLAIN, unnamed, full]]
+}
 
 fn example() -> Asset {
     let plain = MeshSource {
@@ -36,11 +62,14 @@ fn example() -> Asset {
         name: "é".repeat(index % 5),
         transform: DMat4::from_translation(DVec3::X * index as f64),
         color: index.is_multiple_of(3).then_some([0, 1, index as u8]),
+        materials: (index % 4 == 1).then_some(index as u32 / 4 % 2),
+        single_sided: index % 8 == 1,
         visible: index % 7 != 2,
     };
     Asset {
         meshes: vec![plain, rich],
         placements: (0..5000).map(placement).collect(),
+        appearance: Appearance { lists: material_lists(), ..Appearance::default() },
         warnings: vec!["mind".into(), String::new()],
     }
 }
@@ -65,6 +94,7 @@ fn it_arrives_whole_however_the_stream_is_cut() {
             (&arrived.placements, &arrived.warnings, arrived.meshes.len()),
             (&sent.placements, &sent.warnings, 2)
         );
+        assert_eq!(arrived.appearance, sent.appearance);
         for (shape, source) in arrived.meshes.iter().zip(&sent.meshes) {
             assert_eq!(format!("{:?}", shape.mesh()), format!("{:?}", Mesh::new(source.clone()).unwrap()));
             assert_eq!(shape.tree().validate(shape.mesh()), Ok(()));
@@ -81,6 +111,21 @@ fn its_objects_are_numbered_on_and_share_their_meshes() {
     let [with_colors, without, own] = [2, 3, 4].map(|id| scene.get(id).unwrap().0.color.rgb);
     assert_eq!([with_colors, without, own], [[255; 3], [0xb9, 0xc2, 0xcf], [0, 1, 3]]);
     assert_eq!([2, 3, 4].map(|id| scene.get(id).unwrap().0.visible), [true, false, true]);
+}
+
+#[test]
+fn objects_share_their_materials_and_have_one_side_only_if_asked() {
+    for (follows_sides, side) in [(false, Side::Both), (true, Side::Front)] {
+        let mut scene = meshes::scene_of(&meshes::cube());
+        let mut arrival = Arrival::new(carried(example(), 1 << 20), None).unwrap();
+        arrival.follows_sides = follows_sides;
+        while arrival.step(&mut scene).unwrap() {}
+        arrival.join(&mut scene).unwrap();
+        let [none, first, other, second] = [1, 2, 6, 10].map(|id| scene.get(id).unwrap().0);
+        assert_eq!([none, first, other].map(|object| object.material_list().len()), [0, 1, 3]);
+        assert!(std::ptr::eq(first.material_list(), second.material_list()));
+        assert_eq!([first.side, other.side], [side, Side::Both]);
+    }
 }
 
 #[test]
