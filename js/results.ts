@@ -1,5 +1,6 @@
 // Turns the core's records into the results that callers get.
 
+import { SIDES } from "./arguments.js";
 import { vectorAt } from "./block.js";
 import { readTexts } from "./text.js";
 import type { Face, ObjectInfo, TriangleSet } from "./types.js";
@@ -48,7 +49,9 @@ export const readObject = (core: SceneCore, id: number): ObjectInfo => readRows(
 function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
   const [names, cssColors] = [readTexts(table.names), readTexts(table.css_colors)];
   const { bounds, transforms } = table;
+  const materials = readMaterials(table);
   return Array.from(table.ids, (id, row) => {
+    const material = materials[(table.materials[row] as number) - 1];
     const transform = [];
     for (let index = 0; index < 16; index++) transform.push(transforms[row * 16 + index] as number);
     return {
@@ -58,11 +61,22 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       triangles: table.triangles[row] as number,
       visible: table.visible[row] !== 0,
       pickable: table.pickable[row] !== 0,
+      ...(table.opacities[row] !== 1 && { opacity: table.opacities[row] }),
+      ...(table.sides[row] !== 0 && { side: SIDES[table.sides[row] as number] }),
       bounds: [vectorAt(bounds, row * 6), vectorAt(bounds, row * 6 + 3)],
       transform,
       groups: table.groups[row] ? readGroups(core, id) : [],
+      ...(table.nodes[row] ? { node: table.nodes[row] - 1 } : undefined),
+      ...(material && { material }),
     };
   });
+}
+
+function readMaterials(table: ObjectTable): ObjectInfo["material"][] {
+  const extras = readTexts(table.material_extras);
+  return readTexts(table.material_names).map((name, row) =>
+    extras[row] ? { name, extras: JSON.parse(extras[row]) } : { name },
+  );
 }
 
 function readGroups(core: SceneCore, id: number): ObjectInfo["groups"] {

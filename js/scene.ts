@@ -3,8 +3,10 @@ import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
+import { readNodes } from "./nodes.js";
 import { readFace, readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
+import { checkTexture, withTexture } from "./texture.js";
 import type {
   Face,
   Filter,
@@ -18,6 +20,7 @@ import type {
   Ray,
   RayOptions,
   Region,
+  SceneNode,
   SelectOptions,
   TriangleSet,
   TriangleSetInput,
@@ -43,7 +46,9 @@ export class Scene {
     this.#store.requireLive();
     const fields = check.fields(mesh, "mesh");
     const state = args.state(fields);
-    return this.#withUpload(fields, true, (core, upload) => core.add(upload, state));
+    return withTexture(this.#store, checkTexture(fields.texture, fields), () =>
+      this.#withUpload(fields, true, (core, upload) => core.add(upload, state)),
+    );
   }
 
   /** Another placement of an object's geometry, sharing its memory. Of its state it takes over only the colour. */
@@ -56,7 +61,7 @@ export class Scene {
 
   /**
    * Parses and builds off the main thread; a string is a URL (in Node, also a path). Returns the new ids in file order:
-   * one object for an STL, PLY or OBJ file, and for glTF one per triangle primitive per placement. The ids are
+   * one object for an STL, PLY or OBJ file, and one per placement of each glTF primitive or 3MF mesh. The ids are
    * consecutive and given on success, so store an object's place in this array. Models are never rotated, centred or
    * rescaled. The input is never detached; leave it unchanged until the promise settles.
    */
@@ -72,8 +77,8 @@ export class Scene {
   }
 
   /**
-   * Changes what is given. `positions`, `colors` and `triangleColors` change every instance, and keep their lengths.
-   * Null removes either kind of colours.
+   * Changes what is given. The arrays and the texture change every instance, and the arrays keep their lengths.
+   * Null removes any of them but `positions`.
    */
   update(
     object: number,
@@ -81,6 +86,9 @@ export class Scene {
       positions?: ArrayLike<number>;
       colors?: Uint8Array | null;
       triangleColors?: Uint8Array | null;
+      normals?: ArrayLike<number> | null;
+      uvs?: ArrayLike<number> | null;
+      texture?: ImageBitmapSource | null;
     },
   ): void {
     this.#store.requireLive();
@@ -88,12 +96,16 @@ export class Scene {
     const fields = check.fields(change, "change");
     const state = args.state(fields);
     const edit = meshEdit(fields);
-    if (edit) {
-      this.#withUpload(edit.arrays, false, (core, upload) => {
-        for (const semantic of edit.removed) upload.remove(semantic);
-        core.edit(id, upload, state);
-      });
-    } else this.#store.change((core) => core.update(id, state));
+    const { texture } = fields;
+    withTexture(this.#store, texture === null ? null : checkTexture(texture), () => {
+      if (edit) {
+        this.#withUpload(edit.arrays, false, (core, upload) => {
+          for (const semantic of edit.removed) upload.remove(semantic);
+          core.edit(id, upload, state);
+        });
+      } else this.#store.change((core) => core.update(id, state));
+      return id;
+    });
   }
 
   /** Its geometry is freed with the last object that shows it. */
@@ -113,6 +125,11 @@ export class Scene {
     this.#store.requireLive();
     const checked = check.index(id, "id");
     return this.#store.ask((core) => readObject(core, checked));
+  }
+
+  /** The part trees of the loaded glTF and 3MF files, parents first. A node goes with the last object at or below it. */
+  nodes(): readonly SceneNode[] {
+    return this.#store.ask(readNodes);
   }
 
   /** A copy, in object space. */

@@ -47,6 +47,8 @@ export interface Hit {
   /** The unit geometric normal of the front side, in world space. */
   readonly normal: Vec3;
   readonly frontFacing: boolean;
+  /** Where the mesh has texture coordinates: the base colour's set as the file gives it, before any texture transform. */
+  readonly uv?: readonly [number, number];
   /** With `cap`, where the ray met the cut. The rest of the hit is the triangle by which it would leave that object. */
   readonly cap?: { readonly point: Vec3; readonly normal: Vec3 };
   /** Present when snapping was asked for and found something. A vertex wins over an edge. */
@@ -73,6 +75,8 @@ export interface Filter {
   clip?: readonly Plane[];
   /** Treat the cut that `clip` makes through a closed object as solid: it hides what is behind it. Default false. */
   cap?: boolean;
+  /** Pass through what a material cuts away or leaves wholly transparent. Default false; a Widget's queries have it on. */
+  cutouts?: boolean;
   /** Only these objects take part. */
   objects?: readonly number[];
 }
@@ -118,8 +122,12 @@ export interface ObjectState {
   visible: boolean;
   /** An unpickable object is drawn, but queries pass through it. */
   pickable: boolean;
-  /** A CSS colour, drawn opaque. Vertex colours are multiplied by it. */
+  /** A CSS colour, drawn opaque. Vertex colours and textures are multiplied by it. */
   color: string;
+  /** From 0 to 1, default 1. It changes only the picture; with `pickable: false` it makes a ghost. */
+  opacity?: number;
+  /** The side that is drawn and hit. Default "both". */
+  side?: "both" | "front" | "back";
 }
 
 /** What `Scene.object` gives, and a row of `Scene.objects`. */
@@ -128,8 +136,24 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly triangles: number;
   /** A world-space box that holds the object. */
   readonly bounds: readonly [min: Vec3, max: Vec3];
+  /** The id of its node in `Scene.nodes`, if it came from a glTF or a 3MF. */
+  readonly node?: number;
   /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
+  /** Where the file gives the whole object one material. `extras` are a glTF's, as plain data. */
+  readonly material?: { readonly name: string; readonly extras?: unknown };
+}
+
+/** A part or an assembly of a loaded file. */
+export interface SceneNode {
+  /** Ids count up from 0 in each scene and are never reused. */
+  readonly id: number;
+  readonly parent: number | null;
+  readonly name: string;
+  /** Its own, without its children's. */
+  readonly objects: readonly number[];
+  /** As the file has them. A 3MF's top nodes have `{ unit }`. */
+  readonly extras?: unknown;
 }
 
 export interface MeshData {
@@ -141,6 +165,12 @@ export interface MeshData {
   colors?: Uint8Array;
   /** r, g, b bytes per triangle, for labels and heat maps. They replace the other colours. */
   triangleColors?: Uint8Array;
+  /** x, y, z per vertex, for smooth shading. A hit's normal stays the geometric one. */
+  normals?: ArrayLike<number>;
+  /** u, v per vertex, with glTF's origin at the image's top left. */
+  uvs?: ArrayLike<number>;
+  /** Copied, and laid on by `uvs`. Its transparency counts. Node ignores it. */
+  texture?: ImageBitmapSource;
 }
 
 export interface LoadProgress {
@@ -151,11 +181,15 @@ export interface LoadProgress {
 
 export interface LoadOptions {
   /** Needed only where the content does not tell. */
-  format?: "stl" | "obj" | "ply" | "gltf";
+  format?: "stl" | "obj" | "ply" | "gltf" | "3mf";
   /** Files that the model refers to, by relative path. Others are fetched beside the model's URL. */
   files?: Record<string, Blob | BufferSource>;
   /** Used for the model and for every file that it refers to. It runs on the calling thread. */
   fetch?(url: URL, init: { signal: AbortSignal }): Promise<Response>;
+  /** Default true. False fetches and decodes no image. */
+  textures?: boolean;
+  /** Default "both". "file" gives the objects of a single-sided glTF material `side: "front"`. */
+  sides?: "both" | "file";
   signal?: AbortSignal;
   onProgress?(progress: LoadProgress): void;
   /** Default: `console.warn`. */
@@ -189,9 +223,9 @@ export interface Face {
 
 /**
  * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
- * "none" paints nothing. `pick` and `hover` fire with every tool.
+ * "part" takes every object of the hit's node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
-export type Tool = "triangle" | "face" | "surface" | "object" | "box" | "lasso" | "brush" | "distance" | "none";
+export type Tool = "triangle" | "face" | "surface" | "object" | "part" | "box" | "lasso" | "brush" | "distance" | "none";
 
 export interface WidgetOptions {
   /** Default "triangle". */

@@ -6,6 +6,7 @@ import * as check from "../check.js";
 import { report } from "../errors.js";
 import { isLocation } from "../init.js";
 import { type Fetch, resolveUrl } from "../platform.js";
+import { checkTexture } from "../texture.js";
 import type { LoadProgress } from "../types.js";
 import { meshFields } from "../upload.js";
 import type { StateRecord } from "../wasm/core.js";
@@ -14,21 +15,36 @@ import { FORMATS } from "./protocol.js";
 import { inMemory, type Location } from "./sources.js";
 
 export interface LoadRequest {
-  readonly input: { readonly location: Location } | { readonly mesh: Fields; readonly state: StateRecord };
+  readonly input:
+    | { readonly location: Location }
+    | { readonly mesh: Fields; readonly state: StateRecord; readonly texture: ImageBitmapSource | undefined };
   readonly hint: FileFormat | undefined;
   readonly files: Fields;
   readonly fetch: Fetch | undefined;
+  /** False also where images cannot be decoded, as in Node. */
+  readonly textures: boolean;
+  readonly followsSides: boolean;
   readonly signal: AbortSignal | undefined;
   onProgress(progress: LoadProgress): void;
   onWarning(message: string): void;
 }
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
-  const { format, files: given, fetch, signal, onProgress, onWarning } = check.optionalFields(options, "options");
+  const {
+    format,
+    files: given,
+    fetch,
+    textures,
+    sides,
+    signal,
+    onProgress,
+    onWarning,
+  } = check.optionalFields(options, "options");
   if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
     throw check.wrong("signal", "an AbortSignal", signal);
   }
   if (fetch !== undefined && typeof fetch !== "function") throw check.wrong("fetch", "a function", fetch);
+  if (textures !== undefined && typeof textures !== "boolean") throw check.wrong("textures", "true or false", textures);
   const files = { ...check.optionalFields(given, "files") };
   for (const [name, file] of Object.entries(files)) {
     const label = `files[${JSON.stringify(name)}]`;
@@ -39,6 +55,8 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     hint: format === undefined ? undefined : check.choice(format, "format", FORMATS),
     files,
     fetch: fetch as Fetch | undefined,
+    textures: textures !== false && typeof createImageBitmap === "function",
+    followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
     signal: signal as AbortSignal | undefined,
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),
     onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),
@@ -51,7 +69,8 @@ function checkInput(source: unknown): LoadRequest["input"] {
   if ((source as Fields | null | undefined)?.positions === undefined) {
     throw check.wrong("source", "a URL, a Blob, bytes or an object with positions", source);
   }
-  return { state: args.state(source as Fields), mesh: meshFields(source as Fields) };
+  const mesh = meshFields(source as Fields);
+  return { state: args.state(source as Fields), mesh, texture: checkTexture((source as Fields).texture, mesh) };
 }
 
 /** As with an event listener, what a callback throws is reported and stops nothing. */

@@ -7,8 +7,9 @@ use wasm_bindgen::prelude::*;
 use super::scene::SceneCore;
 use super::typed::{Numbers, record};
 use crate::error::Result;
+use crate::material::Material;
 use crate::memory::{self, TryGrow};
-use crate::scene::{Object, Shape};
+use crate::scene::{Object, Parts, Shape};
 
 record! {
     Texts "Texts" from TextFields {
@@ -28,9 +29,19 @@ record! {
         colors: Uint32Array,
         visible: Uint32Array,
         pickable: Uint32Array,
+        opacities: Numbers,
+        /// Both, front, back.
+        sides: Uint32Array,
         triangles: Uint32Array,
         vertices: Uint32Array,
         groups: Uint32Array,
+        /// One more than the id, or zero.
+        nodes: Uint32Array,
+        /// Where an object has just one material, its number from 1 among the next two columns. Else zero.
+        materials: Uint32Array,
+        material_names: Texts,
+        /// JSON, or empty.
+        material_extras: Texts,
         /// Six numbers each.
         bounds: Numbers,
         transforms: Numbers,
@@ -49,11 +60,13 @@ record! {
 impl SceneCore {
     /// Up to `most` objects, from an id up.
     pub fn objects_from(&self, id: u32, most: usize) -> Result<ObjectTable> {
-        table(&self.scene.borrow().objects_from(id).take(most).collect::<Vec<_>>())
+        let scene = self.scene.borrow();
+        table(&scene.objects_from(id).take(most).collect::<Vec<_>>(), scene.parts())
     }
 
     pub fn object(&self, id: u32) -> Result<ObjectTable> {
-        table(&[self.scene.borrow().get(id)?])
+        let scene = self.scene.borrow();
+        table(&[scene.get(id)?], scene.parts())
     }
 
     pub fn groups(&self, id: u32) -> Result<GroupTable> {
@@ -68,7 +81,7 @@ impl SceneCore {
     }
 }
 
-fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
+fn table(rows: &[(&Object, &Shape)], parts: &Parts) -> Result<ObjectTable> {
     let of_object = |value: fn(&Object) -> u32| column(rows.len(), &|row| value(rows[row].0));
     let of_shape = |value: fn(&Shape) -> usize| column(rows.len(), &|row| value(rows[row].1) as u32);
     let (mut bounds, mut transforms) = (Vec::new(), Vec::new());
@@ -79,27 +92,49 @@ fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
         }
         transforms.try_extend(&DMat4::from(object.transform).to_cols_array())?;
     }
+    let (numbers, materials) = listed_materials(rows)?;
     let columns = ObjectColumns {
+        materials: numbers.as_slice().into(),
+        material_names: texts(materials.len(), &|row| materials[row].name.as_deref().unwrap_or_default())?,
+        material_extras: texts(materials.len(), &|row| &materials[row].extras)?,
         ids: of_object(|object| object.id)?,
         names: texts(rows.len(), &|row| &rows[row].0.name)?,
         css_colors: texts(rows.len(), &|row| rows[row].0.color.css.as_deref().unwrap_or_default())?,
         colors: of_object(|object| object.color.rgb.iter().fold(0, |bits, &byte| bits << 8 | u32::from(byte)))?,
         visible: of_object(|object| object.visible.into())?,
         pickable: of_object(|object| object.pickable.into())?,
+        opacities: memory::collected(rows.iter().map(|row| row.0.opacity))?,
+        sides: of_object(|object| object.side as u32)?,
         triangles: of_shape(|shape| shape.mesh().triangle_count())?,
         vertices: of_shape(|shape| shape.mesh().vertices().count())?,
         groups: of_shape(|shape| shape.mesh().groups().len())?,
+        nodes: column(rows.len(), &|row| parts.node_of(rows[row].0.id).map_or(0, |(id, _)| id + 1))?,
         bounds,
         transforms,
     };
     Ok(columns.into())
 }
 
-fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {
+/// Each once, since extras may be long and shared by many objects.
+fn listed_materials<'a>(rows: &[(&'a Object, &Shape)]) -> Result<(Vec<u32>, Vec<&'a Material>)> {
+    let (mut numbers, mut materials) = (memory::filled(0, rows.len())?, memory::with_capacity(rows.len())?);
+    for ((object, _), number) in rows.iter().zip(&mut numbers) {
+        if let Some([material @ Material { name: Some(_), .. }]) = object.materials.as_ref().map(|list| &list[..]) {
+            let known = materials.iter().rposition(|&other| std::ptr::eq(other, material));
+            *number = known.unwrap_or(materials.len()) as u32 + 1;
+            if known.is_none() {
+                materials.push(material);
+            }
+        }
+    }
+    Ok((numbers, materials))
+}
+
+pub(super) fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {
     Ok(memory::collected((0..rows).map(value))?.as_slice().into())
 }
 
-fn texts<'a>(rows: usize, text: &dyn Fn(usize) -> &'a str) -> Result<Texts> {
+pub(super) fn texts<'a>(rows: usize, text: &dyn Fn(usize) -> &'a str) -> Result<Texts> {
     let mut joined = String::new();
     joined.try_reserve_exact((0..rows).map(|row| text(row).len()).sum()).map_err(|_| memory::out_of_memory())?;
     joined.extend((0..rows).map(text));

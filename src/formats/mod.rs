@@ -7,8 +7,12 @@ mod color;
 mod detect;
 mod gltf;
 mod groups;
+mod images;
 mod limits;
+mod mtl;
+mod names;
 mod obj;
+mod obj_materials;
 mod ply;
 mod polygon;
 mod progress;
@@ -16,11 +20,15 @@ mod scalar;
 mod signatures;
 mod stl;
 mod text;
+#[cfg(feature = "3mf")]
+pub mod three_mf;
 
 use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
 use detect::Content;
+pub use images::image_size;
 pub use limits::*;
+pub use obj_materials::apply_libraries;
 use progress::Progress;
 pub use stl::StlStream;
 
@@ -30,6 +38,7 @@ pub enum Format {
     Obj,
     Ply,
     Gltf,
+    ThreeMf,
 }
 
 /// What must be fetched before `read` can succeed.
@@ -37,7 +46,10 @@ pub enum Format {
 pub struct Needs {
     /// The external buffers that hold geometry, as written in the file, each once.
     pub uris: Vec<String>,
+    /// Those that hold only normals and texture coordinates. The model can be read without them.
+    pub optional_uris: Vec<String>,
     pub draco: bool,
+    pub three_mf: bool,
 }
 
 /// Looks only at the start of any file but a glTF, whose structure it checks as `read` would.
@@ -45,6 +57,7 @@ pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
     match detect::content(bytes, hint)? {
         Content::Text(Format::Gltf) => gltf::needs(&text::decode(bytes)?),
         Content::Glb => gltf::needs(bytes),
+        Content::ThreeMf => Ok(Needs { three_mf: true, ..Needs::default() }),
         _ => Ok(Needs::default()),
     }
 }
@@ -57,16 +70,32 @@ pub fn read(
     files: &[(String, Vec<u8>)],
     progress: &mut dyn FnMut(f64),
 ) -> Result<Asset> {
+    read_with(bytes, hint, files, true, progress)
+}
+
+/// As `read`. Without `images`, a glTF's are neither copied nor looked at.
+pub fn read_with(
+    bytes: &[u8],
+    hint: Option<Format>,
+    files: &[(String, Vec<u8>)],
+    images: bool,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Asset> {
     let model = match detect::content(bytes, hint)? {
         Content::BinaryStl => stl::read_binary(bytes, progress),
-        Content::Glb => gltf::read(bytes, files, progress),
+        Content::Glb => gltf::read(bytes, files, images, progress),
+        #[cfg(feature = "3mf")]
+        Content::ThreeMf => three_mf::read(bytes, progress),
+        #[cfg(not(feature = "3mf"))]
+        Content::ThreeMf => Err(Error::new(Code::Unsupported, "these readers were built without 3MF")),
         Content::Text(format) => {
             let text = text::decode(bytes)?;
             match format {
+                Format::ThreeMf => Err(bad_file("the file is text, but a 3MF is a ZIP archive")),
                 Format::Stl => stl::read_text(&text, progress),
                 Format::Obj => obj::read(&text, progress),
                 Format::Ply => ply::read(&text, progress),
-                Format::Gltf => gltf::read(&text, files, progress),
+                Format::Gltf => gltf::read(&text, files, images, progress),
             }
         }
     }?;

@@ -7,28 +7,35 @@
 //! finds its object's matrix and colour by the number of a record.
 
 mod attributes;
+mod bitmap;
 mod cap_pass;
 mod caps;
 mod drawn;
+mod finish;
 mod frustum;
 mod gl;
 mod glsl;
 mod layers;
 mod layout;
+mod material_runs;
 mod mesh_pass;
+mod mesh_program;
 mod model;
 mod pace;
 mod paint;
 mod paint_buffer;
 mod patch;
+mod peels;
 mod plan;
 mod pool;
 mod records;
 mod renderer;
 mod screen_pass;
 mod shapes;
+mod textures;
 mod writer;
 
 pub use gl::{Gl, create_context, is_in_use, largest_side};
 
+pub use bitmap::Bitmap;
 pub use renderer::{FrameStatus, Renderer};
