@@ -1,64 +1,30 @@
 // The demo and the minimal page, used as a visitor would.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { pageTest, settled } from "../support/browser.mjs";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "../package/support/install.mjs";
+import { pageTest } from "../support/browser.mjs";
 import { drag } from "../support/browser-input.mjs";
-import { cube, knot, unwelded } from "../support/meshes.mjs";
+import {
+  CUBE,
+  census,
+  choose,
+  clickModel,
+  DEMO,
+  downloadBy,
+  drop,
+  file,
+  hitField,
+  onCanvas,
+  open,
+  press,
+  shows,
+} from "../support/demo.mjs";
+import { BOX_BUFFER, boxesGltf, obj, PUMP_NODES, plateWithHole } from "../support/files.mjs";
+import { knot } from "../support/meshes.mjs";
 
-const DEMO = { path: "/", viewport: { width: 920, height: 480 } };
-const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
-
-function objOf({ positions, indices }) {
-  const rows = (tag, values) =>
-    values.flatMap((_, at) => (at % 3 ? [] : `${tag} ${values.slice(at, at + 3).join(" ")}`));
-  return [
-    ...rows("v", [...positions]),
-    ...rows(
-      "f",
-      Array.from(indices, (index) => index + 1),
-    ),
-  ].join("\n");
-}
-const CUBE = file("cube.obj", objOf(cube()));
-
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).waitFor();
-const hitField = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
-
-async function open(page, model) {
-  await shows(page, "#model-summary", "triangles");
-  await page.setInputFiles("#model-files", model);
-  await shows(page, "#model-summary", model.name);
-}
-
-/** A point so many pixels from the middle of the canvas. */
-async function onCanvas(page, right = 0, down = 0) {
-  const { x, y, width, height } = await page.locator("canvas").boundingBox();
-  return [x + width / 2 + right, y + height / 2 + down];
-}
-
-/** Counts the canvas's pixels of each kind. */
-async function census(page) {
-  await settled(page);
-  return page.evaluate(() => {
-    const canvas = document.querySelector("canvas");
-    const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    context.drawImage(canvas, 0, 0);
-    const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
-    const counts = { drawn: 0, red: 0, yellow: 0, blue: 0, magenta: 0, light: 0 };
-    for (let at = 0; at < data.length; at += 4) {
-      if (data[at + 3] < 255) continue;
-      const strong = [0, 1, 2].map((channel) => Number(data[at + channel] > 110)).join("");
-      const name = { 100: "red", 110: "yellow", "001": "blue", 101: "magenta" }[strong];
-      if (name) counts[name]++;
-      counts.drawn++;
-      counts.light += data[at + 1];
-    }
-    return counts;
-  });
-}
-
-pageTest("the minimal page turns magenta on a hit and blue on a miss", { path: "/minimal/" }, async (page) => {
+pageTest("the minimal page turns magenta on a hit and blue on a miss", { path: "/minimal" }, async (page) => {
   await page.locator("canvas").waitFor();
   const { blue } = await census(page);
   assert.ok(blue > 10_000);
@@ -68,121 +34,232 @@ pageTest("the minimal page turns magenta on a hit and blue on a miss", { path: "
   assert.equal((await census(page)).blue, blue);
 });
 
-const PHONE = { path: "/", viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true, colorScheme: "dark" };
-pageTest("on a phone the demo fits, and a tap on its model shows the hit", PHONE, async (page) => {
-  await shows(page, "#model-summary", "Pipe elbow");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
-  assert.equal((await census(page)).red, 0);
-  await page.touchscreen.tap(...(await onCanvas(page)));
-  await shows(page, "#selection-summary", "1 triangle,");
-  assert.match(await hitField(page, "Triangle"), /^\d+$/);
-  assert.match(await hitField(page, "Pick time"), /^[\d.]+ ms$/);
-  assert.ok((await census(page)).red > 0);
-});
+/** Each control that is small, outside the window, covered or over another, or that hides the model when scrolled to. */
+function faultsOfLayout(least) {
+  const faults = [];
+  const targets = "button, a, select, label:has(input), input:not([type=radio], [type=checkbox])";
+  for (const target of document.querySelectorAll(targets)) {
+    if (!target.checkVisibility({ visibilityProperty: true })) continue;
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { x, y, width, height, right } = target.getBoundingClientRect();
+    const model = document.querySelector("canvas").getBoundingClientRect();
+    const checks = {
+      small: Math.min(width, height) < least,
+      outside: x < -1 || right > innerWidth + 1,
+      covered: !target.contains(document.elementFromPoint(x + width / 2, y + height / 2)),
+      overprinted: target.matches("button, label") && target.scrollWidth > target.clientWidth + 1,
+      "without the model": model.top < 0 || model.bottom > innerHeight || model.height < 120,
+    };
+    for (const [fault, isSo] of Object.entries(checks))
+      if (isSo) faults.push(`${target.id || target.textContent}: ${fault}`);
+  }
+  const header = document.querySelector("header");
+  return header.scrollWidth > innerWidth || document.documentElement.scrollWidth > innerWidth ? ["too wide"] : faults;
+}
 
-pageTest("the demo's toolbar, switches, section and undo act on the model", DEMO, async (page) => {
+for (const [name, width, height, fontSize] of [
+  ["an upright phone", 320, 640, 16],
+  ["a phone on its side", 700, 340, 16],
+  ["a phone with text twice as large", 390, 800, 32],
+]) {
+  const phone = { path: "/", viewport: { width, height }, hasTouch: true, isMobile: true };
+  pageTest(`on ${name} a tap picks, and every control works with the model in view`, phone, async (page) => {
+    const session = await page.context().newCDPSession(page);
+    await session.send("Page.setFontSizes", { fontSizes: { standard: fontSize } });
+    await shows(page, "#model-summary", "Pipe elbow");
+    await open(page, CUBE);
+    assert.equal((await census(page)).red, 0);
+    await page.touchscreen.tap(...(await onCanvas(page, 0, 10)));
+    await shows(page, "#selection-summary", "1 triangle,");
+    assert.equal(await page.textContent("#headline"), `Triangle ${await hitField(page, "Triangle")}`);
+    assert.ok((await census(page)).red > 0);
+    await choose(page, "Groups");
+    await press(page, "Add group");
+    for (const panel of ["Groups", "Pick", "Parts", "View"]) {
+      await choose(page, panel);
+      assert.deepEqual(await page.evaluate(faultsOfLayout, 44), []);
+    }
+    await page.setInputFiles("#model-files", file("empty.stl", ""));
+    await shows(page, "#message", "Could not open empty.stl");
+    const { y, height: tall } = await page.locator("#message").boundingBox();
+    assert.ok(y > 0 && y + tall < height);
+  });
+}
+
+pageTest("the demo's tools, switches, section and undo act on the model", DEMO, async (page) => {
   await open(page, CUBE);
-  const around = async () => [await onCanvas(page, -200, -170), await onCanvas(page, 200, 170)];
-  await page.getByLabel("Box").check();
+  const around = async () => [await onCanvas(page, -230, -200), await onCanvas(page, 230, 200)];
+  await choose(page, "Box");
   await drag(page, await around());
   await shows(page, "#selection-summary", "6 triangles, area 12");
   await page.getByLabel("Through").check();
   await drag(page, await around());
   await shows(page, "#selection-summary", "12 triangles, area 24");
-  await page.getByLabel("Surface").check();
-  await page.getByLabel("Remove").check();
-  await page.mouse.click(...(await onCanvas(page, -40, 30)));
+  await choose(page, "Surface");
+  await choose(page, "Remove");
+  await clickModel(page, -40, 30);
   await shows(page, "#selection-summary", "10 triangles");
   assert.equal(await hitField(page, "Normal"), "0, 0, 1 (front)");
   await page.keyboard.press("Control+z");
   await shows(page, "#selection-summary", "12 triangles");
-  await page.click("#undo");
-  await page.click("#undo");
+
+  await choose(page, "View");
+  await page.fill("#section", "0.3");
+  await shows(page, "#selection-summary", "area 24, counting what is cut off");
+  await page.fill("#section", "1");
+  await press(page, "Undo");
+  await press(page, "Undo");
   assert.deepEqual([await page.isDisabled("#undo"), (await census(page)).red], [true, 0]);
 
   const plain = await census(page);
-  await page.getByLabel("Edges").check();
-  assert.ok((await census(page)).light < plain.light);
-  await page.getByLabel("Edges").uncheck();
+  await choose(page, "Creases");
+  const creased = await census(page);
+  await choose(page, "All");
+  assert.equal(new Set([plain.light, creased.light, (await census(page)).light]).size, 3);
+  await choose(page, "Off");
   await page.fill("#section", "0.3");
-  assert.ok((await census(page)).drawn < plain.drawn * 0.8);
+  const filled = await census(page);
+  assert.ok(filled.drawn < plain.drawn * 0.8);
+  await page.getByLabel("Fill the cut").uncheck();
+  assert.notEqual((await census(page)).light, filled.light);
   await page.fill("#section", "1");
   assert.deepEqual(await census(page), plain);
-  await page.getByLabel("Orthographic").check();
+  await choose(page, "Orthographic");
   assert.notEqual((await census(page)).drawn, plain.drawn);
+
+  await choose(page, "Z");
+  await choose(page, "Triangle");
+  await clickModel(page, 0, -110);
+  assert.equal(await hitField(page, "Normal"), "0, 0, 1 (front)");
 });
 
-pageTest("groups are saved, fit the same file loaded again, and refuse what does not fit", DEMO, async (page) => {
-  const name = "<img src=x onerror=alert(1)>";
+pageTest("the panel names the red triangle after Undo and Clear, and Fit view fits the model", DEMO, async (page) => {
   await open(page, CUBE);
-  await page.getByLabel("Surface").check();
-  await page.mouse.click(...(await onCanvas(page, -40, 30)));
-  await page.fill("#group-name", name);
-  await page.click("#add-group");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  const saved = JSON.parse(await readFile(await download.path(), "utf8"));
-  const group = { name, color: "#f5b301", set: [{ object: 0, triangles: [0, 1] }] };
-  assert.deepEqual(saved, { version: 1, model: { name: "cube.obj", triangles: [12] }, groups: [group] });
-
-  await open(page, { ...CUBE, name: "again.obj" });
-  assert.equal((await census(page)).yellow, 0);
-  await page.setInputFiles("#groups-file", file("saved.json", JSON.stringify(saved)));
-  await shows(page, "#groups li", "area 4");
-  assert.deepEqual([await page.textContent("#groups .name"), await page.locator("img").count()], [name, 0]);
-
-  const withGroup = (change) => ({ ...saved, groups: [{ ...group, ...change }] });
-  for (const [content, words] of [
-    ["{", "it is not JSON"],
-    [null, "not a file of saved groups"],
-    [{ ...saved, version: 2 }, "it is version 2"],
-    [{ ...saved, model: { name: "ball.stl", triangles: [80] } }, "another model, ball.stl"],
-    [withGroup({ color: "url(x)" }), "group 1 has no #rrggbb colour"],
-    [withGroup({ set: [{ object: 1, triangles: [0] }] }), "group 1 names an object"],
-    [withGroup({ set: [{ object: 0, triangles: [12] }] }), "group 1 names a triangle"],
-  ]) {
-    await page.setInputFiles("#groups-file", file("bad.json", content === "{" ? content : JSON.stringify(content)));
-    await shows(page, "#message", words);
-  }
-  assert.ok((await census(page)).yellow > 1000);
-  await page.getByLabel("Delete").click();
-  assert.equal((await census(page)).yellow, 0);
-  await page.click("#undo");
-  assert.ok((await census(page)).yellow > 1000);
+  const plain = await census(page);
+  await clickModel(page, -40, 30);
+  const [first, painted] = [await hitField(page, "Triangle"), await census(page)];
+  assert.equal(await hitField(page, "Object"), "0");
+  assert.match(await hitField(page, "Pick time"), /^[\d.]+ ms$/);
+  await clickModel(page, -40, 31);
+  await clickModel(page, 90, 30);
+  assert.notEqual(await hitField(page, "Triangle"), first);
+  await press(page, "Undo");
+  assert.equal(await hitField(page, "Triangle"), first);
+  assert.ok(Math.abs((await census(page)).red - painted.red) < 50);
+  await press(page, "Zoom to it");
+  assert.notEqual((await census(page)).drawn, plain.drawn);
+  await press(page, "Fit view");
+  assert.ok(Math.abs((await census(page)).drawn - plain.drawn) < 20);
+  await press(page, "Clear");
+  assert.deepEqual([await page.textContent("#hit"), await page.textContent("#headline")], ["", "Click a triangle."]);
+  await press(page, "Undo");
+  await press(page, "Undo");
+  assert.equal(await page.isDisabled("#undo"), true, "the same click twice is one step");
 });
 
-pageTest("a .gltf is dropped with its .bin; without it the error is shown and the model stays", DEMO, async (page) => {
-  const { positions } = unwelded(cube());
-  const gltf = JSON.stringify({
-    asset: { version: "2.0" },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0, name: "<b>Box</b>" }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-    accessors: [{ bufferView: 0, componentType: 5126, count: 36, type: "VEC3" }],
-    bufferViews: [{ buffer: 0, byteLength: positions.byteLength }],
-    buffers: [{ uri: "data/the%20box.bin", byteLength: positions.byteLength }],
+pageTest("a distance is one figure, on the ruler, and goes with its model", DEMO, async (page) => {
+  await open(page, file("square.obj", "v 0 0 0\nv 20 0 0\nv 20 20 0\nv 0 20 0\nf 1 2 3 4"));
+  await choose(page, "Distance");
+  // The picture's highest and lowest points are opposite corners.
+  await census(page);
+  const ends = await page.evaluate(() => {
+    const canvas = document.querySelector("canvas");
+    const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    context.drawImage(canvas, 0, 0);
+    const alphas = context.getImageData(0, 0, canvas.width, canvas.height).data.filter((_, at) => at % 4 === 3);
+    const { x, y } = canvas.getBoundingClientRect();
+    return [alphas.indexOf(255), alphas.lastIndexOf(255)].map((at) => [
+      x + (at % canvas.width),
+      y + Math.floor(at / canvas.width),
+    ]);
   });
-  const drop = async (files) => {
-    const dataTransfer = await page.evaluateHandle(
-      (files) => {
-        const transfer = new DataTransfer();
-        for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
-        return transfer;
-      },
-      files.map(({ name, buffer }) => [name, [...buffer]]),
-    );
-    await page.dispatchEvent("canvas", "drop", { dataTransfer });
-  };
+  for (const point of ends) await page.mouse.click(...point);
+  const figure = page.locator("canvas + span");
+  await figure.waitFor();
+  assert.equal(await figure.textContent(), "28.284");
+  assert.doesNotMatch(await page.locator("aside").textContent(), /Distance/);
+  await open(page, CUBE);
+  await figure.waitFor({ state: "detached" });
+});
+
+pageTest("a .gltf is dropped with its .bin or in a folder; alone, it leaves the model as it is", DEMO, async (page) => {
+  const gltf = boxesGltf([{ mesh: 0, name: "<b>Box</b>" }], "data/the%20box.bin");
   await shows(page, "#model-summary", "Pipe elbow");
   const before = await census(page);
-  await drop([file("box.gltf", gltf)]);
-  await shows(page, "#message", /Could not open box.gltf: .*box.bin/);
+  await drop(page, [file("box.gltf", gltf)]);
+  await shows(
+    page,
+    "#message",
+    /Could not open box.gltf: .*box.bin.*missing\. Choose the .gltf together with its .bin\.$/,
+  );
   assert.deepEqual([await census(page), await page.isVisible("#loading")], [before, false]);
 
-  await drop([file("the box.bin", positions.buffer), file("box.gltf", gltf)]);
+  await drop(page, [file("the box.bin", BOX_BUFFER), file("box.gltf", gltf)]);
   await shows(page, "#model-summary", "box.gltf · 12 triangles");
-  await page.mouse.click(...(await onCanvas(page)));
-  assert.match(await hitField(page, "Object"), /<b>Box<\/b>/);
-  assert.equal(await page.isVisible("#message"), false);
+  await clickModel(page);
+  assert.equal(await hitField(page, "Object"), "0, <b>Box</b>");
+  assert.deepEqual([await page.isVisible("#message"), await page.locator("b").count()], [false, 0]);
+
+  const folder = temporaryFolder();
+  mkdirSync(join(folder, "data"));
+  writeFileSync(join(folder, "data/the box.bin"), Buffer.from(BOX_BUFFER));
+  writeFileSync(join(folder, "packed.gltf"), gltf);
+  const [[x, y], session] = [await onCanvas(page), await page.context().newCDPSession(page)];
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x, y, data });
+  await shows(page, "#model-summary", "packed.gltf · 12 triangles");
+});
+
+pageTest("a wasm file that does not arrive is told in a visitor's words", DEMO, async (page) => {
+  await shows(page, "#model-summary", "Pipe elbow");
+  const unavailable = (route) => route.fulfill({ status: 503 });
+  await page.context().route("**/*.wasm", unavailable);
+  await page.setInputFiles("#model-files", CUBE);
+  await shows(page, "#message", /^Could not open cube.obj: a part of this page did not arrive/);
+  await page.context().unroute("**/*.wasm");
+  await open(page, CUBE);
+  await page.context().route("**/*.wasm", unavailable);
+  await page.reload();
+  await shows(page, "#message", /^The demo cannot start: a part of this page did not arrive/);
+});
+
+pageTest("the part tree selects, hides, ghosts and isolates", DEMO, async (page) => {
+  await shows(page, "#model-summary", "Pipe elbow");
+  await drop(page, [file("box.bin", BOX_BUFFER), file("pump.gltf", boxesGltf(PUMP_NODES, "box.bin"))]);
+  await shows(page, "#model-summary", "pump.gltf");
+  await choose(page, "Parts");
+  const act = (part, name) =>
+    page.locator("#parts .row", { hasText: part }).getByRole("button", { name, exact: true }).click();
+  const picked = async () => {
+    await clickModel(page);
+    const name = await hitField(page, "Object");
+    await press(page, "Undo");
+    return name;
+  };
+  const whole = await census(page);
+  assert.deepEqual(await page.locator("#parts .name").allTextContents(), ["Pump", "Housing", "Rotor"]);
+  await act("Rotor", "Parts inside");
+  await act("Shaft", "Shaft");
+  await shows(page, "#selection-summary", "12 triangles, area 2.16");
+  await press(page, "Undo");
+  assert.equal(await picked(), "0, Housing");
+
+  for (const [part, name] of [
+    ["Housing", "Hide"],
+    ["Housing", "Ghost"],
+    ["Rotor", "Isolate"],
+  ]) {
+    await act(part, name);
+    assert.equal(await picked(), "1, Shaft");
+    assert.ok((await census(page)).drawn < whole.drawn / 5, `${name} leaves only the shaft opaque`);
+    await act(part, name);
+    assert.deepEqual(await census(page), whole);
+  }
+  await act("Pump", "Hide");
+  assert.equal(await page.locator('.hide[aria-pressed="true"]').count(), 4);
+  await press(page, "Show all");
+  assert.deepEqual(await census(page), whole);
 });
 
 pageTest("a progress bar shows each stage of a load, and goes when it ends", DEMO, async (page) => {
@@ -192,41 +269,24 @@ pageTest("a progress bar shows each stage of a load, and goes when it ends", DEM
     const note = () => loading.hidden || stages.add(loading.textContent.split(" ")[0]);
     new MutationObserver(note).observe(loading, { subtree: true, childList: true });
   });
-  await open(page, file("knot.obj", objOf(knot(20_000))));
+  await open(page, file("knot.obj", obj(knot(20_000))));
   assert.deepEqual(await page.evaluate(() => [...stages]), ["Reading", "Parsing", "Building"]);
   assert.equal(await page.isVisible("#loading"), false);
 });
 
-/** A plate of 20 by 20 by 4 with a hole of 5 through its middle, as an OBJ file. */
-function plateWithHole() {
-  const directions = Array.from({ length: 32 }, (_, step) =>
-    [Math.cos, Math.sin].map((of) => of((step * Math.PI) / 16)),
-  );
-  const hole = (z) => directions.map(([x, y]) => [2.5 * x, 2.5 * y, z]);
-  const rim = (z) => directions.map((way) => [...way.map((part) => (10 * part) / Math.max(...way.map(Math.abs))), z]);
-  const vertices = [hole(0), rim(0), rim(4), hole(4)].flat();
-  const faces = vertices.map((_, at) => {
-    const next = at - (at % 32) + ((at + 1) % 32);
-    return [at, next, next + 32, at + 32].map((vertex) => (vertex % 128) + 1);
-  });
-  const lines = [...vertices.map((xyz) => `v ${xyz.join(" ")}`), ...faces.map((face) => `f ${face.join(" ")}`)];
-  return file("plate.obj", lines.join("\n"));
-}
-
 pageTest(
-  "the face tool names a hole and a plane, relates them, and the selection is saved as STL",
+  "the face tool names a hole and a plane and relates them, and a selection is saved as STL",
   DEMO,
   async (page) => {
-    await open(page, plateWithHole());
-    await page.getByText("Face", { exact: true }).click();
-    await page.mouse.click(...(await onCanvas(page, -18, 8)));
-    await shows(page, "#face", "Hole, ⌀ 5.00");
-    await page.mouse.click(...(await onCanvas(page, -60, 0)));
-    await shows(page, "#face", /Plane, area 380.5\s+Angle to the last face 90.0°/);
+    await open(page, file("plate.obj", plateWithHole()));
+    await choose(page, "Face");
+    await clickModel(page, -20, 9);
+    await shows(page, "#readout", "Hole, ⌀ 5.00");
+    await clickModel(page, -70, 0);
+    await shows(page, "#readout", /Plane, area 380.5\s+Angle to the last face 90.0°/);
 
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-stl")]);
-    await open(page, file("saved.stl", await readFile(await download.path())));
+    await open(page, file("saved.stl", await downloadBy(page, "Save STL")));
     await shows(page, "#model-summary", "64 triangles");
-    assert.equal(await page.locator("#face").isVisible(), false);
+    await shows(page, "#readout", "Click a flat");
   },
 );

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { root } from "../../scripts/lib/run.mjs";
 import { clickNearMiddle, openPage, serveFor, until } from "../package/support/pages.mjs";
 import { countPixels } from "../package/support/pixels.mjs";
+import { drag } from "../support/browser-input.mjs";
 
 const site = join(root, "site");
 const examples = readdirSync(join(root, "www/examples")).filter((name) => !name.includes("."));
@@ -39,6 +40,36 @@ for (const name of examples) {
     assert.deepEqual([...problems, ...failures], []);
   });
 }
+
+for (const name of examples) {
+  test(`the ${name} example says so where there is no WebGL2, or no wasm`, async (context) => {
+    const url = `${await serveFor(context, { "/": site })}/examples/${name}/`;
+    for (const prepare of [
+      (page) => page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null })),
+      (page) => page.route("**/*.wasm", (route) => route.fulfill({ status: 503 })),
+    ]) {
+      const { page } = await openPage(context, url, { prepare });
+      await until(async () => /^This example cannot run: \S/.test(await page.locator("output").textContent()));
+    }
+  });
+}
+
+test("the React example counts what a lasso takes", async (context) => {
+  const { page } = await openPage(context, `${await serveFor(context, { "/": site })}/examples/react/`);
+  await page.getByLabel("Tool").selectOption("lasso");
+  const { x, y, width, height } = await page.locator("canvas").boundingBox();
+  const corners = [
+    [-50, -50],
+    [50, -50],
+    [50, 50],
+    [-50, 50],
+  ];
+  await drag(
+    page,
+    corners.map(([right, down]) => [x + width / 2 + right, y + height / 2 + down]),
+  );
+  await until(async () => /^[1-9]\d+ selected\.$/.test(await page.locator("output").textContent()));
+});
 
 test("viewOf gives the viewport and depth that a real three.js renderer draws with", async (context) => {
   const url = await serveFor(context, { "/": join(root, "dist"), "/three/": join(root, "node_modules/three/build") });

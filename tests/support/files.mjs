@@ -1,4 +1,6 @@
-// Writes an indexed mesh in each file format, for tests and benchmarks.
+// Model files for tests and benchmarks: an indexed mesh in each format, and a few small models.
+
+import { cube, unwelded } from "./meshes.mjs";
 
 /** Joins text that would be too long for one string. */
 function encodeLines(head, count, lineAt, tail = "") {
@@ -70,3 +72,41 @@ export function binaryPly({ positions, indices }) {
 }
 
 export const WRITERS = { "Binary STL": binaryStl, "ASCII STL": asciiStl, OBJ: obj, "Binary PLY": binaryPly };
+
+/** A plate of 20 by 20 by 4 with a hole of 5 through its middle, as an OBJ file. */
+export function plateWithHole() {
+  const directions = Array.from({ length: 32 }, (_, step) =>
+    [Math.cos, Math.sin].map((of) => of((step * Math.PI) / 16)),
+  );
+  const hole = (z) => directions.map(([x, y]) => [2.5 * x, 2.5 * y, z]);
+  const rim = (z) => directions.map((way) => [...way.map((part) => (10 * part) / Math.max(...way.map(Math.abs))), z]);
+  const vertices = [hole(0), rim(0), rim(4), hole(4)].flat();
+  const faces = vertices.map((_, at) => {
+    const next = at - (at % 32) + ((at + 1) % 32);
+    return [at, next, next + 32, at + 32].map((vertex) => (vertex % 128) + 1);
+  });
+  const lines = [...vertices.map((xyz) => `v ${xyz.join(" ")}`), ...faces.map((face) => `f ${face.join(" ")}`)];
+  return lines.join("\n");
+}
+
+/** The bytes of the buffer that `boxesGltf` names. */
+export const BOX_BUFFER = unwelded(cube()).positions.buffer;
+
+/** A .gltf whose nodes place a cube as mesh 0. */
+export const boxesGltf = (nodes, uri) =>
+  JSON.stringify({
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes,
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 36, type: "VEC3" }],
+    bufferViews: [{ buffer: 0, byteLength: BOX_BUFFER.byteLength }],
+    buffers: [{ uri, byteLength: BOX_BUFFER.byteLength }],
+  });
+
+export const PUMP_NODES = [
+  { name: "Pump", children: [1, 2] },
+  { name: "Housing", mesh: 0 },
+  { name: "Rotor", children: [3] },
+  { name: "Shaft", mesh: 0, scale: [0.3, 0.3, 0.3] },
+];

@@ -84,8 +84,6 @@ function bend(): Vec3[] {
   return [...skin(sweep(PIPE)), ...skin(sweep(BORE).reverse())];
 }
 
-
-
 /** Returns the ids of its parts. */
 export function addElbow(scene: Scene): number[] {
   const foot = scene.add({ name: "Lower flange", positions: flange().flat(), color: "#dbe1ea" });

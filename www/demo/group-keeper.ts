@@ -4,10 +4,13 @@ import { button, setText } from "./dom.js";
 import { download } from "./files.js";
 import { formatCount } from "./format.js";
 import type { Group, Markup } from "./markup.js";
-import { showFailure } from "./message.js";
+import { showFailure, showMessage } from "./message.js";
 import type { Model } from "./model.js";
 import { ask } from "./question.js";
 import { readGroups, writeGroups } from "./saved-groups.js";
+
+/** Names the model that had groups when this tab left the page. */
+const LAST_MODEL = "raypick last model";
 
 const keyOf = ({ fingerprint, triangles }: Model) =>
   `raypick groups ${fingerprint} ${triangles.length} ${triangles.reduce((sum, count) => sum + count, 0)}`;
@@ -25,6 +28,9 @@ export class GroupKeeper {
     this.#model = model;
     markup.addEventListener("change", () => this.#store());
     button("#save").addEventListener("click", () => this.#save());
+    addEventListener("pagehide", () => {
+      if (this.#isKept && markup.groups.length > 0) sessionStorage.setItem(LAST_MODEL, model().name);
+    });
     addEventListener("beforeunload", (event) => this.#isAtRisk() && event.preventDefault());
     // Or of two tabs with one model, each would overwrite the other's groups.
     addEventListener("storage", ({ key }) => key === keyOf(model()) && markup.change({ groups: this.recall() }));
@@ -41,6 +47,17 @@ export class GroupKeeper {
     }
     this.#report(true);
     return this.#stored;
+  }
+
+  /** A reload closes the visitor's model, and its groups would seem to be lost. */
+  remind(): void {
+    try {
+      const name = sessionStorage.getItem(LAST_MODEL);
+      sessionStorage.removeItem(LAST_MODEL);
+      if (name && name !== this.#model().name) showMessage(`Open ${name} again, and its groups come back.`);
+    } catch {
+      // Then none are kept.
+    }
   }
 
   /** Whether the model on show may go. */

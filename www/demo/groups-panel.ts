@@ -48,7 +48,8 @@ function fill(row: Element, { name, color, set }: Group, scene: Scene): void {
 function rowAt(place: number, markup: Markup): HTMLElement {
   const row = copyOf("#group-row");
   const group = () => markup.groups[place] as Group;
-  const edit = (change: Partial<Group>) => markup.change({ groups: markup.groups.with(place, { ...group(), ...change }) });
+  const edit = (change: Partial<Group>) =>
+    markup.change({ groups: markup.groups.with(place, { ...group(), ...change }) });
 
   const [name, color] = [field(row, "text"), field(row, "color")];
   color.addEventListener("change", () => edit({ color: color.value }));

@@ -14,7 +14,9 @@ export function connectHitPanel(scene: Scene, markup: Markup, model: () => Model
       ...(click.hit ? describe(click.hit, scene, model()) : { Triangle: "none" }),
       "Pick time": `${Number(click.time.toPrecision(2))} ms`,
     };
-    const rows = Object.entries(fields ?? {}).flatMap(([name, text]) => (text ? [cell("dt", name), cell("dd", text)] : []));
+    const rows = Object.entries(fields ?? {}).flatMap(([name, text]) =>
+      text ? [cell("dt", name), cell("dd", text)] : [],
+    );
     element("#hit", HTMLElement).replaceChildren(...rows);
   });
 }

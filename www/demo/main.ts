@@ -83,6 +83,7 @@ function start(): void {
   canvas.addEventListener("pointerdown", () => showMessage(""));
   widget.addEventListener("error", () => showMessage("The graphics card cannot draw this model."));
   present("y");
+  keeper.remind();
 }
 
 init()

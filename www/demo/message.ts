@@ -28,6 +28,7 @@ function wordsFor(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const code = error instanceof RaypickError ? error.code : undefined;
   if (code === "no-webgl2") return "this browser has no WebGL2, or has it turned off.";
-  if (ADVICE_ON_ASSETS.test(error.message)) return "a part of this page did not arrive. Check the connection, and try again.";
+  if (ADVICE_ON_ASSETS.test(error.message))
+    return "a part of this page did not arrive. Check the connection, and try again.";
   return error.message.replace(ADVICE_ON_FILES, ". Choose the .gltf together with its .bin.");
 }

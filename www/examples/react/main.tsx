@@ -18,7 +18,7 @@ function showSelection([entry]: TriangleSet): void {
 
 function App() {
   const [tool, setTool] = useState<Tool>("triangle");
-    return (
+  return (
     <>
       <p>
         <label>

@@ -1,0 +1,195 @@
+// The pages and recipes of the manual, run as they are written against the installed package. next.test.mjs has the last recipe.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertNear } from "../support/assertions.mjs";
+import { drag, holding } from "../support/browser-input.mjs";
+import { BOX_BUFFER, binaryPly, binaryStl, boxesGltf, PUMP_NODES, plateWithHole } from "../support/files.mjs";
+import { cube, knot } from "../support/meshes.mjs";
+import { install } from "./support/install.mjs";
+import { blockOf, recipe } from "./support/manual.mjs";
+import { clickNearMiddle, openPage, serveFor, until } from "./support/pages.mjs";
+import { countPixels } from "./support/pixels.mjs";
+
+const app = install({ borrow: ["three"] });
+const imports = {
+  raypick: "/node_modules/raypick/dist/index.js",
+  "raypick/element": "/node_modules/raypick/dist/element.js",
+  "raypick/three": "/node_modules/raypick/dist/three.js",
+  three: "/node_modules/three/build/three.module.js",
+};
+const CANVAS = '<canvas id="canvas" style="width: 400px; height: 400px"></canvas>';
+const TYPES = { html: "text/html", js: "text/javascript" };
+
+/** Opens `files["index.html"]`. Those under private/ need the token. `logs` gathers what the page prints. */
+async function visit(context, files) {
+  const intercept = ({ url, headers }, response) => {
+    const content = files[url.slice(1)];
+    if (content === undefined) return false;
+    if (url.startsWith("/private/") && headers.authorization !== "Bearer secret") return response.writeHead(401).end();
+    const type = TYPES[url.split(".").at(-1)] ?? "application/octet-stream";
+    return response.writeHead(200, { "content-type": type }).end(Buffer.from(content));
+  };
+  const logs = [];
+  const prepare = (page) => page.on("console", (message) => message.type() === "log" && logs.push(message.text()));
+  const url = await serveFor(context, { "/": app }, { intercept });
+  const { page, problems } = await openPage(context, `${url}/index.html`, { prepare });
+  context.after(() => assert.deepEqual(problems, []));
+  return { page, logs, canvas: page.locator("canvas").first() };
+}
+
+/** The recipe's exports become the page's `recipe`. */
+async function cook(context, heading, files, { body = CANVAS, before } = {}) {
+  const html = `<script type="importmap">${JSON.stringify({ imports })}</script><body style="margin: 0">${body}`;
+  const visited = await visit(context, { ...files, "index.html": html, "recipe.js": recipe(heading) });
+  if (before) await visited.page.evaluate(before);
+  await visited.page.evaluate(async () => Object.assign(window, { recipe: await import("/recipe.js") }) && undefined);
+  await until(async () => (await countPixels(visited.canvas)).shaded > 1000);
+  return visited;
+}
+
+for (const page of ["README.md", "docs/element.md"]) {
+  test(`the page in ${page} opens a model and reports a click`, async (context) => {
+    const { canvas, logs } = await visit(context, {
+      "index.html": blockOf(page, "html"),
+      "part.stl": binaryStl(cube()),
+    });
+    await until(async () => (await countPixels(canvas)).shaded > 1000);
+    await clickNearMiddle(canvas, 10, 10);
+    await until(() => logs.length > 0);
+    assert.match(logs.join(), /^\d+$/);
+  });
+}
+
+test("recipe: faces are tagged, and a hole has its diameter", async (context) => {
+  const { page, canvas } = await cook(context, "Tag faces", { "part.stl": plateWithHole() });
+  const tags = () =>
+    page.evaluate(() => Object.entries(recipe.tags).map(([tag, [{ triangles }]]) => [tag, triangles.length]));
+  for (let right = -60; right < 0; right += 3) await clickNearMiddle(canvas, right, 10);
+  assert.deepEqual(await tags(), [
+    ["plane", 64],
+    ["hole, diameter 5.00", 64],
+  ]);
+});
+
+test("recipe: labels exclude each other, and are erased, undone and saved", async (context) => {
+  const { page } = await cook(context, "Paint exclusive", { "scan.ply": binaryPly(knot(5000)) });
+  const saved = async () => {
+    const labels = JSON.parse(await page.evaluate(() => recipe.save()));
+    return [labels.crack, labels.rust].map((set) => set[0]?.triangles ?? []);
+  };
+  const [across, half] = [
+    [
+      [50, 200],
+      [350, 200],
+    ],
+    [
+      [50, 200],
+      [200, 200],
+    ],
+  ];
+  await drag(page, across);
+  const [stroke] = await saved();
+  await page.evaluate(() => Object.assign(recipe.brush, { label: "rust" }));
+  await drag(page, half);
+  const [crack, rust] = await saved();
+  assert.ok(crack.length > 0 && rust.length > 0);
+  assert.deepEqual(
+    [...crack, ...rust].sort((a, b) => a - b),
+    stroke,
+  );
+  await holding(page, "Alt", () => drag(page, across));
+  assert.deepEqual(await saved(), [[], []]);
+  await page.evaluate(() => [recipe.undo(), recipe.undo()]);
+  assert.deepEqual(await saved(), [stroke, []]);
+});
+
+test("recipe: a slab's heat map has its three thicknesses", async (context) => {
+  const slab = { ...cube(), positions: cube().positions.map((value, at) => value * [6, 4, 0.25][at % 3]) };
+  const { page, canvas } = await cook(context, "A wall-thickness", { "part.stl": binaryStl(slab) });
+  const thickness = await page.evaluate(() => [...recipe.thickness].sort((a, b) => a - b));
+  assertNear(
+    thickness,
+    [0.5, 8, 12].flatMap((value) => Array(4).fill(value)),
+    1e-6,
+  );
+  await until(async () => (await countPixels(canvas)).red > 1000);
+});
+
+test("recipe: a click ghosts a part, and a node is isolated", async (context) => {
+  const files = { "pump.gltf": boxesGltf(PUMP_NODES, "box.bin"), "box.bin": BOX_BUFFER };
+  const { page, canvas } = await cook(context, "Ghost and isolate", files);
+  await page.evaluate(() => recipe.reset());
+  const opaque = () =>
+    page.evaluate(async () => {
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+      const context = new OffscreenCanvas(400, 400).getContext("2d");
+      context.drawImage(document.querySelector("canvas"), 0, 0);
+      return context.getImageData(0, 0, 400, 400).data.filter((alpha, at) => at % 4 === 3 && alpha === 255).length;
+    });
+  const whole = await opaque();
+  await page.evaluate(() => recipe.isolate("Rotor"));
+  const shaft = await opaque();
+  assert.ok(shaft > 0 && shaft < whole / 5);
+  await page.evaluate(() => recipe.reset());
+  await clickNearMiddle(canvas);
+  await page.mouse.move(500, 500);
+  assertNear([await opaque()], [shaft], shaft / 10);
+  await clickNearMiddle(canvas);
+  await page.mouse.move(500, 500);
+  assert.equal(await opaque(), 0);
+  await page.evaluate(() => recipe.reset());
+  assert.equal(await opaque(), whole);
+});
+
+test("recipe: a model, its buffer and its texture come with the token, and a hotspot stays on its point", async (context) => {
+  const gltf = JSON.parse(boxesGltf([{ mesh: 0 }], "chair.bin"));
+  gltf.accessors.push({ bufferView: 0, componentType: 5126, count: 36, type: "VEC2" });
+  gltf.meshes[0].primitives = [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }];
+  gltf.materials = [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }];
+  Object.assign(gltf, { textures: [{ source: 0 }], images: [{ uri: "red.png" }] });
+  const { page: blank } = await openPage(context, "data:text/html,<body bgcolor=red>", {
+    viewport: { width: 8, height: 8 },
+  });
+  const files = {
+    "private/chair.gltf": JSON.stringify(gltf),
+    "private/chair.bin": BOX_BUFFER,
+    "private/red.png": await blank.screenshot(),
+  };
+  const before = () => sessionStorage.setItem("token", "secret");
+  const { page, canvas } = await cook(context, "A hotspot", files, { body: "", before });
+  await until(async () => (await countPixels(canvas)).red > 1000);
+  await page.mouse.click(380, 230);
+  const centre = async () => {
+    await page.getByRole("button").waitFor();
+    const { x, y, width, height } = await page.getByRole("button").boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  assertNear(await centre(), [380, 230], 1.5);
+  await page.evaluate(async () => {
+    const { scene } = await document.querySelector("ray-pick").ready;
+    scene.update(0, { transform: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0.5, 0, 1] });
+  });
+  await until(async () => (await centre())[1] < 210);
+});
+
+test("recipe: a lasso over three.js takes what it encloses", async (context) => {
+  const before = async () => {
+    const THREE = await import("three");
+    const renderer = new THREE.WebGLRenderer({ canvas: document.querySelector("canvas") });
+    renderer.setSize(400, 400);
+    const mesh = new THREE.Mesh(new THREE.PlaneGeometry(2, 2, 4, 4), new THREE.MeshBasicMaterial());
+    const root = new THREE.Scene().add(Object.assign(mesh, { name: "Tile" }));
+    Object.assign(window, { renderer, root, camera: new THREE.OrthographicCamera(-2, 2, 2, -2).translateZ(5) });
+  };
+  const { page, logs } = await cook(context, "A lasso in three.js", {}, { before });
+  await drag(page, [
+    [60, 60],
+    [190, 60],
+    [190, 190],
+    [60, 190],
+  ]);
+  await until(() => logs.length > 0);
+  assert.deepEqual(logs, ["Tile 8"]);
+  await until(async () => (await countPixels(page.locator("body"))).red > 1000);
+});

@@ -1,0 +1,70 @@
+// What a visitor does on the demo's page.
+
+import { readFile } from "node:fs/promises";
+import { settled } from "./browser.mjs";
+import { obj } from "./files.mjs";
+import { cube } from "./meshes.mjs";
+
+export const DEMO = { path: "/", viewport: { width: 1000, height: 570 } };
+export const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+export const CUBE = file("cube.obj", obj(cube()));
+
+export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).waitFor();
+export const hitField = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
+
+export async function open(page, model) {
+  await shows(page, "#model-summary", "triangles");
+  await page.setInputFiles("#model-files", model);
+  await shows(page, "#model-summary", model.name);
+}
+
+/** A point so many pixels from the middle of the canvas. */
+export async function onCanvas(page, right = 0, down = 0) {
+  const { x, y, width, height } = await page.locator("canvas").boundingBox();
+  return [x + width / 2 + right, y + height / 2 + down];
+}
+
+/** Counts the canvas's pixels of each kind. */
+export async function census(page) {
+  await settled(page);
+  return page.evaluate(() => {
+    const canvas = document.querySelector("canvas");
+    const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    context.drawImage(canvas, 0, 0);
+    const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
+    const counts = { drawn: 0, red: 0, yellow: 0, blue: 0, magenta: 0, light: 0 };
+    for (let at = 0; at < data.length; at += 4) {
+      if (data[at + 3] < 255) continue;
+      const strong = [0, 1, 2].map((channel) => Number(data[at + channel] > 110)).join("");
+      const name = { 100: "red", 110: "yellow", "001": "blue", 101: "magenta" }[strong];
+      if (name) counts[name]++;
+      counts.drawn++;
+      counts.light += data[at + 1];
+    }
+    return counts;
+  });
+}
+
+export const choose = (page, name) => page.getByRole("radio", { name, exact: true }).check();
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export async function clickModel(page, right = 0, down = 0) {
+  await page.mouse.click(...(await onCanvas(page, right, down)));
+}
+
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return readFile(await download.path());
+}
+
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle(
+    (files) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    files.map(({ name, buffer }) => [name, [...buffer]]),
+  );
+  await page.dispatchEvent("canvas", "drop", { dataTransfer });
+}
