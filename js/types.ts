@@ -225,7 +225,8 @@ export interface Face {
  * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
  * "part" takes every object of the hit's node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
-export type Tool = "triangle" | "face" | "surface" | "object" | "part" | "box" | "lasso" | "brush" | "distance" | "none";
+export type Tool =
+  "triangle" | "face" | "surface" | "object" | "part" | "box" | "lasso" | "brush" | "distance" | "none";
 
 export interface WidgetOptions {
   /** Default "triangle". */

@@ -32,13 +32,11 @@ pub fn check_stl_stream(bytes: &[u8]) {
     model.iter().for_each(promises::assert_kept);
 }
 
-/// A changed archive fails its checksums, so bytes that are none are packed as the parts of one, split at zero bytes.
+/// A changed archive fails its checksums, so bytes that are no archive are packed as the parts of one.
 pub fn check_3mf(bytes: &[u8]) {
-    const NAMES: [&str; 4] = ["3D/3dmodel.model", "3D/other.model", "Metadata/model_settings.config", "_rels/.rels"];
     if bytes.starts_with(b"PK") {
         check(bytes, Format::ThreeMf);
     } else {
-        let parts: Vec<_> = NAMES.into_iter().zip(bytes.split(|&byte| byte == 0)).collect();
-        check(&zip::stored(&parts), Format::ThreeMf);
+        check(&zip::three_mf(bytes), Format::ThreeMf);
     }
 }

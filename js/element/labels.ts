@@ -25,7 +25,8 @@ export class Labels {
   /** Without a widget, every label is hidden. */
   follow(widget: Widget | undefined): void {
     this.#widget = widget;
-    if (widget) this.#changes.observe(this.#host, { childList: true, subtree: true, attributeFilter: [POSITION, SURFACE] });
+    if (widget)
+      this.#changes.observe(this.#host, { childList: true, subtree: true, attributeFilter: [POSITION, SURFACE] });
     else this.#changes.disconnect();
     this.update();
   }

@@ -146,7 +146,12 @@ class Load {
     connection.send({ kind: "end" });
   }
 
-  async #sendReferences(connection: Connection, uris: string[], flavour: Flavour | undefined, base: URL | undefined): Promise<void> {
+  async #sendReferences(
+    connection: Connection,
+    uris: string[],
+    flavour: Flavour | undefined,
+    base: URL | undefined,
+  ): Promise<void> {
     if (flavour) connection.send({ kind: "flavour", flavour, module: await FLAVOUR_MODULES[flavour]() });
     for (const uri of uris) {
       this.#signal.throwIfAborted();

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { clickNearMiddle, until } from "../package/support/pages.mjs";
 import { countPixels } from "../package/support/pixels.mjs";
+import { assertNear } from "../support/assertions.mjs";
 import { details, elementTest, isDrawn, QUAD, ready } from "../support/element.mjs";
+import { placement } from "../support/meshes.mjs";
 
 elementTest("one tag loads, draws and re-sends the widget's events", QUAD, async (page) => {
   assert.deepEqual(await ready(page), [[0, 2]]);
@@ -191,6 +193,39 @@ elementTest("labels follow the camera, the scene, the size and their own attribu
     await page.evaluate(change);
     assert.deepEqual(await shownLabels(page), expected, String(change));
   }
+});
+
+const ANCHORED = `<ray-pick src="quad.stl" direction="0 0 1"><b id="on" data-surface="0 0 0.25 0.25 0.5">On</b>
+  <b id="past" data-surface="0 2 1 0 0">Past</b><b id="short" data-surface="0 0 1">Short</b></ray-pick>`;
+
+elementTest("a label with data-surface stays on its point, and goes with its object", ANCHORED, async (page) => {
+  const warnings = [];
+  page.on("console", (message) => /label is hidden/.test(message.text()) && warnings.push(message.text()));
+  await ready(page);
+  const change = (fields) => page.evaluate((fields) => widget.scene.update(0, fields), fields);
+  const assertAt = async (point) => {
+    assert.deepEqual(await shownLabels(page), ["on"]);
+    const [label, canvas] = await Promise.all(["#on", "canvas"].map((name) => page.locator(name).boundingBox()));
+    const { x, y } = await page.evaluate((point) => widget.locate(point), point);
+    assertNear([label.x + label.width / 2, label.y + label.height / 2], [canvas.x + x, canvas.y + y], 0.6);
+  };
+  await assertAt([0.5, 0, 0]);
+  await change({ transform: placement([-1, 0.25, 0]) });
+  await assertAt([-0.5, 0.25, 0]);
+  await change({ positions: [0, 0, 0, 4, 0, 0, 0, 1, 0, ...Array(9).fill(0)] });
+  await assertAt([0, 0.75, 0]);
+  await change({ visible: false });
+  assert.deepEqual(await shownLabels(page), []);
+  await change({ visible: true });
+  await page.evaluate(() => element.children.on.setAttribute("data-surface", "0 0 0.75 0.25 0"));
+  await assertAt([0, 0.25, 0]);
+  assert.equal(warnings.length, 2);
+  assert.match(
+    warnings.join(),
+    /"0 2 1 0 0" is on no triangle.*"0 0 1" is not an object, a triangle and three weights/,
+  );
+  await page.evaluate(() => widget.scene.remove(0));
+  assert.deepEqual(await shownLabels(page), []);
 });
 
 elementTest("a move keeps the widget, and leaving the page frees it", `${QUAD}<div></div>`, async (page, server) => {

@@ -15,3 +15,7 @@ mod promises;
 mod stl;
 mod support;
 mod text;
+#[cfg(feature = "3mf")]
+mod three_mf;
+#[cfg(feature = "3mf")]
+mod zip;

@@ -12,6 +12,13 @@ pub fn assert_kept(model: &Asset) {
         assert_eq!(placement.transform.row(3).to_array(), [0.0, 0.0, 0.0, 1.0]);
     }
     assert!(!is_placed.contains(&false));
+    let mut owned = 0;
+    for (index, node) in model.nodes.nodes.iter().enumerate() {
+        assert!(!node.is_gone() && node.objects().start == owned);
+        assert!(node.parent().is_none_or(|parent| (parent as usize) < index));
+        owned = node.objects().end;
+    }
+    assert!(model.nodes.nodes.is_empty() || owned as usize == model.placements.len());
     for source in &model.meshes {
         let numbers = match &source.positions {
             Coordinates::Single(values) => values.len(),

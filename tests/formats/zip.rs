@@ -1,5 +1,11 @@
 //! Writes a ZIP archive, without the library that reads them.
 
+/// Splits `bytes` at zero bytes into the parts of a 3MF.
+pub fn three_mf(bytes: &[u8]) -> Vec<u8> {
+    const NAMES: [&str; 4] = ["3D/3dmodel.model", "3D/other.model", "Metadata/model_settings.config", "_rels/.rels"];
+    stored(&NAMES.into_iter().zip(bytes.split(|&byte| byte == 0)).collect::<Vec<_>>())
+}
+
 pub fn stored(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let (mut archive, mut directory) = (Vec::new(), Vec::new());
     for (name, content) in parts {

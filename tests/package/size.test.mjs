@@ -19,6 +19,7 @@ const { text, bin } = gltf(quad(), "model.bin");
 const MODELS = { "model.stl": stl(quad()), "model.obj": obj(quad()), "model.ply": ply(quad()), "model.gltf": text };
 for (const [name, content] of Object.entries({ ...MODELS, "model.bin": bin })) writeFileSync(join(site, name), content);
 copyFileSync(join(root, "fuzz/seeds/gltf/draco.glb"), join(site, "draco.glb"));
+copyFileSync(join(root, "fuzz/seeds/three_mf/deflated.3mf"), join(site, "parts.3mf"));
 
 test("downloads", async (context) => {
   const requests = [];
@@ -32,17 +33,23 @@ test("downloads", async (context) => {
   for (const name of Object.keys(MODELS)) await load(name);
   stages["after loading"] = [...new Set(requests)];
   await load("draco.glb");
+  const beforeThreeMf = [...requests];
+  await load("parts.3mf");
 
   const count = (urls, pattern) => urls.filter((url) => pattern.test(url)).length;
   await context.test("the loader, the worker and the readers come with the first load, and the readers once", () => {
-    const pattern = /\/(load|worker|readers)-(?!draco)/;
+    const pattern = /\/(load|worker|readers)-(?!draco|3mf-)/;
     assert.equal(count(stages["to draw and pick"], pattern), 0);
     assert.equal(count(stages["after loading"], pattern), 3);
-    assert.equal(count(requests, /\/readers-(?!draco)/), 1);
+    assert.equal(count(requests, /\/readers-(?!draco|3mf-)/), 1);
   });
 
   await context.test("Draco comes only with a file that needs it", () => {
     assert.deepEqual([count(stages["after loading"], /draco/), count(requests, /draco/)], [0, 1]);
+  });
+
+  await context.test("the 3MF reader comes only with a 3MF", () => {
+    assert.deepEqual([count(beforeThreeMf, /readers-3mf-/), count(requests, /readers-3mf-/)], [0, 1]);
   });
 
   for (const [stage, budget] of Object.entries(BUDGETS)) {

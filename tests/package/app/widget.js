@@ -5,5 +5,5 @@ await init();
 const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width: 400, height: 400 }));
 const widget = new Widget(canvas);
 widget.addEventListener("pick", tellPicked);
-await widget.scene.load("model.stl");
+await widget.scene.load("model.3mf");
 tellLoaded(widget.scene);

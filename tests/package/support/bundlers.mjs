@@ -5,6 +5,8 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
+const MODELS = ["model.stl", "model.3mf"];
+
 export function writePage(folder, name, ...scripts) {
   const tags = scripts.map((script) => `<script type="module" src="${script}"></script>`);
   writeFileSync(join(folder, name), `<!doctype html><title>App</title><body>${tags.join("")}</body>`);
@@ -15,7 +17,7 @@ export async function viteBuild(app, entry) {
   const outDir = join(app, `vite-${entry}`);
   writePage(app, "index.html", `./${entry}.js`);
   await build({ root: app, logLevel: "error", build: { outDir } });
-  copyFileSync(join(app, "model.stl"), join(outDir, "model.stl"));
+  for (const model of MODELS) copyFileSync(join(app, model), join(outDir, model));
   return outDir;
 }
 
@@ -38,6 +40,6 @@ export async function webpackBuild(app, entry, module = {}, output = {}) {
   const complaints = [...errors, ...warnings].filter(({ message }) => !/size limit|performance recomm/.test(message));
   assert.deepEqual(complaints, []);
   writeFileSync(join(path, "index.html"), '<!doctype html><title>App</title><body><script src="main.js"></script>');
-  copyFileSync(join(app, "model.stl"), join(path, "model.stl"));
+  for (const model of MODELS) copyFileSync(join(app, model), join(path, model));
   return path;
 }

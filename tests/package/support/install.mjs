@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { root } from "../../../scripts/lib/run.mjs";
 import { quad } from "../../support/meshes.mjs";
+import { threeMf } from "../../support/three-mf.mjs";
 import { stl } from "./models.mjs";
 
 export function spawn(cwd, program, args, env = {}) {
@@ -46,6 +47,7 @@ export function install({ from = pack(), borrow = [], download = [], env } = {})
   cpSync(new URL("../app", import.meta.url), app, { recursive: true });
   writeFileSync(join(app, "package.json"), JSON.stringify({ private: true, type: "module" }));
   writeFileSync(join(app, "model.stl"), stl(quad()));
+  writeFileSync(join(app, "model.3mf"), threeMf(quad()));
   succeed(app, "npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", from, ...download], env);
   for (const name of borrow) {
     const place = join(app, "node_modules", name);
