@@ -1,6 +1,6 @@
 uniform sampler2D layer, model;
-// The width in pixels of each line round paint that must stand out from textures. Otherwise 0.
-uniform int outline;
+// Widths in pixels, or 0: of the stripes on paint that is like the surface under it, and of each line round paint.
+uniform int stripe, outline;
 
 out vec4 color;
 
@@ -14,19 +14,22 @@ float paintAround(ivec2 pixel, int reach) {
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   color = texelFetch(layer, pixel, 0);
-  if (outline == 0) return;
+  if (stripe == 0) return;
 
   float cover = color.a;
   if (cover > 0.0) {
     vec3 own = color.rgb / cover;
-    // A grey undercoat calms a busy texture, and stripes tell paint from a surface of its own colour.
-    color += vec4(0.6, 0.6, 0.6, 1.0) * cover * (1.0 - cover);
-    float likeness = 1.0 - smoothstep(0.25, 0.45, distance(own, texelFetch(model, pixel, 0).rgb));
-    vec3 stripe = vec3(dot(own, vec3(0.3, 0.6, 0.1)) < 0.5);
-    if ((pixel.x + pixel.y) / outline % 8 < 2) color = mix(color, vec4(stripe, 1.0), 0.6 * likeness * cover);
+    // A grey undercoat calms a busy texture.
+    if (outline > 0) color += vec4(0.6, 0.6, 0.6, 1.0) * cover * (1.0 - cover);
+    if ((pixel.x + pixel.y) / stripe % 4 == 0) {
+      vec4 under = texelFetch(model, pixel, 0);
+      float likeness = 1.0 - smoothstep(0.2, 0.35, distance(vec4(own, 1.0), under));
+      color = mix(color, vec4(vec3(dot(own, vec3(0.3, 0.6, 0.1)) < 0.5), 1.0), 0.7 * likeness * cover);
+    }
   }
+  if (outline == 0 || cover >= 0.25) return;
   // A light line and a dark one: one of them shows on anything.
   float inner = paintAround(pixel, outline);
   vec4 lines = vec4(inner) + vec4(0.0, 0.0, 0.0, 0.7 * paintAround(pixel, 2 * outline) * (1.0 - inner));
-  color += lines * (1.0 - color.a) * max(1.0 - cover * 4.0, 0.0);
+  color += lines * (1.0 - color.a) * (1.0 - cover * 4.0);
 }

@@ -44,6 +44,7 @@ bool dress(ivec2 at, mat3 turn, bool isReplaced) {
   if (isCap) {
     state = vec2(0.0, 1.0);
     finish.zw = vec2(-0.1, 1.0);
+    glow.rgb = vec3(0.0);
   }
   if (isReplaced) glow.w = 0.0;
   finish.w *= state.y;

@@ -18,6 +18,9 @@ pub use texture::{Sampler, Texture, Wrap};
 /// Blended, less alpha than this rounds to none. As in `mesh.frag`.
 const LEAST_ALPHA: f64 = 1.0 / 510.0;
 
+/// Clear glass keeps this much opacity, or it could not be seen.
+const CLEAREST: f32 = 0.25;
+
 /// Never empty.
 pub type Materials = Rc<Vec<Material>>;
 
@@ -95,6 +98,10 @@ impl Material {
     /// `has_vertex_alpha` is of the mesh, here and below.
     pub fn may_cut(&self, has_vertex_alpha: bool) -> bool {
         self.cuts(0.0) && (has_vertex_alpha || self.cuts(1.0) || self.alpha_source().is_some())
+    }
+
+    pub fn opacity_by_transmission(&self) -> f32 {
+        1.0 - self.transmission * (1.0 - CLEAREST)
     }
 
     pub fn may_be_translucent(&self, has_vertex_alpha: bool) -> bool {

@@ -56,15 +56,20 @@ impl Texture {
         Self { source, image: None, sampler: Sampler::default(), second_uv: false, transform }
     }
 
+    /// In the image's pixels, before any wrapping.
+    pub fn texel_at(&self, uv: DVec2) -> DVec2 {
+        let Some(image) = &self.image else { return DVec2::ZERO };
+        let along = |[u, v, shift]: [f32; 3]| f64::from(u) * uv.x + f64::from(v) * uv.y + f64::from(shift);
+        DVec2::new(
+            along(self.transform[0]) * f64::from(image.width),
+            along(self.transform[1]) * f64::from(image.height),
+        )
+    }
+
     /// From 0 to 1, as a GPU filters the image at its full size.
     pub fn alpha_at(&self, uv: DVec2) -> f64 {
         let Some(image) = self.image.as_ref().filter(|image| !image.alpha.is_empty()) else { return 1.0 };
-        let along = |[u, v, shift]: [f32; 3]| f64::from(u) * uv.x + f64::from(v) * uv.y + f64::from(shift);
-        let at = DVec2::new(
-            along(self.transform[0]) * f64::from(image.width),
-            along(self.transform[1]) * f64::from(image.height),
-        );
-        let at = if self.sampler.nearest { at.floor() } else { at - 0.5 };
+        let at = if self.sampler.nearest { self.texel_at(uv).floor() } else { self.texel_at(uv) - 0.5 };
         let (corner, share, [across, down]) = (at.floor(), at - at.floor(), self.sampler.wrap);
         let row = |y: f64| {
             let row = &image.alpha[down.apply(y, image.height) * image.width as usize..];

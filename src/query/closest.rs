@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec4};
 
 use super::crossings::Found;
 use super::descent::Participants;
-use super::{Filter, Hit};
+use super::{Filter, Hit, cutouts};
 use crate::bvh::{Leaf, PointWalk, Refine, Stack};
 use crate::geom::{
     Bounds, Crossing, Overlap, Plane, Polygon, Probe, area_vector, exp2, nearest_on_triangle, share_nearest,
@@ -148,15 +148,15 @@ impl<'a> Search<'a, '_> {
             let Some(kept) = nearest_unclipped(local, &stored, nearest) else { return };
             nearest = kept;
         }
+        if self.filter.passes(&local.placed, triangle, nearest.1) {
+            let Some(rim) = self.nearest_round_holes(local, triangle) else { return };
+            nearest = rim;
+        }
         let (offset, weights) = nearest;
         let length = Some(offset.length()).filter(|length| length.is_finite());
         let length = length.unwrap_or_else(|| (offset * exp2(-600)).length() * exp2(600));
         let distance = length * local.unit;
-        if distance <= self.far
-            && area_vector(&stored) != DVec3::ZERO
-            && mesh.is_finite(triangle)
-            && !(self.filter.cutouts && self.filter.passes(&local.placed, triangle, weights))
-        {
+        if distance <= self.far && area_vector(&stored) != DVec3::ZERO && mesh.is_finite(triangle) {
             let rise = weights.to_array().iter().position(|&weight| weight == 1.0).map_or(0.0, |vertex| {
                 let rise = |step: usize| -(corners[(vertex + step) % 3] - offset).normalize().dot(offset) / length;
                 rise(1).max(rise(2))
@@ -170,6 +170,35 @@ impl<'a> Search<'a, '_> {
                 (self.best, self.far) = (Some(candidate), self.far.min(distance + tie_margin(distance)));
             }
         }
+    }
+
+    /// For a triangle whose nearest point is in a hole. It is quartered wherever a part's nearest point is in one too,
+    /// and nearer than the best so far.
+    #[cold]
+    fn nearest_round_holes(&self, local: &Local, triangle: u32) -> Option<(DVec3, DVec3)> {
+        let [a, b, c] = local.placed.shape.mesh().corners(triangle);
+        let (to_stored, mut reach, mut best) = (DMat3::from_cols(a, b, c), self.far / local.unit, None);
+        // Each part's corners as weights, its distance, and how often it may still be quartered.
+        let mut open = vec![(DVec3::AXES, 0.0, cutouts::halvings(&local.placed, triangle))];
+        while let Some(([a, b, c], distance, halvings)) = open.pop() {
+            if halvings == 0 || distance > reach {
+                continue;
+            }
+            let (ab, bc, ca) = (a.midpoint(b), b.midpoint(c), c.midpoint(a));
+            for part @ [a, b, c] in [[a, ab, ca], [ab, b, bc], [ca, bc, c], [bc, ca, ab]] {
+                let stored = part.map(|weights| to_stored * weights);
+                let corners = stored.map(|corner| local.to_offset.transform_point3(corner));
+                let nearest = nearest_on_triangle(&corners, area_vector(&corners));
+                let Some((offset, shares)) = nearest_unclipped(local, &stored, nearest) else { continue };
+                let (distance, weights) = (offset.length(), DMat3::from_cols(a, b, c) * shares);
+                if distance <= reach && self.filter.passes(&local.placed, triangle, weights) {
+                    open.push((part, distance, halvings - 1));
+                } else if distance <= reach {
+                    (reach, best) = (distance, Some((offset, weights)));
+                }
+            }
+        }
+        best
     }
 }
 

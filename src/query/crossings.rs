@@ -107,7 +107,7 @@ impl<'a> RaySearch<'a, '_, '_> {
             && crossing.distance <= self.span.far
             && self.filter.side.admits(crossing.front_facing)
             && (placed.object.side.admits(crossing.front_facing) || self.takes_any_side)
-            && !(self.filter.cutouts && self.filter.passes(&placed, triangle, crossing.weights))
+            && !self.filter.passes(&placed, triangle, crossing.weights)
         {
             match &mut self.goal {
                 Goal::Nearest(Some(best)) if !(Found { placed, triangle, crossing }).comes_before(best) => {}

@@ -205,7 +205,7 @@ impl<'s> Search<'_, 's> {
     }
 
     fn sees(&self, placed: Placed, at: DVec3) -> bool {
-        self.snapper.sees(self.to_world(placed, at))
+        self.snapper.sees(placed, self.to_world(placed, at))
     }
 
     /// A point that is on a clip plane but for rounding is put on it, or it might count as cut away.

@@ -75,7 +75,7 @@ impl<'a, 's> Snapper<'a, 's> {
                 // A vertex comes up once for each of its triangles.
                 let world = candidate.placed.frame.point_to_world(candidate.point);
                 let is_new = std::mem::replace(&mut rejected, world) != world;
-                Ok((is_new && self.sees(world)).then(|| describe(&candidate, world, false, self.hit)))
+                Ok((is_new && self.sees(candidate.placed, world)).then(|| describe(&candidate, world, false, self.hit)))
             },
         )
     }
@@ -94,7 +94,7 @@ impl<'a, 's> Snapper<'a, 's> {
                     return Ok(None);
                 }
                 let world = placed.frame.point_to_world(candidate.point);
-                if std::mem::replace(&mut rejected, world) != world && self.sees(world) {
+                if std::mem::replace(&mut rejected, world) != world && self.sees(placed, world) {
                     return Ok(Some(describe(&candidate, world, true, self.hit)));
                 }
                 if !candidate.is_on_feature {
@@ -151,8 +151,8 @@ impl<'a, 's> Snapper<'a, 's> {
         Ok(())
     }
 
-    /// Whatever hides one point may spare the next its ray.
-    pub fn sees(&self, point: DVec3) -> bool {
+    /// Takes a point of the world that is on an object. Whatever hides one point may spare the next its ray.
+    pub fn sees(&self, placed: Placed, point: DVec3) -> bool {
         let Neighbourhood { scene, view, filter, .. } = *self.disc;
         if self.occluders.borrow().hide_point(view.homogeneous_window(point)) {
             return false;
@@ -161,7 +161,8 @@ impl<'a, 's> Snapper<'a, 's> {
         if let Sight::Behind(hit) = &sight {
             self.occluders.borrow_mut().keep(hit);
         }
-        matches!(sight, Sight::Clear) && !(filter.cutouts && self.is_cut_away(point))
+        matches!(sight, Sight::Clear)
+            && !(filter.cutouts && placed.object.may_have_holes(placed.shape) && self.is_cut_away(point))
     }
 
     /// Whether a point lies on triangles, and in a hole of each.

@@ -6,15 +6,12 @@ use super::layout::Layout;
 use super::records::{self, Record, Records};
 use crate::error::Result;
 use crate::material::{AlphaMode, Material, Side};
-use crate::mesh::Semantic;
 use crate::scene::{Scene, Stored};
 
 /// What a scene asks of the shaders, as bits: finishes at all, and leaving out fragments.
 pub const FINISHED: u8 = 1;
 pub const SIEVED: u8 = 2;
 
-/// Clear glass keeps this much opacity, or it could not be seen.
-const CLEAREST: f32 = 0.25;
 /// An alpha that equals the cutoff is kept, in spite of interpolation.
 const CUTOFF_SLACK: f32 = 1e-5;
 
@@ -33,7 +30,7 @@ pub fn finish_of(material: Option<&Material>) -> [[f32; 4]; 3] {
     [
         material.color,
         [red, green, blue, if material.unlit { 2.0 } else { 1.0 }],
-        [material.metallic, material.roughness, cutoff, 1.0 - material.transmission * (1.0 - CLEAREST)],
+        [material.metallic, material.roughness, cutoff, material.opacity_by_transmission()],
     ]
 }
 
@@ -48,23 +45,20 @@ fn record_of(Stored { object, .. }: Stored) -> Record {
     [color, glow, finish, [side, object.opacity as f32, 0.0, 0.0]]
 }
 
-pub fn has_vertex_alpha(stored: Stored) -> bool {
-    stored.shape.mesh().attribute(Semantic::Alpha).is_some()
-}
-
-pub fn may_have_holes(stored: Stored) -> bool {
-    stored.object.material_list().iter().any(|material| material.may_cut(has_vertex_alpha(stored)))
-}
-
 fn may_be_translucent(stored: Stored) -> bool {
     stored.object.opacity < 1.0
-        || stored.object.material_list().iter().any(|material| material.may_be_translucent(has_vertex_alpha(stored)))
+        || stored
+            .object
+            .material_list()
+            .iter()
+            .any(|material| material.may_be_translucent(stored.shape.has_vertex_alpha()))
 }
 
 #[derive(Default)]
 pub struct Finishes {
     pub records: Option<Records>,
     pub needs: u8,
+    pub has_materials: bool,
     /// The revision of the looks, and the journal's count, when they were written.
     followed: (u32, usize),
 }
@@ -92,7 +86,7 @@ impl Finishes {
             }
         }
 
-        self.needs = 0;
+        (self.needs, self.has_materials) = (0, false);
         for (slot, entry) in layout.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
             has_changed |= self.look_at(stored, &mut entry.is_translucent);
@@ -117,7 +111,8 @@ impl Finishes {
     /// Notes what an object needs, and returns whether that changed `is_translucent`.
     fn look_at(&mut self, stored: Stored, is_translucent: &mut bool) -> bool {
         let was_translucent = std::mem::replace(is_translucent, may_be_translucent(stored));
-        if *is_translucent || stored.object.side != Side::Both || may_have_holes(stored) {
+        self.has_materials |= stored.object.materials.is_some();
+        if *is_translucent || stored.object.side != Side::Both || stored.object.may_have_holes(stored.shape) {
             self.needs |= FINISHED | SIEVED;
         } else if stored.object.materials.is_some() || NORMAL.attribute_of(stored.shape).is_some() {
             self.needs |= FINISHED;

@@ -8,7 +8,6 @@ use super::attributes::{
     COLOR, NORMAL, POOLED_COLOR, POOLED_NORMAL, POOLED_VERTEX_WORDS, SHADER_INPUTS, ShaderInput, VertexFormat,
     is_drawn_by_material,
 };
-use super::finish::has_vertex_alpha;
 use super::gl::{self, Buffer, Gl};
 use super::material_runs::MaterialRun;
 use super::mesh_program::{FINISHES_UNIT, MeshProgram, Stage};
@@ -194,7 +193,7 @@ impl MeshPass<'_> {
             // Another instance may have another opacity.
             let is_solid = users == 1
                 && object.opacity == 1.0
-                && !material.is_some_and(|material| material.may_be_translucent(has_vertex_alpha(stored)));
+                && !material.is_some_and(|material| material.may_be_translucent(stored.shape.has_vertex_alpha()));
             if !(is_solid && stage == Stage::Translucent)
                 && self
                     .program
@@ -209,7 +208,8 @@ impl MeshPass<'_> {
     /// Paint and edges are in no order of materials. So all is drawn for each that has holes, and for each run of others.
     fn draw_round_holes(&self, stored: Stored, draw: DrawPart) {
         let (materials, mut first) = (stored.object.material_list(), 0);
-        let may_cut = |at: usize| materials.get(at).filter(|material| material.may_cut(has_vertex_alpha(stored)));
+        let may_cut =
+            |at: usize| materials.get(at).filter(|material| material.may_cut(stored.shape.has_vertex_alpha()));
         for end in 1..=materials.len().max(1) {
             let is_last = end >= materials.len();
             if is_last || may_cut(first).is_some() || may_cut(end).is_some() {

@@ -62,10 +62,10 @@ impl Model {
         self.layout.fill_pools(picture.scene, picture.edges, &mut round)?;
         for shape in &self.layout.shapes {
             if let Some(placed) = picture.scene.drawn_at(self.layout.instances[shape.start] as u32) {
-                self.shapes.upload(placed, picture.edges, &mut round)?;
-                for material in placed.object.material_list() {
-                    self.textures.upload(gl, material, &mut round)?;
-                }
+                let shape = self.shapes.upload(placed, picture.edges, &mut round)?;
+                // A new image for what is on the screen goes up at once, or its object would flicker.
+                shape.has_images =
+                    self.textures.upload(gl, placed.object.material_list(), shape.has_images, &mut round)?;
             }
         }
         self.pace.end(&round)?;

@@ -1,7 +1,6 @@
 //! A coloured triangle set, as a rule a second index buffer over the model's own vertices.
 
 use super::drawn::DrawnMesh;
-use super::finish::may_have_holes;
 use super::gl::Gl;
 use super::layout::{Layout, SMALL, materials_of_call};
 use super::paint_buffer::{PaintBuffer, Wanted};
@@ -174,7 +173,7 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
             Group::Whole(stored.shape_serial)
         }
         // Copied corners have no texture coordinates to cut holes by.
-        None if triangles.len() <= MOST_WITH_CORNERS && !may_have_holes(stored) => {
+        None if triangles.len() <= MOST_WITH_CORNERS && !stored.object.may_have_holes(stored.shape) => {
             encoding = Encoding { has_corners: true, base: entry.record, version: stored.shape.revision() };
             Group::Partial
         }

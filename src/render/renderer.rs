@@ -10,7 +10,7 @@ use super::mesh_program::MeshProgram;
 use super::model::Model;
 use super::paint::Paint;
 use super::peels::Peels;
-use super::screen_pass::ScreenPass;
+use super::screen_pass::{Emphasis, ScreenPass};
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
@@ -264,7 +264,12 @@ impl Renderer {
                 })?;
             }
         }
-        self.screen.draw(gl, layers, picture, !self.model.textures.is_empty())
+        let emphasis = match self.model.finishes.has_materials {
+            false => Emphasis::None,
+            true if self.model.textures.is_empty() => Emphasis::Stripes,
+            true => Emphasis::Outline,
+        };
+        self.screen.draw(gl, layers, picture, emphasis)
     }
 }
 

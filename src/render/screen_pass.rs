@@ -12,8 +12,18 @@ use crate::picture::Picture;
 /// The ends, the radii and the colour, as in `mark.vert`.
 const MARK_RECORD: [i32; 3] = [4, 2, 4];
 
+/// How paint is set off from the surfaces. Each does what those before it do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Emphasis {
+    None,
+    /// Where a surface has the paint's colour.
+    Stripes,
+    Outline,
+}
+
 pub struct ScreenPass {
     layer_program: Program,
+    stripe: Option<WebGlUniformLocation>,
     outline: Option<WebGlUniformLocation>,
     model: Option<WebGlUniformLocation>,
     mark_program: Program,
@@ -27,6 +37,7 @@ impl ScreenPass {
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
         let layer_program = Program::new(gl, "", glsl!("layer.vert"), glsl!("layer.frag"))?;
         Ok(Self {
+            stripe: layer_program.uniform("stripe"),
             outline: layer_program.uniform("outline"),
             model: layer_program.uniform("model"),
             layer_program,
@@ -36,8 +47,7 @@ impl ScreenPass {
         })
     }
 
-    /// Over textures, paint gets an outline.
-    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture, is_textured: bool) -> Result<()> {
+    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
         gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
         gl.disable(Gl::DEPTH_TEST);
         let [red, green, blue, alpha] = picture.background;
@@ -49,10 +59,12 @@ impl ScreenPass {
         self.layer_program.activate();
         gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
         gl.uniform1i(self.model.as_ref(), 1);
+        let css_pixel = ((picture.density + 0.5) as i32).max(1);
         for layer in [Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges] {
             let Some(texture) = layers.shown(layer) else { continue };
-            let is_outlined = is_textured && matches!(layer, Layer::Hover | Layer::Paint);
-            gl.uniform1i(self.outline.as_ref(), if is_outlined { ((picture.density + 0.5) as i32).max(1) } else { 0 });
+            let width = if matches!(layer, Layer::Hover | Layer::Paint) { css_pixel } else { 0 };
+            gl.uniform1i(self.stripe.as_ref(), 2 * width * i32::from(emphasis >= Emphasis::Stripes));
+            gl.uniform1i(self.outline.as_ref(), width * i32::from(emphasis >= Emphasis::Outline));
             gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
             gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
         }

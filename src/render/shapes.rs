@@ -121,6 +121,8 @@ pub struct GpuShape {
     streams: [Option<Upload>; Stream::COUNT],
     /// Empty for a mesh of one material.
     pub material_runs: Vec<MaterialRun>,
+    /// Whether those that its objects showed last were all on the GPU.
+    pub has_images: bool,
     /// Whether the surface can be drawn.
     ready: bool,
 }
@@ -160,7 +162,7 @@ impl Shapes {
         Ok(())
     }
 
-    pub fn upload(&mut self, placed: Placed, edges: Edges, round: &mut Round) -> Result<()> {
+    pub fn upload(&mut self, placed: Placed, edges: Edges, round: &mut Round) -> Result<&mut GpuShape> {
         let serial = placed.shape_serial;
         let at = self.slot_of(serial).unwrap_or_else(|at| at);
         if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
@@ -168,7 +170,8 @@ impl Shapes {
             let material_runs = material_runs::of(placed.shape.mesh().material_numbers().unwrap_or_default())?;
             self.shapes.insert(at, GpuShape { serial, material_runs, ..GpuShape::default() });
         }
-        advance(&mut self.shapes[at], placed, edges, round)
+        advance(&mut self.shapes[at], placed, edges, round)?;
+        Ok(&mut self.shapes[at])
     }
 
     fn slot_of(&self, serial: u32) -> std::result::Result<usize, usize> {

@@ -67,13 +67,14 @@ impl Textures {
         self.0.retain(|held| held.image.strong_count() > 0);
     }
 
-    pub fn upload(&mut self, gl: &Gl, material: &Material, round: &mut Round) -> Result<()> {
-        for (place, map) in maps_of(material).into_iter().enumerate() {
+    /// Returns whether all their images are there.
+    pub fn upload(&mut self, gl: &Gl, materials: &[Material], is_urgent: bool, round: &mut Round) -> Result<bool> {
+        for (place, map) in materials.iter().flat_map(|material| maps_of(material).into_iter().enumerate()) {
             let Some((_, image)) = map else { continue };
             let Err(at) = self.find(image, place) else { continue };
-            if round.budget == 0 {
+            if round.budget == 0 && !is_urgent {
                 round.unfinished = true;
-                continue;
+                return Ok(false);
             }
             let is_alpha = place == ALPHA_MAP;
             // A mask must be filtered as a pick filters it.
@@ -86,7 +87,7 @@ impl Textures {
             );
             round.note_texture((image.width as usize * image.height as usize).saturating_mul(4));
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Binds one of `maps_of` to a unit. None where it is not on the GPU yet.

@@ -21,7 +21,8 @@ pub struct ObjectColor {
 impl ObjectColor {
     /// White leaves a mesh's own colours as they are.
     pub(super) fn usual_for(shape: &Shape) -> Self {
-        let has_own = shape.is_textured || shape.mesh().attribute(Semantic::Color).is_some();
+        let has = |semantic| shape.mesh().attribute(semantic).is_some();
+        let has_own = has(Semantic::Color) || (shape.is_textured && has(Semantic::Uv));
         let rgb = if has_own { [255; 3] } else { [0xb9, 0xc2, 0xcf] };
         Self { rgb, css: None, is_usual: true }
     }
@@ -125,6 +126,11 @@ impl Object {
     /// By a mesh's number for it.
     pub fn material(&self, number: u32) -> Option<&Material> {
         self.material_list().get(number as usize).or(self.material_list().last())
+    }
+
+    /// `shape` is its own.
+    pub fn may_have_holes(&self, shape: &Shape) -> bool {
+        self.material_list().iter().any(|material| material.may_cut(shape.has_vertex_alpha()))
     }
 
     pub fn is_drawn(&self) -> bool {

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
 use crate::mesh::{
-    Adjacency, AdjacencyBuild, Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Solid, Stars, Vertices,
-    WeldTolerance,
+    Adjacency, AdjacencyBuild, Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Solid, Stars,
+    Vertices, WeldTolerance,
 };
 
 /// For a tree and its packed triangles together.
@@ -71,6 +71,10 @@ impl Shape {
             attribute_log: AttributeLog::default(),
             revision: 0,
         }
+    }
+
+    pub fn has_vertex_alpha(&self) -> bool {
+        self.mesh.attribute(Semantic::Alpha).is_some()
     }
 
     pub fn mesh(&self) -> &Mesh {

@@ -1,7 +1,7 @@
 // Wasm memory, GL objects, listeners and observers come back to where they were.
 
 import assert from "node:assert/strict";
-import { pageTest } from "../support/browser.mjs";
+import { mountForLooks, pageTest } from "../support/browser.mjs";
 
 const startCounting = (page) =>
   page.evaluate(async () => {
@@ -57,6 +57,31 @@ pageTest("1,000 rounds of add, pick, select and remove", { init: false }, async 
   });
   assert.deepEqual(after, before);
   assert.equal(hits, 2000);
+});
+
+pageTest("rounds of textures and translucency, added, loaded and replaced", { init: false }, async (page) => {
+  await startCounting(page);
+  await mountForLooks(page, { style: "width:16px;height:16px" });
+  const { before, after } = await page.evaluate(async () => {
+    const [mesh, texture] = [mapped(ball(8)), holed(RED, 256)];
+    const file = gltfOf([{ ...mesh, material: unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" }) }], [texture]);
+    // It keeps the shaders from being compiled in each round.
+    scene.add({ ...quad(), side: "front" });
+    const rounds = async () => {
+      for (let round = 0; round < 20; round++) {
+        const ids = [scene.add({ ...mesh, texture, opacity: 0.5 }), ...(await scene.load(file))];
+        await frames(1);
+        scene.update(ids[round % 2], { texture: await createImageBitmap(texture) });
+        errorOf(() => scene.update(ids[0], { texture, uvs: [] }));
+        await frames(1);
+        for (const id of ids) scene.remove(id);
+      }
+      await frames();
+      return count();
+    };
+    return { before: await rounds(), after: await rounds() };
+  });
+  assert.deepEqual(after, before);
 });
 
 pageTest(

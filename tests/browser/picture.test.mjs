@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { needsData } from "../../scripts/lib/data.mjs";
-import { pageTest } from "../support/browser.mjs";
+import { mountForLooks, pageTest } from "../support/browser.mjs";
 
 const SCENES = {
   "the bunny": () => scene.load("/models/bench/stanford-bunny.ply"),
@@ -131,4 +131,87 @@ pageTest("caps that reach behind a camera just above them", async (page) => {
 pageTest("the comparison notices picks that know no caps", async (page) => {
   const clip = await show(page, Object.values(SECTIONS)[1], "perspective");
   assert.ok((await compareCaps(page, clip, { cap: false })).wrong > 1000);
+});
+
+/** Each sets the scene and returns the colour of each object. */
+const LOOKS = {
+  "masks with samplers, a transform and vertex alpha": async () => {
+    const masked = (index, extensions) =>
+      unlit({ baseColorTexture: { index, extensions } }, { alphaMode: "MASK", alphaCutoff: 0.3 + index * 0.4 });
+    const transform = { KHR_texture_transform: { rotation: 0.4, offset: [0.2, -0.3], scale: [1.5, -1] } };
+    const rgba = [0, 1, 0.2, 1].flatMap((alpha) => [1, 1, 0, alpha]);
+    const parts = [
+      { ...mapped(quad(0.5), 2), material: masked(0, transform) },
+      { ...mapped(quad(), 2), material: masked(1) },
+      { ...quad(-0.5), rgba, material: unlit({}, { alphaMode: "MASK" }) },
+    ];
+    const faint = (color) => imageOf(8, 8, (x, y) => [...color.slice(0, 3), x < 4 === y < 4 ? 255 : 10]);
+    await scene.load(gltfOf(parts, [faint(RED), faint(BLUE)], [{ wrapS: 33648, wrapT: 33071 }, { magFilter: 9728 }]));
+    return ["red", "blue", "yellow"];
+  },
+  "an OBJ whose materials alternate, one with an alpha map, and its mirrored instance": async () => {
+    const strip = (x) => `v ${x - 2} -1 0\nv ${x - 2} 1 0\nvt ${x} 0\nvt ${x} 2\n`;
+    const face = (x) => `usemtl ${"ab"[x % 2]}\nf ${[1, 3, 4, 2].map((at) => `${2 * x + at}/${2 * x + at}`).join(" ")}\n`;
+    const text = `mtllib m.mtl\n${[0, 1, 2, 3, 4].map(strip).join("")}${[0, 1, 2, 3].map(face).join("")}`;
+    const library = "newmtl a\nKd 1 1 1\nmap_d holes.png\nnewmtl b\nKd 1 1 1\n";
+    const mask = imageOf(256, 256, (x, y) => (x < 128 === y < 128 ? WHITE : BLACK));
+    const files = { "m.mtl": new Blob([library]), "holes.png": await pngOf(mask) };
+    const [first] = await scene.load(new Blob([text]), { format: "obj", files });
+    scene.update(first, { color: "red" });
+    scene.instance(first, { color: "blue", transform: placement([0.3, 0.7, -0.5], [-1, 1, 1]) });
+    return ["red", "blue"];
+  },
+  "single-sided objects, pooled, large and mirrored": () => {
+    scene.add({ ...cube(), side: "back", color: "red", transform: placement([0, 0, 0], [3, 2, 3]) });
+    scene.instance(0, { side: "front", color: "blue", transform: placement([-1.5, 0, 0], [-0.7, 0.7, 0.7]) });
+    const bent = sheet(200, 90, (x, y) => [1 + Math.sin(x / 32), y / 30 - 1.5 + x / 200, Math.cos(x / 32)]);
+    scene.add({ ...bent, side: "front", color: "yellow" });
+    scene.instance(2, { side: "back", color: "cyan", transform: placement([0, 0, -1.5], [1, -1, 1]) });
+    return ["red", "blue", "yellow", "cyan"];
+  },
+};
+
+for (const [name, fill] of Object.entries(LOOKS)) {
+  pageTest(`${name}, from both sides and painted`, async (page) => {
+    await mountForLooks(page, { style: "width:201px;height:150px" });
+    const colors = await page.evaluate(fill);
+    for (const [projection, direction] of [
+      ["perspective", [1, 2, 6]],
+      ["orthographic", [-2, 1, -5]],
+    ]) {
+      const [bare, painted, blind] = await page.evaluate(
+        async ([colors, projection, direction]) => {
+          widget.camera = { projection };
+          widget.fit(undefined, { direction });
+          const bare = await comparePicksWithPicture(({ object }) => colors[object], { cutouts: true });
+          const blind = await comparePicksWithPicture(({ object }) => colors[object], { side: "front" });
+          widget.highlight("first", [{ object: 0 }], "lime");
+          // Over textures, the lines round paint take two pixels.
+          const painted = await comparePicksWithPicture(({ object }) => (object === 0 ? "green" : colors[object]), { cutouts: true, margin: 2 });
+          widget.highlight("first", null);
+          return [bare, painted, blind];
+        },
+        [colors, projection, direction],
+      );
+      assert.equal(bare.wrong, 0, projection);
+      for (const color of colors) assert.ok(bare[color] > 40, `${color} in ${JSON.stringify(bare)}`);
+      assert.ok(blind.wrong > 100, "the comparison notices picks of other surfaces");
+      assert.ok(painted.wrong === 0 && painted.green > 20, JSON.stringify(painted));
+    }
+  });
+}
+
+pageTest("each side of a wall of two single-sided materials shows and picks its own", needsData, async (page) => {
+  await mountForLooks(page);
+  const found = await page.evaluate(async () => {
+    await show("/cases/gltf-two-sided-wall.gltf", { sides: "file" });
+    const found = [];
+    for (const z of [1, -1]) {
+      widget.fit(undefined, { direction: [0, 0, z] });
+      await frames();
+      found.push(colorAt(90, 105), scene.object(widget.pick({ clientX: 90, clientY: 105 }).object).name);
+    }
+    return found;
+  });
+  assert.deepEqual(found, ["red", "front-red", "green", "back-green"]);
 });

@@ -40,6 +40,8 @@ function callsOn(model, random) {
       visible: random() < 0.8,
       pickable: random() < 0.8,
       color: oneOf("red", "#123456"),
+      opacity: oneOf(0, 0.4, 1),
+      side: oneOf("both", "both", "front", "back"),
     });
   const filter = () =>
     some({
@@ -47,15 +49,18 @@ function callsOn(model, random) {
       clip: [[...vector(1), 0.5]],
       // Meshes this small and this random are never closed, so it must change no answer.
       cap: random() < 0.8,
+      // Nor do they have holes.
+      cutouts: random() < 0.8,
       objects: [...model.objects.keys()].filter(() => random() < 0.7),
     });
-  const colors = ({ positions, indices }, ...others) => {
+  const attributes = ({ positions, indices }, ...others) => {
     const bytes = (length) =>
       oneOf(
         Uint8Array.from({ length }, () => below(256)),
         ...others,
       );
-    return some({ colors: bytes(positions.length), triangleColors: bytes(indices?.length ?? positions.length / 3) });
+    const floats = (length) => oneOf(Float32Array.from({ length }, random), ...others);
+    return some({ colors: bytes(positions.length), triangleColors: bytes(indices?.length ?? positions.length / 3), normals: floats(positions.length), uvs: floats((positions.length / 3) * 2) });
   };
   const ray = () => ({ origin: vector(2), direction: vector(3) });
   const rayOptions = () => ({ ...filter(), ...some({ near: random(), far: 1 + random() * 3 }) });
@@ -69,12 +74,12 @@ function callsOn(model, random) {
     return [view, [...eye, isParallel ? 0 : 1]];
   };
   const pickable = () =>
-    [...model.objects].flatMap(([id, { mesh, transform, visible, pickable }]) =>
-      visible && pickable && determinant(transform) !== 0 ? worldTriangles(id, { ...mesh, transform }) : [],
+    [...model.objects].flatMap(([id, { mesh, transform, visible, pickable, side }]) =>
+      visible && pickable && determinant(transform) !== 0 ? worldTriangles(id, { ...mesh, transform, side }) : [],
     );
   const create = (mesh, fields) => (id) => {
     assert.equal(id, model.nextId++);
-    model.objects.set(id, { mesh, name: "", transform: IDENTITY, visible: true, pickable: true, ...fields });
+    model.objects.set(id, { mesh, name: "", transform: IDENTITY, visible: true, pickable: true, opacity: 1, side: "both", ...fields });
   };
   const assertHits = (hits, expected, count = Infinity) => {
     if (expected.some(({ margin }) => margin < 1e-7)) return;
@@ -105,7 +110,7 @@ function callsOn(model, random) {
           : { positions: coordinates(9 * triangles) },
         state(),
       ];
-      return [[{ ...mesh, ...colors(mesh), ...fields }], create(structuredClone(mesh), fields)];
+      return [[{ ...mesh, ...attributes(mesh), ...fields }], create(structuredClone(mesh), fields)];
     },
     raycast(args = [ray(), rayOptions()]) {
       return [args, (hit) => assertHits(hit ? [hit] : [], crossings(pickable(), ...args), 1)];
@@ -170,7 +175,7 @@ function callsOn(model, random) {
       const object = model.objects.get(id);
       const moved = some({ positions: coordinates(object.mesh.positions.length) });
       return [
-        [id, { ...fields, ...moved, ...colors(object.mesh, null) }],
+        [id, { ...fields, ...moved, ...attributes(object.mesh, null) }],
         () => Object.assign(Object.assign(object, fields).mesh, structuredClone(moved)),
       ];
     },
@@ -237,11 +242,13 @@ function callsOn(model, random) {
   };
 }
 
-const stateOf = ({ name, transform, visible, pickable }) => [
+const stateOf = ({ name, transform, visible, pickable, opacity, side }) => [
   name,
   transform.map((value) => value + 0),
   visible,
   pickable,
+  opacity,
+  side,
 ];
 const snapshot = (scene) => scene.objects().map((object) => [object, scene.geometry(object.id)]);
 

@@ -31,6 +31,13 @@ export function pageTest(name, ...rest) {
   });
 }
 
+/** Puts the helpers of browser-looks.mjs on `window`, and mounts a widget with an empty scene. */
+export const mountForLooks = (page, options) =>
+  page.evaluate(async (options) => {
+    Object.assign(window, await import("/tests/support/browser-looks.mjs"));
+    await mount({ objects: [], ...options });
+  }, options);
+
 /** Waits until the page has drawn what the input so far asks for. */
 export const settled = (page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));

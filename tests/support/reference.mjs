@@ -11,7 +11,7 @@ export const centroid = (corners) =>
 export const heightOver = (plane, point) => dot(plane, point) + plane[3];
 
 /** An object's finite triangles in world space. `normal` is on the front side and twice the area long. */
-export function worldTriangles(object, { positions, indices, transform }) {
+export function worldTriangles(object, { positions, indices, transform, side }) {
   const vertex = (index) => {
     const local = [0, 1, 2].map((axis) => positions[index * 3 + axis]);
     return transform ? transformed(transform, local).slice(0, 3) : local;
@@ -22,7 +22,7 @@ export function worldTriangles(object, { positions, indices, transform }) {
     const normal = cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0])).map(
       (value) => value * handedness,
     );
-    return { object, triangle, corners, normal };
+    return { object, triangle, corners, normal, side };
   }).filter(({ corners }) => corners.flat().every(Number.isFinite));
 }
 
@@ -47,7 +47,7 @@ export function crossings(
       dot(entry.normal, unit) < 0,
     ];
     const admitted =
-      (side === "both" || frontFacing === (side === "front")) && (objects?.includes(entry.object) ?? true);
+      ![side, entry.side].includes(frontFacing ? "back" : "front") && (objects?.includes(entry.object) ?? true);
     if (admitted && clip.every((plane) => heightOver(plane, point) >= 0)) {
       found.push({ ...entry, distance, point, frontFacing, margin, barycentric: [1 - u - v, u, v] });
     }

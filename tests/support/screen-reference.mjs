@@ -19,12 +19,12 @@ export function keepers(view, clip, withSides) {
 }
 
 /** What is left of a triangle, in window coordinates. */
-export function outlineOf({ corners, normal }, view, eye, { clip = [], side = "both" }, withSides = true) {
+export function outlineOf({ corners, normal, side: shown }, view, eye, { clip = [], side = "both" }, withSides = true) {
   const facing = dot(
     normal,
     eye.slice(0, 3).map((value, axis) => value - corners[0][axis] * eye[3]),
   );
-  if (side !== "both" && facing > 0 !== (side === "front")) return [];
+  if ([side, shown].includes(facing > 0 ? "back" : "front")) return [];
   const cut = (polygon, height) =>
     edgesOf(polygon).flatMap(([from, to]) => [
       ...(height(from) >= 0 ? [from] : []),

@@ -59,7 +59,7 @@ export function spoil(name, args, random, staleIds, surely) {
     path.at(-1) === "object" ||
     path.at(-2) === "objects";
   if (isId) wrongs.push(oneOf(staleIds), oneOf(staleIds), -1, 0.5, 2 ** 32);
-  if (typeof original === "number") wrongs.push("1", true, [1], ...(path.includes("positions") ? [] : [NaN]));
+  if (typeof original === "number") wrongs.push("1", true, [1], ...(/positions|normals|uvs/.test(path) ? [] : [NaN]));
   else wrongs.push(7);
   if (isList(original))
     wrongs.push("123", detached(Float32Array), detached(Float64Array), detached(Uint32Array), { length: -1 });
