@@ -2,9 +2,9 @@
 
 import * as check from "./check.js";
 import { invalid, makeError, messageOf, RaypickError, report } from "./errors.js";
-import { imageOf } from "./images.js";
+import { AS_STORED, alphaOf } from "./pixels.js";
 import type { Store } from "./store.js";
-import type { ImageCore, WeakImage } from "./wasm/core.js";
+import { ImageCore, type WeakImage } from "./wasm/core.js";
 
 /** The most that browsers' canvases hold. */
 const MAX_PIXELS = 2 ** 28;
@@ -13,6 +13,8 @@ const SOURCES =
 
 /** A bitmap cannot change, so the objects that are given it share one copy. */
 const copies = new WeakMap<object, WeakImage>();
+/** Those that were decoded here, and need no copy. */
+const owned = new WeakSet<object>();
 /** By object, the decoding whose image it is to get. */
 const awaited = new WeakMap<Store, Map<number, Promise<unknown>>>();
 
@@ -27,11 +29,16 @@ export function checkTexture(value: unknown, mesh?: check.Fields): ImageBitmapSo
   return typeof OffscreenCanvas === "function" ? (value as ImageBitmapSource) : undefined;
 }
 
+function own(bitmap: ImageBitmap): ImageBitmap {
+  owned.add(bitmap);
+  return bitmap;
+}
+
 /** Undefined where it has its pixels already. */
 export function decoding(source: ImageBitmapSource): Promise<ImageBitmapSource> | undefined {
   const image = source as HTMLImageElement;
   const decoded = /Blob|File/.test(tagOf(source))
-    ? createImageBitmap(source)
+    ? createImageBitmap(source, AS_STORED).then(own)
     : image.complete === false
       ? image.decode().then(() => image)
       : undefined;
@@ -71,9 +78,9 @@ const unreadable = (cause: unknown): RaypickError =>
 function copyOf(store: Store, source: ImageBitmapSource): ImageCore {
   const shared = store.ask(() => copies.get(source)?.upgrade());
   if (shared) return shared;
-  const bitmap = canvasOf(source);
-  const image = store.ask(() => imageOf(bitmap, "channel"));
-  if (tagOf(source) === "ImageBitmap") copies.set(source, image.downgrade());
+  const bitmap = owned.has(source) ? (source as ImageBitmap) : canvasOf(source);
+  const image = store.ask(() => new ImageCore(bitmap, alphaOf(bitmap, "channel")));
+  if (bitmap !== source && tagOf(source) === "ImageBitmap") copies.set(source, image.downgrade());
   return image;
 }
 

@@ -1,4 +1,4 @@
-//! An image on its way into a scene. `js/images.ts` makes it.
+//! An image on its way into a scene.
 
 use std::rc::{Rc, Weak};
 

@@ -4,8 +4,8 @@
 //! has no materials, or a list: the mesh's `Semantic::Material` picks one for each triangle, and without that attribute
 //! it is the first. Objects share a list, and lists share images, so an image goes with its last object.
 //!
-//! A reader makes the lists, whose textures name images by number. On the page, `js/images.ts` turns each decoded image
-//! into an `Image`, `Material::bind` puts those in, and `Change::materials` gives a list to an object.
+//! A reader makes the lists, whose textures name images by number. On the page, each decoded image
+//! becomes an `Image`, `Material::bind` puts those in, and `Change::materials` gives a list to an object.
 
 mod image;
 mod texture;
