@@ -10,7 +10,10 @@ import { Outbox } from "./outbox.js";
 import type { Flavour, Inbox, Reply, Request } from "./protocol.js";
 import { Wants } from "./wants.js";
 
-type Readers = typeof plainReaders;
+/** What a job uses of any flavour. */
+type Readers = Pick<typeof plainReaders, "Reader" | "start" | "image_size"> & {
+  initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+};
 
 const FLAVOURS: Record<Flavour, Readers> = { draco: dracoReaders, "3mf": threeMfReaders };
 

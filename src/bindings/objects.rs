@@ -120,7 +120,7 @@ fn listed_materials<'a>(rows: &[(&'a Object, &Shape)]) -> Result<(Vec<u32>, Vec<
     let (mut numbers, mut materials) = (memory::filled(0, rows.len())?, memory::with_capacity(rows.len())?);
     for ((object, _), number) in rows.iter().zip(&mut numbers) {
         if let Some([material @ Material { name: Some(_), .. }]) = object.materials.as_ref().map(|list| &list[..]) {
-            let known = materials.iter().rposition(|&other| std::ptr::eq(other, material));
+            let known = materials.iter().rposition(|other: &&Material| std::ptr::eq(*other, material));
             *number = known.unwrap_or(materials.len()) as u32 + 1;
             if known.is_none() {
                 materials.push(material);
