@@ -195,13 +195,15 @@ elementTest("labels follow the camera, the scene, the size and their own attribu
   }
 });
 
-const ANCHORED = `<ray-pick src="quad.stl" direction="0 0 1"><b id="on" data-surface="0 0 0.25 0.25 0.5">On</b>
-  <b id="past" data-surface="0 2 1 0 0">Past</b><b id="short" data-surface="0 0 1">Short</b></ray-pick>`;
+const ANCHORED = `<ray-pick src="quad.stl" direction="0 0 1"><b id="on" data-surface="0 0 0.25 0.25 0.5">On</b></ray-pick>`;
 
 elementTest("a label with data-surface stays on its point, and goes with its object", ANCHORED, async (page) => {
   const warnings = [];
   page.on("console", (message) => /label is hidden/.test(message.text()) && warnings.push(message.text()));
   await ready(page);
+  await page.evaluate(() => {
+    element.insertAdjacentHTML("beforeend", '<b data-surface="0 2 1 0 0">Past</b><b data-surface="0 0 1">Short</b>');
+  });
   const change = (fields) => page.evaluate((fields) => widget.scene.update(0, fields), fields);
   const assertAt = async (point) => {
     assert.deepEqual(await shownLabels(page), ["on"]);

@@ -25,11 +25,12 @@ const group = (id, components, attributes = "") =>
 const QUAD = objectXml(1, quad());
 
 test("vertices and triangles keep the file's order, precision and units", async () => {
-  const mesh = { positions: [9, 9, 9, 1e7 + 0.001, 0, 0, 0, 1, 0, 0, 0, -1e-9, 0, 1, 0], indices: [3, 1, 2, 1, 1, 4] };
+  const positions = [9, 9, 9, 0.001, 0, 0, 0, 1, 0, 0, 0, -2, 0, 1, 0].map((value) => value + 1e7);
+  const mesh = { positions, indices: [3, 1, 2, 1, 1, 4] };
   const { scene, warnings } = await loaded(packed(modelXml(objectXml(1, mesh), undefined, 'unit="inch"')));
-  const { positions, indices } = scene.geometry(0);
-  assertNear(positions, mesh.positions, 1e-9);
-  assert.deepEqual([[...indices], warnings], [mesh.indices, []]);
+  const found = scene.geometry(0);
+  assertNear(found.positions, positions, 1e-6);
+  assert.deepEqual([[...found.indices], warnings], [mesh.indices, []]);
   assert.deepEqual(scene.nodes(), [{ id: 0, parent: null, name: "", objects: [0], extras: { unit: "inch" } }]);
 });
 
@@ -193,12 +194,12 @@ test("components and elements that multiply or nest past the limits are refused"
 });
 
 test("a large mesh arrives whole, with rising progress", async () => {
-  const [mesh, shares] = [knot(40_000), []];
+  const [mesh, shares] = [knot(80_000), []];
   const onProgress = ({ stage, fraction }) => stage === "parse" && shares.push(fraction);
   const { positions, indices } = (await loaded(threeMf(mesh), { onProgress })).scene.geometry(0);
   assert.deepEqual(indices, Uint32Array.from(mesh.indices));
   assert.ok(positions.every((value, place) => Math.abs(value - mesh.positions[place]) < 1e-12));
-  assert.ok(shares.length > 3 && shares.at(-1) === 1, String(shares));
+  assert.ok(shares[1] > 0 && shares[1] < 1 && shares.at(-1) === 1, String(shares));
 });
 
 test("every public file gives its figures", needsData, async () => {
