@@ -3,17 +3,38 @@
 #[path = "../../tests/formats/promises.rs"]
 mod promises;
 
+use raypick::asset::ImageData;
 use raypick::formats::{self, Format, StlStream};
 
 pub fn check(bytes: &[u8], hint: Format) {
     let needs = formats::needs(bytes, Some(hint));
     // The input stands in for each file that it refers to.
-    let uris = needs.iter().flat_map(|needs| &needs.uris);
+    let uris = needs.iter().flat_map(|needs| needs.uris.iter().chain(&needs.optional_uris));
     let files: Vec<_> = uris.map(|uri| (uri.clone(), bytes.to_vec())).collect();
-    if let Ok(model) = formats::read(bytes, Some(hint), &files, &mut |_| {}) {
+    if let Ok(mut model) = formats::read(bytes, Some(hint), &files, &mut |_| {}) {
         assert!(needs.is_ok());
+        let libraries: Vec<_> = model.appearance.libraries.iter().map(|uri| (uri.clone(), bytes.to_vec())).collect();
+        formats::apply_libraries(&mut model, &libraries).unwrap();
+        promises::assert_kept(&model);
+        for image in &model.appearance.images {
+            if let ImageData::Embedded(bytes) = &image.data {
+                formats::image_size(bytes);
+            }
+        }
+    }
+}
+
+/// No material library may refuse its model, or change the triangles. It may as well be an image, so that is tried too.
+pub fn check_library(bytes: &[u8]) {
+    const START: &str = "mtllib in/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\nusemtl a\nf 1/1 2/1 3/1\n";
+    for rest in ["", "usemtl b c\nf 3/1 2/1 1/1\n"] {
+        let mut model = formats::read([START, rest].concat().as_bytes(), None, &[], &mut |_| {}).unwrap();
+        let indices = model.meshes[0].indices.clone();
+        formats::apply_libraries(&mut model, &[("in/a.mtl".into(), bytes.to_vec())]).unwrap();
+        assert_eq!(model.meshes[0].indices, indices);
         promises::assert_kept(&model);
     }
+    formats::image_size(bytes);
 }
 
 /// Feeds the bytes in pieces as a binary STL that is said to be as long as its header says, whatever its true length.

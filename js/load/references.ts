@@ -71,7 +71,7 @@ async function locate(uri: string, spelling: string, base: URL | undefined): Pro
   return new URL(urls.pathToFileURL(file).href);
 }
 
-/** By path, escaped or not. Dropped files have no folders, so in the end a bare name will do. */
+/** By path, escaped or not. Dropped files have no folders, so in the end a bare name will do, and as on Windows in any case. */
 function givenName(uri: string, names: string[]): string | undefined {
   const tidy = (path: string) => path.replaceAll("\\", "/").replace(/^(\.\/)+/, "");
   const paths = [tidy(uri)];
@@ -80,9 +80,13 @@ function givenName(uri: string, names: string[]): string | undefined {
   } catch {
     // What is not escaped UTF-8 stands for itself.
   }
+  const bare = paths.map((path) => path.split("/").at(-1) as string);
+  // macOS gives a file's accents as characters of their own.
+  const folded = (name: string) => name.normalize().toLowerCase();
   return [
     names.find((name) => name === uri),
     ...paths.map((path) => names.find((name) => tidy(name) === path)),
-    ...paths.map((path) => names.find((name) => name === path.split("/").at(-1))),
+    ...bare.map((last) => names.find((name) => name === last)),
+    ...bare.map((last) => names.find((name) => folded(name) === folded(last))),
   ].find((name) => name !== undefined);
 }

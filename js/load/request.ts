@@ -44,7 +44,6 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     throw check.wrong("signal", "an AbortSignal", signal);
   }
   if (fetch !== undefined && typeof fetch !== "function") throw check.wrong("fetch", "a function", fetch);
-  if (textures !== undefined && typeof textures !== "boolean") throw check.wrong("textures", "true or false", textures);
   const files = { ...check.optionalFields(given, "files") };
   for (const [name, file] of Object.entries(files)) {
     const label = `files[${JSON.stringify(name)}]`;
@@ -55,7 +54,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     hint: format === undefined ? undefined : check.choice(format, "format", FORMATS),
     files,
     fetch: fetch as Fetch | undefined,
-    textures: textures !== false && typeof createImageBitmap === "function",
+    textures: check.optional(textures, "textures", check.flag) !== false && typeof createImageBitmap === "function",
     followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
     signal: signal as AbortSignal | undefined,
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),

@@ -9,6 +9,7 @@ use super::typed::{Numbers, record};
 use crate::error::Result;
 use crate::material::Material;
 use crate::memory::{self, TryGrow};
+use crate::order;
 use crate::scene::{Object, Shape};
 
 record! {
@@ -113,13 +114,12 @@ fn table(rows: &[(&Object, &Shape)]) -> Result<ObjectTable> {
 /// Each once, since extras may be long and shared by many objects.
 fn listed_materials<'a>(rows: &[(&'a Object, &Shape)]) -> Result<(Vec<u32>, Vec<&'a Material>)> {
     let (mut numbers, mut materials) = (memory::filled(0, rows.len())?, memory::with_capacity(rows.len())?);
-    for ((object, _), number) in rows.iter().zip(&mut numbers) {
-        if let Some([material @ Material { name: Some(_), .. }]) = object.materials.as_ref().map(|list| &list[..]) {
-            let known = materials.iter().rposition(|&other| std::ptr::eq(other, material));
-            *number = known.unwrap_or(materials.len()) as u32 + 1;
-            if known.is_none() {
+    for row in order::ranked(rows.len(), &|row| rows[row].0.material_list().as_ptr().addr() as u64)? {
+        if let [material @ Material { name: Some(_), .. }] = rows[row].0.material_list() {
+            if materials.last().is_none_or(|&last| !std::ptr::eq(last, material)) {
                 materials.push(material);
             }
+            numbers[row] = materials.len() as u32;
         }
     }
     Ok((numbers, materials))

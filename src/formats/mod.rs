@@ -11,6 +11,7 @@ mod images;
 mod limits;
 mod mtl;
 mod names;
+mod normals;
 mod obj;
 mod obj_materials;
 mod ply;

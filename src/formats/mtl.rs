@@ -6,6 +6,9 @@ use super::text::{self, Cursor, decimal};
 use crate::error::Result;
 use crate::memory;
 
+/// Longer than any option of a map.
+const MAX_OPTION_BYTES: usize = 16;
+
 /// Colours are sRGB, from 0 to 1.
 #[derive(Clone, Default)]
 pub struct Definition {
@@ -44,6 +47,8 @@ pub fn read(text: &[u8], uri: &str, wanted: &Names, definitions: &mut [Option<De
     let (mut cursor, mut current, mut has_material, mut fault) = (Cursor::new(text), None, false, None);
     loop {
         let keyword = cursor.word();
+        // Files that were joined together have a byte order mark at each seam.
+        let keyword = keyword.strip_prefix(b"\xef\xbb\xbf").filter(|rest| !rest.is_empty()).unwrap_or(keyword);
         if keyword.is_empty() {
             return Ok(if has_material {
                 fault
@@ -73,7 +78,7 @@ fn statement(keyword: &[u8], cursor: &mut Cursor, uri: &str, definition: &mut De
     Ok(if is("Kd") || is("Ke") {
         let target = if is("Kd") { &mut definition.diffuse } else { &mut definition.emissive };
         let first = cursor.clone().word_on_line();
-        *target = color(cursor);
+        *target = color(cursor, is("Kd"));
         target.is_some() || matches!(first, b"spectral" | b"xyz")
     } else if is("d") || is("Tr") {
         if cursor.clone().word_on_line() == b"-halo" {
@@ -102,13 +107,16 @@ fn number(cursor: &mut Cursor) -> Option<f32> {
 }
 
 /// One number is a grey.
-fn color(cursor: &mut Cursor) -> Option<[f32; 3]> {
+fn color(cursor: &mut Cursor, may_be_bytes: bool) -> Option<[f32; 3]> {
     let red = number(cursor)?;
     let channels = match number(cursor) {
         Some(green) => [red, green, number(cursor)?],
-        None => [red; 3],
+        None if matches!(cursor.word_on_line(), [] | [b'#', ..]) => [red; 3],
+        None => return None,
     };
-    Some(channels.map(|channel| channel.clamp(0.0, 1.0)))
+    // A light may be brighter than 1, but a surface cannot.
+    let full = if may_be_bytes && channels.iter().any(|&channel| channel >= 2.0) { 255.0 } else { 1.0 };
+    Some(channels.map(|channel| (channel / full).clamp(0.0, 1.0)))
 }
 
 /// Options, and then a path, which may have blanks. Some exporters leave the path out.
@@ -116,7 +124,8 @@ fn map(cursor: &mut Cursor, beside: &str) -> Result<Option<Map>> {
     let mut map = Map { uri: String::new(), scale: [1.0; 2], offset: [0.0; 2], clamp: false };
     loop {
         let before = cursor.at;
-        match cursor.word_on_line() {
+        let word = cursor.word_on_line();
+        match &word[..word.len().min(MAX_OPTION_BYTES)].to_ascii_lowercase()[..] {
             b"-s" => map.scale = pair(cursor, 3, 1.0),
             b"-o" => map.offset = pair(cursor, 3, 0.0),
             b"-t" => _ = pair(cursor, 3, 0.0),

@@ -15,7 +15,8 @@ pub enum Semantic {
     Polygon,
     /// As `Color`, in place of all other colours.
     TriangleColor,
-    /// F32, by vertex or corner, for shading. Of any length; where it is zero or not finite, the triangle's own counts.
+    /// By vertex or corner, for shading: F32, or from a file U8, whose bytes are signed. Of any length; where it is zero
+    /// or not finite, the triangle's own counts.
     Normal,
     /// F32, by vertex or corner, as the file gives them. It is the base colour's set, and a hit's `uv`.
     Uv,

@@ -41,9 +41,8 @@ impl ShaderInput {
 pub fn can_pool(shape: &Shape) -> bool {
     let fits = |attribute: &Attribute| match attribute.semantic {
         Semantic::Color | Semantic::TriangleColor => attribute.descriptor().component_type == ComponentType::U8,
-        Semantic::Normal => attribute.descriptor().component_type == ComponentType::F32,
         Semantic::Alpha | Semantic::Material => false,
-        Semantic::Polygon | Semantic::Uv | Semantic::SecondUv => true,
+        Semantic::Polygon | Semantic::Normal | Semantic::Uv | Semantic::SecondUv => true,
     };
     !shape.is_textured && shape.mesh().attributes().iter().all(fits)
 }
@@ -59,6 +58,7 @@ pub struct VertexFormat {
     /// On the GPU: a multiple of 4, since the Metal and Direct3D back ends convert any other on the CPU.
     pub stride: usize,
     component_type: ComponentType,
+    is_signed: bool,
 }
 
 impl VertexFormat {
@@ -68,13 +68,13 @@ impl VertexFormat {
 
     const fn new(semantic: Semantic, component_type: ComponentType) -> Self {
         let bytes = semantic.components() * component_type.size();
-        Self { stride: bytes.next_multiple_of(4), component_type }
+        Self { stride: bytes.next_multiple_of(4), component_type, is_signed: matches!(semantic, Semantic::Normal) }
     }
 
-    /// Points an input at the bound buffer. Bytes are fractions of 255.
+    /// Points an input at the bound buffer. Bytes are fractions of the largest.
     pub fn point(self, gl: &Gl, location: u32, stride: usize, offset: usize) {
         let (gl_type, is_normalized) = match self.component_type {
-            ComponentType::U8 => (Gl::UNSIGNED_BYTE, true),
+            ComponentType::U8 => (if self.is_signed { Gl::BYTE } else { Gl::UNSIGNED_BYTE }, true),
             ComponentType::U32 => (Gl::UNSIGNED_INT, false),
             ComponentType::F32 => (Gl::FLOAT, false),
         };

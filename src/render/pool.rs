@@ -175,8 +175,14 @@ fn write_vertices(words: &mut [u32], drawn: DrawnMesh, record: u32) {
 
 /// Those of a mesh without any stay zero.
 fn write_normals(words: &mut [u32], drawn: DrawnMesh) {
-    if let Some(normals) = NORMAL.attribute_of(drawn.shape) {
-        drawn.write_values(normals, 0, cast_slice_mut(words), WORDS[NORMALS] * 4);
+    let Some(normals) = NORMAL.attribute_of(drawn.shape) else { return };
+    drawn.write_values(normals, 0, cast_slice_mut(words), WORDS[NORMALS] * 4);
+    // A pool holds floats, so a file's signed bytes are widened in place.
+    if normals.element_bytes() == 3 {
+        for normal in words.as_chunks_mut().0 {
+            let [x, y, z, _] = normal[0].to_le_bytes();
+            *normal = [x, y, z].map(|byte| f32::from(byte as i8).to_bits());
+        }
     }
 }
 

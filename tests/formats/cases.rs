@@ -34,3 +34,14 @@ fn odd_files_have_their_known_bounds() {
     );
     assert_refused(bytes("stl-empty-80-bytes.stl"), Code::NoTriangles, "no triangles");
 }
+
+#[test]
+#[ignore = "it needs the public test files; `npm test -- rust` runs it where they are"]
+fn meshlabs_cubes_have_their_colours_in_both_conventions() {
+    let folder = models_folder().expect("RAYPICK_DATA names the folder of the public test files");
+    let sides = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0], [0, 255, 255], [255, 0, 255]];
+    for name in ["cube-magics.stl", "cube-viscam.stl"] {
+        let part = read_part(fs::read(folder.join("../looks/mtl/stl-colours").join(name)).unwrap());
+        assert_eq!(colors(&part).unwrap(), sides.map(|color| color.repeat(2)).concat(), "{name}");
+    }
+}

@@ -1,5 +1,5 @@
 use raypick::error::Code;
-use raypick::mesh::Coordinates;
+use raypick::mesh::{Coordinates, Domain, Semantic};
 
 use crate::support::*;
 
@@ -149,4 +149,75 @@ fn types_beyond_the_standards_are_passed_over_or_read() {
     );
     let part = read_part(ply("binary_big_endian", &header, &["s15360 s49408 s1", "b3 i0 i0 i0"]));
     assert_eq!(positions(&part), [1.0, -2.5, 0.5f64.powi(24)]);
+}
+
+const INDICES: &str = "property list uchar int vertex_indices\n";
+const RGB: &str = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+
+#[test]
+fn a_faces_colour_goes_to_each_of_its_triangles() {
+    let header = format!("element vertex 4\n{XYZ}element face 4\n{INDICES}property short flags\n{RGB}");
+    let faces =
+        ["b3 i0 i1 i2 s9 b1 b2 b3", "b4 i0 i1 i2 i3 s9 b4 b5 b6", "b1 i0 s9 b0 b0 b0", "b3 i1 i2 i3 s9 b7 b8 b255"];
+    for format in FORMATS {
+        let part = read_part(ply(format, &header, &[POINTS, faces].concat()));
+        assert_eq!(domain(&part, Semantic::Color), Some(Domain::Triangle));
+        assert_eq!(colors(&part).unwrap(), [1, 2, 3, 4, 5, 6, 4, 5, 6, 7, 8, 255]);
+    }
+}
+
+#[test]
+fn of_both_kinds_of_colour_the_one_that_varies_counts() {
+    let header = format!("element vertex 3\n{XYZ}{RGB}element face 2\n{INDICES}{RGB}");
+    for (vertex, face, expected) in [(1, 2, Domain::Triangle), (2, 1, Domain::Vertex), (2, 2, Domain::Vertex)] {
+        let (last, second) = (format!("f0 f1 f0 b1 b1 b{vertex}"), format!("b3 i2 i1 i0 b1 b1 b{face}"));
+        let records = ["f0 f0 f0 b1 b1 b1", "f1 f0 f0 b1 b1 b1", &last, "b3 i0 i1 i2 b1 b1 b1", &second];
+        assert_eq!(domain(&read_part(ply("ascii", &header, &records)), Semantic::Color), Some(expected));
+    }
+}
+
+#[test]
+fn vertices_have_normals_and_texture_coordinates() {
+    let records = ["f0 f0 f0 f0 f0 f1 f0 f1", "f1 f0 f0 f-2 f0 f0 f0.5 f0", "f0 f1 f0 f0 f0 f0 f2 f3", "b3 i0 i1 i2"];
+    for (format, [u, v]) in FORMATS.into_iter().zip([["s", "t"], ["u", "v"], ["texture_u", "texture_v"]]) {
+        let more: String = ["nx", "ny", "nz", u, v].map(|name| format!("property float {name}\n")).concat();
+        let header =
+            format!("comment TextureFile maps\\a b.png\r\nelement vertex 3\n{XYZ}{more}element face 1\n{INDICES}");
+        let model = read(ply(format, &header, &records));
+        assert_eq!(normals(&model.meshes[0]), [[0, 0, 127], [-127, 0, 0], [0; 3]]);
+        assert_eq!(uvs(&model.meshes[0]), [[0.0, 1.0], [0.5, 0.0], [2.0, 3.0]]);
+        assert_eq!((images(&model), model.placements[0].color), (vec![(0, "maps/a b.png")], Some([255; 3])));
+    }
+}
+
+#[test]
+fn faces_have_texture_coordinates_and_choose_their_image() {
+    let header = format!(
+        "comment TextureFile a.png\ncomment TextureFile b.png\nelement vertex 4\n{XYZ}element face 2\n\
+        property list uchar float texcoord\n{INDICES}property int texnumber\n"
+    );
+    let faces = ["b8 f1 f2 f3 f4 f5 f6 f7 f8 b4 i0 i1 i2 i3 i1", "b2 f9 f9 b3 i0 i1 i2 i0"];
+    for format in FORMATS {
+        let model = read(ply(format, &header, &[&POINTS[..], &faces].concat()));
+        let part = &model.meshes[0];
+        assert!(uvs(part).iter().map(|[u, _]| *u as u8).eq([1, 3, 5, 1, 5, 7, 0, 0, 0]));
+        assert_eq!(at_corners::<u32>(part, Semantic::Material), [1, 1, 1, 1, 1, 1, 0, 0, 0]);
+        assert_eq!(images(&model), [(0, "a.png"), (1, "b.png")]);
+        assert_eq!(numbering(&model), numbering(&read(usual(format, &["b4 i0 i1 i2 i3", "b3 i0 i1 i2"]))));
+    }
+}
+
+#[test]
+fn no_word_in_the_look_refuses_a_text_or_changes_its_numbering() {
+    let sound = include_str!("../../fuzz/seeds/ply/looks.ply");
+    let (header, body) = sound.split_at(sound.find("end_header\n").unwrap() + 11);
+    for word in ["nan", "-1.#IND", "1e999", "-7", "0,5", "x", "1.2.3", "99999999999"] {
+        let spoil = |line: &str| {
+            let kept = if line.starts_with('3') { 5 } else { 3 };
+            let words = line.split(' ').enumerate().map(|(at, own)| if at < kept { own } else { word });
+            words.collect::<Vec<_>>().join(" ") + "\n"
+        };
+        let text = [header, &body.lines().map(spoil).collect::<String>()].concat();
+        assert_eq!(numbering(&read(text)), numbering(&read(sound)), "{word}");
+    }
 }

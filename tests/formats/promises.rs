@@ -12,6 +12,7 @@ pub fn assert_kept(model: &Asset) {
         assert_eq!(placement.transform.row(3).to_array(), [0.0, 0.0, 0.0, 1.0]);
     }
     assert!(!is_placed.contains(&false));
+    assert_materials_are_sound(model);
     for source in &model.meshes {
         let numbers = match &source.positions {
             Coordinates::Single(values) => values.len(),
@@ -38,5 +39,22 @@ pub fn assert_kept(model: &Asset) {
             end = group.start + group.count;
         }
         assert!(end as usize <= corners / 3);
+    }
+}
+
+fn assert_materials_are_sound(model: &Asset) {
+    let (lists, images) = (&model.appearance.lists, &model.appearance.images);
+    assert!(lists.iter().all(|list| !list.is_empty()));
+    assert!(model.placements.iter().filter_map(|it| it.materials).all(|list| (list as usize) < lists.len()));
+    for material in lists.iter().flatten() {
+        let shares = [material.metallic, material.roughness, material.transmission];
+        assert!(material.color.iter().chain(&shares).all(|share| (0.0..=1.0).contains(share)), "{material:?}");
+        assert!(material.emissive.iter().all(|light| light.is_finite()));
+        for texture in
+            [&material.color_texture, &material.alpha_texture, &material.emissive_texture].into_iter().flatten()
+        {
+            assert!(texture.transform.as_flattened().iter().all(|number| number.is_finite()));
+            assert!(images.iter().any(|image| image.source == texture.source));
+        }
     }
 }

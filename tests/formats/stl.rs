@@ -121,3 +121,39 @@ fn odd_binary_files_are_still_told_from_other_bytes() {
         }
     }
 }
+
+/// The object's colour and its facets', for these spare bytes.
+fn colored(title: &[u8], words: &[u16]) -> (Option<[u8; 3]>, Option<Vec<u8>>) {
+    let mut file = binary("", words.len() as u32, words.len());
+    file[..title.len()].copy_from_slice(title);
+    for (record, word) in file[84..].chunks_mut(50).zip(words) {
+        record[48..].copy_from_slice(&word.to_le_bytes());
+    }
+    let model = read(file);
+    (model.placements[0].color, colors(&model.meshes[0]))
+}
+
+#[test]
+fn both_conventions_of_facet_colour_are_read() {
+    let magics = b"COLOR=\x01\x02\x03\xff";
+    assert_eq!(colored(magics, &[0x001f, 0x8000, 0x4000]), (None, Some(vec![255, 0, 0, 1, 2, 3, 0, 0, 132])));
+    assert_eq!(colored(b"", &[0x801f, 0, 0xc000]), (None, Some(vec![0, 0, 255, 200, 200, 200, 132, 0, 0])));
+    // As MeshLab writes the first.
+    assert_eq!(colored(magics, &[0x801f, 0x83e0]), (None, Some(vec![255, 0, 0, 0, 255, 0])));
+    assert_eq!(colored(magics, &[0x03e0; 3]), (Some([0, 255, 0]), None));
+    assert_eq!(colored(magics, &[0; 3]), (Some([1, 2, 3]), None));
+    assert_eq!(colored(b"", &[0xfc00; 3]), (Some([255, 0, 0]), None));
+    assert_eq!(colored(b"", &[0x8000, 0xffff]), (None, Some(vec![0, 0, 0, 255, 255, 255])));
+    let late = [vec![0x801f; 700], vec![0xfc00]].concat();
+    assert_eq!(colored(b"", &late).1.unwrap(), [[0, 0, 255].repeat(700), vec![255, 0, 0]].concat());
+}
+
+#[test]
+fn junk_in_the_spare_bytes_is_no_colour() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let uniform = [0, 2, 0x2020, 0x7fff, 0x8000, 0xcccc, 0xcdcd, 0xbaad, 0xffff].map(|word| vec![word; 12]);
+    let varied = [(0..500).collect(), (0..500).map(|_| rng.u16(..)).collect(), vec![0, 0xffff], vec![0, 0xcccc, 0]];
+    for words in uniform.iter().chain(&varied) {
+        assert_eq!(colored(b"part", words), (None, None), "{words:x?}");
+    }
+}

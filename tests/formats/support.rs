@@ -1,8 +1,8 @@
 use glam::DVec3;
-use raypick::asset::Asset;
+use raypick::asset::{Asset, ImageData};
 use raypick::error::{Code, Result};
 use raypick::formats;
-use raypick::mesh::{Coordinates, MeshSource, Semantic, find_attribute};
+use raypick::mesh::{Coordinates, Domain, MeshSource, Semantic, find_attribute};
 
 pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Asset> {
     formats::read(bytes.as_ref(), None, &[], &mut |_| {}).inspect(crate::promises::assert_kept)
@@ -53,6 +53,52 @@ pub fn colors(part: &MeshSource) -> Option<Vec<u8>> {
 
 pub fn polygons(part: &MeshSource) -> Option<Vec<u32>> {
     find_attribute(&part.attributes, Semantic::Polygon).map(|polygons| bytemuck::cast_slice(polygons.bytes()).to_vec())
+}
+
+pub fn domain(part: &MeshSource, semantic: Semantic) -> Option<Domain> {
+    find_attribute(&part.attributes, semantic).map(|attribute| attribute.domain)
+}
+
+/// An attribute's value at each corner of each triangle, whatever its domain.
+pub fn at_corners<T: bytemuck::Pod>(part: &MeshSource, semantic: Semantic) -> Vec<T> {
+    let Some(attribute) = find_attribute(&part.attributes, semantic) else { return Vec::new() };
+    let values: &[T] = bytemuck::cast_slice(attribute.bytes());
+    let element = |(corner, &vertex): (usize, &u32)| match attribute.domain {
+        Domain::Vertex => values[vertex as usize],
+        Domain::Corner => values[corner],
+        Domain::Triangle => values[corner / 3],
+    };
+    triangles(part).as_flattened().iter().enumerate().map(element).collect()
+}
+
+pub fn uvs(part: &MeshSource) -> Vec<[f32; 2]> {
+    at_corners(part, Semantic::Uv)
+}
+
+/// The largest component of each is 127.
+pub fn normals(part: &MeshSource) -> Vec<[i8; 3]> {
+    at_corners(part, Semantic::Normal)
+}
+
+/// Each image's source, and its reference or else its bytes as text.
+pub fn images(model: &Asset) -> Vec<(u32, &str)> {
+    let images = model.appearance.images.iter().map(|image| match &image.data {
+        ImageData::External(uri, _) => (image.source, uri.as_str()),
+        ImageData::Embedded(bytes) => (image.source, str::from_utf8(bytes).unwrap()),
+    });
+    images.collect()
+}
+
+#[track_caller]
+pub fn assert_warns(model: &Asset, words: &str) {
+    assert!(matches!(&model.warnings[..], [only] if only.contains(words)), "{words:?} in {:?}", model.warnings);
+}
+
+/// All that users' stored numbers rest on.
+pub fn numbering(model: &Asset) -> impl PartialEq + std::fmt::Debug + use<> {
+    let part = |part| (positions(part), triangles(part), polygons(part), MeshSource::clone(part).groups);
+    let objects = model.placements.iter().map(|it| (part(&model.meshes[it.mesh]), it.name.clone(), it.transform));
+    objects.collect::<Vec<_>>()
 }
 
 pub fn groups(part: &MeshSource) -> Vec<(&str, u32, u32)> {

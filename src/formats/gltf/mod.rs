@@ -143,7 +143,8 @@ fn placements<'a>(
                 }
                 let primitive::Primitive { color, material, .. } = plan.primitives[plan.parts[mesh].primitive];
                 let (name, materials) = (memory::string(&name)?, material.and_then(|material| lists[material.index]));
-                let single_sided = material.is_some_and(|material| material.json.double_sided.boolean() != Some(true));
+                // So is glTF's default material.
+                let single_sided = material.is_none_or(|material| material.json.double_sided.boolean() != Some(true));
                 placements.try_push(Placement { mesh, name, transform, color, materials, single_sided, visible })?;
             }
         }

@@ -85,11 +85,13 @@ impl<'a> Deformation<'a> {
             (joints.is_normalized, weights.is_normalized) = (false, true);
             sets.try_push([joints, weights])?;
         }
+        // Normals that move where no vertex does are not worth a copy of the vertices.
+        normal_targets.retain(|_| !targets.is_empty());
         Ok(Self { item, targets, normal_targets, skin: skin.filter(|_| !sets.is_empty()), sets })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.targets.is_empty() && self.normal_targets.is_empty() && self.skin.is_none()
+        self.targets.is_empty() && self.skin.is_none()
     }
 
     /// Those that have an element for each vertex.
@@ -110,7 +112,7 @@ impl<'a> Deformation<'a> {
         let mut positions = memory::collected(stored.iter().map(|&value| f64::from(value)))?;
         let vertices = stored.len() / 3;
         // A Draco encoder that splits or merges vertices leaves the plain accessors out of step with them.
-        let mut read_plain = |accessor: &Accessor, width| {
+        let read_plain = |accessor: &Accessor, width, fault: &mut Fault| {
             if decoded.is_some() && accessor.count != vertices {
                 fault.note(accessor.item.error("its count is not that of the Draco vertices"));
                 return Ok(Vec::new());
@@ -118,10 +120,11 @@ impl<'a> Deformation<'a> {
             accessor.floats(buffers, width)
         };
         for (displacements, weight) in &self.targets {
-            displace(&mut positions, &read_plain(displacements, 3)?, *weight);
+            displace(&mut positions, &read_plain(displacements, 3, fault)?, *weight);
         }
         for (displacements, weight) in self.normal_targets.iter().filter(|(it, _)| it.is_loaded(buffers)) {
-            for (component, displacement) in normals.iter_mut().zip(read_plain(displacements, 3)?) {
+            let displacements = read_plain(displacements, 3, fault);
+            for (component, displacement) in normals.iter_mut().zip(fault.unless(displacements).unwrap_or_default()) {
                 *component += *weight as f32 * displacement;
             }
         }
@@ -134,7 +137,7 @@ impl<'a> Deformation<'a> {
             let mut read = |which: usize| {
                 let (name, accessor) = (&set_names(set)[which], &accessors[which]);
                 let compressed = decoded.map(|decoded| decoded.floats(name, 4, accessor.is_normalized)).transpose()?;
-                compressed.flatten().map_or_else(|| read_plain(accessor, 4), Ok)
+                compressed.flatten().map_or_else(|| read_plain(accessor, 4, fault), Ok)
             };
             blend.add_set(points, &read(0)?, &read(1)?, set == 0);
         }

@@ -12,7 +12,7 @@ use super::shading::Shading;
 use super::skin::Joint;
 use super::{materials, schema};
 use crate::error::Result;
-use crate::formats::color;
+use crate::formats::{color, normals};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Attribute, Coordinates, MeshSource, Semantic, Values};
 
@@ -126,6 +126,7 @@ impl<'a> Primitive<'a> {
             let posed = deformation.apply(&arrays.positions, normals, decoded.as_ref(), joints, buffers, fault)?;
             (Coordinates::Double(posed.positions), posed.to_world)
         };
+        attributes.iter_mut().try_for_each(normals::pack_attribute)?;
         Ok((MeshSource { positions, indices: arrays.indices, attributes, groups: Vec::new() }, to_world))
     }
 

@@ -8,7 +8,7 @@ mod vertices;
 
 use super::polygon::Faces;
 use super::text::Cursor;
-use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles};
+use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles, normals};
 use crate::asset::Asset;
 use crate::error::Result;
 use crate::material::Material;
@@ -62,6 +62,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     if !faces.uvs.values.is_empty() {
         attributes.retain(|attribute| attribute.semantic != Semantic::Uv);
     }
+    attributes.iter_mut().try_for_each(normals::pack_attribute)?;
     attributes.extend(chosen_colors(colors, &looks, faces.triangles())?);
     let mut asset = faces.into_asset(positions, attributes, Vec::new())?;
     add_textures(&textures, looks.images, &mut asset)?;

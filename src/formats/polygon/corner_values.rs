@@ -1,6 +1,7 @@
 //! Normals or texture coordinates that the corners of polygons name by numbers of their own.
 
 use crate::error::Result;
+use crate::formats::normals;
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Attribute, Domain, Semantic, Values};
 
@@ -70,39 +71,52 @@ impl CornerValues {
         self.own.insert(Fans { triangles, corners: vertices.corners, first, previous }).add(number)
     }
 
-    /// By vertex where all the corners at each vertex agree. A corner without a value gets zeros.
+    /// `vertices` is their count.
     pub(super) fn finish(
-        self,
+        mut self,
         semantic: Semantic,
         triangles: &[[u32; 3]],
         vertices: usize,
     ) -> Result<Option<Attribute>> {
-        let (Self { mut values, mask, own }, width) = (self, semantic.components());
-        let attribute = |domain, values| Ok(Some(Attribute { semantic, domain, values: Values::F32(values) }));
-        let Some(own) = own.filter(|_| !values.is_empty()) else {
-            if mask == NO_VALUE || values.is_empty() {
-                return Ok(None);
-            }
-            values.make_room((vertices * width).saturating_sub(values.len()))?;
-            values.resize(vertices * width, 0.0);
-            return attribute(Domain::Vertex, values);
+        let values = std::mem::take(&mut self.values);
+        if values.is_empty() || (self.own.is_none() && self.mask == NO_VALUE) {
+            return Ok(None);
+        }
+        let (domain, values) = if semantic == Semantic::Normal {
+            let (domain, bytes) = self.gather::<u8, 3>(normals::packed(&values)?, triangles, vertices)?;
+            (domain, Values::U8(bytes))
+        } else {
+            let (domain, floats) = self.gather::<f32, 2>(values, triangles, vertices)?;
+            (domain, Values::F32(floats))
         };
-        let count = values.len() / width;
-        let value = |number: u32| match number as usize {
-            number if number < count => &values[number * width..][..width],
-            _ => &[0.0; 3][..width],
+        Ok(Some(Attribute { semantic, domain, values }))
+    }
+
+    /// By vertex where all the corners at each vertex agree. A corner without a value gets zeros.
+    fn gather<T: Copy + Default + PartialEq, const N: usize>(
+        self,
+        mut values: Vec<T>,
+        triangles: &[[u32; 3]],
+        vertices: usize,
+    ) -> Result<(Domain, Vec<T>)> {
+        let Some(own) = self.own else {
+            values.make_room((vertices * N).saturating_sub(values.len()))?;
+            values.resize(vertices * N, T::default());
+            return Ok((Domain::Vertex, values));
         };
+        let values = values.as_chunks::<N>().0;
+        let value = |&number: &u32| values.get(number as usize).copied().unwrap_or([T::default(); N]);
         let (mut chosen, corners) = (memory::filled(None, vertices)?, own.triangles.as_flattened());
-        let agree = triangles.as_flattened().iter().zip(corners).all(|(&vertex, &number)| {
-            let first = *chosen[vertex as usize].get_or_insert(number);
+        let agree = triangles.as_flattened().iter().zip(corners).all(|(&vertex, number)| {
+            let first = chosen[vertex as usize].get_or_insert(*number);
             first == number || value(first) == value(number)
         });
-        let mut gathered = memory::with_capacity(if agree { vertices } else { corners.len() }.saturating_mul(width))?;
-        if agree {
-            chosen.iter().for_each(|number| gathered.extend_from_slice(value(number.unwrap_or(NO_VALUE))));
+        Ok(if agree {
+            let gathered = chosen.iter().map(|number| value(&number.unwrap_or(NO_VALUE)));
+            (Domain::Vertex, memory::collected(gathered)?.into_flattened())
         } else {
-            corners.iter().for_each(|&number| gathered.extend_from_slice(value(number)));
-        }
-        attribute(if agree { Domain::Vertex } else { Domain::Corner }, gathered)
+            drop(chosen);
+            (Domain::Corner, memory::collected(corners.iter().map(value))?.into_flattened())
+        })
     }
 }

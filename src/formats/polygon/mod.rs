@@ -112,7 +112,7 @@ impl Faces {
             Coordinates::Single(values) => values.len() / 3,
             Coordinates::Double(values) => values.len() / 3,
         };
-        // Where they say no more than the triangles do, they would treble the mesh's memory for nothing.
+        // Where they say no more than the triangles do, they would cost memory, and a vertex for each corner on the GPU.
         if !are_flat(&self.normals, &self.fans.triangles, &positions) {
             attributes.extend(self.normals.finish(Semantic::Normal, &self.fans.triangles, vertices)?);
         }

@@ -10,6 +10,10 @@ use crate::memory::{self, TryGrow};
 use crate::mesh::{Attribute, Domain, Semantic, Values};
 
 const TOP_BIT: u16 = 0x8000;
+const BLACK: u16 = TOP_BIT;
+const WHITE: u16 = 0xffff;
+/// What memory that was never set tends to hold.
+const FILLERS: [u16; 5] = [0, BLACK, 0xcccc, 0xcdcd, WHITE];
 
 /// The spare bytes of each record. While they are all the same, they take no memory.
 #[derive(Default)]
@@ -64,7 +68,7 @@ impl Convention {
         if let Some(rest) = after(b"COLOR=") {
             let default = rest.first_chunk::<4>().filter(|rgba| !matches!(*rgba, [0, 0, 0, 0] | b"    "));
             let flag = match words {
-                [0 | 0x2020 | TOP_BIT | 0xffff] => None,
+                [0 | 0x2020 | BLACK | WHITE] => None,
                 // MeshLab writes this title, but sets the top bit as VisCAM does.
                 _ if words.iter().all(|word| word & TOP_BIT != 0) => Some(TOP_BIT),
                 _ => Some(0),
@@ -76,13 +80,17 @@ impl Convention {
             });
         }
         let is_meant = match words {
-            [TOP_BIT | 0xffff] => false,
+            [BLACK | WHITE] => false,
             // Memory that was never set gives one value throughout too, but hardly a pure colour.
             [word] => {
                 [&b"MeshLab"[..], b"VCG", b"VisCAM", b"SolidView"].into_iter().any(|writer| after(writer).is_some())
                     || [0, 5, 10].iter().all(|shift| matches!(word >> shift & 31, 0 | 31))
             }
-            _ => words.iter().all(|&word| word == 0 || word & TOP_BIT != 0),
+            _ => {
+                words.iter().all(|&word| word == 0 || word & TOP_BIT != 0)
+                    && (!words.iter().all(|word| FILLERS.contains(word))
+                        || [BLACK, WHITE].iter().all(|it| words.contains(it)))
+            }
         };
         is_meant.then_some(Self { is_red_low: false, flag: Some(TOP_BIT), default: None })
     }
