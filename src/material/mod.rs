@@ -4,8 +4,8 @@
 //! has no materials, or a list: the mesh's `Semantic::Material` picks one for each triangle, and without that attribute
 //! it is the first. Objects share a list, and lists share images, so an image goes with its last object.
 //!
-//! A reader makes the lists, whose textures name images by number. On the page, `js/images.ts` turns each decoded image
-//! into an `Image`, `Material::bind` puts those in, and `Change::materials` gives a list to an object.
+//! A reader makes the lists, whose textures name images by number. On the page, each decoded image
+//! becomes an `Image`, `Material::bind` puts those in, and `Change::materials` gives a list to an object.
 
 mod image;
 mod texture;
@@ -17,6 +17,9 @@ pub use texture::{Sampler, Texture, Wrap};
 
 /// Blended, less alpha than this rounds to none. As in `mesh.frag`.
 const LEAST_ALPHA: f64 = 1.0 / 510.0;
+
+/// Clear glass keeps this much opacity, or it could not be seen.
+const CLEAREST: f32 = 0.25;
 
 /// Never empty.
 pub type Materials = Rc<Vec<Material>>;
@@ -95,6 +98,10 @@ impl Material {
     /// `has_vertex_alpha` is of the mesh, here and below.
     pub fn may_cut(&self, has_vertex_alpha: bool) -> bool {
         self.cuts(0.0) && (has_vertex_alpha || self.cuts(1.0) || self.alpha_source().is_some())
+    }
+
+    pub fn opacity_by_transmission(&self) -> f32 {
+        1.0 - self.transmission * (1.0 - CLEAREST)
     }
 
     pub fn may_be_translucent(&self, has_vertex_alpha: bool) -> bool {
