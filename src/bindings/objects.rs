@@ -116,7 +116,7 @@ fn listed_materials<'a>(rows: &[(&'a Object, &Shape)]) -> Result<(Vec<u32>, Vec<
     let (mut numbers, mut materials) = (memory::filled(0, rows.len())?, memory::with_capacity(rows.len())?);
     for row in order::ranked(rows.len(), &|row| rows[row].0.material_list().as_ptr().addr() as u64)? {
         if let [material @ Material { name: Some(_), .. }] = rows[row].0.material_list() {
-            if materials.last().is_none_or(|&last| !std::ptr::eq(last, material)) {
+            if materials.last().is_none_or(|&last: &&Material| !std::ptr::eq(last, material)) {
                 materials.push(material);
             }
             numbers[row] = materials.len() as u32;
