@@ -96,6 +96,9 @@ fn add_textures(paths: &[&[u8]], numbers: Vec<u32>, asset: &mut Asset) -> Result
         return Ok(());
     }
     let count = if numbers.len() == mesh.triangle_count() { paths.len().min(MAX_IMAGES) } else { 1 };
+    if paths.len() > MAX_IMAGES {
+        asset.warnings.push(format!("the PLY is past the limit of {MAX_IMAGES} images; the rest were left out"));
+    }
     if count > 1 {
         let values = Values::U32(numbers);
         mesh.attributes.push(Attribute { semantic: Semantic::Material, domain: Domain::Triangle, values });
