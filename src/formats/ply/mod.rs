@@ -8,7 +8,7 @@ mod vertices;
 
 use super::polygon::Faces;
 use super::text::Cursor;
-use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles};
+use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles, normals};
 use crate::asset::Asset;
 use crate::error::Result;
 use crate::material::Material;
@@ -62,6 +62,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     if !faces.uvs.values.is_empty() {
         attributes.retain(|attribute| attribute.semantic != Semantic::Uv);
     }
+    attributes.iter_mut().try_for_each(normals::pack_attribute)?;
     attributes.extend(chosen_colors(colors, &looks, faces.triangles())?);
     let mut asset = faces.into_asset(positions, attributes, Vec::new())?;
     add_textures(&textures, looks.images, &mut asset)?;
@@ -95,6 +96,9 @@ fn add_textures(paths: &[&[u8]], numbers: Vec<u32>, asset: &mut Asset) -> Result
         return Ok(());
     }
     let count = if numbers.len() == mesh.triangle_count() { paths.len().min(MAX_IMAGES) } else { 1 };
+    if paths.len() > MAX_IMAGES {
+        asset.warnings.push(format!("the PLY is past the limit of {MAX_IMAGES} images; the rest were left out"));
+    }
     if count > 1 {
         let values = Values::U32(numbers);
         mesh.attributes.push(Attribute { semantic: Semantic::Material, domain: Domain::Triangle, values });
