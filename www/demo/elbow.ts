@@ -84,6 +84,9 @@ function bend(): Vec3[] {
   return [...skin(sweep(PIPE)), ...skin(sweep(BORE).reverse())];
 }
 
+/** Closer than `fit` would go, since the elbow leaves its box's corners empty. */
+export const ELBOW_VIEW = { position: [337, 276, 425], target: [32, 72, -5] } as const;
+
 /** Returns the ids of its parts. */
 export function addElbow(scene: Scene): number[] {
   const foot = scene.add({ name: "Lower flange", positions: flange().flat(), color: "#dbe1ea" });

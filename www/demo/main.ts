@@ -3,7 +3,7 @@
 import { init, Widget } from "raypick";
 import { connectClicks } from "./clicks.js";
 import { element, setText } from "./dom.js";
-import { addElbow } from "./elbow.js";
+import { addElbow, ELBOW_VIEW } from "./elbow.js";
 import { type Files, onChosen, onDropped } from "./files.js";
 import { formatCount } from "./format.js";
 import { GroupKeeper } from "./group-keeper.js";
@@ -83,6 +83,7 @@ function start(): void {
   canvas.addEventListener("pointerdown", () => showMessage(""));
   widget.addEventListener("error", () => showMessage("The graphics card cannot draw this model."));
   present("y");
+  if (canvas.clientWidth > canvas.clientHeight) widget.camera = ELBOW_VIEW;
   keeper.remind();
 }
 
