@@ -137,6 +137,7 @@ pageTest("the panel names the red triangle after Undo and Clear, and Fit view fi
   await open(page, CUBE);
   const plain = await census(page);
   await clickModel(page, -40, 30);
+  await page.mouse.move(0, 0);
   const [first, painted] = [await hitField(page, "Triangle"), await census(page)];
   assert.equal(await hitField(page, "Object"), "0");
   assert.match(await hitField(page, "Pick time"), /^[\d.]+ ms$/);
