@@ -5,12 +5,27 @@ import { build, refit } from "./jobs/build.mjs";
 import { cliffs } from "./jobs/cliffs.mjs";
 import { closest } from "./jobs/closest.mjs";
 import { faces } from "./jobs/faces.mjs";
+import { linking } from "./jobs/link.mjs";
 import { holds, load } from "./jobs/load.mjs";
 import { objects } from "./jobs/objects.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
 import { lasso, tools } from "./jobs/select.mjs";
 
-export const JOBS = { build, rays, instances, closest, refit, lasso, tools, faces, cliffs, load, holds, objects };
+export const JOBS = {
+  build,
+  rays,
+  instances,
+  closest,
+  refit,
+  lasso,
+  tools,
+  faces,
+  cliffs,
+  load,
+  holds,
+  objects,
+  link: linking,
+};
 
 /** Returns tables in Markdown. A job gets `builds`: this build's module, and then the baseline's if there is one. */
 export async function runJob(job, settings) {

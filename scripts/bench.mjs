@@ -46,9 +46,10 @@ if (has("chromium") || !has("node")) {
     outdir,
     bundle: true,
     format: "esm",
-    external: ["raypick"],
+    external: ["raypick", "raypick/three"],
   });
-  const html = '<!doctype html><script type="importmap">{"imports":{"raypick":"/dist/index.js"}}</script><body>';
+  const imports = { raypick: "/dist/index.js", "raypick/three": "/dist/three.js" };
+  const html = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script><body>`;
   // Isolation gives the page a precise clock.
   const headers = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
   const server = await serve(

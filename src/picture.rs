@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geom::Plane;
+use crate::geom::{Plane, Rect};
 use crate::scene::{Scene, TriangleSet};
 use crate::view::{Camera, View};
 
@@ -44,6 +44,8 @@ pub struct Picture<'a> {
     pub scene: &'a Scene,
     pub camera: &'a Camera,
     pub view: &'a View,
+    /// Where another renderer shows the model. Its surfaces then only hide the paint that is behind them.
+    pub host_viewport: Option<Rect>,
     pub clip: &'a [Plane],
     /// Whether the cuts through closed objects are solid.
     pub cap: bool,
@@ -57,4 +59,12 @@ pub struct Picture<'a> {
     pub paint_revision: u32,
     pub hover: Coat<'a>,
     pub marks: &'a [Mark],
+}
+
+impl Picture<'_> {
+    /// Whether there is nothing to draw but the marks.
+    pub fn is_bare(&self) -> bool {
+        let is_unpainted = self.paint.iter().chain([&self.hover]).all(|coat| coat.set.is_empty());
+        self.host_viewport.is_some() && self.edges == Edges::None && is_unpainted
+    }
 }

@@ -2,17 +2,19 @@
 //!
 //! The canvas is passed to each call and not kept. Whatever Rust holds, the garbage collector can never free, and the
 //! canvas leads by its listeners to the widget. Only the renderer holds it, and that can be dropped at any time.
+//! Over another renderer there are two: calls about input take the host's, and all others the widget's own.
 
 use glam::DVec2;
 use web_sys::{Event as DomEvent, HtmlCanvasElement};
 
 use crate::dom::{self, ContentBox, Input, Surface};
 use crate::error::{Code, Error, Result};
+use crate::geom::Rect;
 use crate::picture::Edges;
 use crate::render::{self, FrameStatus, Gl, Renderer};
 use crate::scene::Scene;
 use crate::tools::{Modifiers, Options, State};
-use crate::view::{Controls, Device, Pointer};
+use crate::view::{Controls, Device, Pointer, View};
 
 /// What WebGL2 guarantees, for as long as a lost context cannot tell.
 const GUARANTEED_SIDE: f64 = 2048.0;
@@ -106,6 +108,13 @@ impl Widget {
         false
     }
 
+    /// Takes a view whose viewport counts in a drawing buffer of this size, on the host's canvas.
+    pub fn follow_host(&mut self, host: &HtmlCanvasElement, view: &View, buffer: DVec2) {
+        // A hidden host shows nothing, so any place will do.
+        let place = dom::place_of(host, view.viewport, buffer).unwrap_or(Rect { min: DVec2::ZERO, max: DVec2::ONE });
+        self.state.controller.follow_host(view, place);
+    }
+
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, scene: &Scene, event: &DomEvent) -> Result<()> {
         let Some((input, keys)) = dom::read_event(event, &self.state.gestures) else { return Ok(()) };
         if self.respond(canvas, scene, input, keys)? {
@@ -132,8 +141,10 @@ impl Widget {
                     .filter(|it| state.controller.view().viewport.contains(state.controller.to_window(it.position)))
                 {
                     state.gestures.press(pointer, button, keys.shift || keys.command, rules);
-                    // This fails for a pointer that a script made up, whose events come here anyway.
-                    canvas.set_pointer_capture(id).ok();
+                    if !state.controller.has_host() || state.gestures.claimed() == Some(id) {
+                        // This fails for a pointer that a script made up, whose events come here anyway.
+                        canvas.set_pointer_capture(id).ok();
+                    }
                 }
             }
             Input::Move { id, device, at } => {
@@ -145,6 +156,9 @@ impl Widget {
             },
             Input::Cancel { id } => state.gestures.cancel(id),
             Input::Leave => self.cursor = None,
+            Input::ButtonDefault | Input::Wheel { .. } if state.controller.has_host() => {
+                return Ok(state.gestures.claimed().is_some());
+            }
             Input::ButtonDefault => {
                 return Ok(rules.controls != Controls::Off || (rules.strokes && state.gestures.is_pressed()));
             }

@@ -2,6 +2,7 @@
 
 import type { Bone, SkinnedMesh } from "three";
 import type { Attribute, DrawnGeometry } from "./geometry.js";
+import { updateMatrices } from "./matrices.js";
 
 export type Fingerprint = readonly unknown[];
 
@@ -12,13 +13,18 @@ export function isSame(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
 }
 
 /** `needsUpdate` raises the version. */
-function versionOf(attribute: Attribute | null | undefined): number | undefined {
+export function versionOf(attribute: Attribute | null | undefined): number | undefined {
   return attribute && "data" in attribute ? attribute.data.version : attribute?.version;
 }
 
 export const faceFingerprint = ({ mesh: { geometry } }: DrawnGeometry): Fingerprint => [
   geometry.index,
   versionOf(geometry.index),
+];
+
+export const uvFingerprint = ({ mesh: { geometry } }: DrawnGeometry): Fingerprint => [
+  geometry.attributes.uv,
+  versionOf(geometry.attributes.uv),
 ];
 
 export function vertexFingerprint({ mesh, isDeformed }: DrawnGeometry): Fingerprint {
@@ -33,7 +39,7 @@ export function vertexFingerprint({ mesh, isDeformed }: DrawnGeometry): Fingerpr
   const { skeleton, bindMatrix, bindMatrixInverse } = mesh as SkinnedMesh;
   if (!skeleton) return fingerprint;
   // A skeleton need not be under the linked root.
-  for (const bone of skeleton.bones) if (bone && !(bone.parent as Bone)?.isBone) bone.updateWorldMatrix(true, true);
+  for (const bone of skeleton.bones) if (bone && !(bone.parent as Bone)?.isBone) updateMatrices(bone);
   const poses = skeleton.bones.map((bone) => bone?.matrixWorld);
   for (const matrix of [bindMatrix, bindMatrixInverse, ...skeleton.boneInverses, ...poses]) {
     if (matrix) fingerprint.push(...matrix.elements);

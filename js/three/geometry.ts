@@ -16,8 +16,8 @@ export interface DrawnGeometry {
   readonly isDeformed: boolean;
 }
 
-/** Groups count only under an array of materials. */
-export function drawnRanges({ geometry, material }: Mesh): number[] {
+/** Groups count only under an array of materials, and with `materials` only where theirs is visible. */
+export function drawnRanges({ geometry, material }: Mesh, materials: boolean): number[] {
   const { drawRange, groups } = geometry;
   const first = Math.max(0, drawRange.start);
   const last = Math.min((geometry.index ?? geometry.getAttribute("position")).count, drawRange.start + drawRange.count);
@@ -31,7 +31,8 @@ export function drawnRanges({ geometry, material }: Mesh): number[] {
   if (!Array.isArray(material)) take(first, last);
   else {
     for (const { start, count, materialIndex = 0 } of groups) {
-      if (material[materialIndex]) take(Math.max(first, start), Math.min(last, start + count));
+      const own = material[materialIndex];
+      if (own && (own.visible || !materials)) take(Math.max(first, start), Math.min(last, start + count));
     }
   }
   return ranges;
@@ -81,6 +82,23 @@ export function readPositions(drawn: DrawnGeometry): Float32Array | Float64Array
     throw faulty(mesh, "has a skin or morph target that is not complete");
   }
   return positions.fill(Number.NaN, vertexCount * 3);
+}
+
+/** Undefined where the geometry has none for each vertex, or has freed them. */
+export function readUvs(drawn: DrawnGeometry): Float32Array | undefined {
+  const { mesh, vertexCount } = drawn;
+  const attribute = mesh.geometry.attributes.uv;
+  if (!attribute?.array || attribute.count < vertexCount || attribute.itemSize < 2) return undefined;
+  const { array, itemSize } = attribute;
+  if (check.kindOf(array) === "Float32Array" && itemSize === 2 && !("data" in attribute) && !hasGaps(drawn)) {
+    return (array as Float32Array).subarray(0, vertexCount * 2);
+  }
+  const uvs = check.allocate(Float32Array, (vertexCount + Number(hasGaps(drawn))) * 2);
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    uvs[vertex * 2] = attribute.getX(vertex);
+    uvs[vertex * 2 + 1] = attribute.getY(vertex);
+  }
+  return uvs;
 }
 
 function inMemory<T extends Attribute>(attribute: T, mesh: Mesh): T {

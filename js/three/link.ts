@@ -11,26 +11,43 @@ export interface Link {
   /**
    * Takes over what changed under the root: objects, transforms, visibility, instances, and edited, skinned or morphed
    * vertices. An edited attribute needs its `needsUpdate`. An object keeps its id for as long as its faces stay the same.
+   * Given an Object3D, it looks only at that and what is below it, also where it was just added or removed. Any other
+   * argument is ignored.
    */
+  sync(changed?: Object3D): void;
+  /** As a listener or a frame callback. */
   sync(): void;
+  /** The mesh's object, or one for each instance. Empty for a mesh that has none as of the last `sync`. */
+  ids(mesh: Mesh): readonly number[];
   /** Where a hit's object came from. `Hit.triangle` is three.js's `faceIndex`; a batch's `batchId` is `instanceId`. */
   source(object: number): { readonly mesh: Mesh; readonly instanceId?: number };
   /** Frees the scene, and nothing of three.js's. Safe to call twice. */
   dispose(): void;
 }
 
-/** Copies the meshes under `root` into a new scene, while three.js goes on drawing. It calls `init`, and patches nothing. */
-export async function link(root: Object3D): Promise<Link> {
+/**
+ * Copies the meshes under `root` into a new scene, while three.js goes on drawing. It calls `init`, and patches nothing.
+ * `materials` follows `material.visible` and `material.side`. Default false.
+ */
+export async function link(root: Object3D, options?: { materials?: boolean }): Promise<Link> {
   if (!root?.isObject3D) throw check.wrong("root", "a three.js Object3D", root);
+  // `roots.map(link)` passes an index here.
+  const { materials = false } = typeof options === "number" ? {} : check.optionalFields(options, "options");
+  const followsMaterials = check.flag(materials, "materials");
   await init();
   const scene = new Scene();
-  const mirror = new Mirror(scene);
+  const mirror = new Mirror(scene, root, followsMaterials);
   const requireLive = () => (stores.get(scene) as Store).requireLive();
   const linked: Link = {
     scene,
-    sync() {
+    sync(changed?: Object3D) {
       requireLive();
-      mirror.sync(root);
+      mirror.sync(changed?.isObject3D ? changed : root);
+    },
+    ids(mesh) {
+      requireLive();
+      if (!mesh?.isObject3D) throw check.wrong("mesh", "a three.js Mesh", mesh);
+      return mirror.idsOf(mesh);
     },
     source(object) {
       requireLive();

@@ -1,114 +1,184 @@
 // Keeps a Scene equal to a three.js tree.
 
-import type { Matrix4, Mesh, Object3D } from "three";
+import type { Mesh, Object3D } from "three";
 import type { Scene } from "../scene.js";
-import type { ObjectState } from "../types.js";
-import { isSame } from "./fingerprint.js";
-import { type DrawnGeometry, readIndices, readPositions } from "./geometry.js";
+import { type Store, stores } from "../store.js";
+import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
+import { forEachInstance, hasTriangles } from "./instances.js";
+import { isMaterialShown, type Side, sideOf } from "./materials.js";
+import { updateMatrices } from "./matrices.js";
+import { copyMatrix, isAffine, isSameMatrix, sendMoves } from "./moves.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
-import { forEachMesh, type OnInstance } from "./traverse.js";
+import { GeometryStamp } from "./stamp.js";
+import { Tree, type TreeNode, type Visitor } from "./tree.js";
 
-/** How a mesh, or an instance of one, stood at the last sync. */
-interface Pose {
-  readonly name: string;
-  readonly visible: boolean;
-  readonly world: Matrix4;
-  readonly local: Matrix4 | undefined;
-}
-
+/** A mesh, or an instance of one, as the scene has it. */
 export interface Mirrored {
   readonly mesh: Mesh;
   readonly instanceId: number | undefined;
   readonly shape: Shape;
   id: number;
-  pose: Pose;
-  /** The last sync that found it. */
-  round: number;
+  readonly matrix: number[];
+  name: string;
+  visible: boolean;
+  /** Undefined unless materials are followed. */
+  side: Side | undefined;
+  /** While it fits, the mesh is this one object with this shape. */
+  stamp: GeometryStamp | undefined;
 }
+
+/** A mesh's objects, by instance id. */
+type Instances = (Mirrored | undefined)[];
 
 /** What a sync has found to do. */
-interface Plan {
-  readonly additions: [Mirrored, DrawnGeometry][];
-  readonly updates: (() => void)[];
-  kept: number;
+class Plan {
+  readonly additions: [Mirrored, DrawnGeometry][] = [];
+  readonly updates: (() => void)[] = [];
+  /** These have their new matrices already. */
+  readonly moves: Mirrored[] = [];
+  readonly removals: Mirrored[] = [];
+  readonly results: [TreeNode<Instances>, Instances | undefined, GeometryStamp?][] = [];
 }
 
-export class Mirror {
+export class Mirror implements Visitor<Instances> {
   /** By id. */
   readonly objects = new Map<number, Mirrored>();
   readonly #scene: Scene;
+  readonly #materials: boolean;
   readonly #shapes: Shapes;
-  /** By instance id. */
-  readonly #byMesh = new WeakMap<Mesh, (Mirrored | undefined)[]>();
-  #round = 0;
+  readonly #tree: Tree<Instances>;
+  #plan = new Plan();
 
-  constructor(scene: Scene) {
+  constructor(scene: Scene, root: Object3D, materials: boolean) {
     this.#scene = scene;
+    this.#materials = materials;
     this.#shapes = new Shapes(scene);
+    this.#tree = new Tree(root, this);
+  }
+
+  idsOf(mesh: Mesh): number[] {
+    return this.#tree.heldBy(mesh)?.flatMap((mirrored) => mirrored?.id ?? []) ?? [];
   }
 
   /** It reads first, then adds, and only then changes and removes, so that a bad mesh leaves the scene as it was. */
-  sync(root: Object3D): void {
-    this.#round++;
-    const plan: Plan = { additions: [], updates: [], kept: 0 };
-    forEachMesh(root, (mesh) => this.#compare(mesh, plan));
+  sync(changed: Object3D): void {
+    const { additions, updates, moves, removals, results } = this.#plan;
     try {
-      for (const [mirrored, drawn] of plan.additions) this.#add(mirrored, drawn);
-      for (const update of plan.updates) update();
+      this.#tree.walk(changed);
+      for (const [mirrored, drawn] of additions) this.#add(mirrored, drawn);
+      for (const update of updates) update();
+      sendMoves(stores.get(this.#scene) as Store, moves);
     } catch (error) {
-      for (const [mirrored] of plan.additions) if (mirrored.id >= 0) this.#remove(mirrored);
+      for (const { matrix } of moves) matrix.fill(Number.NaN);
+      for (const [mirrored] of additions) if (mirrored.id >= 0) this.#remove(mirrored);
       throw error;
+    } finally {
+      this.#plan = new Plan();
     }
-    if (this.objects.size > plan.kept + plan.additions.length) {
-      for (const mirrored of this.objects.values()) if (mirrored.round !== this.#round) this.#remove(mirrored);
+    for (const [node, instances, stamp] of results) {
+      node.held = instances;
+      if (instances?.[0]) instances[0].stamp = stamp;
     }
-    for (const [mirrored] of plan.additions) this.#slotsOf(mirrored.mesh)[mirrored.instanceId ?? 0] = mirrored;
+    this.#tree.forgetStrays();
+    for (const mirrored of removals) this.#remove(mirrored);
   }
 
-  #compare(mesh: Mesh, plan: Plan): OnInstance {
-    const [slots, round, { name, matrixWorld }] = [this.#slotsOf(mesh), this.#round, mesh];
+  prepare(object: Object3D): void {
+    updateMatrices(object);
+  }
+
+  found(node: TreeNode<Instances>, isShown: boolean): void {
+    const [mesh, only] = [node.object as Mesh, node.held?.[0]];
+    if (only?.stamp?.fits(mesh, this.#materials)) {
+      this.#compare(only, mesh.matrixWorld.elements, isShown && this.#isDrawn(mesh), this.#sideOf(mesh));
+    } else if (hasTriangles(mesh)) this.#examine(node, mesh, isShown && this.#isDrawn(mesh));
+    else this.lost(node);
+  }
+
+  lost(node: TreeNode<Instances>): void {
+    if (node.held) this.#replace(node, undefined);
+  }
+
+  #isDrawn(mesh: Mesh): boolean {
+    return !this.#materials || isMaterialShown(mesh);
+  }
+
+  #sideOf(mesh: Mesh): Side | undefined {
+    return this.#materials ? sideOf(mesh) : undefined;
+  }
+
+  #examine(node: TreeNode<Instances>, mesh: Mesh, isShown: boolean): void {
+    const [plan, instances, side, product] = [
+      this.#plan,
+      [] as Instances,
+      this.#sideOf(mesh),
+      mesh.matrixWorld.clone(),
+    ];
     let [lastDrawn, shape]: [DrawnGeometry?, Shape?] = [];
-    // Instances share one copy of the world matrix, so that it is compared only once.
-    let world: Matrix4 | undefined;
-    return (drawn, visible, instanceId, local) => {
-      if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, round, plan.updates);
+    let stamp: GeometryStamp | undefined;
+    forEachInstance(mesh, this.#materials, (drawn, isInstanceShown, instanceId, local) => {
+      if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, this.#tree.round, plan.updates);
       lastDrawn = drawn;
-      const mirrored = slots[instanceId ?? 0];
-      const old = mirrored?.pose;
-      world ??= old && isSame(old.world.elements, matrixWorld.elements) ? old.world : matrixWorld.clone();
-      if (mirrored?.shape !== shape) {
-        const pose = { name, visible, world, local: local?.clone() };
-        plan.additions.push([{ mesh, instanceId, shape, id: -1, pose, round }, drawn]);
-        return;
+      const { elements } = local ? product.multiplyMatrices(mesh.matrixWorld, local) : mesh.matrixWorld;
+      let mirrored = node.held?.[instanceId ?? 0];
+      if (mirrored?.shape === shape) this.#compare(mirrored, elements, isShown && isInstanceShown, side);
+      else {
+        const [matrix, visible] = [[...elements], isShown && isInstanceShown && isAffine(elements)];
+        if (!isAffine(matrix)) matrix.fill(Number.NaN);
+        mirrored = { mesh, instanceId, shape, id: -1, matrix, name: mesh.name, visible, side, stamp: undefined };
+        plan.additions.push([mirrored, drawn]);
       }
-      mirrored.round = round;
-      plan.kept++;
-      const hasMoved = old?.world !== world || (local && !old.local?.equals(local));
-      if (!hasMoved && old.visible === visible && old.name === name) return;
-      const pose = { name, visible, world, local: local?.clone() };
-      plan.updates.push(() => {
-        this.#scene.update(mirrored.id, stateOf(pose));
-        mirrored.pose = pose;
-      });
-    };
+      instances[instanceId ?? 0] = mirrored;
+      if (!local && !drawn.isDeformed) stamp = new GeometryStamp(mesh, this.#materials);
+    });
+    this.#replace(node, instances, stamp);
   }
 
-  #slotsOf(mesh: Mesh): (Mirrored | undefined)[] {
-    let slots = this.#byMesh.get(mesh);
-    if (!slots) {
-      slots = [];
-      this.#byMesh.set(mesh, slots);
+  #replace(node: TreeNode<Instances>, instances: Instances | undefined, stamp?: GeometryStamp): void {
+    node.held?.forEach((old, at) => {
+      if (old && old !== instances?.[at]) this.#plan.removals.push(old);
+    });
+    this.#plan.results.push([node, instances, stamp]);
+  }
+
+  /** A matrix that is not affine hides its object, and leaves the others working. */
+  #compare(mirrored: Mirrored, matrix: number[], isShown: boolean, side: Side | undefined): void {
+    let visible = isShown;
+    if (!isSameMatrix(mirrored.matrix, matrix)) {
+      if (isAffine(matrix)) {
+        copyMatrix(mirrored.matrix, matrix);
+        this.#plan.moves.push(mirrored);
+      } else visible = false;
     }
-    return slots;
+    const { name } = mirrored.mesh;
+    if (visible !== mirrored.visible || side !== mirrored.side || name !== mirrored.name)
+      this.#restate(mirrored, { name, visible, side });
+  }
+
+  /** Apart from `#compare`, which would otherwise allocate this closure's scope on every call. */
+  #restate(mirrored: Mirrored, state: Pick<Mirrored, "name" | "visible" | "side">): void {
+    this.#plan.updates.push(() => {
+      this.#scene.update(mirrored.id, { ...state, name: String(state.name) });
+      Object.assign(mirrored, state);
+    });
   }
 
   #add(mirrored: Mirrored, drawn: DrawnGeometry): void {
-    const [twin, state] = [anyId(mirrored.shape), stateOf(mirrored.pose)];
+    const { name, visible, side, matrix, shape } = mirrored;
+    const [twin, state] = [
+      anyId(shape),
+      { name: String(name), visible, side, transform: isAffine(matrix) ? matrix : undefined },
+    ];
     mirrored.id =
       twin === undefined
-        ? this.#scene.add({ positions: readPositions(drawn), indices: readIndices(drawn), ...state })
+        ? this.#scene.add({
+            positions: readPositions(drawn),
+            indices: readIndices(drawn),
+            uvs: readUvs(drawn),
+            ...state,
+          })
         : this.#scene.instance(twin, state);
-    mirrored.shape.ids.add(mirrored.id);
+    shape.ids.add(mirrored.id);
     this.objects.set(mirrored.id, mirrored);
   }
 
@@ -116,15 +186,5 @@ export class Mirror {
     this.#scene.remove(mirrored.id);
     mirrored.shape.ids.delete(mirrored.id);
     this.objects.delete(mirrored.id);
-    const [slots, slot] = [this.#slotsOf(mirrored.mesh), mirrored.instanceId ?? 0];
-    if (slots[slot] === mirrored) slots[slot] = undefined;
   }
-}
-
-/** A matrix that is NaN or not affine, such as a planar shadow's, hides its object and leaves the others working. */
-function stateOf({ name, visible, world, local }: Pose): Partial<ObjectState> {
-  const transform = (local ? world.clone().multiply(local) : world).elements;
-  const lastRow = [transform[3], transform[7], transform[11], transform[15] - 1];
-  const isAffine = transform.every(Number.isFinite) && lastRow.every((error) => Math.abs(error) <= 1e-6);
-  return { name: String(name), visible: isAffine && Boolean(visible), transform: isAffine ? transform : undefined };
 }

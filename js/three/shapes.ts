@@ -1,14 +1,15 @@
 // Knows which objects of a linked scene share a geometry, and whether that geometry is still as three.js has it.
 
 import type { Scene } from "../scene.js";
-import { type Fingerprint, faceFingerprint, isSame, vertexFingerprint } from "./fingerprint.js";
-import { type DrawnGeometry, readIndices, readPositions } from "./geometry.js";
+import { type Fingerprint, faceFingerprint, isSame, uvFingerprint, vertexFingerprint } from "./fingerprint.js";
+import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
 
 export interface Shape {
   /** The objects that show it. */
   readonly ids: Set<number>;
   faces: Fingerprint;
   vertices: Fingerprint;
+  uvs: Fingerprint;
   /** The last sync that looked at it. */
   round: number;
 }
@@ -32,12 +33,12 @@ export class Shapes {
     const shape = variants.get(key);
     if (shape?.round === round) return shape;
 
-    const [faces, vertices] = [faceFingerprint(drawn), vertexFingerprint(drawn)];
+    const [faces, vertices, uvs] = [faceFingerprint(drawn), vertexFingerprint(drawn), uvFingerprint(drawn)];
     const id = shape && anyId(shape);
     if (!shape || id === undefined || !(isSame(shape.faces, faces) || this.#hasFaces(id, drawn))) {
       // An animated draw range would otherwise leave one behind each frame.
       for (const [other, old] of variants) if (old.round < round - 1 && old.ids.size === 0) variants.delete(other);
-      const fresh = { ids: new Set<number>(), faces, vertices, round };
+      const fresh = { ids: new Set<number>(), faces, vertices, uvs, round };
       this.#known.set(owner, variants.set(key, fresh));
       return fresh;
     }
@@ -46,6 +47,13 @@ export class Shapes {
       pending.push(() => {
         this.#scene.update(id, { positions });
         shape.vertices = vertices;
+      });
+    }
+    if (!isSame(shape.uvs, uvs)) {
+      const values = readUvs(drawn) ?? null;
+      pending.push(() => {
+        this.#scene.update(id, { uvs: values });
+        shape.uvs = uvs;
       });
     }
     shape.faces = faces;

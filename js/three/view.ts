@@ -1,31 +1,55 @@
-import type { Camera, Vector4, WebGLRenderer } from "three";
+import type { Camera, Vector4 } from "three";
 import * as check from "../check.js";
 import type { View } from "../types.js";
+import { updateMatrices } from "./matrices.js";
 
 /** three.js's `WebGPUCoordinateSystem`. */
 const ZERO_TO_ONE_DEPTH = 2001;
 
+/** What is read of a `WebGLRenderer` or a `WebGPURenderer`. */
+interface Renderer {
+  readonly domElement: { readonly height: number };
+  readonly xr?: { readonly isPresenting: boolean };
+  getPixelRatio(): number;
+  getViewport(target: Vector4): Vector4;
+  getRenderTarget(): { readonly viewport: Vector4; readonly height: number } | null;
+}
+
 /**
- * A snapshot of what the camera shows through the renderer's viewport, for `Scene.pick` and `Scene.select`. While a
- * render target is set, window coordinates are that target's pixels.
+ * A snapshot of what the camera shows through the viewport of a `WebGLRenderer` or `WebGPURenderer`, for `Scene.pick`,
+ * `Scene.select` and `Widget.over`. While a render target is set, window coordinates are that target's pixels.
  */
-export function viewOf(camera: Camera, renderer: WebGLRenderer): View {
+export function viewOf(camera: Camera, renderer: Renderer): View {
   if (!camera?.isCamera) throw check.wrong("camera", "a three.js Camera", camera);
   if (typeof renderer?.getViewport !== "function") throw check.wrong("renderer", "a three.js renderer", renderer);
-  camera.updateWorldMatrix(true, false);
+  // The renderer never updates the cameras of an ArrayCamera, and in XR their matrices include a rig that is not their parent.
+  const isPlacedByOthers = camera.viewport || ("isArrayCamera" in camera && renderer.xr?.isPresenting);
+  if (camera.parent || !isPlacedByOthers) updateMatrices(camera);
   return {
     view: [...camera.matrixWorldInverse.elements],
     projection: [...camera.projectionMatrix.elements],
-    viewport: viewportOf(camera, renderer),
+    viewport: ("isWebGPURenderer" in renderer ? viewportFromTop : viewportFromBottom)(camera, renderer),
     depth: camera.reversedDepth ? [1, 0] : camera.coordinateSystem === ZERO_TO_ONE_DEPTH ? [0, 1] : [-1, 1],
   };
 }
 
-/** `getCurrentViewport` would not do: it is empty until the renderer is first given a size. */
-function viewportOf(camera: Camera, renderer: WebGLRenderer): number[] {
+/** In CSS pixels. `getCurrentViewport` would not do: it is empty until the renderer is first given a size. */
+const ownViewport = (renderer: Renderer) => renderer.getViewport({ copy: (viewport: Vector4) => viewport } as Vector4);
+
+function viewportFromBottom(camera: Camera, renderer: Renderer): number[] {
   // Each camera of an ArrayCamera has its own.
   const inPixels = camera.viewport ?? renderer.getRenderTarget()?.viewport;
   if (inPixels) return inPixels.toArray();
-  const inCssPixels = renderer.getViewport({ copy: (viewport: Vector4) => viewport } as Vector4);
-  return inCssPixels.toArray().map((length) => Math.round(length * renderer.getPixelRatio()));
+  return ownViewport(renderer)
+    .toArray()
+    .map((length) => Math.round(length * renderer.getPixelRatio()));
+}
+
+/** A `WebGPURenderer` counts so with either back end, and also scales a camera's own viewport. */
+function viewportFromTop(camera: Camera, renderer: Renderer): number[] {
+  const target = renderer.getRenderTarget();
+  const { x, y, z: width, w: height } = camera.viewport ?? target?.viewport ?? ownViewport(renderer);
+  const pixels = (length: number) => Math.floor(length * (target ? 1 : renderer.getPixelRatio()));
+  const bottom = (target ?? renderer.domElement).height - pixels(y) - pixels(height);
+  return [pixels(x), bottom, pixels(width), pixels(height)];
 }

@@ -4,8 +4,11 @@
 import { invalid, makeError, RaypickError, report } from "../errors.js";
 import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
-import { event_types, type OptionsRecord, WidgetCore } from "../wasm/core.js";
+import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
+import { HOSTED_KEYS, makeAccessible, OWN_KEYS } from "./access.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
+import type { GateKeeper } from "./gate.js";
+import { type Hosting, hostings } from "./hosting.js";
 import { type PageListener, watchPage } from "./page.js";
 import { RulerLabel } from "./ruler-label.js";
 import { Sighting, Visibility } from "./sighting.js";
@@ -16,8 +19,12 @@ const GRACE = 500;
 /** Called after each input, with it, and after each frame. */
 export type Deliver = (source?: Event) => void;
 
-export class Mount implements ContextOwner, PageListener {
-  readonly canvas: HTMLCanvasElement;
+export class Mount implements ContextOwner, PageListener, GateKeeper {
+  /** The one that it draws on. */
+  readonly #canvas: HTMLCanvasElement;
+  /** The canvas that takes the input: the same, or else a host's. */
+  readonly target: HTMLCanvasElement;
+  readonly hosting: Hosting | undefined;
   isInert = false;
   #core: WidgetCore | undefined;
   readonly #guard: TrapGuard;
@@ -30,7 +37,10 @@ export class Mount implements ContextOwner, PageListener {
   readonly #label = new RulerLabel();
   readonly #eventTypes: string[];
   readonly #stopWatching: () => void;
+  readonly #restoreAttributes: () => void;
   #frame = 0;
+  /** It has drawn ahead of the frame that it has asked for. */
+  #hasHurried = false;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #failure: RaypickError | undefined;
   #pointerIsOver = false;
@@ -43,23 +53,29 @@ export class Mount implements ContextOwner, PageListener {
     const scene = store.requireLive();
     this.#guard = store.guard;
     this.#core = store.guard.run(() => new WidgetCore(canvas, scene, options, hasContext(canvas)));
-    this.canvas = canvas;
+    this.#canvas = canvas;
+    this.hosting = hostings.get(canvas);
+    this.target = this.hosting?.overlay.host ?? canvas;
+    this.#restoreAttributes = makeAccessible(this.target, this.hosting ? HOSTED_KEYS : OWN_KEYS);
     this.#window = canvas.ownerDocument.defaultView ?? window;
     this.#deliver = deliver;
-    this.#sighting = new Sighting(canvas, this.#window, (isArriving) => this.#sighted(isArriving));
+    this.#sighting = new Sighting(this.target, this.#window, (isArriving) => this.#sighted(isArriving));
     this.#context = Context.occupy(canvas, this);
 
-    this.#eventTypes = [...event_types().split(" "), "webglcontextlost", "webglcontextrestored"];
+    const inputTypes = event_types().split(" ");
+    this.hosting?.start(inputTypes, this, () => this.hostChanged());
+    this.#eventTypes = [...(this.hosting ? [] : inputTypes), "webglcontextlost", "webglcontextrestored"];
     for (const type of this.#eventTypes) canvas.addEventListener(type, this, { passive: false });
     this.#resizes = new this.#window.ResizeObserver(() => {
       // At once, or the page would show one frame of the old picture stretched.
       this.#unattended(() => this.#draw());
       this.requestFrame();
     });
-    this.#resizes.observe(canvas);
+    this.#resizes.observe(this.target);
     this.#rewrites = new MutationObserver((records) => this.#unattended(() => this.#rewritten(records)));
     this.#rewrites.observe(canvas, { attributeFilter: ["width", "height", "style", "class"] });
     this.#stopWatching = watchPage(this.#window, store, this);
+    if (this.hosting) this.#unattended(() => this.#refresh(true));
   }
 
   get isDisposed(): boolean {
@@ -93,7 +109,9 @@ export class Mount implements ContextOwner, PageListener {
   #refresh(measures: boolean): void {
     this.requireLive();
     this.#rewritten(this.#rewrites.takeRecords());
-    if (this.#resizing((core) => core.refresh(this.canvas, measures || this.#isRestyled))) this.requestFrame();
+    const isDue = measures || this.#isRestyled;
+    if (isDue && this.hosting) this.call((core) => this.hosting?.follow(core));
+    if (this.#resizing((core) => core.refresh(this.#canvas, isDue))) this.requestFrame();
     this.#isRestyled = false;
   }
 
@@ -112,22 +130,46 @@ export class Mount implements ContextOwner, PageListener {
       else this.#context.noteArrival();
     } else if (!this.isInert) {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
-      this.measured((core) => core.handle(this.canvas, event));
+      this.measured((core) => core.handle(this.target, event));
     }
+  }
+
+  press(): PressRecord | undefined {
+    return this.#core && !this.#guard.hasTrapped ? this.call((core) => core.press()) : undefined;
   }
 
   requestFrame(): void {
     if (this.#frame || !this.#core) return;
     this.#frame = this.#window.requestAnimationFrame(() => {
-      this.#unattended(() => this.measured((core) => core.settle(this.canvas)));
+      this.#unattended(() => this.measured((core) => core.settle(this.target)));
       this.#frame = 0;
+      this.#hasHurried = false;
       this.#unattended(() => this.#draw());
       this.#unattended(() => this.#deliver());
     });
   }
 
+  sceneChanged(): void {
+    if (this.hosting) this.#hurry();
+    else this.requestFrame();
+  }
+
+  /** Its view or its canvas. */
+  hostChanged(): void {
+    this.#isRestyled = true;
+    this.#hurry();
+  }
+
+  /** A host makes its changes in its own frame. Waiting for the next would leave the paint behind the picture. */
+  #hurry(): void {
+    this.requestFrame();
+    if (this.#hasHurried) return;
+    this.#hasHurried = true;
+    queueMicrotask(() => this.#core && this.#unattended(() => this.#draw()));
+  }
+
   scrolled(): void {
-    if (this.#pointerIsOver || this.#label.isShown) this.requestFrame();
+    if (this.hosting || this.#pointerIsOver || this.#label.isShown) this.requestFrame();
   }
 
   escaped(event: Event): void {
@@ -155,9 +197,11 @@ export class Mount implements ContextOwner, PageListener {
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
     this.#sighting.stop();
     this.#label.remove();
-    for (const type of this.#eventTypes) this.canvas.removeEventListener(type, this);
+    this.hosting?.stop();
+    this.#restoreAttributes();
+    for (const type of this.#eventTypes) this.#canvas.removeEventListener(type, this);
     try {
-      core.release(this.canvas);
+      core.release(this.#canvas);
     } catch (thrown) {
       // After a trap in the widget itself, the canvas stays as it is.
       if (!this.#guard.hasTrapped) report(this.#guard.errorFor(thrown));
@@ -170,14 +214,14 @@ export class Mount implements ContextOwner, PageListener {
     this.#context.reclaim();
     this.#refresh(true);
     try {
-      if (this.#resizing((core) => core.draw(this.canvas))) this.requestFrame();
+      if (this.#resizing((core) => core.draw(this.#canvas))) this.requestFrame();
     } catch (error) {
       if (!(error instanceof RaypickError && error.code === "gpu-failed")) throw error;
       console.error(`raypick: ${error.message}`);
       this.#failure = error;
     }
     const ruler = this.call((core) => core.ruler());
-    if (ruler) this.#label.show(this.canvas, ruler);
+    if (ruler) this.#label.show(this.target, this.hosting?.overlay.outermost ?? this.target, ruler);
     else this.#label.remove();
     this.#releaseIfUnseen();
   }
@@ -187,7 +231,7 @@ export class Mount implements ContextOwner, PageListener {
     const later = (release: (core: WidgetCore) => void) =>
       setTimeout(() => this.#unattended(() => this.call(release)), GRACE);
     // The renderer holds the canvas, and with it this widget, out of the garbage collector's reach.
-    if (this.canvas.clientWidth === 0) this.#graceTimer = later((core) => core.drop_renderer());
+    if (this.#canvas.clientWidth === 0) this.#graceTimer = later((core) => core.drop_renderer());
     else if (this.visibility() !== Visibility.inView) this.#graceTimer = later((core) => core.drop_layers());
   }
 
@@ -196,7 +240,7 @@ export class Mount implements ContextOwner, PageListener {
     for (const { attributeName } of records) {
       this.#isRestyled = true;
       if (attributeName !== "width" && attributeName !== "height") continue;
-      this.call((core) => core.note_rewrite(this.canvas, attributeName === "height"));
+      this.call((core) => core.note_rewrite(this.#canvas, attributeName === "height"));
       this.requestFrame();
     }
   }
@@ -213,6 +257,7 @@ export class Mount implements ContextOwner, PageListener {
   #sighted(isArriving: boolean): void {
     if (!this.#core) return;
     reconsider();
+    if (this.hosting) this.requestFrame();
     if (this.visibility() !== Visibility.far) this.#context.reclaim(isArriving);
     else this.#unattended(() => this.call((core) => core.drop_layers()));
     this.#releaseIfUnseen();

@@ -4,8 +4,9 @@
 import type { Store } from "../store.js";
 
 export interface PageListener {
-  /** The scene changed, or the pixel ratio may have. */
+  /** The pixel ratio may have changed. */
   requestFrame(): void;
+  sceneChanged(): void;
   /** The canvas may have moved under a resting pointer. */
   scrolled(): void;
   /** Escape ends a drag wherever the focus is. */
@@ -30,6 +31,7 @@ export function watchPage(window: Window, store: Store, listener: PageListener):
 function watchWeakly(window: Window, store: WeakRef<Store>, listener: WeakRef<PageListener>): () => void {
   let ratio: MediaQueryList | undefined;
   const wake = () => listener.deref()?.requestFrame();
+  const follow = () => listener.deref()?.sceneChanged();
   const watchRatio = () => {
     ratio?.removeEventListener("change", watchRatio);
     ratio = window.matchMedia(`(resolution: ${window.devicePixelRatio}dppx)`);
@@ -43,12 +45,12 @@ function watchWeakly(window: Window, store: WeakRef<Store>, listener: WeakRef<Pa
   });
 
   watchRatio();
-  store.deref()?.watchers.add(wake);
+  store.deref()?.watchers.add(follow);
   for (const [type, handler] of handlers) window.addEventListener(type, handler, true);
   return function stop() {
     orphans.unregister(stop);
     ratio?.removeEventListener("change", watchRatio);
-    store.deref()?.watchers.delete(wake);
+    store.deref()?.watchers.delete(follow);
     for (const [type, handler] of handlers) window.removeEventListener(type, handler, true);
   };
 }

@@ -3,6 +3,7 @@ import { receiveHit, receiveView } from "../block.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { DISPOSE } from "../dispose.js";
+import { invalid } from "../errors.js";
 import { requireInit } from "../init.js";
 import { readSet } from "../results.js";
 import { Scene } from "../scene.js";
@@ -19,9 +20,10 @@ import type {
   WidgetEvents,
   WidgetOptions,
 } from "../types.js";
-import type { WidgetCore } from "../wasm/core.js";
+import type { OptionsRecord, WidgetCore } from "../wasm/core.js";
 import { Announcer } from "./announcer.js";
 import { describeEvent, detailOf, readEvent } from "./events.js";
+import { Hosting, hostings } from "./hosting.js";
 import { internals } from "./internals.js";
 import { Mount } from "./mount.js";
 import { cameraRecord, directionRecord, optionsRecord, readCamera } from "./options.js";
@@ -72,7 +74,7 @@ export class Widget extends EventTarget {
     const fields = check.optionalFields(options, "options");
     const { scene } = fields;
     if (scene !== undefined && !stores.has(scene as object)) throw check.wrong("scene", "a Scene", scene);
-    const given = optionsRecord(fields);
+    const given = readOptions(fields, hostings.has(canvas));
     this.#ownsScene = scene === undefined;
     this.scene = (scene as Scene | undefined) ?? new Scene();
     this.#store = stores.get(this.scene) as Store;
@@ -93,8 +95,23 @@ export class Widget extends EventTarget {
     });
   }
 
+  /**
+   * The tools, paint and events of a widget, over a canvas that another renderer draws. It lays a transparent canvas
+   * of its own on top, listens on `canvas`, and never touches that one's context, size or camera. A drag with the box,
+   * lasso or brush is kept from the host's listeners, and all other input reaches them.
+   * Set the widget's `view` whenever the host's camera moves. It has no `camera` or `fit`: those are `invalid-argument`.
+   */
+  static over(canvas: HTMLCanvasElement, options: Partial<WidgetOptions> & { scene: Scene; view: View }): Widget {
+    requireInit();
+    check.canvas(canvas);
+    const { scene, view } = check.fields(options, "options");
+    if (scene === undefined) throw check.wrong("scene", "a Scene", scene);
+    return new Widget(new Hosting(canvas, view).overlay.canvas, options);
+  }
+
   /** Setting it changes only the fields that are given. */
   get camera(): Camera {
+    this.#requireCamera();
     return readCamera(this.#mount.current((core) => core.camera()));
   }
 
@@ -106,10 +123,19 @@ export class Widget extends EventTarget {
     this.#change((core) => core.set_camera(camera, isPositioned));
   }
 
-  /** The matrices and viewport now in use. */
+  /** The matrices and viewport now in use. Only a widget from `Widget.over` takes new ones. */
   get view(): View {
+    this.#mount.requireLive();
+    if (this.#mount.hosting) return this.#mount.hosting.view;
     this.#mount.measured((core) => core.view());
     return receiveView();
+  }
+
+  set view(view: View) {
+    this.#mount.requireLive();
+    const { hosting } = this.#mount;
+    if (!hosting) throw invalid("this Widget's view follows its camera; set that, or use Widget.over");
+    if (hosting.setView(view)) this.#mount.hostChanged();
   }
 
   /** Setting it sends no `select` event. */
@@ -126,7 +152,7 @@ export class Widget extends EventTarget {
   /** Changes only the options that are given. */
   configure(options: Partial<WidgetOptions>): void {
     this.#mount.requireLive();
-    const given = optionsRecord(check.fields(options, "options"));
+    const given = readOptions(check.fields(options, "options"), this.#mount.hosting !== undefined);
     this.#change((core) => core.configure(given));
     // The canvas's `touch-action` follows the tool.
     this.#mount.measured(() => {});
@@ -137,7 +163,7 @@ export class Widget extends EventTarget {
    * direction stays. Looking along `up` leaves the orbit axis as it is.
    */
   fit(set?: TriangleSetInput, options?: { direction?: Vec3 }): void {
-    this.#mount.requireLive();
+    this.#requireCamera();
     const given = check.optional(set, "set", args.triangleSet);
     const direction = check.optional(check.optionalFields(options, "options").direction, "direction", directionRecord);
     this.#mount.requestFrame();
@@ -153,8 +179,8 @@ export class Widget extends EventTarget {
     const radii = { radius, snap, to_features: check.optional(fields.snapTo, "snapTo", args.toFeatures) };
     const filter = args.filter(fields);
     const isTouch = (point as Partial<PointerEvent>).pointerType === "touch";
-    const { canvas } = this.#mount;
-    return this.#mount.measured((core) => core.pick(canvas, client, isTouch, radii, filter)) ? receiveHit() : null;
+    const { target } = this.#mount;
+    return this.#mount.measured((core) => core.pick(target, client, isTouch, radii, filter)) ? receiveHit() : null;
   }
 
   /** Keeps a named set painted in a CSS colour, alpha honoured; null removes it. Later names cover earlier ones, and the selection covers all. */
@@ -186,13 +212,19 @@ export class Widget extends EventTarget {
     this.dispose();
   }
 
+  #requireCamera(): void {
+    this.#mount.requireLive();
+    if (this.#mount.hosting)
+      throw invalid("a Widget over another renderer has no camera; move that one's, and set `view`");
+  }
+
   #change(work: (core: WidgetCore) => void): void {
     this.#mount.requestFrame();
     this.#mount.current(work);
   }
 
   #deliver(source: Event | undefined): void {
-    const { canvas } = this.#mount;
+    const canvas = this.#mount.target;
     if (source?.type === "blur") this.#announcer.close();
     else if (
       source?.target === canvas &&
@@ -216,4 +248,10 @@ export class Widget extends EventTarget {
     if (!source && !this.#mount.isDisposed)
       internals.get(this)?.afterFrame?.(this.#mount.call((core) => core.has_failed()));
   }
+}
+
+/** A host keeps its own controls and background. */
+function readOptions(fields: check.Fields, isHosted: boolean): OptionsRecord {
+  const given = optionsRecord(fields);
+  return isHosted ? { ...given, controls: "off", background: undefined } : given;
 }

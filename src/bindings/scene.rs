@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::DVec3;
-use js_sys::{Float64Array, Uint32Array};
+use glam::{DAffine3, DVec3};
+use js_sys::{Float64Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
-use super::records::StateRecord;
+use super::records::{StateRecord, array};
 use super::upload::MeshUpload;
 use crate::error::Result;
 use crate::memory;
@@ -53,6 +53,15 @@ impl SceneCore {
 
     pub fn update(&self, object: u32, change: &StateRecord) -> Result<()> {
         self.scene.borrow_mut().update(object, change.read()?, None)
+    }
+
+    /// Thirteen f64s for each object: its id, and the first three rows of its transform by columns.
+    pub fn set_transforms(&self, bytes: &Uint8Array) -> Result<()> {
+        let mut scene = self.scene.borrow_mut();
+        for [id, columns @ ..] in &array::<[f64; 13]>(bytes)? {
+            scene.set_transform(*id as u32, DAffine3::from_cols_array(columns))?;
+        }
+        Ok(())
     }
 
     pub fn edit(&self, object: u32, upload: &mut MeshUpload, change: &StateRecord) -> Result<()> {

@@ -69,6 +69,15 @@ record! {
     }
 }
 
+record! {
+    /// The press that is being followed.
+    PressRecord "PressRecord" from PressFields {
+        /// The id of its pointer, where that is a tool's alone.
+        claimed: Option<f64>,
+        is_drag: bool,
+    }
+}
+
 #[wasm_bindgen]
 pub fn event_types() -> JsValue {
     EVENT_TYPES.into()
@@ -122,6 +131,22 @@ impl WidgetCore {
         self.scene.borrow_mut().prepare(1);
         let scene = &self.scene.borrow();
         if measures { self.widget.refresh(canvas, scene) } else { self.widget.refresh_lightly(canvas, scene) }
+    }
+
+    /// Takes the view from the block. The size is that of the drawing buffer in which its viewport counts.
+    pub fn follow_host(&mut self, host: &HtmlCanvasElement, width: f64, height: f64) {
+        self.widget.follow_host(host, &block::view(), DVec2::new(width, height));
+    }
+
+    pub fn has_drag_tool(&self) -> bool {
+        self.widget.state.options().rules().strokes
+    }
+
+    pub fn press(&self) -> Option<PressRecord> {
+        let gestures = &self.widget.state.gestures;
+        gestures
+            .is_pressed()
+            .then(|| PressFields { claimed: gestures.claimed().map(f64::from), is_drag: gestures.is_dragging() }.into())
     }
 
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, event: &web_sys::Event) -> Result<()> {

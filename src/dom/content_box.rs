@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{DomMatrixReadOnly, Element, HtmlCanvasElement, ShadowRoot};
 
 use super::style::Style;
+use crate::geom::Rect;
 
 /// Computed lengths have six digits, and layout works in steps of 1/64 pixel.
 const LAYOUT_STEP: f64 = 0.02;
@@ -58,23 +59,38 @@ impl ContentBox {
     /// Window coordinates in a drawing buffer that may be fitted into the box by `object-fit`.
     pub fn to_window(&self, canvas: &HtmlCanvasElement, client: DVec2) -> DVec2 {
         let buffer = DVec2::new(canvas.width().into(), canvas.height().into());
-        let stretch = self.size / buffer;
-        let shown = match self.style.text("object-fit").as_str() {
-            "contain" => buffer * stretch.min_element(),
-            "cover" => buffer * stretch.max_element(),
-            "none" => buffer,
-            "scale-down" => buffer * stretch.min_element().min(1.0),
-            _ => return self.locate(client) * buffer / self.size,
-        };
-        let (room, position) = (self.size - shown, self.style.text("object-position"));
-        let offset = |offset: &str, room: f64| {
-            let number = js_sys::parse_float(offset);
-            if offset.ends_with("px") { number } else { room * if number.is_nan() { 0.5 } else { number / 100.0 } }
-        };
-        let (left, top) = split_last_word(&position);
-        let (left, top) = (offset(left, room.x), offset(top, room.y));
-        (self.locate(client) - DVec2::new(left, room.y - top)) * buffer / shown
+        let shown = picture_rect(&self.style, buffer);
+        (self.locate(client) - shown.min) * buffer / shown.size()
     }
+}
+
+/// Where a viewport of a drawing buffer is shown, in shares of the content box. None where that has no area.
+pub fn place_of(canvas: &Element, viewport: Rect, buffer: DVec2) -> Option<Rect> {
+    let style = Style::of(canvas)?;
+    let (shown, size) = (picture_rect(&style, buffer), style.content_size());
+    let [min, max] = [viewport.min, viewport.max].map(|corner| (shown.min + corner / buffer * shown.size()) / size);
+    ((max - min).is_finite() && max.cmpgt(min).all()).then_some(Rect { min, max })
+}
+
+/// Where `object-fit` puts a drawing buffer, in CSS pixels from the bottom left of the content box.
+fn picture_rect(style: &Style, buffer: DVec2) -> Rect {
+    let size = style.content_size();
+    let stretch = size / buffer;
+    let shown = match style.text("object-fit").as_str() {
+        "contain" => buffer * stretch.min_element(),
+        "cover" => buffer * stretch.max_element(),
+        "none" => buffer,
+        "scale-down" => buffer * stretch.min_element().min(1.0),
+        _ => return Rect { min: DVec2::ZERO, max: size },
+    };
+    let (room, position) = (size - shown, style.text("object-position"));
+    let offset = |offset: &str, room: f64| {
+        let number = js_sys::parse_float(offset);
+        if offset.ends_with("px") { number } else { room * if number.is_nan() { 0.5 } else { number / 100.0 } }
+    };
+    let (left, top) = split_last_word(&position);
+    let min = DVec2::new(offset(left, room.x), room.y - offset(top, room.y));
+    Rect { min, max: min + shown }
 }
 
 fn transform_and_zoom(canvas: &Element) -> (DMat2, f64) {

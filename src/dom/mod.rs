@@ -5,6 +5,6 @@ mod input;
 mod style;
 mod surface;
 
-pub use content_box::ContentBox;
+pub use content_box::{ContentBox, place_of};
 pub use input::{EVENT_TYPES, Input, read_event};
 pub use surface::Surface;

@@ -17,12 +17,6 @@ const TOUCH_STYLES: [(&str, &str); 4] = [
     ("user-select", "none"),
 ];
 const LAYOUT_STYLES: [&str; 4] = ["contain", "contain-intrinsic-size", "aspect-ratio", "touch-action"];
-const ATTRIBUTES: [(&str, &str); 4] = [
-    ("tabindex", "0"),
-    ("role", "application"),
-    ("aria-label", "3D model"),
-    ("aria-description", "Arrow keys turn it, plus and minus zoom, and Enter picks at the centre."),
-];
 
 #[wasm_bindgen]
 extern "C" {
@@ -40,7 +34,6 @@ pub struct Surface {
     inline_styles: Vec<(&'static str, String)>,
     /// The page's own width, while `fit` has set another.
     unpinned_width: Option<String>,
-    added_attributes: [bool; 4],
     pub touch_action: &'static str,
     /// The most pixels that the GPU takes in each direction.
     pub largest_side: f64,
@@ -57,8 +50,6 @@ impl Surface {
                 .map(|property| (property, inline_style(canvas, property)))
                 .collect(),
             unpinned_width: None,
-            added_attributes: ATTRIBUTES
-                .map(|(name, value)| !canvas.has_attribute(name) && canvas.set_attribute(name, value).is_ok()),
             touch_action: "none",
             largest_side,
         }
@@ -68,9 +59,6 @@ impl Surface {
         self.unpin(canvas);
         for (property, value) in &self.inline_styles {
             set_style(canvas, property, value);
-        }
-        for ((name, _), _) in ATTRIBUTES.iter().zip(self.added_attributes).filter(|(_, added)| *added) {
-            canvas.remove_attribute(name).ok();
         }
         canvas.set_width(self.natural[0]);
         canvas.set_height(self.natural[1]);

@@ -78,7 +78,8 @@ pub fn fill(pass: &MeshPass, caps: &Caps, only: Option<&[u32]>) {
 fn borders_of(index: usize, mut planes: [DVec4; 6], picture: &Picture) -> [DVec4; 6] {
     let (camera, own) = (picture.camera, planes[index]);
     let (eye, depth) = if camera.orthographic { (DVec4::Z, DVec4::W) } else { (DVec4::W, DVec4::NEG_Z) };
-    let pixel = 2.0 * camera.half_height() / camera.distance() / picture.view.viewport.size().y;
+    let zoom = picture.view.projection.y_axis.y * if camera.orthographic { camera.distance() } else { 1.0 };
+    let pixel = 2.0 / zoom / picture.view.viewport.size().y;
     for other in planes.iter_mut().take(picture.clip.len()) {
         let border = own * other.dot(eye) - *other * own.dot(eye);
         *other = border + depth * (border.truncate().length() * pixel * OVERLAP);

@@ -77,6 +77,8 @@ pub struct Renderer {
     paints: Vec<Paint>,
     hover: [Paint; 1],
     shown: Option<Shown>,
+    /// What the canvas shows instead, while the picture is bare.
+    bare_marks: Option<Vec<Mark>>,
     flood: Option<Flood>,
     may_sample: bool,
 }
@@ -95,6 +97,7 @@ impl Renderer {
             paints: Vec::new(),
             hover: [Paint::new(&gl, 0)],
             shown: None,
+            bare_marks: None,
             flood: None,
             may_sample,
             gl,
@@ -116,15 +119,22 @@ impl Renderer {
 
     /// For when something has cleared the canvas.
     pub fn invalidate(&mut self) {
-        self.shown = None;
+        (self.shown, self.bare_marks) = (None, None);
     }
 
     /// Makes no draw call where the picture is the one on the canvas. After a failure, drop the renderer.
     pub fn draw(&mut self, picture: &Picture) -> Result<FrameStatus> {
         let (gl, scene) = (&self.gl, picture.scene);
+        gl.bind_vertex_array(self.vertex_array.raw());
+        if picture.is_bare() {
+            if self.bare_marks.as_deref() != Some(picture.marks) {
+                self.screen.draw(gl, None, picture, false)?;
+                self.bare_marks = Some(memory::copied(picture.marks)?);
+            }
+            return Ok(FrameStatus::Done);
+        }
         let shown = self.shown.take();
         let differs = |same: &dyn Fn(&Shown) -> bool| !shown.as_ref().is_some_and(same);
-        gl.bind_vertex_array(self.vertex_array.raw());
 
         let revisions = scene.revisions();
         let scene_changed =
@@ -153,7 +163,8 @@ impl Renderer {
         let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
 
         let outlook = differs(&|old| {
-            old.camera == *picture.camera && old.view.viewport == picture.view.viewport && old.clip == picture.clip
+            let sides = |view: &View| (view.viewport, view.projection.row(0), view.projection.row(1));
+            old.camera == *picture.camera && sides(&old.view) == sides(picture.view) && old.clip == picture.clip
         });
         let changes = Changes {
             structure: restructured,
@@ -169,7 +180,8 @@ impl Renderer {
             self.hover[0].update(&self.gl, &picture.hover, scene, &self.model.layout, reshaped)?;
         }
         let marks_changed = differs(&|old| old.background == picture.background && old.marks == picture.marks);
-        if changes.model || changes.paint || changes.hover || marks_changed {
+        if changes.model || changes.paint || changes.hover || marks_changed || self.bare_marks.is_some() {
+            self.bare_marks = None;
             self.draw_layers(picture, &changes)?;
         }
 
@@ -234,7 +246,11 @@ impl Renderer {
         let caps = self.model.caps.as_ref();
         if model {
             self.peels.take_if(|peels| peels.size != size || self.model.translucent.is_none());
-            let translucent = self.model.translucent.as_ref().filter(|plan| !plan.batches.is_empty());
+            let translucent = self
+                .model
+                .translucent
+                .as_ref()
+                .filter(|plan| !plan.batches.is_empty() && picture.host_viewport.is_none());
             if let Some(plan) = translucent {
                 self.peels.get_or_insert_with(|| Peels::new(gl, size)).peel(&pass, plan)?;
             }
@@ -269,7 +285,7 @@ impl Renderer {
             true if self.model.textures.is_empty() => Emphasis::Stripes,
             true => Emphasis::Outline,
         };
-        self.screen.draw(gl, layers, picture, emphasis)
+        self.screen.draw(gl, Some(layers), picture, emphasis)
     }
 }
 

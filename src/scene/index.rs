@@ -37,7 +37,10 @@ impl ObjectIndex {
     }
 
     pub(super) fn unindex(&mut self, slot: usize, object: &mut Object) {
-        if !std::mem::replace(&mut object.unindexed, true) {
+        if std::mem::replace(&mut object.unindexed, true) {
+            // A build would not have spared the next look at it. So what moves before each query is never built over.
+            self.wasted_looks = self.wasted_looks.saturating_sub(1);
+        } else {
             self.unindexed.push(slot as u32);
         }
     }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use glam::DAffine3;
+
 use super::improvement::Credit;
 use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Shape, TriangleSet};
@@ -201,6 +203,16 @@ impl Scene {
         Ok(())
     }
 
+    /// As an `update` of the transform alone, in a fraction of the time.
+    pub fn set_transform(&mut self, id: u32, transform: DAffine3) -> Result<()> {
+        let (slot, shape_slot) = self.find(id)?;
+        self.objects[slot].transform = transform;
+        raise(&mut self.revisions.transforms, true);
+        self.journal.note(slot);
+        self.update_frame(slot, shape_slot);
+        Ok(())
+    }
+
     /// Gives an object and its instances another colour texture, or none.
     pub fn set_texture(&mut self, id: u32, image: Option<Rc<Image>>) -> Result<()> {
         let (slot, shape_slot) = self.find(id)?;
@@ -371,7 +383,11 @@ impl Scene {
     }
 
     pub fn slot_of(&self, id: u32) -> Option<usize> {
-        let slot = self.objects.binary_search_by_key(&id, |object| object.id).ok()?;
+        // Until removed objects have been cleared away, an id is its own slot.
+        let slot = match self.objects.get(id as usize) {
+            Some(object) if object.id == id => id as usize,
+            _ => self.objects.binary_search_by_key(&id, |object| object.id).ok()?,
+        };
         self.objects[slot].shape.map(|_| slot)
     }
 

@@ -7,10 +7,10 @@ use glam::{DVec2, DVec3};
 
 use super::CanvasSize;
 use crate::error::Result;
-use crate::geom::{Bounds, Plane, area_vector};
+use crate::geom::{Bounds, Plane, Rect, area_vector};
 use crate::query::{self, Hit};
 use crate::scene::Scene;
-use crate::view::{Camera, View};
+use crate::view::{Camera, StandIn, View};
 
 /// A scene this many camera distances deep is worth a closer look at what is really in view.
 const DEEP: f64 = 256.0;
@@ -38,6 +38,15 @@ struct Presentation {
     framed: Option<Bounds>,
 }
 
+/// Another renderer's view, which takes the camera's place.
+struct Host {
+    view: View,
+    /// Where its viewport is, in shares of the canvas.
+    place: Rect,
+    /// The same picture, as the shaders take it.
+    drawn: View,
+}
+
 pub struct CameraController {
     camera: Camera,
     size: CanvasSize,
@@ -51,6 +60,7 @@ pub struct CameraController {
     /// What is to be framed as soon as there is geometry and the canvas has a shape.
     to_frame: Option<Subject>,
     presentation: Option<Presentation>,
+    host: Option<Host>,
     stale: bool,
 }
 
@@ -69,6 +79,7 @@ impl CameraController {
             is_positioned: false,
             to_frame: Some(Subject::FirstView),
             presentation: None,
+            host: None,
             stale: true,
         })
     }
@@ -82,8 +93,28 @@ impl CameraController {
         &self.view
     }
 
-    /// The view with near and far planes that also hold a point, which may float clear of the scene.
+    /// The view that goes with `camera`, over the whole canvas.
+    pub fn drawn_view(&self) -> &View {
+        self.host.as_ref().map_or(&self.view, |host| &host.drawn)
+    }
+
+    pub fn has_host(&self) -> bool {
+        self.host.is_some()
+    }
+
+    /// From now on, another renderer says what is seen. `place` is where its viewport is, in shares of the canvas.
+    pub fn follow_host(&mut self, view: &View, place: Rect) {
+        if self.host.as_ref().is_none_or(|host| host.view != *view || host.place != place) {
+            self.host = Some(Host { view: view.clone(), place, drawn: self.drawn_view().clone() });
+            (self.to_frame, self.stale) = (None, true);
+        }
+    }
+
+    /// The view with near and far planes that also hold a point, which may float clear of the scene. A host's stay.
     pub fn view_holding(&self, point: DVec3) -> Result<View> {
+        if self.has_host() {
+            return Ok(self.view.clone());
+        }
         let ([near, far], [depth, _]) = (self.depths, self.camera.depth_range(&Bounds { min: point, max: point }));
         self.camera.view(self.size.buffer, [near.min(depth), far.max(depth)])
     }
@@ -226,6 +257,11 @@ impl CameraController {
         if !self.stale {
             return;
         }
+        if self.has_host() {
+            self.stale = false;
+            self.stand_in_for_host(scene);
+            return;
+        }
         match self.to_frame {
             Some(subject @ Subject::Box(bounds)) => self.frame(&bounds, subject),
             _ if self.scene_bounds.is_empty() => {}
@@ -255,6 +291,23 @@ impl CameraController {
         {
             self.set_depths([nearest, far]);
         }
+    }
+
+    /// None where the host's view cannot be drawn, and the last picture stays.
+    fn stand_in_for_host(&mut self, scene: &Scene) -> Option<()> {
+        let (Host { view, place, .. }, buffer) = (self.host.as_ref()?, self.size.buffer);
+        self.view = view.with_viewport(Rect { min: place.min * buffer, max: place.max * buffer });
+        let stand_in = StandIn::new(&self.view, &self.scene_bounds)?;
+        let [mut near, far] = stand_in.camera.depth_range(&self.scene_bounds);
+        let before = std::mem::replace(&mut self.camera, stand_in.camera);
+        // A host with a logarithmic depth buffer has its near plane almost at the eye.
+        if !self.camera.orthographic && near * COARSE_DEPTH < far {
+            let nearest = query::nearest_in_view(scene, &self.view).map_or(near, |w| w / stand_in.unit_w);
+            near = near.max(nearest.min(self.least_cap_depth()).min(far));
+        }
+        let drawn = stand_in.view(buffer, [near, far]).inspect_err(|_| self.camera = before).ok()?;
+        self.host.as_mut()?.drawn = drawn;
+        Some(())
     }
 
     /// A plane is nearest at a corner of the view.
@@ -287,6 +340,11 @@ impl CameraController {
     /// Drawing-buffer pixels per CSS pixel.
     pub fn density(&self) -> f64 {
         self.size.buffer.y / self.size.css.y
+    }
+
+    /// The middle of the viewport, in CSS pixels.
+    pub fn centre(&self) -> DVec2 {
+        self.view.viewport.centre() / self.size.buffer * self.size.css
     }
 
     pub fn to_window(&self, css: DVec2) -> DVec2 {

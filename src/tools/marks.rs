@@ -58,7 +58,8 @@ impl State {
         draw(&Picture {
             scene,
             camera: self.controller.camera(),
-            view: self.controller.view(),
+            view: self.controller.drawn_view(),
+            host_viewport: self.controller.has_host().then_some(self.controller.view().viewport),
             clip: &options.clip,
             cap: options.cap,
             edges: options.edges,
@@ -78,7 +79,7 @@ impl State {
             self.sketch_ruler(&mut sketch)?;
         }
         if self.crosshair {
-            let centre = self.controller.size().buffer / 2.0;
+            let centre = self.controller.view().viewport.centre();
             for arm in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|arm| arm * sketch.density) {
                 sketch.line(centre + arm * 5.0, centre + arm * 13.0, 2.0, INK)?;
             }

@@ -216,7 +216,7 @@ impl State {
                 self.gestures.abort();
                 return self.act(scene, keys).map(|()| undoes);
             }
-            Key::Enter => self.click(scene, Device::Mouse, size / 2.0, keys)?,
+            Key::Enter => self.click(scene, Device::Mouse, self.controller.centre(), keys)?,
             _ if self.options.controls == Controls::Off => return Ok(false),
             Key::Arrow(direction) if keys.shift => {
                 self.controller.pan(-direction * size.min_element() * KEY_DRAG / 2.0)
@@ -233,7 +233,7 @@ impl State {
     /// What is done once a frame, however much input there was.
     pub fn settle(&mut self, scene: &Scene) -> Result<()> {
         let now = (*self.controller.camera(), self.controller.view().clone(), self.controller.size().css);
-        if self.announced != now {
+        if self.announced != now && !self.controller.has_host() {
             self.announced = now;
             self.events.push(Event::Camera);
         }

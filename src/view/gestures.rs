@@ -84,6 +84,8 @@ struct Press {
     may_click: bool,
     past_slop: bool,
     navigated: bool,
+    /// It began as a stroke, and no other finger has joined it.
+    is_claimed: bool,
 }
 
 /// More fingers than this add nothing.
@@ -104,6 +106,11 @@ impl Gestures {
 
     pub fn is_pressed(&self) -> bool {
         self.press.is_some()
+    }
+
+    /// The pointer that is a tool's alone. It stays so until it is lifted, also where its stroke was undone.
+    pub fn claimed(&self) -> Option<i32> {
+        self.press.as_ref().filter(|press| press.is_claimed).and(self.pointers.first()).map(|pointer| pointer.id)
     }
 
     pub fn follows(&self, id: i32) -> bool {
@@ -140,7 +147,8 @@ impl Gestures {
             _ => Drag::Pan,
         };
         let may_click = button == Button::Primary && !(rules.strokes && finger_navigates);
-        self.press = Some(Press { drag, start: pointer.position, may_click, past_slop: false, navigated: false });
+        let (start, is_claimed) = (pointer.position, drag == Drag::Stroke);
+        self.press = Some(Press { drag, start, may_click, past_slop: false, navigated: false, is_claimed });
         self.pointers.push(pointer);
         if drag == Drag::Stroke {
             self.actions.push(Action::BeginStroke(pointer.position));
@@ -160,7 +168,7 @@ impl Gestures {
             _ if orbits => Drag::Orbit,
             _ => Drag::Pan,
         };
-        (press.may_click, press.past_slop) = (false, true);
+        (press.may_click, press.past_slop, press.is_claimed) = (false, true, false);
     }
 
     pub fn motion(&mut self, pointer: Pointer, rules: Rules) {

@@ -44,6 +44,20 @@ impl View {
         Ok(Self { eye_from_world: view, projection, viewport, world_from_eye, window_from_eye, eye_from_window })
     }
 
+    /// The same picture, in another part of a window.
+    pub fn with_viewport(&self, viewport: Rect) -> Self {
+        let mapping = |from: Rect, to: Rect| {
+            let scale = to.size() / from.size();
+            scale_then_shift(scale.extend(1.0), (to.min - from.min * scale).extend(0.0))
+        };
+        Self {
+            viewport,
+            window_from_eye: mapping(self.viewport, viewport) * self.window_from_eye,
+            eye_from_window: self.eye_from_window * mapping(viewport, self.viewport),
+            ..*self
+        }
+    }
+
     /// Not finite where the point is at infinity, as on an infinite far plane.
     pub fn unproject(&self, window: DVec3) -> DVec3 {
         let world = self.homogeneous_world(window.extend(1.0));
@@ -105,7 +119,7 @@ impl View {
     }
 }
 
-fn scale_then_shift(scale: DVec3, shift: DVec3) -> DMat4 {
+pub(super) fn scale_then_shift(scale: DVec3, shift: DVec3) -> DMat4 {
     DMat4 { w_axis: shift.extend(1.0), ..DMat4::from_diagonal(scale.extend(1.0)) }
 }
 

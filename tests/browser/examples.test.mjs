@@ -20,7 +20,7 @@ for (const name of examples) {
       prepare,
       reducedMotion: "reduce",
     });
-    const [canvas, output] = [page.locator("canvas"), page.locator("output")];
+    const [canvas, output] = [page.locator("canvas").first(), page.locator("output")];
 
     await until(async () => /^Ready/.test(await output.textContent()) || problems.length > 0);
     assert.deepEqual(problems, []);

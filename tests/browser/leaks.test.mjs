@@ -64,7 +64,10 @@ pageTest("rounds of textures and translucency, added, loaded and replaced", { in
   await mountForLooks(page, { style: "width:16px;height:16px" });
   const { before, after } = await page.evaluate(async () => {
     const [mesh, texture] = [mapped(ball(8)), holed(RED, 256)];
-    const file = gltfOf([{ ...mesh, material: unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" }) }], [texture]);
+    const file = gltfOf(
+      [{ ...mesh, material: unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" }) }],
+      [texture],
+    );
     // It keeps the shaders from being compiled in each round.
     scene.add({ ...quad(), side: "front" });
     const rounds = async () => {
@@ -114,3 +117,58 @@ pageTest(
     assert.equal(sizes[3], sizes[1]);
   },
 );
+
+pageTest("rounds of Widget.over and dispose, also in the middle of a press", { init: false }, async (page) => {
+  await startCounting(page);
+  const { before, during, after, pages } = await page.evaluate(async () => {
+    await overRaw({ style: "width:16px;height:16px" });
+    const view = widget.view;
+    widget.dispose();
+    let during;
+    const rounds = async (total) => {
+      for (let round = 0; round < total; round++) {
+        const widget = Widget.over(canvas, { scene, view, tool: round % 2 ? "lasso" : "triangle" });
+        widget.selection = [{ object: 0 }];
+        widget.view = { ...view, viewport: [0, 0, 100, 100] };
+        canvas.dispatchEvent(new PointerEvent("pointerdown", { clientX: 4, clientY: 12 }));
+        if (round % 5 === 4) await frames(1);
+        during = count();
+        widget.dispose();
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      // Until the browser has announced the loss of each context that was given up.
+      await frames(3);
+      return count();
+    };
+    const [before, after] = [await rounds(5), await rounds(20)];
+    return { before, during, after, pages: [document.body.outerHTML, pageBefore] };
+  });
+  assert.deepEqual(after, before);
+  assert.deepEqual([after.glObjects, after.observers], [0, 0]);
+  assert.ok(during.glObjects > 0 && during.observers > 0 && during.listeners > after.listeners);
+  assert.equal(...pages);
+});
+
+pageTest("a widget over a host that is dropped without dispose is collected", async (page) => {
+  const left = await page.evaluate(async () => {
+    let isCollected = false;
+    const registry = new FinalizationRegistry(() => {
+      isCollected = true;
+    });
+    const abandon = async () => {
+      const [host, scene] = [makeCanvas(), new Scene()];
+      const widget = Widget.over(host, {
+        scene,
+        view: { projection: placement([0, 0, 0]), viewport: [0, 0, 300, 150] },
+      });
+      widget.selection = [{ object: scene.add(quad()) }];
+      registry.register(widget);
+      await frames();
+      host.remove();
+    };
+    await abandon();
+    await collectUntil(() => isCollected);
+    return document.querySelectorAll("canvas").length;
+  });
+  assert.equal(left, 0);
+});

@@ -20,7 +20,8 @@ async function compareWithRays(looks) {
         return [red, green, blue, 1].map((value, channel) => value * alpha + under[channel] * (1 - alpha));
       }, CLEAR);
       const shown = data.subarray(((119 - y) * 120 + x) * 4);
-      const gap = (value, channel) => Math.abs(value * 255 - (channel < 3 ? (shown[channel] * shown[3]) / 255 : shown[3]));
+      const gap = (value, channel) =>
+        Math.abs(value * 255 - (channel < 3 ? (shown[channel] * shown[3]) / 255 : shown[3]));
       if (Math.max(...expected.map(gap)) > 5) counts.wrong++;
       if (stack.length >= 4) counts.deep++;
     }
@@ -32,7 +33,11 @@ for (const projection of ["perspective", "orthographic"]) {
   pageTest(`objects inside and through each other blend in order from every side, ${projection}`, async (page) => {
     await mountForLooks(page, { style: "width:120px;height:120px", camera: { projection } });
     const looks = await page.evaluate(async () => {
-      const part = (mesh, color, matrix, rest) => ({ ...mesh, matrix, material: unlit({ baseColorFactor: color }, rest) });
+      const part = (mesh, color, matrix, rest) => ({
+        ...mesh,
+        matrix,
+        material: unlit({ baseColorFactor: color }, rest),
+      });
       const white = unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "BLEND" });
       const parts = [
         part(cube(), [0, 1, 0, 0.5], placement([0.1, 0, 0], [0.6, -0.6, 0.6]), { alphaMode: "BLEND" }),
@@ -50,7 +55,14 @@ for (const projection of ["perspective", "orthographic"]) {
       const instances = Array.from({ length: 8 }, (_, at) => [1, 1, 0, at % 2 ? 1 : 0.6]);
       return [[0, 1, 0, 0.5], [1, 0, 0, 0.3], [1, 1, 0, 1], [0, 0, 1, 0.4], ...instances];
     });
-    for (const direction of [[1, 2, 5], [-1, -0.5, -5], [5, 1, -1], [-4, 1, 1], [1, 5, 0.5], [0.5, -5, 2]]) {
+    for (const direction of [
+      [1, 2, 5],
+      [-1, -0.5, -5],
+      [5, 1, -1],
+      [-4, 1, 1],
+      [1, 5, 0.5],
+      [0.5, -5, 2],
+    ]) {
       await page.evaluate((direction) => widget.fit(undefined, { direction }), direction);
       const { wrong, deep } = await page.evaluate(compareWithRays, looks);
       assert.ok(wrong === 0 && deep > 40, `${direction}: ${wrong} wrong and ${deep} deep`);
@@ -101,5 +113,15 @@ pageTest("glass is translucent and picked, and an opaque material ignores its al
     }
     return found;
   });
-  assertNear(found, [[0.25, 1], [1, 1], [1, 1], [0, 0], [0, 0]], 0.01);
+  assertNear(
+    found,
+    [
+      [0.25, 1],
+      [1, 1],
+      [1, 1],
+      [0, 0],
+      [0, 0],
+    ],
+    0.01,
+  );
 });

@@ -3,6 +3,8 @@ import { test } from "node:test";
 import { RaypickError } from "raypick";
 import { link, viewOf } from "raypick/three";
 import * as THREE from "three";
+import { TransformControls } from "three/addons/controls/TransformControls.js";
+import { assertNear } from "../support/assertions.mjs";
 import { seeded } from "../support/meshes.mjs";
 
 const material = new THREE.MeshBasicMaterial({ side: THREE.DoubleSide });
@@ -12,6 +14,8 @@ const groupOf = (...children) => new THREE.Group().add(...children);
 const idsOf = ({ scene }) => scene.objects().map(({ id }) => id);
 const refusal = (code) => (error) => error instanceof RaypickError && error.code === code;
 const isShown = (object) => !object || (object.visible && isShown(object.parent));
+const isDrawn = ({ object, face }) =>
+  isShown(object) && (object.material[face.materialIndex] ?? object.material).visible;
 const vectorFrom = (random, size) =>
   new THREE.Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(size);
 
@@ -29,11 +33,13 @@ function assertSameHit(linked, hit, expected) {
   assert.equal(hit.triangle, expected.faceIndex);
   assert.deepEqual(hit.vertices, [expected.face.a, expected.face.b, expected.face.c]);
   assert.ok(expected.point.distanceTo(new THREE.Vector3(...hit.point)) < 1e-4);
+  assertNear(hit.uv ?? [], expected.uv?.toArray() ?? [], 1e-4);
+  assert.ok(linked.ids(mesh).includes(hit.object));
 }
 
 /** Syncs, then casts seeded rays with both. Unlike the link, a Raycaster also hits what is hidden. */
-function assertAgrees(linked, root, options) {
-  linked.sync();
+function assertAgrees(linked, root, options, changed = root) {
+  linked.sync(changed);
   root.traverse((object) => {
     // A Raycaster trusts these, however stale.
     for (const holder of [object, object.geometry]) if (holder?.boundingSphere) holder.boundingSphere = null;
@@ -44,7 +50,7 @@ function assertAgrees(linked, root, options) {
   for (let ray = 0; ray < 300; ray++) {
     const origin = vectorFrom(random, 1).setLength(12);
     const direction = vectorFrom(random, 3).sub(origin).normalize();
-    const expected = new THREE.Raycaster(origin, direction).intersectObject(root).find(({ object }) => isShown(object));
+    const expected = new THREE.Raycaster(origin, direction).intersectObject(root).find(isDrawn);
     const hit = linked.scene.raycast({ origin: origin.toArray(), direction: direction.toArray() }, options);
     assertSameHit(linked, hit, expected);
     if (hit) hits++;
@@ -156,6 +162,12 @@ const KINDS = {
     mesh.scale.setScalar(1 / 60);
     return mesh;
   },
+  "no texture coordinates": () => meshOf(knot().deleteAttribute("uv")),
+  "normalised texture coordinates": () => {
+    const geometry = knot();
+    const values = Uint16Array.from(geometry.attributes.uv.array, (value) => value * 65535);
+    return meshOf(geometry.setAttribute("uv", new THREE.BufferAttribute(values, 2, true)));
+  },
   "half-float positions": () => withPositions(halfFloats),
   "a draw range": () => withRange(knot(), 300, 900),
   "a draw range without indices": () => withRange(knot().toNonIndexed(), 300, 900),
@@ -205,6 +217,12 @@ const CHANGES_THAT_KEEP_IDS = {
     (mesh) => stretch(mesh.geometry.attributes.position),
   ],
   "edited vertices under a draw range": [KINDS["a draw range"], (mesh) => stretch(mesh.geometry.attributes.position)],
+  "edited texture coordinates": [nested, (root) => stretch(root.children[0].geometry.attributes.uv)],
+  "texture coordinates that go": [nested, (root) => root.children[0].geometry.deleteAttribute("uv")],
+  "texture coordinates that come": [
+    KINDS["no texture coordinates"],
+    (mesh) => mesh.geometry.setAttribute("uv", knot().attributes.uv),
+  ],
   "a morph weight": [() => morphed(false), (mesh) => mesh.morphTargetInfluences.fill(0)],
   "a turned bone": [skinned, (mesh) => mesh.skeleton.bones[1].rotateX(0.8)],
   "a moved skin": [skinned, (mesh) => mesh.translateY(0.5)],
@@ -242,6 +260,12 @@ const CHANGES_OF_OBJECTS = {
     },
     [2, 3, 4],
   ],
+  "an array of materials": [
+    KINDS["groups under one material"],
+    (mesh) => Object.assign(mesh, { material: [material, material] }),
+    [1],
+  ],
+  "fewer groups": [KINDS["groups under an array of materials"], (mesh) => mesh.geometry.groups.pop(), [1]],
   "fewer instances": [instanced, (mesh) => Object.assign(mesh, { count: 2 }), [0, 1]],
   "another geometry for a batch's instance": [batched, (mesh) => mesh.setGeometryIdAt(0, 1), [1, 2, 3, 4, 5]],
 };
@@ -255,6 +279,158 @@ for (const [change, [make, apply, ids]] of Object.entries(CHANGES_OF_OBJECTS)) {
     assert.deepEqual(idsOf(linked), ids);
   });
 }
+
+test("sync(changed) looks only at that branch, and any other argument at all", async () => {
+  const root = nested();
+  const [linked, [outer, box]] = [await link(root), root.children];
+  const xOf = (mesh) => linked.scene.object(linked.ids(mesh)[0]).transform[12];
+  const [inner, before] = [outer.children[0].children[0], xOf(box)];
+  for (const mesh of [outer, box]) mesh.position.x += 1;
+  linked.sync(outer);
+  linked.sync(meshOf(knot()));
+  assert.deepEqual(
+    [xOf(inner), xOf(box), box.matrixWorld.elements[12]],
+    [inner.matrixWorld.elements[12], before, before],
+  );
+  for (const other of [16.7, null, new Event("change"), groupOf(root)]) {
+    box.position.x += 1;
+    linked.sync(other);
+    assert.equal(xOf(box), box.position.x);
+  }
+});
+
+test("random edits, each followed by a sync of what changed, leave what a new link holds", async () => {
+  for (let seed = 0; seed < 8; seed++) {
+    const [random, root, geometries] = [
+      seeded(seed),
+      new THREE.Group(),
+      [new THREE.BoxGeometry(), new THREE.PlaneGeometry()],
+    ];
+    const oneOf = (values) => values[Math.floor(random() * values.length)];
+    const objects = Array.from({ length: 14 }, (_, at) =>
+      at % 4 ? meshOf(oneOf(geometries)) : at ? new THREE.Group() : instanced(3),
+    );
+    const isWithin = (object, above) => Boolean(object) && (object === above || isWithin(object.parent, above));
+    const linked = await link(root, { materials: true });
+    // Each returns the objects of which a sync of any one must do.
+    const edits = [
+      (object) => [object.applyMatrix4(matrixFrom(random)) ?? object],
+      (object) => [Object.assign(object, { visible: random() < 0.7, name: String(random()) })],
+      (object) => [object.isMesh ? Object.assign(object, { geometry: oneOf(geometries) }) : object],
+      (object) => [Object.assign(object, { material: new THREE.MeshBasicMaterial({ side: oneOf([0, 1, 2]) }) })],
+      (object) => [object.parent ?? object, object.removeFromParent()],
+      ...Array(3).fill((object) => {
+        const [from, to] = [object.parent, oneOf([root, root, ...objects].filter((other) => !isWithin(other, object)))];
+        const wasLinked = isWithin(object, root);
+        to.add(object);
+        return [object, ...(wasLinked ? [from] : []), ...(isWithin(to, root) ? [to] : [])];
+      }),
+    ];
+    const contentOf = ({ scene, ids }) =>
+      objects.map((object) => ids(object).map((id) => ({ ...scene.object(id), id: 0 })));
+    for (let step = 0; step < 120; step++) {
+      const before = objects.map((object) => [object.geometry, linked.ids(object)]);
+      if (random() < 0.8) linked.sync(oneOf(oneOf(edits)(oneOf(objects))));
+      else {
+        for (let left = 5; left > 0; left--) oneOf(edits)(oneOf(objects));
+        linked.sync();
+      }
+      const [found, fresh, label] = [
+        contentOf(linked),
+        await link(root, { materials: true }),
+        `seed ${seed}, step ${step}`,
+      ];
+      assert.deepEqual(found, contentOf(fresh), label);
+      assert.equal(idsOf(linked).length, idsOf(fresh).length, label);
+      fresh.dispose();
+      for (const [at, [geometry, ids]] of before.entries()) {
+        const isKept = ids.length > 0 && geometry === objects[at].geometry && isWithin(objects[at], root);
+        if (isKept) assert.deepEqual(linked.ids(objects[at]), ids, label);
+      }
+    }
+    linked.dispose();
+  }
+});
+
+test("ids gives a mesh's objects in the order of its instances", async () => {
+  const [plain, many, batch] = [meshOf(knot()), instanced(3), batched()];
+  const linked = await link(groupOf(plain, many, batch));
+  const instancesOf = (mesh) => linked.ids(mesh).map((id) => linked.source(id).instanceId);
+  assert.deepEqual([plain, many, batch, meshOf(knot())].map(instancesOf), [
+    [undefined],
+    [0, 1, 2],
+    [0, 2, 3, 4, 5],
+    [],
+  ]);
+  linked.sync(plain.removeFromParent());
+  assert.deepEqual(linked.ids(plain), []);
+});
+
+test("with materials, what is drawn is hit: not the plane of TransformControls, nor the near wall of a room", async () => {
+  const [product, room] = [
+    meshOf(knot()),
+    meshOf(new THREE.BoxGeometry(9, 9, 9), new THREE.MeshBasicMaterial({ side: THREE.BackSide })),
+  ];
+  const [camera, root] = [new THREE.PerspectiveCamera().translateZ(12), groupOf(product, room)];
+  const handle = new THREE.Object3D().translateZ(8).translateY(3);
+  root.add(handle, new TransformControls(camera).attach(handle).getHelper());
+  const hitBy = ({ scene, source }, x) =>
+    source(scene.raycast({ origin: [x, 0, 12], direction: [0, 0, -1] }).object).mesh;
+  assert.equal(hitBy(await link(root), 1.4).type, "TransformControlsPlane");
+  const linked = await link(root, { materials: true });
+  assert.ok(hitBy(linked, 1.4) === product && hitBy(linked, 4) === room);
+
+  root.remove(root.children[3]);
+  const ids = linked.ids(room);
+  for (const change of [{ side: THREE.FrontSide }, { visible: false }, { side: THREE.BackSide, visible: true }]) {
+    Object.assign(room.material, change);
+    assertAgrees(linked, root);
+    assert.deepEqual(linked.ids(room), ids);
+  }
+});
+
+test("with materials, a hidden material takes away its groups, and groups that agree have their side", async () => {
+  const materials = [0, 1].map(() => new THREE.MeshBasicMaterial());
+  const mesh = meshOf(withGroups(knot()), materials);
+  const linked = await link(mesh, { materials: true });
+  assertAgrees(linked, mesh);
+  materials[1].side = THREE.BackSide;
+  linked.sync();
+  assert.equal(linked.scene.objects()[0].side, "both");
+  materials[0].visible = false;
+  assertAgrees(linked, mesh);
+});
+
+test("matrices that an app keeps by hand are used, and left alone", async () => {
+  const byHand = matrixFrom(seeded(4));
+  const setups = [
+    (root) => Object.assign(root, { matrixWorldAutoUpdate: false }),
+    (root) => Object.assign(groupOf(root), { matrixWorldAutoUpdate: false }),
+    (root) => root.traverse((object) => Object.assign(object, { matrixAutoUpdate: false })),
+    (root) => root.traverse((object) => Object.assign(object, { matrixWorldAutoUpdate: object === root })),
+  ];
+  for (const setup of setups) {
+    const [mesh, camera] = [meshOf(knot()), new THREE.PerspectiveCamera()];
+    const root = groupOf(mesh, camera);
+    setup(root);
+    for (const object of [mesh, camera]) object.matrixWorld.copy(byHand);
+    const linked = await link(root);
+    assertAgrees(linked, root, {}, mesh);
+    viewOf(camera, rendererOf());
+    assert.ok(mesh.matrixWorld.equals(byHand) && camera.matrixWorld.equals(byHand), String(setup));
+  }
+});
+
+test("viewOf leaves an XR eye, and the camera of both eyes, where the rig has put them", () => {
+  const eye = Object.assign(new THREE.PerspectiveCamera(), { viewport: new THREE.Vector4(0, 0, 9, 9) });
+  const inRig = matrixFrom(seeded(4));
+  for (const camera of [eye, new THREE.ArrayCamera([eye])]) {
+    camera.matrixWorld.copy(inRig);
+    camera.matrixWorldInverse.copy(inRig).invert();
+    const { view } = viewOf(camera, { ...rendererOf(), xr: { isPresenting: true } });
+    assert.deepEqual([view, camera.matrixWorld], [inRig.clone().invert().elements, inRig]);
+  }
+});
 
 test("a mesh that leaves and comes back is hit again", async () => {
   const root = nested();
@@ -343,9 +519,13 @@ test("bad input and a disposed link give a RaypickError", async () => {
   assert.throws(() => viewOf(new THREE.PerspectiveCamera(), null), refusal("invalid-argument"));
   const linked = await link(nested());
   assert.throws(() => linked.source("0"), refusal("invalid-argument"));
+  assert.throws(() => linked.ids(0), refusal("invalid-argument"));
+  for (const options of ["yes", { materials: 1 }])
+    await assert.rejects(link(nested(), options), refusal("invalid-argument"));
   linked.dispose();
   linked.dispose();
-  for (const call of [linked.sync, () => linked.source(0)]) assert.throws(call, refusal("disposed"));
+  for (const call of [linked.sync, () => linked.source(0), () => linked.ids(freed)])
+    assert.throws(call, refusal("disposed"));
 });
 
 test("a batch whose numbering would take too much memory is refused before it takes any", async () => {

@@ -63,7 +63,9 @@ export function gltfOf(parts, images = [], samplers = []) {
     const buffer = file.buffers.push({ byteLength: bytes.length, uri: `data:;base64,${bytes.toBase64()}` }) - 1;
     file.bufferViews.push({ buffer, byteLength: bytes.length });
     const count = values.length / (Number(type.at(-1)) || 1);
-    return file.accessors.push({ bufferView: buffer, type, count, componentType: Type === Float32Array ? 5126 : 5125 }) - 1;
+    return (
+      file.accessors.push({ bufferView: buffer, type, count, componentType: Type === Float32Array ? 5126 : 5125 }) - 1
+    );
   };
   file.meshes = parts.map((part, material) => {
     const attributes = {
@@ -109,7 +111,9 @@ export async function comparePicksWithPicture(nameFor, { margin = 0, ...options 
     return hit ? nameFor(hit) : "clear";
   };
   const across = width + 1;
-  const corners = Array.from({ length: across * (height + 1) }, (_, at) => nameAt(at % across, Math.floor(at / across)));
+  const corners = Array.from({ length: across * (height + 1) }, (_, at) =>
+    nameAt(at % across, Math.floor(at / across)),
+  );
   const reach = Array.from({ length: 2 + 2 * margin }, (_, at) => at - margin);
   const steps = reach.flatMap((up) => reach.map((right) => up * across + right));
   for (let place = 0; place < width * height; place++) {

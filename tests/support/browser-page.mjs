@@ -1,6 +1,7 @@
 // Runs in the test page, and puts what a test needs there on `window`.
 
 import * as raypick from "/dist/index.js";
+import * as hosts from "./browser-hosts.mjs";
 import * as spies from "./browser-spies.mjs";
 import * as meshes from "./meshes.mjs";
 
@@ -95,4 +96,4 @@ const helpers = {
   colorAt,
   errorOf,
 };
-Object.assign(window, { raypick, ...raypick, ...meshes, ...spies, ...helpers });
+Object.assign(window, { raypick, ...raypick, ...meshes, ...spies, ...hosts, ...helpers });

@@ -8,10 +8,12 @@ import { serve } from "../../scripts/lib/serve.mjs";
 export const TEST_PAGE = "/test-page";
 const HTML = `<!doctype html><link rel="icon" href="data:,"><meta name="viewport" content="width=device-width">
 <script type="importmap">{ "imports": { "three": "/three/build/three.module.js" } }</script>
+<script type="importmap">{"imports":{"three":"/three/build/three.module.js"}}</script>
 <script type="module" src="/tests/support/browser-page.mjs"></script><body style="margin:0">`;
 
 export function serveTests() {
   const mounts = { "/": join(root, "site"), "/dist/": join(root, "dist"), "/tests/": join(root, "tests") };
+  mounts["/three/"] = join(root, "node_modules/three");
   mounts["/three/"] = join(root, "node_modules/three");
   if (dataFolder) for (const folder of ["models", "looks", "cases"]) mounts[`/${folder}/`] = join(dataFolder, folder);
   const intercept = (request, response) =>

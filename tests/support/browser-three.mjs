@@ -40,7 +40,8 @@ export async function loadInThree(url) {
   model.traverse(({ material }) => {
     for (const one of [material ?? []].flat()) {
       Object.assign(one, { metalness: 0, aoMap: null });
-      if (one.transmission) Object.assign(one, { transparent: true, opacity: 1 - 0.75 * one.transmission, transmission: 0 });
+      if (one.transmission)
+        Object.assign(one, { transparent: true, opacity: 1 - 0.75 * one.transmission, transmission: 0 });
     }
   });
   return new THREE.Scene().add(model, new THREE.AmbientLight("white", Math.PI));
@@ -73,7 +74,8 @@ export function comparePictures(world, { view }) {
     if (!isAlike(ours.subarray(at, at + 4), theirs.subarray(at, at + 4))) counts.unlike++;
   }
   const both = Object.assign(document.createElement("canvas"), { width: width * 2, height });
-  for (const [place, one] of [canvas, renderer.domElement].entries()) both.getContext("2d").drawImage(one, place * width, 0);
+  for (const [place, one] of [canvas, renderer.domElement].entries())
+    both.getContext("2d").drawImage(one, place * width, 0);
   return { ...counts, both: both.toDataURL() };
 }
 

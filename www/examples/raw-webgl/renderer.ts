@@ -21,8 +21,8 @@ void main() {
   pixel = vec4(color * (0.65 + 0.35 * dot(normal, normalize(vec3(1, 2, 3)))), 1);
 }`;
 
-export function createRenderer(canvas: HTMLCanvasElement, { positions, indices }: Arrays) {
-  const gl = canvas.getContext("webgl2") as WebGL2RenderingContext;
+/** All of this goes with a lost context. */
+function upload(gl: WebGL2RenderingContext, { positions, indices }: Arrays): WebGLProgram {
   const program = gl.createProgram();
   for (const [type, source] of [
     [gl.VERTEX_SHADER, VERTEX],
@@ -47,22 +47,49 @@ export function createRenderer(canvas: HTMLCanvasElement, { positions, indices }
   gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
   gl.enable(gl.DEPTH_TEST);
   gl.depthFunc(gl.LEQUAL);
+  return program;
+}
 
-  /** A perspective view from (0, 0, 4), with its near and far planes at 1 and 9. */
-  const matrix = () => [(3 * canvas.height) / canvas.width, 0, 0, 0, 0, 3, 0, 0, 0, 0, -1.25, -1, 0, 0, 2.75, 4];
+export function createRenderer(canvas: HTMLCanvasElement, mesh: Arrays) {
+  const gl = canvas.getContext("webgl2") as WebGL2RenderingContext;
+  if (!gl) throw new Error("this browser has no WebGL2");
+  let program = upload(gl, mesh);
+  let marked: number | undefined;
 
-  function draw(picked?: number): void {
-    canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-    canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  /** A perspective view from (0, 0, 4), with its near and far planes at 1 and 9. The shorter side holds the model. */
+  function matrix(): number[] {
+    const zoom = 3 * Math.min(canvas.width, canvas.height);
+    return [zoom / canvas.width, 0, 0, 0, 0, zoom / canvas.height, 0, 0, 0, 0, -1.25, -1, 0, 0, 2.75, 4];
+  }
+
+  function draw(): void {
+    if (gl.isContextLost()) return;
     gl.viewport(0, 0, canvas.width, canvas.height);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.uniformMatrix4fv(gl.getUniformLocation(program, "matrix"), false, matrix());
     gl.uniform3f(gl.getUniformLocation(program, "color"), 0.45, 0.7, 0.85);
-    gl.drawElements(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0);
-    if (picked === undefined) return;
+    gl.drawElements(gl.TRIANGLES, mesh.indices.length, gl.UNSIGNED_INT, 0);
+    if (marked === undefined) return;
     gl.uniform3f(gl.getUniformLocation(program, "color"), 1, 0, 0);
-    gl.drawElements(gl.TRIANGLES, 3, gl.UNSIGNED_INT, picked * 3 * indices.BYTES_PER_ELEMENT);
+    gl.drawElements(gl.TRIANGLES, 3, gl.UNSIGNED_INT, marked * 3 * mesh.indices.BYTES_PER_ELEMENT);
   }
 
-  return { matrix, draw };
+  function resize(): void {
+    canvas.width = Math.max(Math.round(canvas.clientWidth * devicePixelRatio), 1);
+    canvas.height = Math.max(Math.round(canvas.clientHeight * devicePixelRatio), 1);
+    draw();
+  }
+
+  function mark(triangle: number | undefined): void {
+    marked = triangle;
+    draw();
+  }
+
+  // Without this the browser never gives the context back.
+  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+  canvas.addEventListener("webglcontextrestored", () => {
+    program = upload(gl, mesh);
+    draw();
+  });
+  return { matrix, resize, mark };
 }

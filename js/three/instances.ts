@@ -1,4 +1,4 @@
-// Walks a three.js tree and tells where each mesh, and each instance of one, now stands.
+// Tells what a mesh shows: which part of its geometry, how many times, and where.
 
 import type { BatchedMesh, InstancedMesh, Matrix4, Mesh, Object3D, SkinnedMesh } from "three";
 import { makeError } from "../errors.js";
@@ -10,51 +10,37 @@ const MAX_BATCH_PADDING = 60_000_000;
 /** `local` comes before the mesh's own world matrix, and is valid only during the call. */
 export type OnInstance = (drawn: DrawnGeometry, visible: boolean, instanceId?: number, local?: Matrix4) => void;
 
-/** `onMesh` returns what to call for each of that mesh's instances. A plain mesh has one. */
-export function forEachMesh(root: Object3D, onMesh: (mesh: Mesh) => OnInstance): void {
-  root.parent?.updateWorldMatrix(true, false);
-  // Unlike `updateWorldMatrix`, this also brings a skin's bind matrix up to date.
-  root.updateMatrixWorld(true);
-  let isShown = true;
-  for (let above = root.parent; above; above = above.parent) isShown &&= above.visible;
-
-  const scratch = root.matrixWorld.clone();
-  const visit = (object: Object3D, isParentShown: boolean) => {
-    const visible = isParentShown && object.visible;
-    if (hasTriangles(object)) visitMesh(object, visible, scratch, onMesh(object));
-    for (const child of object.children) visit(child, visible);
-  };
-  visit(root, isShown);
-}
-
 /** Fat lines and other instanced geometry are mirrored by a shader, and a GLBufferAttribute is only on the GPU. */
-function hasTriangles(object: Object3D): object is Mesh {
+export function hasTriangles(object: Object3D): object is Mesh {
   const { isMesh, geometry } = object as Mesh;
   const position = isMesh && geometry?.attributes?.position;
   return Boolean(position && !("isInstancedBufferGeometry" in geometry) && !("isGLBufferAttribute" in position));
 }
 
-function visitMesh(mesh: Mesh, visible: boolean, scratch: Matrix4, onInstance: OnInstance): void {
+/** A plain mesh has one. With `materials`, the groups whose material is hidden are left out. */
+export function forEachInstance(mesh: Mesh, materials: boolean, onInstance: OnInstance): void {
   if ((mesh as BatchedMesh).isBatchedMesh) {
-    visitBatch(mesh as BatchedMesh, visible, scratch, onInstance);
+    visitBatch(mesh as BatchedMesh, onInstance);
     return;
   }
   const { geometry, isInstancedMesh, count, instanceMatrix } = mesh as InstancedMesh;
-  const ranges = drawnRanges(mesh);
+  const ranges = drawnRanges(mesh, materials);
   if (ranges.length === 0) return;
   // A morphed mesh has vertices of its own even at rest, so that its id outlasts an animation.
   const isMorphed = Boolean(geometry.morphAttributes.position && mesh.morphTargetInfluences);
   const isDeformed = !isInstancedMesh && (isMorphed || (mesh as SkinnedMesh).isSkinnedMesh === true);
   const drawn = { mesh, ranges, vertexCount: geometry.getAttribute("position").count, isDeformed };
-  if (!isInstancedMesh) onInstance(drawn, visible);
+  if (!isInstancedMesh) onInstance(drawn, true);
   else {
+    const scratch = mesh.matrixWorld.clone();
     for (let id = 0; id < Math.min(count, instanceMatrix.count); id++) {
-      onInstance(drawn, visible, id, scratch.fromArray(instanceMatrix.array, id * 16));
+      onInstance(drawn, true, id, scratch.fromArray(instanceMatrix.array, id * 16));
     }
   }
 }
 
-function visitBatch(mesh: BatchedMesh, visible: boolean, scratch: Matrix4, onInstance: OnInstance): void {
+function visitBatch(mesh: BatchedMesh, onInstance: OnInstance): void {
+  const scratch = mesh.matrixWorld.clone();
   const geometries = new Map<number, DrawnGeometry>();
   let padding = 0;
   for (let id = 0, left = mesh.instanceCount; left > 0 && id < mesh.maxInstanceCount; id++) {
@@ -73,7 +59,7 @@ function visitBatch(mesh: BatchedMesh, visible: boolean, scratch: Matrix4, onIns
         throw makeError("too-large", "a BatchedMesh has too many geometries for its size; split it into smaller ones");
       }
     }
-    onInstance(drawn, visible && mesh.getVisibleAt(id), id, mesh.getMatrixAt(id, scratch));
+    onInstance(drawn, mesh.getVisibleAt(id), id, mesh.getMatrixAt(id, scratch));
   }
 }
 

@@ -1,0 +1,57 @@
+// The quick check that a mesh still shows the geometry that it did. It allocates nothing in the usual case.
+
+import type { BufferGeometry, Mesh } from "three";
+import { isSame, versionOf } from "./fingerprint.js";
+import { type Attribute, drawnRanges } from "./geometry.js";
+
+/** For a mesh that is neither deformed nor instanced. */
+export class GeometryStamp {
+  readonly #geometry: BufferGeometry;
+  readonly #index: Attribute | null;
+  readonly #position: Attribute | undefined;
+  readonly #uv: Attribute | undefined;
+  /** Versions only rise, so their sum changes whenever one does. */
+  readonly #versions: number;
+  readonly #indexCount: number | undefined;
+  readonly #vertexCount: number | undefined;
+  readonly #start: number;
+  readonly #count: number;
+  /** Only under an array of materials. */
+  readonly #ranges: number[] | undefined;
+
+  constructor(mesh: Mesh, materials: boolean) {
+    const { index, attributes, drawRange } = mesh.geometry;
+    this.#geometry = mesh.geometry;
+    this.#index = index;
+    this.#position = attributes.position;
+    this.#uv = attributes.uv;
+    this.#versions = this.#sumOfVersions();
+    this.#indexCount = index?.count;
+    this.#vertexCount = attributes.position?.count;
+    this.#start = drawRange.start;
+    this.#count = drawRange.count;
+    this.#ranges = Array.isArray(mesh.material) ? drawnRanges(mesh, materials) : undefined;
+  }
+
+  fits(mesh: Mesh, materials: boolean): boolean {
+    const { geometry } = mesh;
+    if (geometry !== this.#geometry) return false;
+    const { index, attributes, drawRange } = geometry;
+    return (
+      index === this.#index &&
+      attributes.position === this.#position &&
+      attributes.uv === this.#uv &&
+      this.#sumOfVersions() === this.#versions &&
+      index?.count === this.#indexCount &&
+      this.#position?.count === this.#vertexCount &&
+      drawRange.start === this.#start &&
+      drawRange.count === this.#count &&
+      !(mesh.morphTargetInfluences && geometry.morphAttributes.position) &&
+      (this.#ranges ? isSame(this.#ranges, drawnRanges(mesh, materials)) : !Array.isArray(mesh.material))
+    );
+  }
+
+  #sumOfVersions(): number {
+    return (versionOf(this.#index) ?? 0) + (versionOf(this.#position) ?? 0) + (versionOf(this.#uv) ?? 0);
+  }
+}
