@@ -24,7 +24,8 @@ void main() {
     if ((pixel.x + pixel.y) / stripe % 4 == 0) {
       vec4 under = texelFetch(model, pixel, 0);
       float likeness = 1.0 - smoothstep(0.2, 0.35, distance(vec4(own, 1.0), under));
-      color = mix(color, vec4(vec3(dot(own, vec3(0.3, 0.6, 0.1)) < 0.5), 1.0), 0.7 * likeness * cover);
+      vec3 other = dot(own, vec3(0.3, 0.6, 0.1)) < 0.5 ? vec3(0.5) + own * 0.5 : own * own * own * 0.7;
+      color = mix(color, vec4(other, 1.0), likeness * min(cover * 1.4, 1.0));
     }
   }
   if (outline == 0 || cover >= 0.25) return;

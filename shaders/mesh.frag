@@ -49,6 +49,8 @@ vec3 toSrgb(vec3 linear) {
 vec3 lit(vec3 base, vec3 normal, float light) {
   // Nothing is so black that the light shows no shape on it.
   base += max(0.03 - max(base.r, max(base.g, base.b)), 0.0);
+  // An image has much of its shading in it already.
+  light = mix(light, 1.0, 0.25 * maps[2].z);
   float gloss = 1.0 - finish.y;
   float shine = pow(max(dot(normal, normalize(KEY + vec3(0.0, 0.0, 1.0))), 0.0), 6.0 + 90.0 * gloss * gloss);
   vec3 highlight = mix(vec3(0.3), base * 0.8 + 0.1, finish.x) * shine * gloss * gloss;

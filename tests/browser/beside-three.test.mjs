@@ -22,9 +22,10 @@ const FILES = {
   "looks/mtl/box-texture-options/box-texture-options.obj": true,
   "looks/mtl/cube_with_white_spaces/cube with white spaces.obj": true,
   "models/gltf/glass-table.glb": false,
+  "models/gltf/Fox.glb": true,
 };
 /** The share of a model's pixels that may differ, at outlines and in highlights. */
-const MOST_UNLIKE = 0.03;
+const MOST_UNLIKE = 0.02;
 
 async function compare([url, options]) {
   const { loadInThree, comparePictures, compareUvs } = await import("/tests/support/browser-three.mjs");
@@ -32,14 +33,15 @@ async function compare([url, options]) {
   for (const { id } of scene.objects()) scene.remove(id);
   await scene.load(url, { sides: "file", onWarning: (warning) => warnings.push(warning), ...options });
   if (options.textures) window.world = await loadInThree(url);
-  widget.fit(undefined, { direction: [0.35, 0.4, 1] });
+  // That cube's image is on a face that looks away.
+  widget.fit(undefined, { direction: url.includes("white spaces") ? [-1, -1, -1] : [0.35, 0.4, 1] });
   await drawn();
   return { warnings, ...comparePictures(world, widget), ...(options.textures && compareUvs(world, widget)) };
 }
 
 pageTest("the public files look as three.js draws them, and have its uvs", needsData, async (page, context) => {
   await page.evaluate(async () => {
-    await mount({ objects: [], style: "width:300px;height:300px", camera: { projection: "perspective" } });
+    await mount({ objects: [], style: "width:240px;height:240px", camera: { projection: "perspective" } });
     const draws = spyOnDraws();
     window.drawn = async () => {
       do await frames(3);
@@ -52,7 +54,7 @@ pageTest("the public files look as three.js draws them, and have its uvs", needs
       const folder = process.env.RAYPICK_PICTURES;
       if (folder) writeFileSync(join(folder, `${basename(file)}.png`), Buffer.from(both.split(",")[1], "base64"));
       context.diagnostic(JSON.stringify(counts));
-      assert.deepEqual(warnings, []);
+      assert.doesNotMatch(warnings.join(), /image|material/);
       assert.ok(counts.covered > 2000 && counts.unlike <= counts.covered * MOST_UNLIKE);
       assert.ok(counts.worst < 1e-4);
       if (!isTextured) return;

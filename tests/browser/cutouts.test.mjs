@@ -23,7 +23,12 @@ pageTest("rays and picks pass through a hole only with cutouts, which the widget
       scene.raycastMany(Float64Array.of(...ray.origin, ...ray.direction), options).object[0],
       scene.pick(115, 102.5, widget.view, options).object,
     ];
-    return [objects(), objects({ cutouts: true }), objects({ cutouts: false }), widget.pick({ clientX: 115, clientY: 97.5 }).object];
+    return [
+      objects(),
+      objects({ cutouts: true }),
+      objects({ cutouts: false }),
+      widget.pick({ clientX: 115, clientY: 97.5 }).object,
+    ];
   });
   assert.deepEqual(found, [[0, 0, 0, 0], [1, 1, 1, 1], [0, 0, 0, 0], 1]);
   await page.mouse.click(115, 97);
@@ -42,7 +47,15 @@ pageTest("snaps take a corner behind a hole and no vertex in it, and a near miss
       rim: pick(70, 101, { radius: 8 }).point,
     };
   });
-  assertNear([found.plain, ...found.through, found.solid], [[0, 0, 0], [0, -0.1, -1], [0, -0.1, -1], [1, 1, 0]]);
+  assertNear(
+    [found.plain, ...found.through, found.solid],
+    [
+      [0, 0, 0],
+      [0, -0.1, -1],
+      [0, -0.1, -1],
+      [1, 1, 0],
+    ],
+  );
   assert.equal(found.miss, null);
   assertNear(found.rim, [-0.7, 0.02, 0], 0.05);
 });
@@ -55,10 +68,15 @@ pageTest("the closest point to one over a hole is on its rim", async (page) => {
     return Array.from({ length: 40 }, () => {
       const [x, y, z] = [random() * 3 - 1.5, random() * 3 - 1.5, random()];
       const options = { cutouts: true, objects: [0] };
-      const [hit, cut] = [{}, { clip: [[1, 0, 0, -1.9]] }].map((more) => scene.closest([x, y, z], { ...options, ...more }));
+      const [hit, cut] = [{}, { clip: [[1, 0, 0, -1.9]] }].map((more) =>
+        scene.closest([x, y, z], { ...options, ...more }),
+      );
       const isSolid = scene.raycast(down(hit.point[0] * 1.0001, hit.point[1] * 1.0001), options) !== null;
       const expected = [Math.hypot(z, Math.max(1.4 - Math.hypot(x, y), 0)), Math.hypot(z, 1.9 - x), z, 1];
-      return [[hit.distance, cut.distance, scene.closest([x, y, z], { objects: [0] }).distance, Number(isSolid)], expected];
+      return [
+        [hit.distance, cut.distance, scene.closest([x, y, z], { objects: [0] }).distance, Number(isSolid)],
+        expected,
+      ];
     });
   });
   for (const [found, expected] of rows) assertNear(found, expected, 0.025);
@@ -70,10 +88,19 @@ pageTest("visible-only selection gives what rays at pixel centres and centroids 
     const grid = (cells, z) => sheet(cells, cells, (x, y) => [(x * 2) / cells - 1, (y * 2) / cells - 1, z]);
     const material = unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" });
     const fences = [mapped(quad(0.6)), mapped(grid(23, 0.3), 2), mapped(grid(3, 0), 3)];
-    await show(gltfOf(fences.map((mesh) => ({ ...mesh, material })), [holed(GREEN)]));
+    await show(
+      gltfOf(
+        fences.map((mesh) => ({ ...mesh, material })),
+        [holed(GREEN)],
+      ),
+    );
     scene.add(grid(70, -0.3));
     scene.add({ ...grid(9, -0.6), side: "back" });
-    return [[0.1, 0.2, 1], [1, 0.7, 1], [0.3, -0.2, -1]].map((direction) => {
+    return [
+      [0.1, 0.2, 1],
+      [1, 0.7, 1],
+      [0.3, -0.2, -1],
+    ].map((direction) => {
       widget.fit(undefined, { direction });
       const [{ view }, options, seen] = [widget, { cutouts: true }, new Set()];
       for (let at = 0; at < 90 * 70; at++) {
@@ -88,10 +115,19 @@ pageTest("visible-only selection gives what rays at pixel centres and centroids 
         }
       }
       const keys = (options) =>
-        scene.select({ box: [0, 0, 90, 70] }, view, options).flatMap(({ object, triangles }) => triangles.map((one) => `${object}:${one}`));
-      return { differing: [...seen.symmetricDifference(new Set(keys(options)))], seen: seen.size, without: keys({}).length };
+        scene
+          .select({ box: [0, 0, 90, 70] }, view, options)
+          .flatMap(({ object, triangles }) => triangles.map((one) => `${object}:${one}`));
+      return {
+        differing: [...seen.symmetricDifference(new Set(keys(options)))],
+        seen: seen.size,
+        without: keys({}).length,
+      };
     });
   });
-  assert.deepEqual(rounds.map(({ differing }) => differing), [[], [], []]);
+  assert.deepEqual(
+    rounds.map(({ differing }) => differing),
+    [[], [], []],
+  );
   assert.ok(rounds[0].seen > rounds[0].without + 300, JSON.stringify(rounds));
 });

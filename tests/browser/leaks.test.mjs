@@ -64,7 +64,10 @@ pageTest("rounds of textures and translucency, added, loaded and replaced", { in
   await mountForLooks(page, { style: "width:16px;height:16px" });
   const { before, after } = await page.evaluate(async () => {
     const [mesh, texture] = [mapped(ball(8)), holed(RED, 256)];
-    const file = gltfOf([{ ...mesh, material: unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" }) }], [texture]);
+    const file = gltfOf(
+      [{ ...mesh, material: unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" }) }],
+      [texture],
+    );
     // It keeps the shaders from being compiled in each round.
     scene.add({ ...quad(), side: "front" });
     const rounds = async () => {

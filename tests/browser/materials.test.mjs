@@ -36,31 +36,42 @@ pageTest("a texture from each kind of source lies upright, is copied, and goes w
 });
 
 for (const [name, rows] of Object.entries({ "a pooled mesh": 1, "a large mesh": 140 })) {
-  pageTest(`the texture and uvs of ${name} come, change and go in the next frame, on its instance too`, async (page) => {
-    await mountForLooks(page);
-    const steps = await page.evaluate(async (rows) => {
-      const { uvs, ...mesh } = mapped(sheet(rows, rows, (x, y) => [(x * 2) / rows - 1, (y * 2) / rows - 1, 0]));
-      scene.instance(scene.add({ ...mesh, transform: placement([0, 1.5, 0], [1, 0.4, 1]) }));
-      await frames();
-      const steps = [];
-      for (const change of [
-        { texture: quarters() },
-        { uvs },
-        { uvs: uvs.map((value) => 1 - value) },
-        { texture: imageOf(1, 1, () => WHITE), color: "red" },
-        { texture: imageOf(1, 1, () => BLUE) },
-        { uvs: null },
-        { uvs, texture: null },
-      ]) {
-        scene.update(0, change);
-        await frames(1);
-        steps.push(quartersShown());
-      }
-      return steps;
-    }, rows);
-    const all = (color) => Array(4).fill(color).join(" ");
-    assert.deepEqual(steps, [all("grey"), QUARTERS, "yellow blue green red", all("grey"), all("blue"), all("grey"), all("grey")]);
-  });
+  pageTest(
+    `the texture and uvs of ${name} come, change and go in the next frame, on its instance too`,
+    async (page) => {
+      await mountForLooks(page);
+      const steps = await page.evaluate(async (rows) => {
+        const { uvs, ...mesh } = mapped(sheet(rows, rows, (x, y) => [(x * 2) / rows - 1, (y * 2) / rows - 1, 0]));
+        scene.instance(scene.add({ ...mesh, transform: placement([0, 1.5, 0], [1, 0.4, 1]) }));
+        await frames();
+        const steps = [];
+        for (const change of [
+          { texture: quarters() },
+          { uvs },
+          { uvs: uvs.map((value) => 1 - value) },
+          { texture: imageOf(1, 1, () => WHITE), color: "red" },
+          { texture: imageOf(1, 1, () => BLUE) },
+          { uvs: null },
+          { uvs, texture: null },
+        ]) {
+          scene.update(0, change);
+          await frames(1);
+          steps.push(quartersShown());
+        }
+        return steps;
+      }, rows);
+      const all = (color) => Array(4).fill(color).join(" ");
+      assert.deepEqual(steps, [
+        all("grey"),
+        QUARTERS,
+        "yellow blue green red",
+        all("grey"),
+        all("blue"),
+        all("grey"),
+        all("grey"),
+      ]);
+    },
+  );
 }
 
 pageTest("large textures that are replaced together leave no frame without their objects", async (page) => {
@@ -71,7 +82,9 @@ pageTest("large textures that are replaced together leave no frame without their
       Object.assign(canvas.getContext("2d"), { fillStyle }).fillRect(0, 0, 2048, 1400);
       return canvas;
     };
-    const ids = [-1, 1].map((x) => scene.add({ ...mapped(quad()), texture: filled("red"), transform: placement([x, 0, 0]) }));
+    const ids = [-1, 1].map((x) =>
+      scene.add({ ...mapped(quad()), texture: filled("red"), transform: placement([x, 0, 0]) }),
+    );
     await until(() => quartersShown() === "red red red red");
     for (const id of ids) scene.update(id, { texture: filled("blue") });
     await frames(1);
@@ -91,13 +104,16 @@ pageTest("a bad texture is refused by name, and changes nothing", async (page) =
       errorOf(() => scene.add({ ...mesh, texture: "wood.png" })),
       errorOf(() => scene.update(0, { visible: false, texture: closed })),
       errorOf(() => scene.update(0, { uvs: [0, 0], texture: imageOf(1, 1, () => RED) })),
-      await scene.load({ ...mesh, texture: new Blob(["no image"]) }).catch(({ code, message }) => `${code}: ${message}`),
+      await scene
+        .load({ ...mesh, texture: new Blob(["no image"]) })
+        .catch(({ code, message }) => `${code}: ${message}`),
     ];
     await frames();
     return { errors, count: scene.objects().length, shown: quartersShown() };
   });
   const causes = [/needs uvs/, /texture must be an image/, /texture has no pixels/, /uvs/, /texture cannot be read/];
-  for (const [at, error] of errors.entries()) assert.match(error, new RegExp(`^invalid-argument: .*${causes[at].source}`));
+  for (const [at, error] of errors.entries())
+    assert.match(error, new RegExp(`^invalid-argument: .*${causes[at].source}`));
   assert.deepEqual([count, shown], [1, QUARTERS]);
 });
 
@@ -115,7 +131,9 @@ pageTest("samplers, transforms, second sets, emission, mipmaps and linear light"
       shown[name] = pixel(95, 74)[1] > 100;
     }
     const extensions = { KHR_texture_transform: { rotation: Math.PI / 2, offset: [0, 1] } };
-    await show(gltfOf([{ ...mapped(quad()), material: unlit({ baseColorTexture: { index: 0, extensions } }) }], [quarters()]));
+    await show(
+      gltfOf([{ ...mapped(quad()), material: unlit({ baseColorTexture: { index: 0, extensions } }) }], [quarters()]),
+    );
     shown.turned = quartersShown();
 
     const glowing = {
@@ -123,7 +141,9 @@ pageTest("samplers, transforms, second sets, emission, mipmaps and linear light"
       emissiveFactor: [1, 1, 1],
       emissiveTexture: { index: 0, texCoord: 1 },
     };
-    await show(gltfOf([{ ...quad(), uvs: Array(8).fill(0), secondUvs: mapped(quad()).uvs, material: glowing }], [quarters()]));
+    await show(
+      gltfOf([{ ...quad(), uvs: Array(8).fill(0), secondUvs: mapped(quad()).uvs, material: glowing }], [quarters()]),
+    );
     shown.glowing = quartersShown();
 
     const checks = imageOf(64, 64, (x, y) => ((x + y) % 2 ? WHITE : BLACK));
@@ -144,7 +164,11 @@ pageTest("samplers, transforms, second sets, emission, mipmaps and linear light"
     glowing: QUARTERS,
   });
   // A half and a quarter of white, in sRGB.
-  assertNear([small, product].flat().map((value) => value / 255), [...Array(5).fill(0.735), 0.537], 0.012);
+  assertNear(
+    [small, product].flat().map((value) => value / 255),
+    [...Array(5).fill(0.735), 0.537],
+    0.012,
+  );
 });
 
 pageTest("normals smooth a coarse ball, also mirrored, and dark or metallic balls show their shape", async (page) => {
@@ -163,10 +187,21 @@ pageTest("normals smooth a coarse ball, also mirrored, and dark or metallic ball
     const { normals, ...coarse } = ball(6);
     scene.add(coarse);
     const [flat, smooth] = [await greatestStep({}), await greatestStep({ normals })];
-    const [upright, mirrored] = [across(), await greatestStep({ transform: placement([0, 0, 0], [-1, 1, 1]) }).then(across)];
-    const [broken, removed] = [await greatestStep({ normals: normals.map(() => NaN) }), await greatestStep({ normals: null })];
+    const [upright, mirrored] = [
+      across(),
+      await greatestStep({ transform: placement([0, 0, 0], [-1, 1, 1]) }).then(across),
+    ];
+    const [broken, removed] = [
+      await greatestStep({ normals: normals.map(() => NaN) }),
+      await greatestStep({ normals: null }),
+    ];
     const ranges = [];
-    for (const [grey, metallicFactor, roughnessFactor] of [[0, 0, 1], [0, 1, 1], [0.01, 1, 0.2], [0.8, 1, 0]]) {
+    for (const [grey, metallicFactor, roughnessFactor] of [
+      [0, 0, 1],
+      [0, 1, 1],
+      [0.01, 1, 0.2],
+      [0.8, 1, 0],
+    ]) {
       const pbrMetallicRoughness = { baseColorFactor: [grey, grey, grey, 1], metallicFactor, roughnessFactor };
       await show(gltfOf([{ ...ball(), material: { pbrMetallicRoughness } }]));
       ranges.push(Math.max(...across()) - Math.min(...across()));
@@ -176,7 +211,10 @@ pageTest("normals smooth a coarse ball, also mirrored, and dark or metallic ball
   assert.ok(found.flat > 12 && found.smooth < 5 && found.removed > 12, JSON.stringify(found));
   assert.equal(found.broken, found.removed);
   assert.ok(found.upright.every((value, at) => Math.abs(value - found.mirrored[at]) < 6));
-  assert.ok(found.ranges.every((range) => range >= 20), `${found.ranges}`);
+  assert.ok(
+    found.ranges.every((range) => range >= 20),
+    `${found.ranges}`,
+  );
 });
 
 pageTest("an image that is larger than the GPU allows is scaled down, and keeps its holes", async (page) => {
@@ -184,12 +222,12 @@ pageTest("an image that is larger than the GPU allows is scaled down, and keeps 
   const { shown, warnings } = await page.evaluate(async () => {
     const gl = canvas.getContext("webgl2");
     const width = gl.getParameter(gl.MAX_TEXTURE_SIZE) + 100;
-    const wide = imageOf(width, 8, (x, y) => [RED, GREEN, BLUE, CLEAR][(x >= width / 2) + 2 * (y >= 4)]);
+    const wide = imageOf(width, 2, (x) => [RED, GREEN, BLUE, CLEAR][Math.floor((x * 4) / width)]);
     const [shown, warnings] = [[], []];
     const material = unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" });
     for (const file of [{ ...mapped(quad()), texture: wide }, gltfOf([{ ...mapped(quad()), material }], [wide])]) {
       await show(file, { onWarning: (warning) => warnings.push(warning) });
-      shown.push([quartersShown(), widget.pick({ clientX: 125, clientY: 125 })]);
+      shown.push([[62, 87, 112, 137].map((x) => colorAt(x, 90)).join(" "), widget.pick({ clientX: 137, clientY: 90 })]);
     }
     return { shown, warnings };
   });
@@ -221,7 +259,10 @@ pageTest("an image is uploaded once, and freed with its last object", async (pag
     const gl = canvas.getContext("webgl2");
     const textures = [];
     const { generateMipmap } = gl;
-    gl.generateMipmap = (target) => [textures.push(gl.getParameter(gl.TEXTURE_BINDING_2D)), generateMipmap.call(gl, target)];
+    gl.generateMipmap = (target) => [
+      textures.push(gl.getParameter(gl.TEXTURE_BINDING_2D)),
+      generateMipmap.call(gl, target),
+    ];
     const part = { ...mapped(quad()), material: unlit({ baseColorTexture: { index: 0 } }) };
     const loaded = await show(gltfOf([part, part], [quarters()]));
     const texture = await createImageBitmap(quarters());
@@ -236,7 +277,10 @@ pageTest("an image is uploaded once, and freed with its last object", async (pag
     return { alive, uploads: uploads.length };
   });
   assert.equal(uploads, 2);
-  assert.deepEqual(alive, [2, 1, 1, 1, 0].map((count) => [count, count]));
+  assert.deepEqual(
+    alive,
+    [2, 1, 1, 1, 0].map((count) => [count, count]),
+  );
 });
 
 pageTest("selection, hover and highlights stand out from dark, red, pale and busy surfaces", async (page) => {
@@ -251,7 +295,8 @@ pageTest("selection, hover and highlights stand out from dark, red, pale and bus
       busy: textured(() => [RED, WHITE, BLACK, BLUE][Math.floor(random() * 4)]),
       "red material": gltfOf([{ ...quad(), material: { pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1] } } }]),
     };
-    const move = (type) => canvas.dispatchEvent(new PointerEvent(type, { clientX: 100, clientY: 100, pointerType: "mouse" }));
+    const move = (type) =>
+      canvas.dispatchEvent(new PointerEvent(type, { clientX: 100, clientY: 100, pointerType: "mouse" }));
     const paints = {
       selection: (set) => Object.assign(widget, { selection: set ?? [] }),
       highlight: (set) => widget.highlight("mark", set, "#0000ff80"),
@@ -276,5 +321,8 @@ pageTest("selection, hover and highlights stand out from dark, red, pale and bus
     }
     return contrasts;
   });
-  assert.deepEqual(Object.entries(contrasts).filter(([, share]) => share < 0.2), []);
+  assert.deepEqual(
+    Object.entries(contrasts).filter(([, share]) => share < 0.2),
+    [],
+  );
 });

@@ -60,7 +60,12 @@ function callsOn(model, random) {
         ...others,
       );
     const floats = (length) => oneOf(Float32Array.from({ length }, random), ...others);
-    return some({ colors: bytes(positions.length), triangleColors: bytes(indices?.length ?? positions.length / 3), normals: floats(positions.length), uvs: floats((positions.length / 3) * 2) });
+    return some({
+      colors: bytes(positions.length),
+      triangleColors: bytes(indices?.length ?? positions.length / 3),
+      normals: floats(positions.length),
+      uvs: floats((positions.length / 3) * 2),
+    });
   };
   const ray = () => ({ origin: vector(2), direction: vector(3) });
   const rayOptions = () => ({ ...filter(), ...some({ near: random(), far: 1 + random() * 3 }) });
@@ -79,7 +84,16 @@ function callsOn(model, random) {
     );
   const create = (mesh, fields) => (id) => {
     assert.equal(id, model.nextId++);
-    model.objects.set(id, { mesh, name: "", transform: IDENTITY, visible: true, pickable: true, opacity: 1, side: "both", ...fields });
+    model.objects.set(id, {
+      mesh,
+      name: "",
+      transform: IDENTITY,
+      visible: true,
+      pickable: true,
+      opacity: 1,
+      side: "both",
+      ...fields,
+    });
   };
   const assertHits = (hits, expected, count = Infinity) => {
     if (expected.some(({ margin }) => margin < 1e-7)) return;

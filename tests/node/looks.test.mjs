@@ -38,7 +38,10 @@ test("an object is hit, snapped to and selected only on its side, also under a m
   for (const transform of [placement([0, 0, 0]), placement([0, 0, 0], [-1, 1, 1])]) {
     const scene = new Scene();
     scene.add({ ...cube(), transform, side: "back" });
-    assert.deepEqual(scene.raycastAll(down(0.5, 0.2)).map(({ point, frontFacing }) => [point[2], frontFacing]), [[-1, false]]);
+    assert.deepEqual(
+      scene.raycastAll(down(0.5, 0.2)).map(({ point, frontFacing }) => [point[2], frontFacing]),
+      [[-1, false]],
+    );
     assert.equal(scene.raycast(down(0.5, 0.2), { side: "front" }), null);
     assert.equal(scene.pick(31, 31, VIEW, { snap: 3 }).snap.point[2], -1);
     assert.deepEqual(scene.select({ box: [12, 12, 28, 28] }, VIEW), [{ object: 0, triangles: [2, 3] }]);
@@ -55,7 +58,13 @@ test("a row has opacity and side, which restore them, and an instance takes neit
   const looksOf = (id) => [scene.object(id).opacity, scene.object(id).side];
   const { opacity, side } = scene.object(scene.add(quad()));
   scene.update(0, { opacity: 0.3, side: "back" });
-  assert.deepEqual([looksOf(0), looksOf(scene.instance(0))], [[0.3, "back"], [1, "both"]]);
+  assert.deepEqual(
+    [looksOf(0), looksOf(scene.instance(0))],
+    [
+      [0.3, "back"],
+      [1, "both"],
+    ],
+  );
   scene.update(0, { opacity, side });
   assert.deepEqual(looksOf(0), [1, "both"]);
 });
@@ -63,7 +72,14 @@ test("a row has opacity and side, which restore them, and an instance takes neit
 test("bad looks are refused by name", () => {
   const scene = new Scene();
   scene.add(quad());
-  for (const wrong of [{ opacity: 1.5 }, { opacity: NaN }, { side: "double" }, { uvs: [0, 1] }, { normals: UVS }, { texture: {} }]) {
+  for (const wrong of [
+    { opacity: 1.5 },
+    { opacity: NaN },
+    { side: "double" },
+    { uvs: [0, 1] },
+    { normals: UVS },
+    { texture: {} },
+  ]) {
     const refusal = failure("invalid-argument", new RegExp(Object.keys(wrong)[0]));
     assert.throws(() => scene.add({ ...quad(), ...wrong }), refusal);
     assert.throws(() => scene.update(0, wrong), refusal);

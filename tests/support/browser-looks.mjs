@@ -63,7 +63,9 @@ export function gltfOf(parts, images = [], samplers = []) {
     const buffer = file.buffers.push({ byteLength: bytes.length, uri: `data:;base64,${bytes.toBase64()}` }) - 1;
     file.bufferViews.push({ buffer, byteLength: bytes.length });
     const count = values.length / (Number(type.at(-1)) || 1);
-    return file.accessors.push({ bufferView: buffer, type, count, componentType: Type === Float32Array ? 5126 : 5125 }) - 1;
+    return (
+      file.accessors.push({ bufferView: buffer, type, count, componentType: Type === Float32Array ? 5126 : 5125 }) - 1
+    );
   };
   file.meshes = parts.map((part, material) => {
     const attributes = {
@@ -98,18 +100,20 @@ export async function show(file, options) {
 
 /**
  * Compares the widget's picture with picks at each pixel where those agree, for `margin` pixels around. `nameFor` gives
- * a hit's colour. Returns the count of each colour, and of the pixels that are wrong.
+ * a hit's colour. Returns the count of each colour, and the pixels that are wrong.
  */
 export async function comparePicksWithPicture(nameFor, { margin = 0, ...options }) {
   await frames();
-  const [data, { view }, counts] = [picture(), widget, { wrong: 0 }];
+  const [data, { view }, counts] = [picture(), widget, { wrong: [] }];
   const [, , width, height] = view.viewport;
   const nameAt = (x, y) => {
     const hit = scene.pick(x, y, view, options);
     return hit ? nameFor(hit) : "clear";
   };
   const across = width + 1;
-  const corners = Array.from({ length: across * (height + 1) }, (_, at) => nameAt(at % across, Math.floor(at / across)));
+  const corners = Array.from({ length: across * (height + 1) }, (_, at) =>
+    nameAt(at % across, Math.floor(at / across)),
+  );
   const reach = Array.from({ length: 2 + 2 * margin }, (_, at) => at - margin);
   const steps = reach.flatMap((up) => reach.map((right) => up * across + right));
   for (let place = 0; place < width * height; place++) {
@@ -118,7 +122,8 @@ export async function comparePicksWithPicture(nameFor, { margin = 0, ...options 
     if (steps.some((step) => corners[y * across + x + step] !== name)) continue;
     counts[name] = (counts[name] ?? 0) + 1;
     // The tip of a silhouette can reach one sample of a pixel and none of its corners.
-    if (name === "clear" ? data[place * 4 + 3] > 128 : nameOf(data.subarray(place * 4)) !== name) counts.wrong++;
+    if (name === "clear" ? data[place * 4 + 3] > 128 : nameOf(data.subarray(place * 4)) !== name)
+      counts.wrong.push(`${x} ${y} is ${data.subarray(place * 4, place * 4 + 4)}, not ${name}`);
   }
   return counts;
 }

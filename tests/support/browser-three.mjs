@@ -6,27 +6,48 @@ import { MTLLoader } from "/three/examples/jsm/loaders/MTLLoader.js";
 import { OBJLoader } from "/three/examples/jsm/loaders/OBJLoader.js";
 import { PLYLoader } from "/three/examples/jsm/loaders/PLYLoader.js";
 
-/** What the widget's light makes of an sRGB colour, at the least and at the most. */
-const LIGHT = [0.4, 1.1];
+/** Even lights that are as dim and as bright as the widget's gets. */
+const LIGHTS = [0.1 * Math.PI, 1.1 * Math.PI];
 /** Of 255, in any channel. It covers the lift of black and most highlights. */
-const TOLERANCE = 48;
+const TOLERANCE = 32;
 
 const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true, preserveDrawingBuffer: true });
 
+/** Without what three.js trips over: comments, stray spaces, MeshLab's opaque `Tr 1` and a PLY's undeclared values. */
+const tidyTextAt = async (url) =>
+  (await (await fetch(url)).text())
+    .replace(/#.*|^Tr 1\.0*$| 9( 1){9} *$/gm, "")
+    .replace(/(list uchar float texcoord\n)(property.*\n)+/, "$1")
+    .replace(/[ \t]+/g, " ");
+
 async function read(url, manager) {
   if (/\.gl(b|tf)$/.test(url)) return (await new GLTFLoader(manager).loadAsync(url)).scene;
-  const text = await (await fetch(url)).text();
+  const text = await tidyTextAt(url);
   const beside = (pattern) => url.replace(/[^/]*$/, text.match(pattern)[1].trim());
   if (url.endsWith(".ply")) {
     const map = await new THREE.TextureLoader().loadAsync(beside(/TextureFile (.*)/));
     map.colorSpace = THREE.SRGBColorSpace;
-    return new THREE.Mesh(new PLYLoader().parse(text), new THREE.MeshBasicMaterial({ map, side: THREE.DoubleSide }));
+    return new THREE.Mesh(
+      new PLYLoader().parse(text),
+      new THREE.MeshLambertMaterial({ map, vertexColors: true, flatShading: true, side: THREE.DoubleSide }),
+    );
   }
   const library = new MTLLoader(manager).setMaterialOptions({ side: THREE.DoubleSide });
-  return new OBJLoader().setMaterials(await library.loadAsync(beside(/mtllib (.*)/))).parse(text);
+  const materials = library.parse(await tidyTextAt(beside(/mtllib (.*)/)), url.replace(/[^/]*$/, ""));
+  return new OBJLoader().setMaterials(materials).parse(text);
 }
 
-/** Under an even light, which shows each surface's own colour. */
+/** As in the widget: without reflections, always with mipmaps, and with translucency for transmission. */
+function matte(material) {
+  const lambert = new THREE.MeshLambertMaterial();
+  for (const name in lambert) if (name in material && !/^(is|type)/.test(name)) lambert[name] = material[name];
+  if (material.map)
+    Object.assign(material.map, { minFilter: THREE.LinearMipmapLinearFilter, generateMipmaps: true, anisotropy: 8 });
+  lambert.transparent ||= material.transmission > 0;
+  lambert.opacity *= 1 - 0.75 * (material.transmission ?? 0);
+  return Object.assign(lambert, { aoMap: null });
+}
+
 export async function loadInThree(url) {
   let waiting = 0;
   const manager = new THREE.LoadingManager();
@@ -37,13 +58,10 @@ export async function loadInThree(url) {
   manager.itemStart = (item) => [waiting++, itemStart(item)];
   const model = await read(url, manager);
   await until(() => waiting === 0);
-  model.traverse(({ material }) => {
-    for (const one of [material ?? []].flat()) {
-      Object.assign(one, { metalness: 0, aoMap: null });
-      if (one.transmission) Object.assign(one, { transparent: true, opacity: 1 - 0.75 * one.transmission, transmission: 0 });
-    }
+  model.traverse((mesh) => {
+    if (mesh.material?.isMeshStandardMaterial) mesh.material = matte(mesh.material);
   });
-  return new THREE.Scene().add(model, new THREE.AmbientLight("white", Math.PI));
+  return new THREE.Scene().add(new THREE.AmbientLight(), model);
 }
 
 function cameraOf({ view, projection }) {
@@ -54,26 +72,40 @@ function cameraOf({ view, projection }) {
   return camera;
 }
 
-/** Whether some strength of the light takes the second pixel to the first. Both count by their alpha. */
-function isAlike(ours, theirs) {
-  const [a, b] = [ours, theirs].map((pixel) => [0, 1, 2].map((channel) => (pixel[channel] * pixel[3]) / 255));
-  const light = Math.min(Math.max(dot(a, b) / dot(b, b) || 1, LIGHT[0]), LIGHT[1]);
-  const gaps = [ours[3] - theirs[3], ...a.map((value, channel) => value - light * b[channel])];
+const premultiplied = (data, at) => [0, 1, 2].map((channel) => (data[at + channel] * data[at + 3]) / 255);
+
+/** Whether a pixel of the widget's is what three.js gives at some light between the dim and the bright one. */
+function isAlike(ours, at, [dim, bright], theirAt) {
+  const least = premultiplied(dim, theirAt);
+  const [shown, range] = [premultiplied(ours, at), premultiplied(bright, theirAt)].map((color) =>
+    subtract(color, least),
+  );
+  const light = Math.min(Math.max(dot(shown, range) / dot(range, range) || 0, 0), 1);
+  const gaps = [ours[at + 3] - bright[theirAt + 3], ...shown.map((value, channel) => value - light * range[channel])];
   return gaps.every((gap) => Math.abs(gap) <= TOLERANCE);
 }
 
-/** Counts the pixels that either shows something in, and those that differ. `both` is a PNG of the two side by side. */
+/**
+ * Counts the pixels that either shows something in, and those that are like none of three.js's within one pixel.
+ * `both` is a PNG of the two side by side.
+ */
 export function comparePictures(world, { view }) {
   const [, , width, height] = view.viewport;
   renderer.setSize(width, height, false);
-  renderer.render(world, cameraOf(view));
-  const [ours, theirs, counts] = [picture(), picture(renderer.domElement), { covered: 0, unlike: 0 }];
+  const theirs = LIGHTS.map((intensity) => {
+    world.children[0].intensity = intensity;
+    renderer.render(world, cameraOf(view));
+    return picture(renderer.domElement);
+  });
+  const [ours, counts] = [picture(), { covered: 0, unlike: 0 }];
   for (let at = 0; at < ours.length; at += 4) {
-    if (ours[at + 3] + theirs[at + 3] > 0) counts.covered++;
-    if (!isAlike(ours.subarray(at, at + 4), theirs.subarray(at, at + 4))) counts.unlike++;
+    if (ours[at + 3] + theirs[1][at + 3] === 0) continue;
+    counts.covered++;
+    if (![0, -1, 1, -width, width].some((step) => isAlike(ours, at, theirs, at + step * 4))) counts.unlike++;
   }
   const both = Object.assign(document.createElement("canvas"), { width: width * 2, height });
-  for (const [place, one] of [canvas, renderer.domElement].entries()) both.getContext("2d").drawImage(one, place * width, 0);
+  for (const [place, one] of [canvas, renderer.domElement].entries())
+    both.getContext("2d").drawImage(one, place * width, 0);
   return { ...counts, both: both.toDataURL() };
 }
 
