@@ -128,7 +128,7 @@ impl Renderer {
         gl.bind_vertex_array(self.vertex_array.raw());
         if picture.is_bare() {
             if self.bare_marks.as_deref() != Some(picture.marks) {
-                self.screen.draw(gl, None, picture, false)?;
+                self.screen.draw(gl, None, picture, Emphasis::None)?;
                 self.bare_marks = Some(memory::copied(picture.marks)?);
             }
             return Ok(FrameStatus::Done);

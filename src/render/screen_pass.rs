@@ -1,5 +1,6 @@
 //! Stacks the layers on the canvas and draws the marks over them.
 
+use glam::DVec2;
 use web_sys::WebGlUniformLocation;
 
 use super::gl::{self, Buffer, Gl, Program};
@@ -47,8 +48,11 @@ impl ScreenPass {
         })
     }
 
-    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+    pub fn draw(&self, gl: &Gl, layers: Option<&Layers>, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+        let size = picture.view.viewport.size().as_vec2();
         gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
+        gl.enable(Gl::BLEND);
+        gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
         gl.disable(Gl::DEPTH_TEST);
         let [red, green, blue, alpha] = picture.background;
         gl.clear_color(red * alpha, green * alpha, blue * alpha, alpha);
@@ -56,17 +60,8 @@ impl ScreenPass {
 
         gl::use_attributes(gl, 0);
         self.square.bind().vertex_attrib_pointer_with_f64(0, 2, Gl::FLOAT, false, 0, 0.0);
-        self.layer_program.activate();
-        gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
-        gl.uniform1i(self.model.as_ref(), 1);
-        let css_pixel = ((picture.density + 0.5) as i32).max(1);
-        for layer in [Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges] {
-            let Some(texture) = layers.shown(layer) else { continue };
-            let width = if matches!(layer, Layer::Hover | Layer::Paint) { css_pixel } else { 0 };
-            gl.uniform1i(self.stripe.as_ref(), 2 * width * i32::from(emphasis >= Emphasis::Stripes));
-            gl.uniform1i(self.outline.as_ref(), width * i32::from(emphasis >= Emphasis::Outline));
-            gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
-            gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
+        if let Some(layers) = layers {
+            self.stack(gl, layers, picture, emphasis);
         }
         if picture.marks.is_empty() {
             return Ok(());
@@ -82,8 +77,30 @@ impl ScreenPass {
         gl::use_attributes(gl, MARK_RECORD.len());
         gl::point_at_instance(gl, &MARK_RECORD, 0);
         self.mark_program.activate();
-        gl.uniform2f(self.mark_program.uniform("viewport").as_ref(), layers.size[0] as f32, layers.size[1] as f32);
+        gl.viewport(0, 0, size.x as i32, size.y as i32);
+        gl.uniform2f(self.mark_program.uniform("viewport").as_ref(), size.x, size.y);
         gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, picture.marks.len() as i32);
         Ok(())
+    }
+
+    fn stack(&self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) {
+        self.layer_program.activate();
+        gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
+        gl.uniform1i(self.model.as_ref(), 1);
+        let css_pixel = ((picture.density + 0.5) as i32).max(1);
+        let mut stacked = &[Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges][..];
+        if let Some(viewport) = picture.host_viewport.map(|host| host.intersection(picture.view.viewport).grown(0.5)) {
+            let (corner, size) = (viewport.min.ceil(), (viewport.max.floor() - viewport.min.ceil()).max(DVec2::ZERO));
+            gl.viewport(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
+            stacked = &stacked[1..];
+        }
+        for &layer in stacked {
+            let Some(texture) = layers.shown(layer) else { continue };
+            let width = if matches!(layer, Layer::Hover | Layer::Paint) { css_pixel } else { 0 };
+            gl.uniform1i(self.stripe.as_ref(), 2 * width * i32::from(emphasis >= Emphasis::Stripes));
+            gl.uniform1i(self.outline.as_ref(), width * i32::from(emphasis >= Emphasis::Outline));
+            gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
+            gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
+        }
     }
 }

@@ -222,12 +222,12 @@ pageTest("an image that is larger than the GPU allows is scaled down, and keeps 
   const { shown, warnings } = await page.evaluate(async () => {
     const gl = canvas.getContext("webgl2");
     const width = gl.getParameter(gl.MAX_TEXTURE_SIZE) + 100;
-    const wide = imageOf(width, 8, (x, y) => [RED, GREEN, BLUE, CLEAR][(x >= width / 2) + 2 * (y >= 4)]);
+    const wide = imageOf(width, 2, (x) => [RED, GREEN, BLUE, CLEAR][Math.floor((x * 4) / width)]);
     const [shown, warnings] = [[], []];
     const material = unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" });
     for (const file of [{ ...mapped(quad()), texture: wide }, gltfOf([{ ...mapped(quad()), material }], [wide])]) {
       await show(file, { onWarning: (warning) => warnings.push(warning) });
-      shown.push([quartersShown(), widget.pick({ clientX: 125, clientY: 125 })]);
+      shown.push([[62, 87, 112, 137].map((x) => colorAt(x, 90)).join(" "), widget.pick({ clientX: 137, clientY: 90 })]);
     }
     return { shown, warnings };
   });

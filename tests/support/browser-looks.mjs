@@ -100,11 +100,11 @@ export async function show(file, options) {
 
 /**
  * Compares the widget's picture with picks at each pixel where those agree, for `margin` pixels around. `nameFor` gives
- * a hit's colour. Returns the count of each colour, and of the pixels that are wrong.
+ * a hit's colour. Returns the count of each colour, and the pixels that are wrong.
  */
 export async function comparePicksWithPicture(nameFor, { margin = 0, ...options }) {
   await frames();
-  const [data, { view }, counts] = [picture(), widget, { wrong: 0 }];
+  const [data, { view }, counts] = [picture(), widget, { wrong: [] }];
   const [, , width, height] = view.viewport;
   const nameAt = (x, y) => {
     const hit = scene.pick(x, y, view, options);
@@ -122,7 +122,8 @@ export async function comparePicksWithPicture(nameFor, { margin = 0, ...options 
     if (steps.some((step) => corners[y * across + x + step] !== name)) continue;
     counts[name] = (counts[name] ?? 0) + 1;
     // The tip of a silhouette can reach one sample of a pixel and none of its corners.
-    if (name === "clear" ? data[place * 4 + 3] > 128 : nameOf(data.subarray(place * 4)) !== name) counts.wrong++;
+    if (name === "clear" ? data[place * 4 + 3] > 128 : nameOf(data.subarray(place * 4)) !== name)
+      counts.wrong.push(`${x} ${y} is ${data.subarray(place * 4, place * 4 + 4)}, not ${name}`);
   }
   return counts;
 }
