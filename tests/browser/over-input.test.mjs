@@ -80,6 +80,10 @@ for (const host of ["overThree", "overRaw"]) {
     assert.deepEqual([await takeHeard(page), (await selected(page)).length], [["keydown"], 1]);
 
     await use(page, "box");
+    await page.touchscreen.tap(125, 75);
+    await page.waitForFunction(() => heard.includes("click"));
+    assert.deepEqual((await takeHeard(page)).slice(0, 4), ["pointerdown", "touchstart", "pointerup", "touchend"]);
+    assert.deepEqual(await takeObjects(page), [1]);
     const { swipe } = await touchscreen(page);
     await swipe([
       [
@@ -88,10 +92,6 @@ for (const host of ["overThree", "overRaw"]) {
       ],
     ]);
     assert.deepEqual([await takeHeard(page), await selected(page), await read(page, () => scrollY)], [[], ALL, 0]);
-    await page.touchscreen.tap(125, 75);
-    await page.waitForFunction(() => heard.includes("click"));
-    assert.deepEqual((await takeHeard(page)).slice(0, 4), ["pointerdown", "touchstart", "pointerup", "touchend"]);
-    assert.deepEqual(await takeObjects(page), [1]);
 
     await page.evaluate(() => document.body.removeAttribute("style") ?? widget.dispose());
     assert.equal(await page.evaluate(() => canvas.style.touchAction), host === "overThree" ? "none" : "");

@@ -140,8 +140,8 @@ const CHANGES = {
   "its box scrolls, and clips it": () => box.scrollTo(0, 68),
   "its box is positioned and scrolls back": () => box.style.setProperty("position", "relative") ?? box.scrollTo(0, 20),
   "a sibling pushes it along": () => Object.assign(box.firstChild.style, { width: "40px" }),
-  "it is restyled": () => Object.assign(canvas.style, { rotate: "180deg" }),
-  "a rule resizes it": () => document.head.insertAdjacentHTML("beforeend", "<style>canvas{max-width:150px}</style>"),
+  "it is restyled": () => Object.assign(canvas.style, { scale: "-1 1" }),
+  "a rule resizes it": () => document.head.insertAdjacentHTML("beforeend", "<style>canvas{max-width:150px;height:200px}</style>"),
   "it is given another parent": () => document.body.prepend(canvas),
   "the page scrolls": () => scrollTo(0, 30),
   "its buffer is resized, and no view is set": () => {
@@ -185,7 +185,7 @@ pageTest("it follows the host, and takes no room", PAGE, async (page, context) =
 
 pageTest("it shows above a host that fills the screen", PAGE, async (page) => {
   await page.evaluate(async () => {
-    await overRaw();
+    await overRaw({ buffer: [280, 280], style: "width:200px" });
     canvas.addEventListener("click", () => canvas.requestFullscreen(), { once: true });
   });
   await page.mouse.click(5, 5);
