@@ -1,6 +1,6 @@
 // Short lists that differ whenever a mesh's faces or vertices may have changed, so that a sync need not read them.
 
-import type { Bone, SkinnedMesh } from "three";
+import type { Bone, InterleavedBufferAttribute, SkinnedMesh } from "three";
 import type { Attribute, DrawnGeometry } from "./geometry.js";
 import { updateMatrices } from "./matrices.js";
 
@@ -14,7 +14,7 @@ export function isSame(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
 
 /** `needsUpdate` raises the version. */
 export function versionOf(attribute: Attribute | null | undefined): number | undefined {
-  return attribute && "data" in attribute ? attribute.data.version : attribute?.version;
+  return ((attribute as InterleavedBufferAttribute)?.data ?? attribute)?.version;
 }
 
 export const faceFingerprint = ({ mesh: { geometry } }: DrawnGeometry): Fingerprint => [

@@ -1,52 +1,55 @@
 // Keeps a Scene equal to a three.js tree.
 
-import type { Mesh, Object3D } from "three";
+import type { BufferGeometry, Mesh, Object3D } from "three";
 import type { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
 import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
 import { forEachInstance, hasTriangles } from "./instances.js";
 import { isMaterialShown, type Side, sideOf } from "./materials.js";
-import { updateMatrices } from "./matrices.js";
-import { copyMatrix, isAffine, isSameMatrix, sendMoves } from "./moves.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
 import { GeometryStamp } from "./stamp.js";
+import { isAffine, Transforms } from "./transforms.js";
 import { Tree, type TreeNode, type Visitor } from "./tree.js";
 
 /** A mesh, or an instance of one, as the scene has it. */
 export interface Mirrored {
-  readonly mesh: Mesh;
-  readonly instanceId: number | undefined;
-  readonly shape: Shape;
-  id: number;
-  readonly matrix: number[];
+  /** While it fits, the mesh is this one object with this shape. */
+  stamp: GeometryStamp | undefined;
+  /** Into the transforms. */
+  offset: number;
   name: string;
   visible: boolean;
   /** Undefined unless materials are followed. */
   side: Side | undefined;
-  /** While it fits, the mesh is this one object with this shape. */
-  stamp: GeometryStamp | undefined;
+  readonly mesh: Mesh;
+  readonly instanceId: number | undefined;
+  readonly shape: Shape;
+  id: number;
 }
 
-/** A mesh's objects, by instance id. */
-type Instances = (Mirrored | undefined)[];
+/** A plain mesh's object, or else the objects by instance id. */
+type Held = Mirrored | (Mirrored | undefined)[];
+
+const listOf = (held: Held | undefined) => (Array.isArray(held) ? held : [held]);
 
 /** What a sync has found to do. */
 class Plan {
-  readonly additions: [Mirrored, DrawnGeometry][] = [];
+  readonly additions: [Mirrored, DrawnGeometry, transform: number[] | undefined][] = [];
   readonly updates: (() => void)[] = [];
-  /** These have their new matrices already. */
-  readonly moves: Mirrored[] = [];
   readonly removals: Mirrored[] = [];
-  readonly results: [TreeNode<Instances>, Instances | undefined, GeometryStamp?][] = [];
+  readonly results: [TreeNode<Held>, Held | undefined, GeometryStamp?][] = [];
 }
 
-export class Mirror implements Visitor<Instances> {
+export class Mirror implements Visitor<Held> {
   /** By id. */
   readonly objects = new Map<number, Mirrored>();
   readonly #scene: Scene;
   readonly #materials: boolean;
   readonly #shapes: Shapes;
-  readonly #tree: Tree<Instances>;
+  readonly #tree: Tree<Held>;
+  readonly #transforms = new Transforms();
+  /** The latest of each geometry, for its meshes to share. */
+  readonly #stamps = new WeakMap<BufferGeometry, GeometryStamp>();
   #plan = new Plan();
 
   constructor(scene: Scene, root: Object3D, materials: boolean) {
@@ -57,45 +60,42 @@ export class Mirror implements Visitor<Instances> {
   }
 
   idsOf(mesh: Mesh): number[] {
-    return this.#tree.heldBy(mesh)?.flatMap((mirrored) => mirrored?.id ?? []) ?? [];
+    return listOf(this.#tree.heldBy(mesh)).flatMap((mirrored) => mirrored?.id ?? []);
   }
 
   /** It reads first, then adds, and only then changes and removes, so that a bad mesh leaves the scene as it was. */
   sync(changed: Object3D): void {
-    const { additions, updates, moves, removals, results } = this.#plan;
+    const { additions, updates, removals, results } = this.#plan;
     try {
       this.#tree.walk(changed);
-      for (const [mirrored, drawn] of additions) this.#add(mirrored, drawn);
+      for (const addition of additions) this.#add(...addition);
       for (const update of updates) update();
-      sendMoves(stores.get(this.#scene) as Store, moves);
+      this.#transforms.sendMoves(stores.get(this.#scene) as Store);
     } catch (error) {
-      for (const { matrix } of moves) matrix.fill(Number.NaN);
+      this.#transforms.dropMoves();
       for (const [mirrored] of additions) if (mirrored.id >= 0) this.#remove(mirrored);
       throw error;
     } finally {
       this.#plan = new Plan();
     }
-    for (const [node, instances, stamp] of results) {
-      node.held = instances;
-      if (instances?.[0]) instances[0].stamp = stamp;
+    for (const [node, held, stamp] of results) {
+      node.held = held;
+      if (held && !Array.isArray(held)) held.stamp = stamp;
     }
     this.#tree.forgetStrays();
     for (const mirrored of removals) this.#remove(mirrored);
   }
 
-  prepare(object: Object3D): void {
-    updateMatrices(object);
-  }
-
-  found(node: TreeNode<Instances>, isShown: boolean): void {
-    const [mesh, only] = [node.object as Mesh, node.held?.[0]];
-    if (only?.stamp?.fits(mesh, this.#materials)) {
-      this.#compare(only, mesh.matrixWorld.elements, isShown && this.#isDrawn(mesh), this.#sideOf(mesh));
+  found(node: TreeNode<Held>, isShown: boolean): void {
+    const mesh = node.object as Mesh;
+    const { held } = node;
+    if (!Array.isArray(held) && held?.stamp?.fits(mesh, this.#materials)) {
+      this.#compare(held, mesh.matrixWorld.elements, isShown && this.#isDrawn(mesh), this.#sideOf(mesh));
     } else if (hasTriangles(mesh)) this.#examine(node, mesh, isShown && this.#isDrawn(mesh));
     else this.lost(node);
   }
 
-  lost(node: TreeNode<Instances>): void {
+  lost(node: TreeNode<Held>): void {
     if (node.held) this.#replace(node, undefined);
   }
 
@@ -107,52 +107,51 @@ export class Mirror implements Visitor<Instances> {
     return this.#materials ? sideOf(mesh) : undefined;
   }
 
-  #examine(node: TreeNode<Instances>, mesh: Mesh, isShown: boolean): void {
-    const [plan, instances, side, product] = [
-      this.#plan,
-      [] as Instances,
-      this.#sideOf(mesh),
-      mesh.matrixWorld.clone(),
-    ];
+  #examine(node: TreeNode<Held>, mesh: Mesh, isShown: boolean): void {
+    const [plan, before, side, product] = [this.#plan, listOf(node.held), this.#sideOf(mesh), mesh.matrixWorld.clone()];
+    const instances: Mirrored[] = [];
     let [lastDrawn, shape]: [DrawnGeometry?, Shape?] = [];
-    let stamp: GeometryStamp | undefined;
     forEachInstance(mesh, this.#materials, (drawn, isInstanceShown, instanceId, local) => {
       if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, this.#tree.round, plan.updates);
       lastDrawn = drawn;
       const { elements } = local ? product.multiplyMatrices(mesh.matrixWorld, local) : mesh.matrixWorld;
-      let mirrored = node.held?.[instanceId ?? 0];
+      let mirrored = before[instanceId ?? 0];
       if (mirrored?.shape === shape) this.#compare(mirrored, elements, isShown && isInstanceShown, side);
       else {
-        const [matrix, visible] = [[...elements], isShown && isInstanceShown && isAffine(elements)];
-        if (!isAffine(matrix)) matrix.fill(Number.NaN);
-        mirrored = { mesh, instanceId, shape, id: -1, matrix, name: mesh.name, visible, side, stamp: undefined };
-        plan.additions.push([mirrored, drawn]);
+        const transform = isAffine(elements) ? [...elements] : undefined;
+        const visible = isShown && isInstanceShown && transform !== undefined;
+        mirrored = { stamp: undefined, offset: -1, name: mesh.name, visible, side, mesh, instanceId, shape, id: -1 };
+        plan.additions.push([mirrored, drawn, transform]);
       }
       instances[instanceId ?? 0] = mirrored;
-      if (!local && !drawn.isDeformed) stamp = new GeometryStamp(mesh, this.#materials);
     });
-    this.#replace(node, instances, stamp);
+    const [first] = instances;
+    if (!first || first.instanceId !== undefined) this.#replace(node, instances);
+    else this.#replace(node, first, lastDrawn?.isDeformed ? undefined : this.#stampOf(mesh));
   }
 
-  #replace(node: TreeNode<Instances>, instances: Instances | undefined, stamp?: GeometryStamp): void {
-    node.held?.forEach((old, at) => {
-      if (old && old !== instances?.[at]) this.#plan.removals.push(old);
+  #stampOf(mesh: Mesh): GeometryStamp {
+    const known = this.#stamps.get(mesh.geometry);
+    const stamp = known?.fits(mesh, this.#materials) ? known : new GeometryStamp(mesh, this.#materials);
+    this.#stamps.set(mesh.geometry, stamp);
+    return stamp;
+  }
+
+  #replace(node: TreeNode<Held>, held: Held | undefined, stamp?: GeometryStamp): void {
+    const kept = listOf(held);
+    listOf(node.held).forEach((old, at) => {
+      if (old && old !== kept[at]) this.#plan.removals.push(old);
     });
-    this.#plan.results.push([node, instances, stamp]);
+    this.#plan.results.push([node, held, stamp]);
   }
 
   /** A matrix that is not affine hides its object, and leaves the others working. */
   #compare(mirrored: Mirrored, matrix: number[], isShown: boolean, side: Side | undefined): void {
-    let visible = isShown;
-    if (!isSameMatrix(mirrored.matrix, matrix)) {
-      if (isAffine(matrix)) {
-        copyMatrix(mirrored.matrix, matrix);
-        this.#plan.moves.push(mirrored);
-      } else visible = false;
-    }
+    const visible = this.#transforms.follow(mirrored.offset, matrix) && isShown;
     const { name } = mirrored.mesh;
-    if (visible !== mirrored.visible || side !== mirrored.side || name !== mirrored.name)
+    if (visible !== mirrored.visible || side !== mirrored.side || name !== mirrored.name) {
       this.#restate(mirrored, { name, visible, side });
+    }
   }
 
   /** Apart from `#compare`, which would otherwise allocate this closure's scope on every call. */
@@ -163,28 +162,20 @@ export class Mirror implements Visitor<Instances> {
     });
   }
 
-  #add(mirrored: Mirrored, drawn: DrawnGeometry): void {
-    const { name, visible, side, matrix, shape } = mirrored;
-    const [twin, state] = [
-      anyId(shape),
-      { name: String(name), visible, side, transform: isAffine(matrix) ? matrix : undefined },
-    ];
-    mirrored.id =
-      twin === undefined
-        ? this.#scene.add({
-            positions: readPositions(drawn),
-            indices: readIndices(drawn),
-            uvs: readUvs(drawn),
-            ...state,
-          })
-        : this.#scene.instance(twin, state);
+  #add(mirrored: Mirrored, drawn: DrawnGeometry, transform: number[] | undefined): void {
+    const { name, visible, side, shape } = mirrored;
+    const [twin, state] = [anyId(shape), { name: String(name), visible, side, transform }];
+    const read = () => ({ positions: readPositions(drawn), indices: readIndices(drawn), uvs: readUvs(drawn) });
+    mirrored.id = twin === undefined ? this.#scene.add({ ...read(), ...state }) : this.#scene.instance(twin, state);
     shape.ids.add(mirrored.id);
     this.objects.set(mirrored.id, mirrored);
+    mirrored.offset = this.#transforms.add(mirrored.id, transform);
   }
 
   #remove(mirrored: Mirrored): void {
     this.#scene.remove(mirrored.id);
     mirrored.shape.ids.delete(mirrored.id);
     this.objects.delete(mirrored.id);
+    if (mirrored.offset >= 0) this.#transforms.remove(mirrored.offset);
   }
 }

@@ -4,6 +4,9 @@ import type { BufferGeometry, Mesh } from "three";
 import { isSame, versionOf } from "./fingerprint.js";
 import { type Attribute, drawnRanges } from "./geometry.js";
 
+/** It stands for `Infinity`, which an engine would keep in an allocation of its own. */
+const ENDLESS = 0x3fffffff;
+
 /** For a mesh that is neither deformed nor instanced. */
 export class GeometryStamp {
   readonly #geometry: BufferGeometry;
@@ -29,7 +32,7 @@ export class GeometryStamp {
     this.#indexCount = index?.count;
     this.#vertexCount = attributes.position?.count;
     this.#start = drawRange.start;
-    this.#count = drawRange.count;
+    this.#count = Math.min(drawRange.count, ENDLESS);
     this.#ranges = Array.isArray(mesh.material) ? drawnRanges(mesh, materials) : undefined;
   }
 
@@ -45,7 +48,7 @@ export class GeometryStamp {
       index?.count === this.#indexCount &&
       this.#position?.count === this.#vertexCount &&
       drawRange.start === this.#start &&
-      drawRange.count === this.#count &&
+      Math.min(drawRange.count, ENDLESS) === this.#count &&
       !(mesh.morphTargetInfluences && geometry.morphAttributes.position) &&
       (this.#ranges ? isSame(this.#ranges, drawnRanges(mesh, materials)) : !Array.isArray(mesh.material))
     );

@@ -1,11 +1,15 @@
 // The three.js tree as it was last seen. It tells what has left, and spares a walk any look-up where nothing has moved.
 
 import type { Object3D } from "three";
+import { type Need, updateAncestors, updateStep, usualUpdate } from "./matrices.js";
+
+/** Most nodes have none, and share this. */
+const NO_CHILDREN: never[] = [];
 
 export class TreeNode<Held> {
   readonly object: Object3D;
   parent: TreeNode<Held> | undefined = undefined;
-  children: TreeNode<Held>[] = [];
+  children: TreeNode<Held>[] = NO_CHILDREN;
   held: Held | undefined = undefined;
   /** The last walk that found it. */
   round = 0;
@@ -19,8 +23,6 @@ export interface Visitor<Held> {
   /** `isShown` says that the object and all its ancestors are visible. */
   found(node: TreeNode<Held>, isShown: boolean): void;
   lost(node: TreeNode<Held>): void;
-  /** Comes before each branch is walked. */
-  prepare(object: Object3D): void;
 }
 
 export class Tree<Held> {
@@ -29,18 +31,20 @@ export class Tree<Held> {
   readonly #nodes = new WeakMap<Object3D, TreeNode<Held>>();
   /** Those that have left their parents. Each is told of in every walk until `forgetStrays`. */
   readonly #strays = new Set<TreeNode<Held>>();
+  readonly #usualUpdate: unknown;
   round = 0;
 
   constructor(root: Object3D, visitor: Visitor<Held>) {
     this.#root = root;
     this.#visitor = visitor;
+    this.#usualUpdate = usualUpdate(root);
   }
 
   heldBy(object: Object3D): Held | undefined {
     return this.#nodes.get(object)?.held;
   }
 
-  /** Tells of all that is at or below an object, and of all that was there in the last walk. */
+  /** Updates and tells of all that is at or below an object, and tells of what was there in the last walk. */
   walk(changed: Object3D): void {
     this.round++;
     const start = isWithin(this.#root, changed) ? this.#root : changed;
@@ -64,16 +68,16 @@ export class Tree<Held> {
   }
 
   #walkBranch(object: Object3D): void {
-    this.#visitor.prepare(object);
     let isShown = true;
     for (let above = object.parent; above; above = above.parent) isShown &&= above.visible;
-    this.#visit(this.#attach(object), isShown);
+    this.#visit(this.#attach(object), isShown, updateAncestors(object));
   }
 
-  #visit(node: TreeNode<Held>, isParentShown: boolean): void {
+  #visit(node: TreeNode<Held>, isParentShown: boolean, need: Need): void {
     // A stray that has been walked may lie below another.
     if (node.round === this.round) return;
     node.round = this.round;
+    const below = updateStep(node.object, need, this.#usualUpdate);
     const { visible, children } = node.object;
     const isShown = isParentShown && Boolean(visible);
     this.#visitor.found(node, isShown);
@@ -81,12 +85,12 @@ export class Tree<Held> {
     for (let at = 0; isSame && at < children.length; at++) {
       // An earlier child may have taken this one over.
       const child = node.children[at];
-      if (child && child.object === children[at]) this.#visit(child, isShown);
+      if (child && child.object === children[at]) this.#visit(child, isShown, below);
       else isSame = false;
     }
     if (isSame) return;
     this.#setChildren(node, children);
-    for (const child of node.children) this.#visit(child, isShown);
+    for (const child of node.children) this.#visit(child, isShown, below);
   }
 
   #setChildren(node: TreeNode<Held>, objects: readonly Object3D[]): void {
@@ -104,6 +108,7 @@ export class Tree<Held> {
     const parent = this.#attach(object.parent as Object3D);
     if (node.parent !== parent) {
       detach(node).parent = parent;
+      if (parent.children === NO_CHILDREN) parent.children = [];
       parent.children.push(node);
     }
     return node;
