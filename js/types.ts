@@ -260,7 +260,7 @@ export interface WidgetEvents {
   }>;
   /** The second end of a measurement was placed. */
   distance: CustomEvent<{ readonly from: Vec3; readonly to: Vec3; readonly distance: number }>;
-  /** The view changed, by any cause, a resize too; at most one a frame. */
+  /** The view changed, by any cause, a resize too; at most one a frame. Never from `Widget.over`. */
   camera: CustomEvent<{ readonly camera: Camera }>;
   /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. */
   error: CustomEvent<{ readonly error: RaypickError }>;

@@ -44,8 +44,7 @@ impl Widget {
         let gl = render::create_context(canvas)?;
         if !had_widget && render::is_in_use(canvas, &gl) {
             return Err(Error::invalid(
-                "another renderer draws on this canvas; give the Widget one of its own, or query a Scene with that \
- renderer's view",
+                "another renderer draws on this canvas; use Widget.over, or give the Widget a canvas of its own",
             ));
         }
         let mut surface = Surface::adopt(canvas, render::largest_side(&gl).unwrap_or(GUARANTEED_SIDE));

@@ -52,7 +52,11 @@ export class Transforms {
   follow(offset: number, matrix: readonly number[]): boolean {
     const numbers = this.#numbers;
     for (let from = 0, to = offset + 1; from < 16; from += 4, to += 3) {
-      if (numbers[to] !== matrix[from] || numbers[to + 1] !== matrix[from + 1] || numbers[to + 2] !== matrix[from + 2]) {
+      if (
+        numbers[to] !== matrix[from] ||
+        numbers[to + 1] !== matrix[from + 1] ||
+        numbers[to + 2] !== matrix[from + 2]
+      ) {
         return this.#move(offset, matrix);
       }
     }

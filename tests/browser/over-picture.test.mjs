@@ -141,7 +141,8 @@ const CHANGES = {
   "its box is positioned and scrolls back": () => box.style.setProperty("position", "relative") ?? box.scrollTo(0, 20),
   "a sibling pushes it along": () => Object.assign(box.firstChild.style, { width: "40px" }),
   "it is restyled": () => Object.assign(canvas.style, { scale: "-1 1" }),
-  "a rule resizes it": () => document.head.insertAdjacentHTML("beforeend", "<style>canvas{max-width:150px;height:200px}</style>"),
+  "a rule resizes it": () =>
+    document.head.insertAdjacentHTML("beforeend", "<style>canvas{max-width:150px;height:200px}</style>"),
   "it is given another parent": () => document.body.prepend(canvas),
   "the page scrolls": () => scrollTo(0, 30),
   "its buffer is resized, and no view is set": () => {
