@@ -33,9 +33,13 @@ declare function none<_ extends never>(): void;`;
 /** Programs use these, and never make them. */
 const PROVIDED = ["Link", "WidgetEvents"];
 
+/** Programs make these, and no call returns one, so a member may come to take more. */
+const GIVEN = ["WidgetOptions"];
+
 function comparisons({ kind, name }) {
   const [ours, theirs] = [`Ours.${name}`, `Theirs.${name}`];
   if (kind === "function") return `holds<Serves<typeof ${ours}, typeof ${theirs}>>();`;
+  if (GIVEN.includes(name)) return `holds<Fits<${theirs}, ${ours}>>(); holds<Fits<keyof ${theirs}, keyof ${ours}>>();`;
   const members = `none<Unserved<${ours}, ${theirs}>>();`;
   if (kind === "class") {
     return `${members} holds<Fits<ConstructorParameters<typeof ${theirs}>, ConstructorParameters<typeof ${ours}>>>();`;
@@ -81,6 +85,8 @@ for (const release of releases) {
       ["remove(object: number): void;", "remove(object: number): void;\n    vanish(): void;"],
       ["remove(object: number)", "remove(object: number | string)"],
       ["readonly polygon: number;", "readonly polygon: string;"],
+      ["edges: boolean;", "edges: boolean | number;"],
+      ["edges: boolean;", "edges: boolean;\n    gone: boolean;"],
       ['"distance" | "none"', '"distance" | "none" | "hammer"'],
     ]) {
       assert.ok(declarations.includes(today), today);
