@@ -14,6 +14,7 @@ const vec3 KEY = vec3(-0.45, 0.66, 0.60);
 
 #ifdef FINISHED
 in vec4 uvs;
+centroid in vec4 coveredUvs;
 centroid in vec3 smoothNormal;
 centroid in vec4 tint;
 centroid in vec4 glow;
@@ -28,13 +29,13 @@ uniform vec4 maps[9];
 uniform highp sampler2D nearer, farther;
 uniform bvec2 slab;
 
-vec2 placeIn(int map) {
-  return vec2(dot(maps[map], uvs), dot(maps[map + 1], uvs)) + maps[map + 2].xy;
+vec2 placeIn(int map, vec4 sets) {
+  return vec2(dot(maps[map], sets), dot(maps[map + 1], sets)) + maps[map + 2].xy;
 }
 
-// A mask is cut at full size, where a pick cuts it. Mipmaps would also thin distant leaves away.
+// Masks and paint are cut at full size, where a pick is. Mipmaps would also thin distant leaves away.
 vec4 alphaOf(sampler2D image, int map, vec4 filtered) {
-  return finish.z < -0.5 ? filtered : textureLod(image, placeIn(map), 0.0);
+  return finish.z < -0.5 && stage <= TRANSLUCENT ? filtered : textureLod(image, placeIn(map, coveredUvs), 0.0);
 }
 
 vec3 toLinear(vec3 srgb) {
@@ -71,13 +72,13 @@ void main() {
   if (size > 0.01 && size < 2.0) normal = smoothNormal / (dot(smoothNormal, normal) < 0.0 ? -size : size);
   vec4 texel = vec4(1.0);
   vec3 emitted = glow.rgb;
-  if (maps[2].z > 0.0) texel = texture(colorMap, placeIn(0));
-  if (maps[8].z > 0.0) emitted *= texture(glowMap, placeIn(6)).rgb;
+  if (maps[2].z > 0.0) texel = texture(colorMap, placeIn(0, uvs));
+  if (maps[8].z > 0.0) emitted *= texture(glowMap, placeIn(6, uvs)).rgb;
 #endif
 
 #ifdef SIEVED
   float alpha = tint.a;
-  if (maps[5].z > 0.0) alpha *= alphaOf(alphaMap, 3, texture(alphaMap, placeIn(3))).r;
+  if (maps[5].z > 0.0) alpha *= alphaOf(alphaMap, 3, texture(alphaMap, placeIn(3, uvs))).r;
   else if (maps[2].z > 0.0) alpha *= alphaOf(colorMap, 0, texel).a;
   // A triangle that misses the pixel's centre stays in the slab of its neighbour that has it.
   float depth = gl_FragCoord.z - 0.5 * fwidth(gl_FragCoord.z) - 3e-7;

@@ -27,6 +27,8 @@ uniform vec4 given[4];
 uniform float stage;
 
 out vec4 uvs;
+// Beyond a triangle's side an image may wrap round, and would line a cut-out with specks.
+centroid out vec4 coveredUvs;
 centroid out vec3 smoothNormal;
 centroid out vec4 tint;
 centroid out vec4 glow;
@@ -55,6 +57,7 @@ bool dress(ivec2 at, mat3 turn, bool isReplaced) {
   smoothNormal = dot(normal, normal) > 0.0 ? normalize(normal) : vec3(0.0);
   winding = stage == LINES ? 0.0 : state.x * sign(determinant(turn));
   uvs = vec4(uv, secondUv);
+  coveredUvs = uvs;
 
   bool isBlended = finish.z < -0.5;
   bool mayBeSolid = finish.w * (isBlended ? tint.a : 1.0) >= SOLID;

@@ -159,7 +159,7 @@ const LOOKS = {
     const files = { "m.mtl": new Blob([library]), "holes.png": await pngOf(mask) };
     const [first] = await scene.load(new Blob([text]), { format: "obj", files });
     scene.update(first, { color: "red" });
-    scene.instance(first, { color: "blue", transform: placement([0.3, 0.7, -0.5], [-1, 1, 1]) });
+    scene.instance(first, { color: "blue", transform: placement([0.3, 2.5, 0], [-1, 1, 1]) });
     return ["red", "blue"];
   },
   "single-sided objects, pooled, large and mirrored": () => {
@@ -197,10 +197,11 @@ for (const [name, fill] of Object.entries(LOOKS)) {
         },
         [colors, projection, direction],
       );
-      console.log(bare.wrong.slice(0, 12), painted.wrong.length, painted.wrong.slice(0, 12));
-      for (const color of colors) assert.ok(bare[color] > 40, `${color} in ${JSON.stringify(bare)}`);
+      // The tip of a silhouette can reach into a pixel between its corners.
+      assert.ok(bare.wrong.length + painted.wrong.length <= 2, [...bare.wrong, ...painted.wrong].join("; "));
+      for (const color of colors) assert.ok(bare[color] > 20, `${color} in ${JSON.stringify(bare)}`);
       assert.ok(blind.wrong.length > 100, "the comparison notices picks of other surfaces");
-      assert.ok(painted.green > 20, JSON.stringify(painted));
+      assert.ok(painted.green > 20);
     }
   });
 }
