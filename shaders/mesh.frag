@@ -13,50 +13,49 @@ out vec4 color;
 const vec3 KEY = vec3(-0.45, 0.66, 0.60);
 
 #ifdef FINISHED
-in vec4 uvs;
-centroid in vec4 coveredUvs;
 centroid in vec3 smoothNormal;
-centroid in vec4 tint;
-centroid in vec4 glow;
-centroid in vec4 finish;
-centroid in float winding;
-
-uniform float stage;
-uniform sampler2D colorMap, alphaMap, glowMap;
-// Three for each of those: the rows that take both sets of coordinates to it, then their shifts and whether it is there.
-uniform vec4 maps[9];
-// The depths between which translucent surfaces are drawn, and whether each of the two counts.
-uniform highp sampler2D nearer, farther;
-uniform bvec2 slab;
-
-vec2 placeIn(int map, vec4 sets) {
-  return vec2(dot(maps[map], sets), dot(maps[map + 1], sets)) + maps[map + 2].xy;
-}
-
-// Masks and paint are cut at full size, where a pick is. Mipmaps would also thin distant leaves away.
-vec4 alphaOf(sampler2D image, int map, vec4 filtered) {
-  return finish.z < -0.5 && stage <= TRANSLUCENT ? filtered : textureLod(image, placeIn(map, coveredUvs), 0.0);
-}
-
-vec3 toLinear(vec3 srgb) {
-  return mix(srgb / 12.92, pow((abs(srgb) + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));
-}
+centroid in vec3 glow;
+centroid in vec2 sheen;
 
 vec3 toSrgb(vec3 linear) {
   linear = clamp(linear, 0.0, 1.0);
   return mix(linear * 12.92, pow(linear, vec3(1.0 / 2.4)) * 1.055 - 0.055, step(0.0031308, linear));
 }
 
+// Fractions stand in for powers, which are slow where WebGL runs on the CPU.
 vec3 lit(vec3 base, vec3 normal, float light) {
   // Nothing is so black that the light shows no shape on it.
   base += max(0.03 - max(base.r, max(base.g, base.b)), 0.0);
-  // An image has much of its shading in it already.
-  light = mix(light, 1.0, 0.25 * maps[2].z);
-  float gloss = 1.0 - finish.y;
-  float shine = pow(max(dot(normal, normalize(KEY + vec3(0.0, 0.0, 1.0))), 0.0), 6.0 + 90.0 * gloss * gloss);
-  vec3 highlight = mix(vec3(0.3), base * 0.8 + 0.1, finish.x) * shine * gloss * gloss;
-  return base * pow(light, 2.2 + 0.6 * finish.x * gloss) + highlight;
+  float metallic = sheen.x, gloss = sheen.y * sheen.y;
+  float shine = max(dot(normal, normalize(KEY + vec3(0.0, 0.0, 1.0))), 0.0);
+  shine /= mix(1.5 + 26.0 * gloss, 1.0, shine);
+  shine *= shine;
+  vec3 highlight = mix(vec3(0.3), base * 0.8 + 0.1, metallic) * (shine * shine * gloss);
+  // `light` is for sRGB values. Polished metal falls off faster.
+  return base * (light * light * mix(1.0, light, 0.25 + 0.55 * metallic * sheen.y)) + highlight;
 }
+#endif
+
+#ifdef TEXTURED
+in vec4 uvs;
+centroid in vec4 coveredUvs;
+
+uniform sampler2D colorMap, alphaMap, glowMap;
+// Three for each of those: the rows that take both sets of coordinates to it, then their shifts and whether it is there.
+uniform vec4 maps[9];
+
+vec2 placeIn(int map, vec4 sets) {
+  return vec2(dot(maps[map], sets), dot(maps[map + 1], sets)) + maps[map + 2].xy;
+}
+#endif
+
+#ifdef SIEVED
+centroid in vec4 sieve;
+
+uniform float stage;
+// The depths between which translucent surfaces are drawn, and whether each of the two counts.
+uniform highp sampler2D nearer, farther;
+uniform bvec2 slab;
 #endif
 
 void main() {
@@ -71,20 +70,30 @@ void main() {
   size = length(smoothNormal);
   if (size > 0.01 && size < 2.0) normal = smoothNormal / (dot(smoothNormal, normal) < 0.0 ? -size : size);
   vec4 texel = vec4(1.0);
-  vec3 emitted = glow.rgb;
+  vec3 emitted = glow;
+#endif
+
+#ifdef TEXTURED
   if (maps[2].z > 0.0) texel = texture(colorMap, placeIn(0, uvs));
   if (maps[8].z > 0.0) emitted *= texture(glowMap, placeIn(6, uvs)).rgb;
 #endif
 
 #ifdef SIEVED
-  float alpha = tint.a;
-  if (maps[5].z > 0.0) alpha *= alphaOf(alphaMap, 3, texture(alphaMap, placeIn(3, uvs))).r;
-  else if (maps[2].z > 0.0) alpha *= alphaOf(colorMap, 0, texel).a;
+  float alpha = sieve.x;
+  bool isBlended = sieve.y < -0.5;
+#ifdef TEXTURED
+  if (maps[5].z > 0.0) texel.a = texture(alphaMap, placeIn(3, uvs)).r;
+  // Masks and paint are cut at full size, where a pick is. Mipmaps would also thin distant leaves away.
+  if (isBlended && stage <= TRANSLUCENT) alpha *= texel.a;
+  else if (isBlended || sieve.y > 0.0) {
+    if (maps[5].z > 0.0) alpha *= textureLod(alphaMap, placeIn(3, coveredUvs), 0.0).r;
+    else if (maps[2].z > 0.0) alpha *= textureLod(colorMap, placeIn(0, coveredUvs), 0.0).a;
+  }
+#endif
   // A triangle that misses the pixel's centre stays in the slab of its neighbour that has it.
   float depth = gl_FragCoord.z - 0.5 * fwidth(gl_FragCoord.z) - 3e-7;
-  bool isBlended = finish.z < -0.5;
-  if (alpha < (isBlended ? 1.0 / 510.0 : finish.z) || (gl_FrontFacing ? winding : -winding) < -0.5) discard;
-  alpha = finish.w * (isBlended ? alpha : 1.0);
+  if (alpha < (isBlended ? 1.0 / 510.0 : sieve.y) || (gl_FrontFacing ? sieve.w : -sieve.w) < -0.5) discard;
+  alpha = sieve.z * (isBlended ? alpha : 1.0);
   if (stage == SOLIDS && alpha < SOLID) discard;
   if (stage == TRANSLUCENT) {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -106,10 +115,14 @@ void main() {
   float light = 0.43 + 0.42 * key + 0.11 * fill + 0.21 * max(normal.z, 0.0);
   color = vec4(base.rgb * mix(1.0, light, shading), 1.0) * base.a;
 
+#ifdef TEXTURED
+  // An image has much of its shading in it already.
+  light = mix(light, 1.0, 0.25 * maps[2].z);
+#endif
 #ifdef FINISHED
-  if (paint.a < 0.0 && glow.w > 0.5) {
-    vec3 own = toLinear(surfaceColor) * tint.rgb * texel.rgb;
-    color.rgb = toSrgb(glow.w > 1.5 ? own : lit(own, normal, light) + emitted) * base.a;
+  if (paint.a < 0.0 && sheen.x > NO_MATERIAL + 0.5) {
+    vec3 own = surfaceColor * texel.rgb;
+    color.rgb = toSrgb(sheen.x < UNLIT + 0.5 ? own : lit(own, normal, light) + emitted) * base.a;
   }
 #endif
 }

@@ -13,57 +13,75 @@ out vec3 eyePosition;
 centroid out vec3 coveredPosition;
 centroid out vec3 surfaceColor;
 
-#ifdef FINISHED
-layout(location = 5) in vec3 vertexNormal;
+ivec2 placeOf(float record) {
+  return ivec2((int(record) & 511) * 4, int(record) >> 9);
+}
+
+#ifdef TEXTURED
 layout(location = 6) in vec2 uv;
 layout(location = 7) in vec2 secondUv;
+
+out vec4 uvs;
+// Beyond a triangle's side an image may wrap round, and would line a cut-out with specks.
+centroid out vec4 coveredUvs;
+#endif
+
+#ifdef FINISHED
+layout(location = 5) in vec3 vertexNormal;
 layout(location = 8) in float vertexAlpha;
 layout(location = 9) in float material;
 
 // Laid out as `records`. `finish.rs` says what the texels hold.
 uniform highp sampler2D finishes;
-// Three texels in place of the object's, then the least and the greatest material to draw, and whether any of it counts.
+// Three texels in place of the object's. Then a range, and which it is of: the materials to draw with those texels, or
+// the records of the object's list of materials.
 uniform vec4 given[4];
 uniform float stage;
 
-out vec4 uvs;
-// Beyond a triangle's side an image may wrap round, and would line a cut-out with specks.
-centroid out vec4 coveredUvs;
 centroid out vec3 smoothNormal;
-centroid out vec4 tint;
-centroid out vec4 glow;
-centroid out vec4 finish;
-// The winding that is drawn, or 0 for both.
-centroid out float winding;
+centroid out vec3 glow;
+// How metallic it is, or UNLIT or NO_MATERIAL; and how glossy. With a material, `surfaceColor` is linear.
+centroid out vec2 sheen;
+#ifdef SIEVED
+// The alpha, the cutoff, the opacity, and the winding that is drawn or 0 for both.
+centroid out vec4 sieve;
+#endif
+
+vec3 toLinear(vec3 srgb) {
+  return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));
+}
 
 // Returns whether the vertex is drawn in this stage.
-bool dress(ivec2 at, mat3 turn, bool isReplaced) {
+bool dress(ivec2 own, mat3 turn, bool isReplaced) {
+  ivec2 at = given[3].w > 0.0 ? placeOf(min(given[3].x + material, given[3].y)) : own;
   bool isGiven = given[3].z > 0.0;
-  tint = isGiven ? given[0] : texelFetch(finishes, at, 0);
-  glow = isGiven ? given[1] : texelFetch(finishes, at + ivec2(1, 0), 0);
-  finish = isGiven ? given[2] : texelFetch(finishes, at + ivec2(2, 0), 0);
-  vec2 state = texelFetch(finishes, at + ivec2(3, 0), 0).xy;
-  if (isCap) {
-    state = vec2(0.0, 1.0);
-    finish.zw = vec2(-0.1, 1.0);
-    glow.rgb = vec3(0.0);
-  }
-  if (isReplaced) glow.w = 0.0;
-  finish.w *= state.y;
+  vec4 tint = isGiven ? given[0] : texelFetch(finishes, at, 0);
+  vec4 light = isGiven ? given[1] : texelFetch(finishes, at + ivec2(1, 0), 0);
+  glow = isCap ? vec3(0.0) : light.rgb;
+  sheen = vec2(isReplaced ? NO_MATERIAL : tint.w, light.w);
+  if (sheen.x != NO_MATERIAL) surfaceColor = toLinear(surfaceColor) * tint.rgb;
 
   vec3 sizes = abs(turn[0]) + abs(turn[1]) + abs(turn[2]);
   turn /= sizes.x + sizes.y + sizes.z;
   vec3 normal = vertexNormal * mat3(cross(turn[1], turn[2]), cross(turn[2], turn[0]), cross(turn[0], turn[1]));
   smoothNormal = dot(normal, normal) > 0.0 ? normalize(normal) : vec3(0.0);
-  winding = stage == LINES ? 0.0 : state.x * sign(determinant(turn));
+#ifdef TEXTURED
   uvs = vec4(uv, secondUv);
   coveredUvs = uvs;
+#endif
+  bool isDrawn = !isGiven || (material >= given[3].x && material <= given[3].y);
 
-  bool isBlended = finish.z < -0.5;
-  bool mayBeSolid = finish.w * (isBlended ? tint.a : 1.0) >= SOLID;
-  tint.a *= vertexAlpha;
-  if (isGiven && (material < given[3].x || material > given[3].y)) return false;
-  return stage == SOLIDS ? mayBeSolid : stage != TRANSLUCENT || isBlended || !mayBeSolid;
+#ifdef SIEVED
+  sieve = isGiven ? given[2] : texelFetch(finishes, at + ivec2(2, 0), 0);
+  vec2 state = texelFetch(finishes, own + ivec2(3, 0), 0).xy;
+  sieve.zw = vec2(sieve.z * state.y, stage == LINES ? 0.0 : state.x * sign(determinant(turn)));
+  if (isCap) sieve = vec4(1.0, 0.0, 1.0, 0.0);
+  bool isBlended = sieve.y < -0.5;
+  bool mayBeSolid = sieve.z * (isBlended ? sieve.x : 1.0) >= SOLID;
+  sieve.x *= vertexAlpha;
+  isDrawn = isDrawn && (stage == SOLIDS ? mayBeSolid : stage != TRANSLUCENT || isBlended || !mayBeSolid);
+#endif
+  return isDrawn;
 }
 #endif
 
@@ -71,7 +89,7 @@ bool dress(ivec2 at, mat3 turn, bool isReplaced) {
 invariant gl_Position;
 
 void main() {
-  ivec2 at = ivec2((int(record) & 511) * 4, int(record) >> 9);
+  ivec2 at = placeOf(record);
   vec4 last = texelFetch(records, at + ivec2(3, 0), 0);
   // The pivot is the part of the object nearest the camera: taking it off first keeps far-off coordinates steady,
   // since the rows were combined in f64 about it.

@@ -47,7 +47,7 @@ pub fn can_pool(shape: &Shape) -> bool {
     !shape.is_textured && shape.mesh().attributes().iter().all(fits)
 }
 
-/// Whether each material takes a call of its own. Otherwise the object's finish says all.
+/// Whether a call must be told its materials. Otherwise the object's finish says all.
 pub fn is_drawn_by_material(shape: &Shape) -> bool {
     shape.is_textured || shape.mesh().material_numbers().is_some()
 }

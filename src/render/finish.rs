@@ -1,4 +1,8 @@
 //! Each object's material, side and opacity, in a second texture of records. A plain scene has none.
+//!
+//! After those come the lists of the meshes that have several materials and no images, so that each takes one call.
+
+use std::ops::RangeInclusive;
 
 use super::attributes::NORMAL;
 use super::gl::Gl;
@@ -6,19 +10,27 @@ use super::layout::Layout;
 use super::records::{self, Record, Records};
 use crate::error::Result;
 use crate::material::{AlphaMode, Material, Side};
+use crate::memory::TryGrow;
 use crate::scene::{Scene, Stored};
 
-/// What a scene asks of the shaders, as bits: finishes at all, and leaving out fragments.
+/// What a scene asks of the shaders, as bits: finishes at all, leaving out fragments, and images.
 pub const FINISHED: u8 = 1;
 pub const SIEVED: u8 = 2;
+pub const TEXTURED: u8 = 4;
+
+/// In place of how metallic a surface is. The shaders' defines say the same.
+const UNLIT: f32 = -1.0;
+const NO_MATERIAL: f32 = -2.0;
 
 /// An alpha that equals the cutoff is kept, in spite of interpolation.
 const CUTOFF_SLACK: f32 = 1e-5;
 
-/// The colour; the emitted light, and 0 for no material, 1 for a lit or 2 for an unlit one; then metallic, roughness,
-/// the cutoff, which is -1 for blending, and the opacity that transmission leaves.
+/// The colour and how metallic it is; the emitted light and how glossy; then the alpha, the cutoff, which is -1 for
+/// blending, and the opacity that transmission leaves.
 pub fn finish_of(material: Option<&Material>) -> [[f32; 4]; 3] {
-    let Some(material) = material else { return [[1.0; 4], [0.0; 4], [0.0, 1.0, -CUTOFF_SLACK, 1.0]] };
+    let Some(material) = material else {
+        return [[1.0, 1.0, 1.0, NO_MATERIAL], [0.0; 4], [1.0, -CUTOFF_SLACK, 1.0, 0.0]];
+    };
     let cutoff = match material.alpha_mode {
         AlphaMode::Opaque => -CUTOFF_SLACK,
         AlphaMode::Mask(cutoff) => cutoff.max(0.0) - CUTOFF_SLACK,
@@ -27,22 +39,20 @@ pub fn finish_of(material: Option<&Material>) -> [[f32; 4]; 3] {
     // What would shine only where its image says does not shine all over without it.
     let is_dark = material.emissive_texture.as_ref().is_some_and(|texture| texture.image.is_none());
     let [red, green, blue] = if is_dark { [0.0; 3] } else { material.emissive };
-    [
-        material.color,
-        [red, green, blue, if material.unlit { 2.0 } else { 1.0 }],
-        [material.metallic, material.roughness, cutoff, material.opacity_by_transmission()],
-    ]
+    let mut color = material.color;
+    let alpha = std::mem::replace(&mut color[3], if material.unlit { UNLIT } else { material.metallic });
+    [color, [red, green, blue, 1.0 - material.roughness], [alpha, cutoff, material.opacity_by_transmission(), 0.0]]
 }
 
 /// The finish of its first material, then the side that it shows and its opacity.
 fn record_of(Stored { object, .. }: Stored) -> Record {
-    let [color, glow, finish] = finish_of(object.material(0));
+    let [color, glow, sieve] = finish_of(object.material(0));
     let side = match object.side {
         Side::Both => 0.0,
         Side::Front => 1.0,
         Side::Back => -1.0,
     };
-    [color, glow, finish, [side, object.opacity as f32, 0.0, 0.0]]
+    [color, glow, sieve, [side, object.opacity as f32, 0.0, 0.0]]
 }
 
 fn may_be_translucent(stored: Stored) -> bool {
@@ -59,6 +69,8 @@ pub struct Finishes {
     pub records: Option<Records>,
     pub needs: u8,
     pub has_materials: bool,
+    /// Each list's address, ascending, and its first record.
+    lists: Vec<(*const Material, usize)>,
     /// The revision of the looks, and the journal's count, when they were written.
     followed: (u32, usize),
 }
@@ -91,13 +103,29 @@ impl Finishes {
             let Some(stored) = scene.stored_at(slot) else { continue };
             has_changed |= self.look_at(stored, &mut entry.is_translucent);
         }
-        let count = layout.record_count;
+        let (mut count, mut listed) = (layout.record_count, Vec::new());
+        self.lists.clear();
+        for stored in layout.shapes.iter().filter_map(|shape| scene.stored_at(layout.instances[shape.start])) {
+            let list = stored.object.material_list();
+            if list.len() > 1
+                && !stored.shape.is_textured
+                && let Err(at) = self.find(list)
+            {
+                self.lists.make_room(1)?;
+                self.lists.insert(at, (list.as_ptr(), count));
+                count += list.len();
+                listed.try_push(list)?;
+            }
+        }
         self.records.take_if(|records| self.needs == 0 || !(count..4 * count.max(1 << 10)).contains(&records.capacity));
         if self.needs != 0 {
             let mut all = records::blank(count)?;
             for (slot, entry) in layout.entries.iter().enumerate() {
                 let Some(stored) = scene.stored_at(slot) else { continue };
                 all[entry.record as usize] = record_of(stored);
+            }
+            for (record, material) in all[layout.record_count..].iter_mut().zip(listed.into_iter().flatten()) {
+                record[..3].copy_from_slice(&finish_of(Some(material)));
             }
             match &self.records {
                 Some(records) => records.bind(gl),
@@ -108,6 +136,16 @@ impl Finishes {
         Ok(has_changed)
     }
 
+    /// None where the object's own record says all.
+    pub fn records_of(&self, list: &[Material]) -> Option<RangeInclusive<usize>> {
+        let first = self.lists[self.find(list).ok()?].1;
+        Some(first..=first + list.len() - 1)
+    }
+
+    fn find(&self, list: &[Material]) -> std::result::Result<usize, usize> {
+        self.lists.binary_search_by_key(&list.as_ptr(), |known| known.0)
+    }
+
     /// Notes what an object needs, and returns whether that changed `is_translucent`.
     fn look_at(&mut self, stored: Stored, is_translucent: &mut bool) -> bool {
         let was_translucent = std::mem::replace(is_translucent, may_be_translucent(stored));
@@ -116,6 +154,9 @@ impl Finishes {
             self.needs |= FINISHED | SIEVED;
         } else if stored.object.materials.is_some() || NORMAL.attribute_of(stored.shape).is_some() {
             self.needs |= FINISHED;
+        }
+        if stored.shape.is_textured {
+            self.needs |= FINISHED | TEXTURED;
         }
         was_translucent != *is_translucent
     }

@@ -172,6 +172,13 @@ impl MeshPass<'_> {
                 }
             };
             match by_material {
+                Some((stored, _)) if !stored.shape.is_textured => {
+                    match self.model.finishes.records_of(stored.object.material_list()) {
+                        Some(records) => self.program.set_list(gl, records),
+                        None => self.program.unset_material(gl),
+                    }
+                    draw(None);
+                }
                 Some((stored, _)) if matches!(stage, Stage::Paint | Stage::Lines) => {
                     self.draw_round_holes(stored, &draw)
                 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use glam::{DMat4, DVec4};
 use web_sys::{WebGlTexture, WebGlUniformLocation};
 
-use super::finish::{FINISHED, SIEVED, finish_of};
+use super::finish::{FINISHED, SIEVED, TEXTURED, finish_of};
 use super::gl::{self, Gl, Program};
 use super::glsl::glsl;
 use super::records;
@@ -31,9 +31,9 @@ pub enum Stage {
     Lines,
 }
 
-/// The stages, and the least alpha that counts as solid.
-const FINISHED_DEFINES: &str =
-    "#define FINISHED\n#define SOLIDS 0.0\n#define TRANSLUCENT 1.0\n#define LINES 3.0\n#define SOLID 0.995\n";
+/// The stages, the least alpha that counts as solid, and two values of `finish.rs`.
+const FINISHED_DEFINES: &str = "#define FINISHED\n#define SOLIDS 0.0\n#define TRANSLUCENT 1.0\n#define LINES 3.0\n#define SOLID 0.995\n\
+     #define UNLIT -1.0\n#define NO_MATERIAL -2.0\n";
 
 /// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
 const CLIP_SLACK: f64 = 2e-6;
@@ -60,7 +60,8 @@ impl MeshProgram {
         let (vertex, fragment) = (glsl!("mesh.vert"), glsl!("mesh.frag"));
         let mut defines = String::from(if clipped { "#define CLIPPED\n" } else { "" });
         defines.push_str(if needs & FINISHED != 0 { FINISHED_DEFINES } else { "" });
-        defines.push_str(if needs & SIEVED != 0 { "#define SIEVED" } else { "" });
+        defines.push_str(if needs & SIEVED != 0 { "#define SIEVED\n" } else { "" });
+        defines.push_str(if needs & TEXTURED != 0 { "#define TEXTURED" } else { "" });
         let program = Program::new(gl, &defines, vertex, fragment)?;
         if needs != 0 {
             program.activate();
@@ -115,10 +116,17 @@ impl MeshProgram {
                 maps[place] = [row(across), row(down), [across[2], down[2], 1.0, 0.0]];
             }
         }
-        let [color, glow, finish] = finish_of(material);
-        self.give(gl, &[color, glow, finish, [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]], &maps);
+        let [color, glow, sieve] = finish_of(material);
+        self.give(gl, &[color, glow, sieve, [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]], &maps);
         self.has_material.set(true);
         Some(())
+    }
+
+    /// For all of a mesh, whose materials have these records and no images.
+    pub fn set_list(&self, gl: &Gl, records: RangeInclusive<usize>) {
+        let range = [*records.start() as f32, *records.end() as f32, 0.0, 1.0];
+        self.give(gl, &[[0.0; 4], [0.0; 4], [0.0; 4], range], &Default::default());
+        self.has_material.set(true);
     }
 
     /// Back to the objects' own finishes.

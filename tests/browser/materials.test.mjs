@@ -326,3 +326,30 @@ pageTest("selection, hover and highlights stand out from dark, red, pale and bus
     [],
   );
 });
+
+pageTest("an OBJ of many plain materials takes one call, and each shows its colour and its alpha", async (page) => {
+  await mountForLooks(page);
+  const { calls, shown, ghosted } = await page.evaluate(async () => {
+    const columns = [...Array(40).keys()];
+    const looks = ["Kd 1 0 0", "Kd 0 0 1", "Kd 0 1 0\nd 0.5", "Kd 1 1 0"];
+    const vertices = [...columns, 40].map((x) => `v ${x / 20 - 1} -1 0\nv ${x / 20 - 1} 1 0\n`).join("");
+    const faces = columns.map((x) => `usemtl m${x}\nf ${[1, 3, 4, 2].map((at) => 2 * x + at).join(" ")}\n`).join("");
+    const showWith = (lookAt) => {
+      const library = new Blob(columns.map((x) => `newmtl m${x}\n${lookAt(x)}\n`));
+      return show(new Blob([`mtllib m.mtl\n${vertices}${faces}`]), { format: "obj", files: { "m.mtl": library } });
+    };
+    const row = () => [62, 87, 112, 137].map((x) => `${colorAt(x, 90)} ${Math.round(pixel(x, 90)[3] / 25.5)}`).join();
+    const draws = spyOnDraws();
+    await showWith((x) => looks[x % 2]);
+    draws.length = 0;
+    widget.camera = { position: [0, 0, 5.01] };
+    await frames();
+    const calls = draws.filter(({ isSquare }) => !isSquare).length;
+    const [id] = await showWith((x) => looks[Math.floor(x / 10)]);
+    const shown = row();
+    scene.update(id, { opacity: 0.6 });
+    await frames();
+    return { calls, shown, ghosted: row() };
+  });
+  assert.deepEqual([calls, shown, ghosted], [1, "red 10,blue 10,green 5,yellow 10", "red 6,blue 6,green 3,yellow 6"]);
+});
