@@ -1,130 +1,181 @@
 // Keeps a Scene equal to a three.js tree.
 
-import type { Matrix4, Mesh, Object3D } from "three";
+import type { BufferGeometry, Mesh, Object3D } from "three";
 import type { Scene } from "../scene.js";
-import type { ObjectState } from "../types.js";
-import { isSame } from "./fingerprint.js";
-import { type DrawnGeometry, readIndices, readPositions } from "./geometry.js";
+import { type Store, stores } from "../store.js";
+import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
+import { forEachInstance, hasTriangles } from "./instances.js";
+import { isMaterialShown, type Side, sideOf } from "./materials.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
-import { forEachMesh, type OnInstance } from "./traverse.js";
+import { GeometryStamp } from "./stamp.js";
+import { isAffine, Transforms } from "./transforms.js";
+import { Tree, type TreeNode, type Visitor } from "./tree.js";
 
-/** How a mesh, or an instance of one, stood at the last sync. */
-interface Pose {
-  readonly name: string;
-  readonly visible: boolean;
-  readonly world: Matrix4;
-  readonly local: Matrix4 | undefined;
-}
-
+/** A mesh, or an instance of one, as the scene has it. */
 export interface Mirrored {
+  /** While it fits, the mesh is this one object with this shape. */
+  stamp: GeometryStamp | undefined;
+  /** Into the transforms. */
+  offset: number;
+  name: string;
+  visible: boolean;
+  /** Undefined unless materials are followed. */
+  side: Side | undefined;
   readonly mesh: Mesh;
   readonly instanceId: number | undefined;
   readonly shape: Shape;
   id: number;
-  pose: Pose;
-  /** The last sync that found it. */
-  round: number;
 }
+
+/** A plain mesh's object, or else the objects by instance id. */
+type Held = Mirrored | (Mirrored | undefined)[];
+
+const listOf = (held: Held | undefined) => (Array.isArray(held) ? held : [held]);
 
 /** What a sync has found to do. */
-interface Plan {
-  readonly additions: [Mirrored, DrawnGeometry][];
-  readonly updates: (() => void)[];
-  kept: number;
+class Plan {
+  readonly additions: [Mirrored, DrawnGeometry, transform: number[] | undefined][] = [];
+  readonly updates: (() => void)[] = [];
+  readonly removals: Mirrored[] = [];
+  readonly results: [TreeNode<Held>, Held | undefined, GeometryStamp?][] = [];
 }
 
-export class Mirror {
+export class Mirror implements Visitor<Held> {
   /** By id. */
   readonly objects = new Map<number, Mirrored>();
   readonly #scene: Scene;
+  readonly #materials: boolean;
   readonly #shapes: Shapes;
-  /** By instance id. */
-  readonly #byMesh = new WeakMap<Mesh, (Mirrored | undefined)[]>();
-  #round = 0;
+  readonly #tree: Tree<Held>;
+  readonly #transforms = new Transforms();
+  /** The latest of each geometry, for its meshes to share. */
+  readonly #stamps = new WeakMap<BufferGeometry, GeometryStamp>();
+  #plan = new Plan();
 
-  constructor(scene: Scene) {
+  constructor(scene: Scene, root: Object3D, materials: boolean) {
     this.#scene = scene;
+    this.#materials = materials;
     this.#shapes = new Shapes(scene);
+    this.#tree = new Tree(root, this);
+  }
+
+  idsOf(mesh: Mesh): number[] {
+    return listOf(this.#tree.heldBy(mesh)).flatMap((mirrored) => mirrored?.id ?? []);
   }
 
   /** It reads first, then adds, and only then changes and removes, so that a bad mesh leaves the scene as it was. */
-  sync(root: Object3D): void {
-    this.#round++;
-    const plan: Plan = { additions: [], updates: [], kept: 0 };
-    forEachMesh(root, (mesh) => this.#compare(mesh, plan));
+  sync(changed: Object3D): void {
+    const { additions, updates, removals, results } = this.#plan;
     try {
-      for (const [mirrored, drawn] of plan.additions) this.#add(mirrored, drawn);
-      for (const update of plan.updates) update();
+      this.#tree.walk(changed);
+      for (const addition of additions) this.#add(...addition);
+      for (const update of updates) update();
+      this.#transforms.sendMoves(stores.get(this.#scene) as Store);
     } catch (error) {
-      for (const [mirrored] of plan.additions) if (mirrored.id >= 0) this.#remove(mirrored);
+      this.#transforms.dropMoves();
+      for (const [mirrored] of additions) if (mirrored.id >= 0) this.#remove(mirrored);
       throw error;
+    } finally {
+      this.#plan = new Plan();
     }
-    if (this.objects.size > plan.kept + plan.additions.length) {
-      for (const mirrored of this.objects.values()) if (mirrored.round !== this.#round) this.#remove(mirrored);
+    for (const [node, held, stamp] of results) {
+      node.held = held;
+      if (held && !Array.isArray(held)) held.stamp = stamp;
     }
-    for (const [mirrored] of plan.additions) this.#slotsOf(mirrored.mesh)[mirrored.instanceId ?? 0] = mirrored;
+    this.#tree.forgetStrays();
+    for (const mirrored of removals) this.#remove(mirrored);
   }
 
-  #compare(mesh: Mesh, plan: Plan): OnInstance {
-    const [slots, round, { name, matrixWorld }] = [this.#slotsOf(mesh), this.#round, mesh];
+  found(node: TreeNode<Held>, isShown: boolean): void {
+    const mesh = node.object as Mesh;
+    const { held } = node;
+    if (!Array.isArray(held) && held?.stamp?.fits(mesh, this.#materials)) {
+      this.#compare(held, mesh.matrixWorld.elements, isShown && this.#isDrawn(mesh), this.#sideOf(mesh));
+    } else if (hasTriangles(mesh)) this.#examine(node, mesh, isShown && this.#isDrawn(mesh));
+    else this.lost(node);
+  }
+
+  lost(node: TreeNode<Held>): void {
+    if (node.held) this.#replace(node, undefined);
+  }
+
+  #isDrawn(mesh: Mesh): boolean {
+    return !this.#materials || isMaterialShown(mesh);
+  }
+
+  #sideOf(mesh: Mesh): Side | undefined {
+    return this.#materials ? sideOf(mesh) : undefined;
+  }
+
+  #examine(node: TreeNode<Held>, mesh: Mesh, isShown: boolean): void {
+    const [plan, before, side, product] = [this.#plan, listOf(node.held), this.#sideOf(mesh), mesh.matrixWorld.clone()];
+    const instances: Mirrored[] = [];
     let [lastDrawn, shape]: [DrawnGeometry?, Shape?] = [];
-    // Instances share one copy of the world matrix, so that it is compared only once.
-    let world: Matrix4 | undefined;
-    return (drawn, visible, instanceId, local) => {
-      if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, round, plan.updates);
+    forEachInstance(mesh, this.#materials, (drawn, isInstanceShown, instanceId, local) => {
+      if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, this.#tree.round, plan.updates);
       lastDrawn = drawn;
-      const mirrored = slots[instanceId ?? 0];
-      const old = mirrored?.pose;
-      world ??= old && isSame(old.world.elements, matrixWorld.elements) ? old.world : matrixWorld.clone();
-      if (mirrored?.shape !== shape) {
-        const pose = { name, visible, world, local: local?.clone() };
-        plan.additions.push([{ mesh, instanceId, shape, id: -1, pose, round }, drawn]);
-        return;
+      const { elements } = local ? product.multiplyMatrices(mesh.matrixWorld, local) : mesh.matrixWorld;
+      let mirrored = before[instanceId ?? 0];
+      if (mirrored?.shape === shape) this.#compare(mirrored, elements, isShown && isInstanceShown, side);
+      else {
+        const transform = isAffine(elements) ? [...elements] : undefined;
+        const visible = isShown && isInstanceShown && transform !== undefined;
+        mirrored = { stamp: undefined, offset: -1, name: mesh.name, visible, side, mesh, instanceId, shape, id: -1 };
+        plan.additions.push([mirrored, drawn, transform]);
       }
-      mirrored.round = round;
-      plan.kept++;
-      const hasMoved = old?.world !== world || (local && !old.local?.equals(local));
-      if (!hasMoved && old.visible === visible && old.name === name) return;
-      const pose = { name, visible, world, local: local?.clone() };
-      plan.updates.push(() => {
-        this.#scene.update(mirrored.id, stateOf(pose));
-        mirrored.pose = pose;
-      });
-    };
+      instances[instanceId ?? 0] = mirrored;
+    });
+    const [first] = instances;
+    if (!first || first.instanceId !== undefined) this.#replace(node, instances);
+    else this.#replace(node, first, lastDrawn?.isDeformed ? undefined : this.#stampOf(mesh));
   }
 
-  #slotsOf(mesh: Mesh): (Mirrored | undefined)[] {
-    let slots = this.#byMesh.get(mesh);
-    if (!slots) {
-      slots = [];
-      this.#byMesh.set(mesh, slots);
+  #stampOf(mesh: Mesh): GeometryStamp {
+    const known = this.#stamps.get(mesh.geometry);
+    const stamp = known?.fits(mesh, this.#materials) ? known : new GeometryStamp(mesh, this.#materials);
+    this.#stamps.set(mesh.geometry, stamp);
+    return stamp;
+  }
+
+  #replace(node: TreeNode<Held>, held: Held | undefined, stamp?: GeometryStamp): void {
+    const kept = listOf(held);
+    listOf(node.held).forEach((old, at) => {
+      if (old && old !== kept[at]) this.#plan.removals.push(old);
+    });
+    this.#plan.results.push([node, held, stamp]);
+  }
+
+  /** A matrix that is not affine hides its object, and leaves the others working. */
+  #compare(mirrored: Mirrored, matrix: number[], isShown: boolean, side: Side | undefined): void {
+    const visible = this.#transforms.follow(mirrored.offset, matrix) && isShown;
+    const { name } = mirrored.mesh;
+    if (visible !== mirrored.visible || side !== mirrored.side || name !== mirrored.name) {
+      this.#restate(mirrored, { name, visible, side });
     }
-    return slots;
   }
 
-  #add(mirrored: Mirrored, drawn: DrawnGeometry): void {
-    const [twin, state] = [anyId(mirrored.shape), stateOf(mirrored.pose)];
-    mirrored.id =
-      twin === undefined
-        ? this.#scene.add({ positions: readPositions(drawn), indices: readIndices(drawn), ...state })
-        : this.#scene.instance(twin, state);
-    mirrored.shape.ids.add(mirrored.id);
+  /** Apart from `#compare`, which would otherwise allocate this closure's scope on every call. */
+  #restate(mirrored: Mirrored, state: Pick<Mirrored, "name" | "visible" | "side">): void {
+    this.#plan.updates.push(() => {
+      this.#scene.update(mirrored.id, { ...state, name: String(state.name) });
+      Object.assign(mirrored, state);
+    });
+  }
+
+  #add(mirrored: Mirrored, drawn: DrawnGeometry, transform: number[] | undefined): void {
+    const { name, visible, side, shape } = mirrored;
+    const [twin, state] = [anyId(shape), { name: String(name), visible, side, transform }];
+    const read = () => ({ positions: readPositions(drawn), indices: readIndices(drawn), uvs: readUvs(drawn) });
+    mirrored.id = twin === undefined ? this.#scene.add({ ...read(), ...state }) : this.#scene.instance(twin, state);
+    shape.ids.add(mirrored.id);
     this.objects.set(mirrored.id, mirrored);
+    mirrored.offset = this.#transforms.add(mirrored.id, transform);
   }
 
   #remove(mirrored: Mirrored): void {
     this.#scene.remove(mirrored.id);
     mirrored.shape.ids.delete(mirrored.id);
     this.objects.delete(mirrored.id);
-    const [slots, slot] = [this.#slotsOf(mirrored.mesh), mirrored.instanceId ?? 0];
-    if (slots[slot] === mirrored) slots[slot] = undefined;
+    if (mirrored.offset >= 0) this.#transforms.remove(mirrored.offset);
   }
-}
-
-/** A matrix that is NaN or not affine, such as a planar shadow's, hides its object and leaves the others working. */
-function stateOf({ name, visible, world, local }: Pose): Partial<ObjectState> {
-  const transform = (local ? world.clone().multiply(local) : world).elements;
-  const lastRow = [transform[3], transform[7], transform[11], transform[15] - 1];
-  const isAffine = transform.every(Number.isFinite) && lastRow.every((error) => Math.abs(error) <= 1e-6);
-  return { name: String(name), visible: isAffine && Boolean(visible), transform: isAffine ? transform : undefined };
 }
