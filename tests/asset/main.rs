@@ -9,7 +9,7 @@ use glam::{DMat4, DVec3};
 use raypick::asset::{self, Appearance, Arrival, Asset, Placement, Receiver};
 use raypick::material::{AlphaMode, Material, Sampler, Side, Texture, Wrap};
 use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, Semantic, Values};
-use raypick::scene::{Scene, Shape};
+use raypick::scene::{NodeTreeBuilder, Scene, Shape};
 
 fn material_lists() -> Vec<Vec<Material>> {
     let texture = |source, wrap| Texture {
@@ -66,7 +66,11 @@ fn example() -> Asset {
         single_sided: index % 8 == 1,
         visible: index % 7 != 2,
     };
+    let mut tree = NodeTreeBuilder::default();
+    let [name, extras] = ["größe", "[1]"].map(|text| tree.add_text(text).unwrap());
+    (0..2500).for_each(|index| tree.add_node(index % 3, name, extras, 2).unwrap());
     Asset {
+        nodes: tree.finish(),
         meshes: vec![plain, rich],
         placements: (0..5000).map(placement).collect(),
         appearance: Appearance { lists: material_lists(), ..Appearance::default() },
@@ -90,6 +94,7 @@ fn it_arrives_whole_however_the_stream_is_cut() {
     let sent = example();
     for piece in [1, 7, 4096, usize::MAX] {
         let arrived = carried(sent.clone(), piece);
+        assert_eq!(arrived.nodes, sent.nodes);
         assert_eq!(
             (&arrived.placements, &arrived.warnings, arrived.meshes.len()),
             (&sent.placements, &sent.warnings, 2)
