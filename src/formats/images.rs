@@ -24,8 +24,7 @@ pub fn reference(path: &[u8], beside: &str) -> Result<String> {
         path = path.rsplit('\\').next().unwrap_or_default();
     }
     let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
-    let folder = if is_absolute { 0 } else { beside.rfind('/').map_or(0, |slash| slash + 1) };
-    let mut joined = String::from(&beside[..folder]);
+    let mut joined = String::from(if is_absolute { "" } else { beside.trim_end_matches(|letter| letter != '/') });
     while let Some(rest) = path.strip_prefix("./").or(path.strip_prefix(".\\")) {
         path = rest;
     }

@@ -56,6 +56,11 @@ impl Reader<'_> {
         } else if self.cursor.keyword(b"v") {
             return self.vertex().map(|()| true);
         }
+        self.other_statement()
+    }
+
+    #[inline(never)]
+    fn other_statement(&mut self) -> Result<bool> {
         match self.cursor.word() {
             [] => return Ok(false),
             [b'o' | b'O'] => self.group(true)?,

@@ -139,7 +139,10 @@ pub fn apply_libraries(asset: &mut Asset, files: &[(String, Vec<u8>)]) -> Result
         asset.warnings.push(format!("the OBJ is past the limit of {MAX_IMAGES} images; the rest were left out"));
     }
     for (source, key) in textures.keys.list.iter().enumerate() {
-        asset.appearance.images.try_push(images::external(source as u32, memory::string(&key[1..])?)?)?;
+        asset
+            .appearance
+            .images
+            .try_push(images::external(source as u32, memory::string(key.get(1..).unwrap_or_default())?)?)?;
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! A primitive's normals, texture coordinates and alphas. One that is faulty is left out, with a warning.
 
+use std::borrow::Cow;
+
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::Item;
@@ -7,12 +9,12 @@ use super::draco::Decoded;
 use super::fault::Fault;
 use super::{materials, schema};
 use crate::error::Result;
-use crate::memory;
+use crate::memory::{self, TryGrow};
 use crate::mesh::{Attribute, Domain, Semantic, Values};
 
 pub struct Shading<'a> {
     /// With their names in the file.
-    pub arrays: Vec<(Semantic, String, Accessor<'a>)>,
+    pub arrays: Vec<(Semantic, Cow<'static, str>, Accessor<'a>)>,
 }
 
 impl<'a> Shading<'a> {
@@ -24,25 +26,25 @@ impl<'a> Shading<'a> {
     ) -> Result<Self> {
         let material = item.follow::<schema::Material>(item.json.material)?.map(|material| material.json);
         let (first, second) = material.map_or((0, None), materials::uv_sets);
-        let uv = |set: usize| format!("TEXCOORD_{set}");
+        let uv = |set: usize| if set == 0 { Cow::Borrowed("TEXCOORD_0") } else { format!("TEXCOORD_{set}").into() };
         let wanted = [
             Some((Semantic::Normal, "NORMAL".into())).filter(|_| !material.is_some_and(materials::is_unlit)),
             Some((Semantic::Uv, uv(first))),
             second.map(|set| (Semantic::SecondUv, uv(set))),
         ];
-        memory::check_headroom()?;
         let mut arrays = Vec::new();
         for (semantic, name) in wanted.into_iter().flatten() {
             let accessor = Accessor::named(item, item.json.attributes.get(&name), semantic.components());
             match fault.unless(accessor).flatten() {
-                Some(accessor) if accessor.count == vertices => arrays.push((semantic, name, accessor)),
+                Some(accessor) if accessor.count == vertices => arrays.try_push((semantic, name, accessor))?,
                 Some(_) => fault.note(item.error(&[&name, " and POSITION differ in count"].concat())),
                 None => {}
             }
         }
         if let Some(colors) = colors.filter(|it| it.components() == 4 && material.is_some_and(materials::has_alpha)) {
-            arrays.push((Semantic::Alpha, "COLOR_0".into(), colors));
+            arrays.try_push((Semantic::Alpha, "COLOR_0".into(), colors))?;
         }
+        arrays.shrink_to_fit();
         Ok(Self { arrays })
     }
 
@@ -71,7 +73,7 @@ impl<'a> Shading<'a> {
             } else {
                 Values::F32(floats)
             };
-            attributes.push(Attribute { semantic: *semantic, domain: Domain::Vertex, values });
+            attributes.try_push(Attribute { semantic: *semantic, domain: Domain::Vertex, values })?;
         }
         Ok(attributes)
     }

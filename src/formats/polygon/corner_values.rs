@@ -19,7 +19,7 @@ pub struct Fans {
 }
 
 impl Fans {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, number: u32) -> Result<()> {
         match self.corners {
             0 => self.first = number,

@@ -26,6 +26,7 @@ pub struct Faces {
     fans: Fans,
     pub uvs: CornerValues,
     pub normals: CornerValues,
+    has_corner_values: bool,
     /// Each triangle's polygon, from the first polygon on that is not a triangle.
     polygons: Option<Vec<u32>>,
     polygon_count: u32,
@@ -53,9 +54,18 @@ impl Faces {
     /// With the numbers of its values in `uvs` and `normals`. A file's corners all come this way, or none does.
     #[inline]
     pub fn add_corner_with(&mut self, vertex: u32, uv: u32, normal: u32) -> Result<()> {
-        self.uvs.add(&self.fans, vertex, uv)?;
-        self.normals.add(&self.fans, vertex, normal)?;
+        if self.has_corner_values || uv & normal != NO_VALUE {
+            self.add_values(vertex, uv, normal)?;
+        }
         self.fans.add(vertex)
+    }
+
+    /// Apart, so that it does not slow the files that have none.
+    #[inline(never)]
+    fn add_values(&mut self, vertex: u32, uv: u32, normal: u32) -> Result<()> {
+        self.has_corner_values = true;
+        self.uvs.add(&self.fans, vertex, uv)?;
+        self.normals.add(&self.fans, vertex, normal)
     }
 
     #[inline]
