@@ -222,12 +222,12 @@ pageTest("an image that is larger than the GPU allows is scaled down, and keeps 
   const { shown, warnings } = await page.evaluate(async () => {
     const gl = canvas.getContext("webgl2");
     const width = gl.getParameter(gl.MAX_TEXTURE_SIZE) + 100;
-    const wide = imageOf(width, 8, (x, y) => [RED, GREEN, BLUE, CLEAR][(x >= width / 2) + 2 * (y >= 4)]);
+    const wide = imageOf(width, 2, (x) => [RED, GREEN, BLUE, CLEAR][Math.floor((x * 4) / width)]);
     const [shown, warnings] = [[], []];
     const material = unlit({ baseColorTexture: { index: 0 } }, { alphaMode: "MASK" });
     for (const file of [{ ...mapped(quad()), texture: wide }, gltfOf([{ ...mapped(quad()), material }], [wide])]) {
       await show(file, { onWarning: (warning) => warnings.push(warning) });
-      shown.push([quartersShown(), widget.pick({ clientX: 125, clientY: 125 })]);
+      shown.push([[62, 87, 112, 137].map((x) => colorAt(x, 90)).join(" "), widget.pick({ clientX: 137, clientY: 90 })]);
     }
     return { shown, warnings };
   });
@@ -325,4 +325,31 @@ pageTest("selection, hover and highlights stand out from dark, red, pale and bus
     Object.entries(contrasts).filter(([, share]) => share < 0.2),
     [],
   );
+});
+
+pageTest("an OBJ of many plain materials takes one call, and each shows its colour and its alpha", async (page) => {
+  await mountForLooks(page);
+  const { calls, shown, ghosted } = await page.evaluate(async () => {
+    const columns = [...Array(40).keys()];
+    const looks = ["Kd 1 0 0", "Kd 0 0 1", "Kd 0 1 0\nd 0.5", "Kd 1 1 0"];
+    const vertices = [...columns, 40].map((x) => `v ${x / 20 - 1} -1 0\nv ${x / 20 - 1} 1 0\n`).join("");
+    const faces = columns.map((x) => `usemtl m${x}\nf ${[1, 3, 4, 2].map((at) => 2 * x + at).join(" ")}\n`).join("");
+    const showWith = (lookAt) => {
+      const library = new Blob(columns.map((x) => `newmtl m${x}\n${lookAt(x)}\n`));
+      return show(new Blob([`mtllib m.mtl\n${vertices}${faces}`]), { format: "obj", files: { "m.mtl": library } });
+    };
+    const row = () => [62, 87, 112, 137].map((x) => `${colorAt(x, 90)} ${Math.round(pixel(x, 90)[3] / 25.5)}`).join();
+    const draws = spyOnDraws();
+    await showWith((x) => looks[x % 2]);
+    draws.length = 0;
+    widget.camera = { position: [0, 0, 5.01] };
+    await frames();
+    const calls = draws.filter(({ isSquare }) => !isSquare).length;
+    const [id] = await showWith((x) => looks[Math.floor(x / 10)]);
+    const shown = row();
+    scene.update(id, { opacity: 0.6 });
+    await frames();
+    return { calls, shown, ghosted: row() };
+  });
+  assert.deepEqual([calls, shown, ghosted], [1, "red 10,blue 10,green 5,yellow 10", "red 6,blue 6,green 3,yellow 6"]);
 });
