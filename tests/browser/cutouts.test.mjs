@@ -35,6 +35,21 @@ pageTest("rays and picks pass through a hole only with cutouts, which the widget
   assert.equal(await page.evaluate(() => widget.selection[0].object), 1);
 });
 
+pageTest("a resting hover follows a new texture and a new side", async (page) => {
+  await mountFence(page);
+  await page.mouse.move(115, 97);
+  const hovered = await page.evaluate(async () => {
+    const hovered = [];
+    for (const change of [{}, { texture: quarters() }, { side: "back" }]) {
+      scene.update(0, change);
+      await frames(3);
+      hovered.push(events.hover.at(-1).hit.object);
+    }
+    return hovered;
+  });
+  assert.deepEqual(hovered, [1, 0, 1]);
+});
+
 pageTest("snaps take a corner behind a hole and no vertex in it, and a near miss takes its rim", async (page) => {
   await mountFence(page);
   const found = await page.evaluate(() => {
