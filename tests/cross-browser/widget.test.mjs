@@ -46,6 +46,20 @@ test("a click picks its triangle and paints it", async () => {
   assert.deepEqual(await colorsAt([140, 110], [75, 75], [20, 20]), ["red", "green", "clear"]);
 });
 
+test("textures, cut-outs and translucency are drawn, and picked through", async () => {
+  await start({ objects: [] });
+  const found = await browser.evaluate(async () => {
+    const { gltfOf, holed, mapped, quarters, quartersShown, WHITE } = await import("/tests/support/browser-looks.mjs");
+    const material = { pbrMetallicRoughness: { baseColorTexture: { index: 0 } }, alphaMode: "MASK" };
+    await scene.load(gltfOf([{ ...mapped(quad(0.5), 2), material }], [holed(WHITE)]));
+    scene.add({ ...mapped(quad()), texture: quarters(), opacity: 0.8 });
+    await frames(4);
+    const picked = [75, 100].map((at) => widget.pick({ clientX: at, clientY: at }).object);
+    return [quartersShown(), pixel(75, 75)[3], colorAt(100, 100), picked];
+  });
+  assert.deepEqual(found, ["red green blue yellow", 204, "grey", [1, 0]]);
+});
+
 test("borders, padding, transforms and zoom are allowed for", async () => {
   await start({ style: "width:200px;height:200px;border:10px solid;padding:20px;rotate:90deg" });
   await click(105, 155);

@@ -60,7 +60,11 @@ export function gltfOf(parts, images = [], samplers = []) {
   const accessorOf = (values, type, Type = Float32Array) => {
     if (!values) return undefined;
     const bytes = new Uint8Array(Type.from(values).buffer);
-    const buffer = file.buffers.push({ byteLength: bytes.length, uri: `data:;base64,${bytes.toBase64()}` }) - 1;
+    const buffer =
+      file.buffers.push({
+        byteLength: bytes.length,
+        uri: `data:;base64,${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))}`,
+      }) - 1;
     file.bufferViews.push({ buffer, byteLength: bytes.length });
     const count = values.length / (Number(type.at(-1)) || 1);
     return (
