@@ -1,4 +1,4 @@
-// What picks need of a decoded image. A worker uses this too, so it knows nothing of the core.
+// What picks and the GPU need of a decoded image. A worker uses this too, so it knows nothing of the core.
 
 /** For `createImageBitmap`. The shaders want the file's own values. */
 export const AS_STORED = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
@@ -11,6 +11,12 @@ export type AlphaUse = "none" | "channel" | "map";
 
 /** Pixels that are read at a time. */
 const BAND = 1 << 20;
+
+/** WebKit's WebGL refuses a bitmap that a worker has transferred, but takes a copy. In Chromium that would stall the page. */
+export async function adopted(bitmap: ImageBitmap): Promise<ImageBitmap> {
+  if (!globalThis.navigator?.vendor?.startsWith("Apple")) return bitmap;
+  return createImageBitmap(bitmap, AS_STORED).finally(() => bitmap.close());
+}
 
 /** A byte for each pixel, or none where all are opaque. */
 export function alphaOf(bitmap: ImageBitmap, use: AlphaUse): Uint8Array {

@@ -3,6 +3,7 @@
 import { makeError } from "../errors.js";
 import { assetUrl } from "../init.js";
 import { compileWasm } from "../modules.js";
+import { adopted } from "../pixels.js";
 import type { Store } from "../store.js";
 import { decoding, withTexture } from "../texture.js";
 import type { TrapGuard } from "../traps.js";
@@ -191,7 +192,8 @@ class Load {
       else if (reply.kind === "wanted") {
         this.#slot.during(async () => connection.send(await companions.fetch(reply.uri)));
       } else if (reply.kind === "image") {
-        this.#guard.run(() => receiver.add_image(reply.source, new ImageCore(reply.bitmap, reply.bytes)));
+        const bitmap = await adopted(reply.bitmap);
+        this.#guard.run(() => receiver.add_image(reply.source, new ImageCore(bitmap, reply.bytes)));
       } else if (reply.kind === "progress") {
         if (this.#lastProgress?.stage === "download") this.#progress("download", 1);
         this.#progress(reply.progress.stage, reply.progress.fraction);
