@@ -12,8 +12,11 @@ export function updateMatrices(object: Object3D): void {
 }
 
 /** Returns what the object itself needs. Their `matrixWorldNeedsUpdate` stays, for the sake of their other children. */
-export function updateAncestors({ parent, matrixWorldAutoUpdate }: Object3D): Need {
-  if (!parent) return matrixWorldAutoUpdate ? Need.ifAsked : Need.none;
+export function updateAncestors(object: Object3D): Need {
+  const { parent } = object;
+  if (!parent && !object.matrixWorldAutoUpdate) return Need.none;
+  // Anything else without a parent is taken to be in a usual scene, which updates all.
+  if (!parent) return "isScene" in object || "isCamera" in object ? Need.ifAsked : Need.update;
   const need = updateAncestors(parent);
   return need === Need.none ? need : updateOne(parent, need);
 }

@@ -110,7 +110,8 @@ export class Mirror implements Visitor<Held> {
   #examine(node: TreeNode<Held>, mesh: Mesh, isShown: boolean): void {
     const [plan, before, side, product] = [this.#plan, listOf(node.held), this.#sideOf(mesh), mesh.matrixWorld.clone()];
     const instances: Mirrored[] = [];
-    let [lastDrawn, shape]: [DrawnGeometry?, Shape?] = [];
+    let lastDrawn: DrawnGeometry | undefined;
+    let shape: Shape | undefined;
     forEachInstance(mesh, this.#materials, (drawn, isInstanceShown, instanceId, local) => {
       if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, this.#tree.round, plan.updates);
       lastDrawn = drawn;

@@ -84,6 +84,18 @@ pageTest("a tiny near plane still tells close surfaces apart from inside the sce
   ]);
 });
 
+pageTest("the paint is steady far from the origin", PAGE, async (page) => {
+  const colors = await page.evaluate(async () => {
+    const [x, y, z] = [4e6, 5e7, -3e6];
+    await overRaw({ view: { view: lookAt([x, y, z + 5], [x, y, z]) } });
+    for (const object of [0, 1]) scene.update(object, { transform: placement([x, y, z]) });
+    widget.selection = [{ object: 0 }];
+    await frames();
+    return [48, 51, 112, 115].map((across) => colorAt(across, 75, overlay()));
+  });
+  assert.deepEqual(colors, ["clear", "red", "red", "clear"]);
+});
+
 pageTest("clip planes cut the paint, and edges are drawn over the host", PAGE, async (page) => {
   await page.evaluate(async () => {
     await overRaw({ clip: [[1, 0, 0, 0]] });

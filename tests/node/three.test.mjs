@@ -209,6 +209,10 @@ const stretch = (attribute) => {
 const CHANGES_THAT_KEEP_IDS = {
   "a moved parent": [nested, (root) => root.children[0].translateX(0.7)],
   "a moved ancestor of the root": [nested, (root) => groupOf(root).rotateZ(1)],
+  "a root's matrix set by hand": [
+    nested,
+    (root) => Object.assign(root, { matrixAutoUpdate: false }).matrix.makeRotationZ(1),
+  ],
   "a hidden parent": [nested, (root) => Object.assign(root.children[0].children[0], { visible: false })],
   "a new parent": [nested, (root) => root.add(root.children[0].children[0])],
   "edited vertices of a shared geometry": [nested, (root) => stretch(root.children[0].geometry.attributes.position)],
@@ -352,6 +356,19 @@ test("random edits, each followed by a sync of what changed, leave what a new li
   }
 });
 
+test("a sync leaves the world matrices that three.js's own update would", async () => {
+  const [root, twin] = [0, 1].map(() => groupOf(nested(), skinned(), new THREE.PerspectiveCamera().add(nested())));
+  const linked = await link(root);
+  const matricesOf = (top) =>
+    top
+      .getObjectsByProperty("isObject3D", true)
+      .map((it) => [it.matrixWorld, it.matrixWorldInverse, it.bindMatrixInverse]);
+  for (const top of [root, twin]) top.traverse((object) => object.rotateY(0.3).translateX(1));
+  linked.sync();
+  twin.updateMatrixWorld();
+  assert.deepEqual(matricesOf(root), matricesOf(twin));
+});
+
 test("ids gives a mesh's objects in the order of its instances", async () => {
   const [plain, many, batch] = [meshOf(knot()), instanced(3), batched()];
   const linked = await link(groupOf(plain, many, batch));
@@ -406,7 +423,7 @@ test("matrices that an app keeps by hand are used, and left alone", async () => 
   const setups = [
     (root) => Object.assign(root, { matrixWorldAutoUpdate: false }),
     (root) => Object.assign(groupOf(root), { matrixWorldAutoUpdate: false }),
-    (root) => root.traverse((object) => Object.assign(object, { matrixAutoUpdate: false })),
+    (root) => new THREE.Scene().add(root).traverse((object) => Object.assign(object, { matrixAutoUpdate: false })),
     (root) => root.traverse((object) => Object.assign(object, { matrixWorldAutoUpdate: object === root })),
   ];
   for (const setup of setups) {
