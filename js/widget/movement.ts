@@ -17,10 +17,12 @@ export class MovementWatcher {
 
   /** Watches from where the element is now. */
   settle(): void {
-    const margins = this.#measure();
+    const margins = this.#element.isConnected ? this.#measure() : "";
     if (margins === this.#margins) return;
     this.#margins = margins;
-    this.#observe(1);
+    // The document holds its observers, and would keep an element that has left it from being collected.
+    if (margins) this.#observe(1);
+    else this.stop();
   }
 
   stop(): void {
