@@ -198,7 +198,6 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
     this.#sighting.stop();
     this.#label.remove();
     this.hosting?.stop();
-    this.#restoreAttributes();
     for (const type of this.#eventTypes) this.#canvas.removeEventListener(type, this);
     try {
       core.release(this.#canvas);
@@ -208,6 +207,8 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
     }
     this.#guard.free(core);
     this.#context.vacate();
+    // Last, since a canvas that loses its `tabindex` loses the focus, and the page's listeners hear of that at once.
+    this.#restoreAttributes();
   }
 
   #draw(): void {

@@ -232,6 +232,25 @@ pageTest("the paint is drawn in the frame in which the host moves, and nothing i
   assert.deepEqual({ idle, bare }, { idle: 0, bare: 0 });
 });
 
+pageTest("a widget that is disposed in a drag, or by a listener, leaves the host working", SMALL, async (page) => {
+  await page.evaluate(() => overThree({ tool: "lasso" }));
+  await drag(page, LOOP, { release: false });
+  await page.evaluate(() => {
+    const { view } = widget;
+    widget.dispose();
+    widget = Widget.over(canvas, { scene, view, tool: "brush" });
+    widget.addEventListener("pick", () => widget.dispose());
+  });
+  await page.mouse.up();
+  await page.mouse.click(80, 110);
+  await page.mouse.move(60, 60);
+  assert.equal(await isTurned(page), false);
+  assert.deepEqual(...(await page.evaluate(() => [document.body.outerHTML, pageBefore])));
+  await page.evaluate(() => controls.removeEventListener("change", render));
+  await drag(page, LOOP);
+  assert.equal(await isTurned(page), true);
+});
+
 pageTest("bad input is refused and changes nothing", SMALL, async (page) => {
   const { errors, isSame, view } = await page.evaluate(async () => {
     const own = await mount();
