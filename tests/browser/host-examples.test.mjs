@@ -16,12 +16,6 @@ async function open(context, name, options) {
   return { page, problems, output, canvas: page.locator("canvas").first() };
 }
 
-const FAILURES = {
-  "no WebGL2": (page) =>
-    page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null })),
-  "no wasm": (page) => page.route("**/*.wasm", (route) => route.fulfill({ status: 503 })),
-};
-
 for (const name of ["three", "raw-webgl"]) {
   test(`on a phone, the ${name} example shows all of its model, and a lasso selects`, async (context) => {
     const { page, problems, output, canvas } = await open(context, name, { viewport: { width: 320, height: 760 } });
@@ -49,14 +43,6 @@ for (const name of ["three", "raw-webgl"]) {
     }
     assert.deepEqual([await page.evaluate(() => document.documentElement.scrollWidth), problems], [320, []]);
   });
-
-  for (const [failure, prepare] of Object.entries(FAILURES)) {
-    test(`with ${failure}, the ${name} example says so`, async (context) => {
-      const { problems, output } = await open(context, name, { prepare });
-      assert.match(await output.textContent(), /could not start/);
-      assert.deepEqual(problems, []);
-    });
-  }
 }
 
 test("the raw-webgl example draws again after a lost context", async (context) => {

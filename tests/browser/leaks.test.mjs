@@ -59,6 +59,34 @@ pageTest("1,000 rounds of add, pick, select and remove", { init: false }, async 
   assert.equal(hits, 2000);
 });
 
+pageTest("rounds of caps, creases, triangle colours and the face tool's tint", { init: false }, async (page) => {
+  await startCounting(page);
+  await page.evaluate(async () => {
+    await mount({ objects: [], style: "width:16px;height:16px" });
+    widget.configure({ tool: "face", edges: "creases", cap: true, clip: [[0, 0, -1, 0]] });
+  });
+  await page.mouse.move(8, 8);
+  const { before, after } = await page.evaluate(async () => {
+    const rounds = async (total) => {
+      for (let round = 0; round < total; round++) {
+        const object = scene.add({
+          ...(await import("/tests/support/meshes.mjs")).cube(),
+          triangleColors: new Uint8Array(36),
+        });
+        widget.highlight("all", [{ object }]);
+        widget.fit([{ object }], { direction: [0, 0.1, 1] });
+        widget.configure({ cap: round % 2 === 0 });
+        await frames(1);
+        scene.remove(object);
+      }
+      await frames();
+      return count();
+    };
+    return { before: await rounds(40), after: await rounds(40) };
+  });
+  assert.deepEqual(after, before);
+});
+
 pageTest("rounds of textures and translucency, added, loaded and replaced", { init: false }, async (page) => {
   await startCounting(page);
   await mountForLooks(page, { style: "width:16px;height:16px" });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, RaypickError, Scene, unproject } from "raypick";
 import { assertNear } from "../support/assertions.mjs";
-import { lookAt, orthographic, perspective, seeded, subtract } from "../support/meshes.mjs";
+import { dot, lookAt, orthographic, perspective, seeded, subtract } from "../support/meshes.mjs";
 import {
   crossings,
   determinant,
@@ -240,6 +240,15 @@ function callsOn(model, random) {
       ];
       return [[anchor], (found) => assertNear(found, mix(a, mix(b, c, 0.75), 0.5))];
     },
+    face(id = anyId(), entry = oneOf(...trianglesOf(id))) {
+      if (!entry) return undefined;
+      const check = ({ set, kind, point, axis }) => {
+        assert.ok(keysOf(set).includes(keyOf(entry)));
+        if (kind !== "plane" || !entry.corners.flat().every(Number.isFinite)) return;
+        for (const corner of entry.corners) assertNear(dot(subtract(corner, point), axis), 0, 1e-4);
+      };
+      return [[{ object: id, triangle: entry.triangle }], check];
+    },
     grow(id = anyId()) {
       const { mesh } = model.objects.get(id);
       if ((mesh.indices ?? mesh.positions).length === 0) return undefined;
@@ -265,6 +274,14 @@ const stateOf = ({ name, transform, visible, pickable, opacity, side }) => [
   side,
 ];
 const snapshot = (scene) => scene.objects().map((object) => [object, scene.geometry(object.id)]);
+
+test("no method of Scene is left out", () => {
+  const model = { objects: new Map([[0, { mesh: { positions: Array(9).fill(0) }, transform: IDENTITY }]]) };
+  const called = new Set(Array.from({ length: 500 }, callsOn(model, seeded(1))).map(([name]) => name));
+  // The sequence itself calls `objects` and `dispose`. parts.test.mjs has a random one of `load` and `nodes`.
+  const others = ["constructor", "objects", "dispose", "load", "nodes"];
+  assert.deepEqual([...called, ...others].sort(), Object.getOwnPropertyNames(Scene.prototype).sort());
+});
 
 test("every call gives the right answer, or a RaypickError that changes nothing", (context) => {
   const counts = { checked: 0, refused: 0, tolerated: 0, hits: 0 };

@@ -49,6 +49,32 @@ test("1,000 rounds of add, pick, select and remove leave wasm memory where it wa
   assert.equal(memory.buffer.byteLength, before);
 });
 
+test("rounds of faces, sets, caps, features and attributes leave wasm memory where it was", () => {
+  const [scene, mesh] = [new Scene(), knot(2000)];
+  const view = { view: lookAt([0, 0, 9], [0, 0, 0]), projection: perspective(45, 1, 1, 20), viewport: [0, 0, 64, 64] };
+  const cut = { clip: [[0, 0, -1, 0]], cap: true, cutouts: true };
+  const [normals, uvs] = [mesh.positions, new Float32Array((mesh.positions.length / 3) * 2)];
+  const round = () => {
+    const object = scene.add({ ...mesh, normals, uvs, opacity: 0.5, side: "front" });
+    const hit = scene.closest([0, 0, 0]);
+    const rest = scene.combine([{ object }], scene.expand([{ object, triangles: [0] }], 3), "remove");
+    scene.corners(scene.combine(scene.face(hit).set, rest, "intersect"));
+    scene.pick(32, 32, view, { ...cut, snap: 30, snapTo: "features" });
+    scene.select({ box: [0, 0, 64, 64] }, view, cut);
+    scene.update(object, { triangleColors: new Uint8Array(mesh.indices.length), normals: null });
+    scene.pointAt(hit);
+    scene.object(object);
+    scene.nodes();
+    assert.throws(() => scene.update(object, { normals, uvs: [0] }));
+    assert.throws(() => scene.combine(rest, [{ object, triangles: [1e6] }], "add"));
+    scene.remove(object);
+  };
+  for (let count = 0; count < 20; count++) round();
+  const before = memory.buffer.byteLength;
+  for (let count = 0; count < 500; count++) round();
+  assert.equal(memory.buffer.byteLength, before);
+});
+
 test("a scene that is dropped without dispose is freed in the end", async () => {
   setFlagsFromString("--expose-gc");
   const [collect, mesh] = [runInNewContext("gc"), knot(200_000)];

@@ -1,37 +1,30 @@
 import { type Tool, Widget } from "raypick";
 import { link, viewOf } from "raypick/three";
+import { output } from "../output.js";
 import { createWorld } from "./world.js";
 
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const tool = document.querySelector("select") as HTMLSelectElement;
-const output = document.querySelector("output") as HTMLOutputElement;
 
-async function start(): Promise<void> {
-  const { renderer, camera, balls, render } = createWorld(canvas);
-  const linked = await link(balls, { materials: true });
-  const widget = Widget.over(canvas, { scene: linked.scene, view: viewOf(camera, renderer), tool: tool.value as Tool });
+const { renderer, camera, balls, render } = createWorld(canvas);
+const linked = await link(balls, { materials: true });
+const widget = Widget.over(canvas, { scene: linked.scene, view: viewOf(camera, renderer), tool: tool.value as Tool });
 
-  renderer.setAnimationLoop((time) => {
-    render(time);
-    linked.sync(balls);
-    widget.view = viewOf(camera, renderer);
-  });
-
-  tool.addEventListener("change", () => widget.configure({ tool: tool.value as Tool }));
-  widget.addEventListener("pick", ({ detail: { hit } }) => {
-    const instance = hit && linked.source(hit.object).instanceId;
-    output.value = hit ? `Triangle ${hit.triangle} of instance ${instance}.` : "Nothing there.";
-  });
-  widget.addEventListener("select", ({ detail: { selection } }) => {
-    if (tool.value !== "triangle") output.value = `${linked.scene.measure(selection).triangles} selected.`;
-  });
-  widget.addEventListener("distance", ({ detail: { distance } }) => {
-    output.value = `Distance ${distance.toFixed(3)}.`;
-  });
-  output.value = "Ready.";
-}
-
-start().catch((error) => {
-  console.error(error);
-  output.value = "This example could not start. It needs WebGL2 and WebAssembly, and all of its files.";
+renderer.setAnimationLoop((time) => {
+  render(time);
+  linked.sync(balls);
+  widget.view = viewOf(camera, renderer);
 });
+
+tool.addEventListener("change", () => widget.configure({ tool: tool.value as Tool }));
+widget.addEventListener("pick", ({ detail: { hit } }) => {
+  const instance = hit && linked.source(hit.object).instanceId;
+  output.value = hit ? `Triangle ${hit.triangle} of instance ${instance}.` : "Nothing there.";
+});
+widget.addEventListener("select", ({ detail: { selection } }) => {
+  if (tool.value !== "triangle") output.value = `${linked.scene.measure(selection).triangles} selected.`;
+});
+widget.addEventListener("distance", ({ detail: { distance } }) => {
+  output.value = `Distance ${distance.toFixed(3)}.`;
+});
+output.value = "Ready.";
