@@ -1,6 +1,6 @@
 uniform sampler2D layer, model;
-// Widths in pixels, or 0: of the stripes on paint that is like the surface under it, and of each line round paint.
-uniform int stripe, outline;
+// A CSS pixel, in pixels.
+uniform int width;
 
 out vec4 color;
 
@@ -14,23 +14,27 @@ float paintAround(ivec2 pixel, int reach) {
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   color = texelFetch(layer, pixel, 0);
-  if (stripe == 0) return;
-
+#ifdef STRIPES
   float cover = color.a;
   if (cover > 0.0) {
     vec3 own = color.rgb / cover;
+#ifdef OUTLINE
     // A grey undercoat calms a busy texture.
-    if (outline > 0) color += vec4(0.6, 0.6, 0.6, 1.0) * cover * (1.0 - cover);
-    if ((pixel.x + pixel.y) / stripe % 4 == 0) {
+    color += vec4(0.6, 0.6, 0.6, 1.0) * cover * (1.0 - cover);
+#endif
+    if ((pixel.x + pixel.y) / (2 * width) % 4 == 0) {
       vec4 under = texelFetch(model, pixel, 0);
       float likeness = 1.0 - smoothstep(0.2, 0.35, distance(vec4(own, 1.0), under));
       vec3 other = dot(own, vec3(0.3, 0.6, 0.1)) < 0.5 ? vec3(0.5) + own * 0.5 : own * own * own * 0.7;
       color = mix(color, vec4(other, 1.0), likeness * min(cover * 1.4, 1.0));
     }
   }
-  if (outline == 0 || cover >= 0.25) return;
+#endif
+#ifdef OUTLINE
+  if (cover >= 0.25) return;
   // A light line and a dark one: one of them shows on anything.
-  float inner = paintAround(pixel, outline);
-  vec4 lines = vec4(inner) + vec4(0.0, 0.0, 0.0, 0.7 * paintAround(pixel, 2 * outline) * (1.0 - inner));
+  float inner = paintAround(pixel, width);
+  vec4 lines = vec4(inner) + vec4(0.0, 0.0, 0.0, 0.7 * paintAround(pixel, 2 * width) * (1.0 - inner));
   color += lines * (1.0 - color.a) * (1.0 - cover * 4.0);
+#endif
 }

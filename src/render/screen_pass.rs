@@ -1,7 +1,5 @@
 //! Stacks the layers on the canvas and draws the marks over them.
 
-use web_sys::WebGlUniformLocation;
-
 use super::gl::{self, Buffer, Gl, Program};
 use super::glsl::glsl;
 use super::layers::{Layer, Layers};
@@ -13,7 +11,7 @@ use crate::picture::Picture;
 const MARK_RECORD: [i32; 3] = [4, 2, 4];
 
 /// How paint is set off from the surfaces. Each does what those before it do.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Emphasis {
     None,
     /// Where a surface has the paint's colour.
@@ -23,31 +21,32 @@ pub enum Emphasis {
 
 pub struct ScreenPass {
     layer_program: Program,
-    stripe: Option<WebGlUniformLocation>,
-    outline: Option<WebGlUniformLocation>,
-    model: Option<WebGlUniformLocation>,
+    /// For paint. It is a program apart, since software GL pays even for branches that are not taken.
+    emphasised: Option<(Emphasis, Program)>,
     mark_program: Program,
     square: Buffer,
     marks: Buffer,
+}
+
+fn layer_program(gl: &Gl, emphasis: Emphasis) -> Result<Program> {
+    let defines = ["", "#define STRIPES", "#define STRIPES\n#define OUTLINE"][emphasis as usize];
+    Program::new(gl, defines, glsl!("layer.vert"), glsl!("layer.frag"))
 }
 
 impl ScreenPass {
     pub fn new(gl: &Gl) -> Result<Self> {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
-        let layer_program = Program::new(gl, "", glsl!("layer.vert"), glsl!("layer.frag"))?;
         Ok(Self {
-            stripe: layer_program.uniform("stripe"),
-            outline: layer_program.uniform("outline"),
-            model: layer_program.uniform("model"),
-            layer_program,
+            layer_program: layer_program(gl, Emphasis::None)?,
+            emphasised: None,
             mark_program: Program::new(gl, "", glsl!("mark.vert"), glsl!("mark.frag"))?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })
     }
 
-    pub fn draw(&self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+    pub fn draw(&mut self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
         gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
         gl.disable(Gl::DEPTH_TEST);
         let [red, green, blue, alpha] = picture.background;
@@ -56,15 +55,21 @@ impl ScreenPass {
 
         gl::use_attributes(gl, 0);
         self.square.bind().vertex_attrib_pointer_with_f64(0, 2, Gl::FLOAT, false, 0, 0.0);
-        self.layer_program.activate();
-        gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
-        gl.uniform1i(self.model.as_ref(), 1);
-        let css_pixel = ((picture.density + 0.5) as i32).max(1);
+        self.emphasised.take_if(|made| made.0 != emphasis);
         for layer in [Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges] {
             let Some(texture) = layers.shown(layer) else { continue };
-            let width = if matches!(layer, Layer::Hover | Layer::Paint) { css_pixel } else { 0 };
-            gl.uniform1i(self.stripe.as_ref(), 2 * width * i32::from(emphasis >= Emphasis::Stripes));
-            gl.uniform1i(self.outline.as_ref(), width * i32::from(emphasis >= Emphasis::Outline));
+            if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) {
+                let (_, program) = match &mut self.emphasised {
+                    Some(made) => made,
+                    vacant => vacant.insert((emphasis, layer_program(gl, emphasis)?)),
+                };
+                program.activate();
+                gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
+                gl.uniform1i(program.uniform("model").as_ref(), 1);
+                gl.uniform1i(program.uniform("width").as_ref(), ((picture.density + 0.5) as i32).max(1));
+            } else {
+                self.layer_program.activate();
+            }
             gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
             gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
         }
