@@ -1,7 +1,6 @@
 //! Stacks the layers on the canvas and draws the marks over them.
 
 use glam::DVec2;
-use web_sys::WebGlUniformLocation;
 
 use super::gl::{self, Buffer, Gl, Program};
 use super::glsl::glsl;
@@ -14,7 +13,7 @@ use crate::picture::Picture;
 const MARK_RECORD: [i32; 3] = [4, 2, 4];
 
 /// How paint is set off from the surfaces. Each does what those before it do.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Emphasis {
     None,
     /// Where a surface has the paint's colour.
@@ -24,31 +23,32 @@ pub enum Emphasis {
 
 pub struct ScreenPass {
     layer_program: Program,
-    stripe: Option<WebGlUniformLocation>,
-    outline: Option<WebGlUniformLocation>,
-    model: Option<WebGlUniformLocation>,
+    /// For paint. It is a program apart, since software GL pays even for branches that are not taken.
+    emphasised: Option<(Emphasis, Program)>,
     mark_program: Program,
     square: Buffer,
     marks: Buffer,
+}
+
+fn layer_program(gl: &Gl, emphasis: Emphasis) -> Result<Program> {
+    let defines = ["", "#define STRIPES", "#define STRIPES\n#define OUTLINE"][emphasis as usize];
+    Program::new(gl, defines, glsl!("layer.vert"), glsl!("layer.frag"))
 }
 
 impl ScreenPass {
     pub fn new(gl: &Gl) -> Result<Self> {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
         square.replace(&[-1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0]);
-        let layer_program = Program::new(gl, "", glsl!("layer.vert"), glsl!("layer.frag"))?;
         Ok(Self {
-            stripe: layer_program.uniform("stripe"),
-            outline: layer_program.uniform("outline"),
-            model: layer_program.uniform("model"),
-            layer_program,
+            layer_program: layer_program(gl, Emphasis::None)?,
+            emphasised: None,
             mark_program: Program::new(gl, "", glsl!("mark.vert"), glsl!("mark.frag"))?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })
     }
 
-    pub fn draw(&self, gl: &Gl, layers: Option<&Layers>, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+    pub fn draw(&mut self, gl: &Gl, layers: Option<&Layers>, picture: &Picture, emphasis: Emphasis) -> Result<()> {
         let size = picture.view.viewport.size().as_vec2();
         gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
         gl.enable(Gl::BLEND);
@@ -61,7 +61,7 @@ impl ScreenPass {
         gl::use_attributes(gl, 0);
         self.square.bind().vertex_attrib_pointer_with_f64(0, 2, Gl::FLOAT, false, 0, 0.0);
         if let Some(layers) = layers {
-            self.stack(gl, layers, picture, emphasis);
+            self.stack(gl, layers, picture, emphasis)?;
         }
         if picture.marks.is_empty() {
             return Ok(());
@@ -83,11 +83,8 @@ impl ScreenPass {
         Ok(())
     }
 
-    fn stack(&self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) {
-        self.layer_program.activate();
-        gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
-        gl.uniform1i(self.model.as_ref(), 1);
-        let css_pixel = ((picture.density + 0.5) as i32).max(1);
+    fn stack(&mut self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+        self.emphasised.take_if(|made| made.0 != emphasis);
         let mut stacked = &[Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges][..];
         if let Some(viewport) = picture.host_viewport.map(|host| host.intersection(picture.view.viewport).grown(0.5)) {
             let (corner, size) = (viewport.min.ceil(), (viewport.max.floor() - viewport.min.ceil()).max(DVec2::ZERO));
@@ -96,11 +93,21 @@ impl ScreenPass {
         }
         for &layer in stacked {
             let Some(texture) = layers.shown(layer) else { continue };
-            let width = if matches!(layer, Layer::Hover | Layer::Paint) { css_pixel } else { 0 };
-            gl.uniform1i(self.stripe.as_ref(), 2 * width * i32::from(emphasis >= Emphasis::Stripes));
-            gl.uniform1i(self.outline.as_ref(), width * i32::from(emphasis >= Emphasis::Outline));
+            if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) {
+                let (_, program) = match &mut self.emphasised {
+                    Some(made) => made,
+                    vacant => vacant.insert((emphasis, layer_program(gl, emphasis)?)),
+                };
+                program.activate();
+                gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
+                gl.uniform1i(program.uniform("model").as_ref(), 1);
+                gl.uniform1i(program.uniform("width").as_ref(), ((picture.density + 0.5) as i32).max(1));
+            } else {
+                self.layer_program.activate();
+            }
             gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
             gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
         }
+        Ok(())
     }
 }
