@@ -88,7 +88,8 @@ for (const [name, width, height, fontSize] of [
 
 pageTest("the demo's tools, switches, section and undo act on the model", DEMO, async (page) => {
   await open(page, CUBE);
-  const around = async () => [await onCanvas(page, -230, -200), await onCanvas(page, 230, 200)];
+  const reach = (await page.locator("canvas").boundingBox()).height / 2 - 2;
+  const around = async () => [await onCanvas(page, -230, -reach), await onCanvas(page, 230, reach)];
   await choose(page, "Box");
   await drag(page, await around());
   await shows(page, "#selection-summary", "6 triangles, area 12");
