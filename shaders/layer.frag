@@ -19,7 +19,7 @@ void main() {
   if (cover > 0.0) {
     vec3 own = color.rgb / cover;
 #ifdef OUTLINE
-    // A grey undercoat calms a busy texture.
+    // A grey base calms a busy texture.
     color += vec4(0.6, 0.6, 0.6, 1.0) * cover * (1.0 - cover);
 #endif
     if ((pixel.x + pixel.y) / (2 * width) % 4 == 0) {

@@ -12,10 +12,10 @@ out vec4 color;
 
 const vec3 KEY = vec3(-0.45, 0.66, 0.60);
 
-#ifdef FINISHED
+#ifdef MATERIAL
 centroid in vec3 smoothNormal;
-centroid in vec3 glow;
-centroid in vec2 sheen;
+centroid in vec3 emissive;
+centroid in vec2 metalGloss;
 
 vec3 toSrgb(vec3 linear) {
   linear = clamp(linear, 0.0, 1.0);
@@ -26,13 +26,13 @@ vec3 toSrgb(vec3 linear) {
 vec3 lit(vec3 base, vec3 normal, float light) {
   // Nothing is so black that the light shows no shape on it.
   base += max(0.03 - max(base.r, max(base.g, base.b)), 0.0);
-  float metallic = sheen.x, gloss = sheen.y * sheen.y;
+  float metallic = metalGloss.x, gloss = metalGloss.y * metalGloss.y;
   float shine = max(dot(normal, normalize(KEY + vec3(0.0, 0.0, 1.0))), 0.0);
   shine /= mix(1.5 + 26.0 * gloss, 1.0, shine);
   shine *= shine;
   vec3 highlight = mix(vec3(0.3), base * 0.8 + 0.1, metallic) * (shine * shine * gloss);
   // `light` is for sRGB values. Polished metal falls off faster.
-  return base * (light * light * mix(1.0, light, 0.25 + 0.55 * metallic * sheen.y)) + highlight;
+  return base * (light * light * mix(1.0, light, 0.25 + 0.55 * metallic * metalGloss.y)) + highlight;
 }
 #endif
 
@@ -40,7 +40,7 @@ vec3 lit(vec3 base, vec3 normal, float light) {
 in vec4 uvs;
 centroid in vec4 coveredUvs;
 
-uniform sampler2D colorMap, alphaMap, glowMap;
+uniform sampler2D colorMap, alphaMap, emissiveMap;
 // Three for each of those: the rows that take both sets of coordinates to it, then their shifts and whether it is there.
 uniform vec4 maps[9];
 
@@ -49,8 +49,8 @@ vec2 placeIn(int map, vec4 sets) {
 }
 #endif
 
-#ifdef SIEVED
-centroid in vec4 sieve;
+#ifdef DISCARD
+centroid in vec4 alphaTest;
 
 uniform float stage;
 // The depths between which translucent surfaces are drawn, and whether each of the two counts.
@@ -65,35 +65,35 @@ void main() {
   normal = size > 0.0 ? normal / size : vec3(0.0, 0.0, 1.0);
   vec4 base = paint.a < 0.0 ? vec4(surfaceColor, 1.0) : paint;
 
-#ifdef FINISHED
+#ifdef MATERIAL
   // It is turned to the side that is seen, whatever the winding or a mirror has made of it.
   size = length(smoothNormal);
   if (size > 0.01 && size < 2.0) normal = smoothNormal / (dot(smoothNormal, normal) < 0.0 ? -size : size);
   vec4 texel = vec4(1.0);
-  vec3 emitted = glow;
+  vec3 emitted = emissive;
 #endif
 
 #ifdef TEXTURED
   if (maps[2].z > 0.0) texel = texture(colorMap, placeIn(0, uvs));
-  if (maps[8].z > 0.0) emitted *= texture(glowMap, placeIn(6, uvs)).rgb;
+  if (maps[8].z > 0.0) emitted *= texture(emissiveMap, placeIn(6, uvs)).rgb;
 #endif
 
-#ifdef SIEVED
-  float alpha = sieve.x;
-  bool isBlended = sieve.y < -0.5;
+#ifdef DISCARD
+  float alpha = alphaTest.x;
+  bool isBlended = alphaTest.y < -0.5;
 #ifdef TEXTURED
   if (maps[5].z > 0.0) texel.a = texture(alphaMap, placeIn(3, uvs)).r;
   // Masks and paint are cut at full size, where a pick is. Mipmaps would also thin distant leaves away.
   if (isBlended && stage <= TRANSLUCENT) alpha *= texel.a;
-  else if (isBlended || sieve.y > 0.0) {
+  else if (isBlended || alphaTest.y > 0.0) {
     if (maps[5].z > 0.0) alpha *= textureLod(alphaMap, placeIn(3, coveredUvs), 0.0).r;
     else if (maps[2].z > 0.0) alpha *= textureLod(colorMap, placeIn(0, coveredUvs), 0.0).a;
   }
 #endif
   // A triangle that misses the pixel's centre stays in the slab of its neighbour that has it.
   float depth = gl_FragCoord.z - 0.5 * fwidth(gl_FragCoord.z) - 3e-7;
-  if (alpha < (isBlended ? 1.0 / 510.0 : sieve.y) || (gl_FrontFacing ? sieve.w : -sieve.w) < -0.5) discard;
-  alpha = sieve.z * (isBlended ? alpha : 1.0);
+  if (alpha < (isBlended ? 1.0 / 510.0 : alphaTest.y) || (gl_FrontFacing ? alphaTest.w : -alphaTest.w) < -0.5) discard;
+  alpha = alphaTest.z * (isBlended ? alpha : 1.0);
   if (stage == SOLIDS && alpha < SOLID) discard;
   if (stage == TRANSLUCENT) {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -119,10 +119,10 @@ void main() {
   // An image has much of its shading in it already.
   light = mix(light, 1.0, 0.25 * maps[2].z);
 #endif
-#ifdef FINISHED
-  if (paint.a < 0.0 && sheen.x > NO_MATERIAL + 0.5) {
+#ifdef MATERIAL
+  if (paint.a < 0.0 && metalGloss.x > NO_MATERIAL + 0.5) {
     vec3 own = surfaceColor * texel.rgb;
-    color.rgb = toSrgb(sheen.x < UNLIT + 0.5 ? own : lit(own, normal, light) + emitted) * base.a;
+    color.rgb = toSrgb(metalGloss.x < UNLIT + 0.5 ? own : lit(own, normal, light) + emitted) * base.a;
   }
 #endif
 }

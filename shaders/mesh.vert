@@ -26,25 +26,25 @@ out vec4 uvs;
 centroid out vec4 coveredUvs;
 #endif
 
-#ifdef FINISHED
+#ifdef MATERIAL
 layout(location = 5) in vec3 vertexNormal;
 layout(location = 8) in float vertexAlpha;
 layout(location = 9) in float material;
 
-// Laid out as `records`. `finish.rs` says what the texels hold.
-uniform highp sampler2D finishes;
+// Laid out as `records`. `materials.rs` says what the texels hold.
+uniform highp sampler2D materials;
 // Three texels in place of the object's. Then a range, and which it is of: the materials to draw with those texels, or
 // the records of the object's list of materials.
 uniform vec4 given[4];
 uniform float stage;
 
 centroid out vec3 smoothNormal;
-centroid out vec3 glow;
+centroid out vec3 emissive;
 // How metallic it is, or UNLIT or NO_MATERIAL; and how glossy. With a material, `surfaceColor` is linear.
-centroid out vec2 sheen;
-#ifdef SIEVED
+centroid out vec2 metalGloss;
+#ifdef DISCARD
 // The alpha, the cutoff, the opacity, and the winding that is drawn or 0 for both.
-centroid out vec4 sieve;
+centroid out vec4 alphaTest;
 #endif
 
 vec3 toLinear(vec3 srgb) {
@@ -52,18 +52,18 @@ vec3 toLinear(vec3 srgb) {
 }
 
 // Returns whether the vertex is drawn in this stage.
-bool dress(ivec2 own, mat3 turn, bool isReplaced) {
+bool applyMaterial(ivec2 own, mat3 linear, bool isReplaced) {
   ivec2 at = given[3].w > 0.0 ? placeOf(min(given[3].x + material, given[3].y)) : own;
   bool isGiven = given[3].z > 0.0;
-  vec4 tint = isGiven ? given[0] : texelFetch(finishes, at, 0);
-  vec4 light = isGiven ? given[1] : texelFetch(finishes, at + ivec2(1, 0), 0);
-  glow = isCap ? vec3(0.0) : light.rgb;
-  sheen = vec2(isReplaced ? NO_MATERIAL : tint.w, light.w);
-  if (sheen.x != NO_MATERIAL) surfaceColor = toLinear(surfaceColor) * tint.rgb;
+  vec4 tint = isGiven ? given[0] : texelFetch(materials, at, 0);
+  vec4 light = isGiven ? given[1] : texelFetch(materials, at + ivec2(1, 0), 0);
+  emissive = isCap ? vec3(0.0) : light.rgb;
+  metalGloss = vec2(isReplaced ? NO_MATERIAL : tint.w, light.w);
+  if (metalGloss.x != NO_MATERIAL) surfaceColor = toLinear(surfaceColor) * tint.rgb;
 
-  vec3 sizes = abs(turn[0]) + abs(turn[1]) + abs(turn[2]);
-  turn /= sizes.x + sizes.y + sizes.z;
-  vec3 normal = vertexNormal * mat3(cross(turn[1], turn[2]), cross(turn[2], turn[0]), cross(turn[0], turn[1]));
+  vec3 sizes = abs(linear[0]) + abs(linear[1]) + abs(linear[2]);
+  linear /= sizes.x + sizes.y + sizes.z;
+  vec3 normal = vertexNormal * mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
   smoothNormal = dot(normal, normal) > 0.0 ? normalize(normal) : vec3(0.0);
 #ifdef TEXTURED
   uvs = vec4(uv, secondUv);
@@ -71,14 +71,14 @@ bool dress(ivec2 own, mat3 turn, bool isReplaced) {
 #endif
   bool isDrawn = !isGiven || (material >= given[3].x && material <= given[3].y);
 
-#ifdef SIEVED
-  sieve = isGiven ? given[2] : texelFetch(finishes, at + ivec2(2, 0), 0);
-  vec2 state = texelFetch(finishes, own + ivec2(3, 0), 0).xy;
-  sieve.zw = vec2(sieve.z * state.y, stage == LINES ? 0.0 : state.x * sign(determinant(turn)));
-  if (isCap) sieve = vec4(1.0, 0.0, 1.0, 0.0);
-  bool isBlended = sieve.y < -0.5;
-  bool mayBeSolid = sieve.z * (isBlended ? sieve.x : 1.0) >= SOLID;
-  sieve.x *= vertexAlpha;
+#ifdef DISCARD
+  alphaTest = isGiven ? given[2] : texelFetch(materials, at + ivec2(2, 0), 0);
+  vec2 state = texelFetch(materials, own + ivec2(3, 0), 0).xy;
+  alphaTest.zw = vec2(alphaTest.z * state.y, stage == LINES ? 0.0 : state.x * sign(determinant(linear)));
+  if (isCap) alphaTest = vec4(1.0, 0.0, 1.0, 0.0);
+  bool isBlended = alphaTest.y < -0.5;
+  bool mayBeSolid = alphaTest.z * (isBlended ? alphaTest.x : 1.0) >= SOLID;
+  alphaTest.x *= vertexAlpha;
   isDrawn = isDrawn && (stage == SOLIDS ? mayBeSolid : stage != TRANSLUCENT || isBlended || !mayBeSolid);
 #endif
   return isDrawn;
@@ -102,8 +102,8 @@ void main() {
   int color = int(abs(last.w)) - 1;
   // A negative colour has been replaced by the mesh's own, which a cap does not have.
   surfaceColor = vertexColor * (last.w < 0.0 && !isCap ? vec3(1.0) : vec3(ivec3(color, color >> 8, color >> 16) & 255) / 255.0);
-#ifdef FINISHED
-  if (!dress(at, mat3(x.xyz, y.xyz, z.xyz), last.w < 0.0 && !isCap)) color = -1;
+#ifdef MATERIAL
+  if (!applyMaterial(at, mat3(x.xyz, y.xyz, z.xyz), last.w < 0.0 && !isCap)) color = -1;
 #endif
   // An object without a colour is hidden, removed or out of view.
   gl_Position = color < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(eyePosition, 1.0);

@@ -2,8 +2,6 @@
 
 pub mod error;
 
-pub mod engine;
-
 pub mod memory;
 
 pub mod order;

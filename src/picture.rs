@@ -21,7 +21,7 @@ pub struct Mark {
 }
 
 /// A triangle set in one colour.
-pub struct Coat<'a> {
+pub struct HighlightLayer<'a> {
     /// The same from frame to frame, so that only what has changed need be uploaded.
     pub name: u64,
     pub set: &'a TriangleSet,
@@ -53,18 +53,18 @@ pub struct Picture<'a> {
     /// Drawing-buffer pixels per CSS pixel.
     pub density: f64,
     pub background: Color,
-    /// Later coats cover earlier ones.
-    pub paint: &'a [Coat<'a>],
+    /// Later layers cover earlier ones.
+    pub paint: &'a [HighlightLayer<'a>],
     /// Changes whenever `paint` does.
     pub paint_revision: u32,
-    pub hover: Coat<'a>,
+    pub hover: HighlightLayer<'a>,
     pub marks: &'a [Mark],
 }
 
 impl Picture<'_> {
     /// Whether there is nothing to draw but the marks.
-    pub fn is_bare(&self) -> bool {
-        let is_unpainted = self.paint.iter().chain([&self.hover]).all(|coat| coat.set.is_empty());
+    pub fn has_only_marks(&self) -> bool {
+        let is_unpainted = self.paint.iter().chain([&self.hover]).all(|layer| layer.set.is_empty());
         self.host_viewport.is_some() && self.edges == Edges::None && is_unpainted
     }
 }

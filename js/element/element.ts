@@ -164,13 +164,13 @@ export class RayPickElement extends Base {
     if (this.#showing || !this.isConnected || !window) return;
     this.#showing = new AbortController();
     const { signal } = this.#showing;
-    const sightings = new window.IntersectionObserver((entries) => {
+    const observer = new window.IntersectionObserver((entries) => {
       if (signal.aborted || !entries.some((entry) => entry.isIntersecting)) return;
-      sightings.disconnect();
+      observer.disconnect();
       this.#show(signal);
     }, within(NEAR));
-    sightings.observe(this);
-    signal.addEventListener("abort", () => sightings.disconnect());
+    observer.observe(this);
+    signal.addEventListener("abort", () => observer.disconnect());
   }
 
   async #show(signal: AbortSignal): Promise<void> {

@@ -31,8 +31,7 @@ export interface Link {
  */
 export async function link(root: Object3D, options?: { materials?: boolean }): Promise<Link> {
   if (!root?.isObject3D) throw check.wrong("root", "a three.js Object3D", root);
-  // `roots.map(link)` passes an index here.
-  const { materials = false } = typeof options === "number" ? {} : check.optionalFields(options, "options");
+  const { materials = false } = check.optionalFields(options, "options");
   const followsMaterials = check.flag(materials, "materials");
   await init();
   const scene = new Scene();

@@ -4,17 +4,17 @@ import type { BufferGeometry, Mesh, Object3D } from "three";
 import type { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
 import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
+import { GeometryVersion } from "./geometry-version.js";
 import { forEachInstance, hasTriangles } from "./instances.js";
 import { isMaterialShown, type Side, sideOf } from "./materials.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
-import { GeometryStamp } from "./stamp.js";
 import { isAffine, Transforms } from "./transforms.js";
 import { Tree, type TreeNode, type Visitor } from "./tree.js";
 
 /** A mesh, or an instance of one, as the scene has it. */
 export interface Mirrored {
   /** While it fits, the mesh is this one object with this shape. */
-  stamp: GeometryStamp | undefined;
+  version: GeometryVersion | undefined;
   /** Into the transforms. */
   offset: number;
   name: string;
@@ -37,7 +37,7 @@ class Plan {
   readonly additions: [Mirrored, DrawnGeometry, transform: number[] | undefined][] = [];
   readonly updates: (() => void)[] = [];
   readonly removals: Mirrored[] = [];
-  readonly results: [TreeNode<Held>, Held | undefined, GeometryStamp?][] = [];
+  readonly results: [TreeNode<Held>, Held | undefined, GeometryVersion?][] = [];
 }
 
 export class Mirror implements Visitor<Held> {
@@ -49,7 +49,7 @@ export class Mirror implements Visitor<Held> {
   readonly #tree: Tree<Held>;
   readonly #transforms = new Transforms();
   /** The latest of each geometry, for its meshes to share. */
-  readonly #stamps = new WeakMap<BufferGeometry, GeometryStamp>();
+  readonly #versions = new WeakMap<BufferGeometry, GeometryVersion>();
   #plan = new Plan();
 
   constructor(scene: Scene, root: Object3D, materials: boolean) {
@@ -78,9 +78,9 @@ export class Mirror implements Visitor<Held> {
     } finally {
       this.#plan = new Plan();
     }
-    for (const [node, held, stamp] of results) {
+    for (const [node, held, version] of results) {
       node.held = held;
-      if (held && !Array.isArray(held)) held.stamp = stamp;
+      if (held && !Array.isArray(held)) held.version = version;
     }
     this.#tree.forgetStrays();
     for (const mirrored of removals) this.#remove(mirrored);
@@ -89,7 +89,7 @@ export class Mirror implements Visitor<Held> {
   found(node: TreeNode<Held>, isShown: boolean): void {
     const mesh = node.object as Mesh;
     const { held } = node;
-    if (!Array.isArray(held) && held?.stamp?.fits(mesh, this.#materials)) {
+    if (!Array.isArray(held) && held?.version?.fits(mesh, this.#materials)) {
       this.#compare(held, mesh.matrixWorld.elements, isShown && this.#isDrawn(mesh), this.#sideOf(mesh));
     } else if (hasTriangles(mesh)) this.#examine(node, mesh, isShown && this.#isDrawn(mesh));
     else this.lost(node);
@@ -121,29 +121,29 @@ export class Mirror implements Visitor<Held> {
       else {
         const transform = isAffine(elements) ? [...elements] : undefined;
         const visible = isShown && isInstanceShown && transform !== undefined;
-        mirrored = { stamp: undefined, offset: -1, name: mesh.name, visible, side, mesh, instanceId, shape, id: -1 };
+        mirrored = { version: undefined, offset: -1, name: mesh.name, visible, side, mesh, instanceId, shape, id: -1 };
         plan.additions.push([mirrored, drawn, transform]);
       }
       instances[instanceId ?? 0] = mirrored;
     });
     const [first] = instances;
     if (!first || first.instanceId !== undefined) this.#replace(node, instances);
-    else this.#replace(node, first, lastDrawn?.isDeformed ? undefined : this.#stampOf(mesh));
+    else this.#replace(node, first, lastDrawn?.isDeformed ? undefined : this.#versionOf(mesh));
   }
 
-  #stampOf(mesh: Mesh): GeometryStamp {
-    const known = this.#stamps.get(mesh.geometry);
-    const stamp = known?.fits(mesh, this.#materials) ? known : new GeometryStamp(mesh, this.#materials);
-    this.#stamps.set(mesh.geometry, stamp);
-    return stamp;
+  #versionOf(mesh: Mesh): GeometryVersion {
+    const known = this.#versions.get(mesh.geometry);
+    const version = known?.fits(mesh, this.#materials) ? known : new GeometryVersion(mesh, this.#materials);
+    this.#versions.set(mesh.geometry, version);
+    return version;
   }
 
-  #replace(node: TreeNode<Held>, held: Held | undefined, stamp?: GeometryStamp): void {
+  #replace(node: TreeNode<Held>, held: Held | undefined, version?: GeometryVersion): void {
     const kept = listOf(held);
     listOf(node.held).forEach((old, at) => {
       if (old && old !== kept[at]) this.#plan.removals.push(old);
     });
-    this.#plan.results.push([node, held, stamp]);
+    this.#plan.results.push([node, held, version]);
   }
 
   /** A matrix that is not affine hides its object, and leaves the others working. */

@@ -1,7 +1,7 @@
 // Shares out WebGL contexts. Chromium keeps 16 (8 on Android) and then drops the oldest, whoever it belongs to, so
 // raypick gives up its own first: those of disposed widgets, then those far from the screen, then those near it.
 
-import { Visibility } from "./sighting.js";
+import { Visibility } from "./visibility.js";
 
 /** Only canvases in view have contexts beyond this many. */
 const BUDGET = 7;

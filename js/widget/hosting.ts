@@ -3,8 +3,8 @@
 import { sendView } from "../block.js";
 import type { View } from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
-import { Gate, type GateKeeper } from "./gate.js";
 import { copyView, HostView } from "./host-view.js";
+import { type InputConsumer, InputInterceptor } from "./input-interceptor.js";
 import { MovementWatcher } from "./movement.js";
 import { Overlay } from "./overlay.js";
 import { TouchLock } from "./touch-lock.js";
@@ -17,7 +17,7 @@ export class Hosting {
   readonly overlay: Overlay;
   readonly #touches: TouchLock;
   #view: HostView;
-  #gate: Gate | undefined;
+  #interceptor: InputInterceptor | undefined;
   #moves: MovementWatcher | undefined;
   #rewrites: MutationObserver | undefined;
 
@@ -39,10 +39,10 @@ export class Hosting {
     return !now.equals(before);
   }
 
-  /** The keeper is handed the host's events of these types. `onChange` is called when the host is moved or restyled. */
-  start(types: readonly string[], keeper: GateKeeper, onChange: () => void): void {
+  /** The consumer is handed the host's events of these types. `onChange` is called when the host is moved or restyled. */
+  start(types: readonly string[], consumer: InputConsumer, onChange: () => void): void {
     const { host } = this.overlay;
-    this.#gate = new Gate(host, types, keeper);
+    this.#interceptor = new InputInterceptor(host, types, consumer);
     this.#moves = new MovementWatcher(host, onChange);
     // Some renderers write the canvas's size in every frame, though it is the same.
     this.#rewrites = new MutationObserver((records) => {
@@ -63,7 +63,7 @@ export class Hosting {
   }
 
   stop(): void {
-    this.#gate?.close();
+    this.#interceptor?.close();
     this.#moves?.stop();
     this.#rewrites?.disconnect();
     this.#touches.unlock();

@@ -7,11 +7,11 @@ import type { TrapGuard } from "../traps.js";
 import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
 import { HOSTED_KEYS, makeAccessible, OWN_KEYS } from "./access.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
-import type { GateKeeper } from "./gate.js";
 import { type Hosting, hostings } from "./hosting.js";
+import type { InputConsumer } from "./input-interceptor.js";
 import { type PageListener, watchPage } from "./page.js";
 import { RulerLabel } from "./ruler-label.js";
-import { Sighting, Visibility } from "./sighting.js";
+import { Visibility, VisibilityObserver } from "./visibility.js";
 
 /** How long a canvas that is out of the page or off screen keeps its buffers on the GPU, in milliseconds. */
 const GRACE = 500;
@@ -19,7 +19,7 @@ const GRACE = 500;
 /** Called after each input, with it, and after each frame. */
 export type Deliver = (source?: Event) => void;
 
-export class Mount implements ContextOwner, PageListener, GateKeeper {
+export class Mount implements ContextOwner, PageListener, InputConsumer {
   /** The one that it draws on. */
   readonly #canvas: HTMLCanvasElement;
   /** The canvas that takes the input: the same, or else a host's. */
@@ -33,14 +33,14 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
   readonly #context: Context;
   readonly #resizes: ResizeObserver;
   readonly #rewrites: MutationObserver;
-  readonly #sighting: Sighting;
+  readonly #visibility: VisibilityObserver;
   readonly #label = new RulerLabel();
   readonly #eventTypes: string[];
   readonly #stopWatching: () => void;
   readonly #restoreAttributes: () => void;
   #frame = 0;
   /** It has drawn ahead of the frame that it has asked for. */
-  #hasHurried = false;
+  #hasDrawnEarly = false;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #failure: RaypickError | undefined;
   #pointerIsOver = false;
@@ -59,7 +59,9 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
     this.#restoreAttributes = makeAccessible(this.target, this.hosting ? HOSTED_KEYS : OWN_KEYS);
     this.#window = canvas.ownerDocument.defaultView ?? window;
     this.#deliver = deliver;
-    this.#sighting = new Sighting(this.target, this.#window, (isArriving) => this.#sighted(isArriving));
+    this.#visibility = new VisibilityObserver(this.target, this.#window, (isArriving) =>
+      this.#visibilityChanged(isArriving),
+    );
     this.#context = Context.occupy(canvas, this);
 
     const inputTypes = event_types().split(" ");
@@ -143,28 +145,28 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
     this.#frame = this.#window.requestAnimationFrame(() => {
       this.#unattended(() => this.measured((core) => core.settle(this.target)));
       this.#frame = 0;
-      this.#hasHurried = false;
+      this.#hasDrawnEarly = false;
       this.#unattended(() => this.#draw());
       this.#unattended(() => this.#deliver());
     });
   }
 
   sceneChanged(): void {
-    if (this.hosting) this.#hurry();
+    if (this.hosting) this.#drawEarly();
     else this.requestFrame();
   }
 
   /** Its view or its canvas. */
   hostChanged(): void {
     this.#isRestyled = true;
-    this.#hurry();
+    this.#drawEarly();
   }
 
   /** A host makes its changes in its own frame. Waiting for the next would leave the paint behind the picture. */
-  #hurry(): void {
+  #drawEarly(): void {
     this.requestFrame();
-    if (this.#hasHurried) return;
-    this.#hasHurried = true;
+    if (this.#hasDrawnEarly) return;
+    this.#hasDrawnEarly = true;
     queueMicrotask(() => this.#core && this.#unattended(() => this.#draw()));
   }
 
@@ -177,7 +179,7 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
   }
 
   visibility(): Visibility {
-    return this.#sighting.visibility;
+    return this.#visibility.visibility;
   }
 
   /** Why drawing has stopped, once. */
@@ -195,7 +197,7 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
     this.#window.cancelAnimationFrame(this.#frame);
     clearTimeout(this.#graceTimer);
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
-    this.#sighting.stop();
+    this.#visibility.stop();
     this.#label.remove();
     this.hosting?.stop();
     for (const type of this.#eventTypes) this.#canvas.removeEventListener(type, this);
@@ -255,7 +257,7 @@ export class Mount implements ContextOwner, PageListener, GateKeeper {
     }
   }
 
-  #sighted(isArriving: boolean): void {
+  #visibilityChanged(isArriving: boolean): void {
     if (!this.#core) return;
     reconsider();
     if (this.hosting) this.requestFrame();

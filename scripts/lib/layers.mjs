@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { root } from "./run.mjs";
 
-/** The Rust modules that may touch the browser. All the others, and `engine`, run under `cargo test`. */
-const BROWSER_MODULES = ["engine", "render", "dom", "widget", "bindings"];
+/** The Rust modules that may touch the browser. All the others run under `cargo test`. */
+const BROWSER_MODULES = ["render", "dom", "widget", "bindings"];
 /** What each folder of `js/` may import, besides itself. The empty name is the files directly in `js/`. */
 const JS_USES = { "": ["wasm"], load: ["", "wasm"], widget: ["", "wasm"], element: ["", "widget"], three: [""] };
 /** The entry points gather their folders, and `Scene.load` fetches the loader on first use. */

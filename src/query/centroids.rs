@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec4};
 
-use super::screen_triangle::{Coverage, DEPTH_ERROR, EDGE_ERROR, ScreenTriangle, Sieve, WIDE, whole_part};
+use super::screen_triangle::{Coverage, Coverage4, DEPTH_ERROR, EDGE_ERROR, ScreenTriangle, WIDE, whole_part};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::memory;
@@ -47,7 +47,7 @@ struct Shadow<'a> {
     coverage: Coverage,
     /// The first and the last that it may touch.
     cells: [[usize; 2]; 2],
-    sieve: Sieve,
+    coverage4: Coverage4,
     least_depth: f32,
     own: f32,
 }
@@ -66,7 +66,7 @@ pub struct CentroidGrid {
     /// The centroids cell by cell, and where each cell's begin. Those of crowded cells come after the last.
     binned: Vec<Centroid>,
     cell_starts: Vec<u32>,
-    /// The same for the sieve, four at a time: x, y and depth from the corner, and the bits of the piece's number.
+    /// The same for `Coverage4`, four at a time: x, y and depth from the corner, and the bits of the piece's number.
     lanes: Vec<[Vec4; 4]>,
     /// For each block of cells, the greatest depth of a centroid that the near side of the surface has left in sight.
     deepest: Vec<f32>,
@@ -111,8 +111,8 @@ impl CentroidGrid {
             let least_depth = (piece.least_depth() - self.corner.z) as f32;
             if !(knows_deepest && self.is_behind_all(cells, least_depth)) {
                 let coverage = Coverage::new(piece);
-                let sieve = coverage.sieve(self.corner.truncate());
-                self.shade_by(&Shadow { piece, coverage, cells, sieve, least_depth, own: f32::from_bits(index) });
+                let coverage4 = coverage.four_wide(self.corner.truncate());
+                self.shade_by(&Shadow { piece, coverage, cells, coverage4, least_depth, own: f32::from_bits(index) });
             }
         }
     }
@@ -184,7 +184,7 @@ impl CentroidGrid {
     /// Marks the centroids that a piece hides, or may hide. Inlined, V8 would set the shadow up in the innermost loop.
     #[inline(never)]
     fn shade_by(&mut self, shadow: &Shadow) {
-        let Shadow { piece, coverage, sieve, .. } = shadow;
+        let Shadow { piece, coverage, coverage4, .. } = shadow;
         let [[left, bottom], [right, top]] = shadow.cells;
         let (least_depth, own) = (Vec4::splat(shadow.least_depth), Vec4::splat(shadow.own));
         for row in bottom..top + 1 {
@@ -200,7 +200,7 @@ impl CentroidGrid {
                 (self.cell_starts[row_start + first] as usize, self.cell_starts[row_start + last + 1] as usize);
             for four in start / 4..end.div_ceil(4) {
                 let [x, y, depth, owner] = &mut self.lanes[four];
-                let mut passed = (sieve.passes(*x, *y) & depth.cmpge(least_depth) & owner.cmpne(own)).bitmask();
+                let mut passed = (coverage4.passes(*x, *y) & depth.cmpge(least_depth) & owner.cmpne(own)).bitmask();
                 while passed != 0 {
                     let lane = passed.trailing_zeros() as usize % 4;
                     if self.binned[4 * four + lane].shade_by(piece, coverage) {

@@ -2,7 +2,6 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::engine::sin_cos;
 use crate::geom::{area_vector, exp2};
 
 /// The world direction in which a triangle leaves one of its edges, square to the edge. Two triangles that continue
@@ -33,7 +32,7 @@ impl HalfPlane {
 
 /// The least `bend_cosine` of a bend of at most this many degrees, with room for rounding.
 pub fn least_cosine(degrees: f64) -> f64 {
-    sin_cos(degrees.min(180.0).to_radians()).1 - 1e-12
+    degrees.min(180.0).to_radians().cos() - 1e-12
 }
 
 /// Whether the triangle is no wider than the rounding of its f32 corners, so that its normal is noise.

@@ -152,10 +152,10 @@ impl Coverage {
 
     /// `may_cover` for four points at once, which lie within a tile's width of `from`.
     #[inline]
-    pub fn sieve(&self, from: DVec2) -> Sieve {
+    pub fn four_wide(&self, from: DVec2) -> Coverage4 {
         // The second `edge_error` is for the roundings of f32.
         let at_start = self.edges_at(from) + self.edge_error * 2.0;
-        Sieve { per_x: self.per_x.as_vec3(), per_y: self.per_y.as_vec3(), at_start: at_start.as_vec3() }
+        Coverage4 { per_x: self.per_x.as_vec3(), per_y: self.per_y.as_vec3(), at_start: at_start.as_vec3() }
     }
 
     /// Of its plane, also beyond its edges. Not finite for a triangle that is edge-on.
@@ -213,13 +213,13 @@ impl Coverage {
 }
 
 /// The edge functions in f32.
-pub struct Sieve {
+pub struct Coverage4 {
     per_x: Vec3,
     per_y: Vec3,
     at_start: Vec3,
 }
 
-impl Sieve {
+impl Coverage4 {
     /// Passes all that `may_cover` does, and a little more.
     #[inline]
     pub fn passes(&self, x: Vec4, y: Vec4) -> BVec4A {

@@ -299,13 +299,13 @@ impl Tile {
         // Nothing takes its address before it is in place: V8 would make a call of the copy.
         self.pieces.try_push(piece)?;
         if bounds.size().element_product() >= LARGE_AREA {
-            self.sift_last(pixels);
+            self.cull_last(pixels);
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn sift_last(&mut self, pixels: Rect) {
+    fn cull_last(&mut self, pixels: Rect) {
         let Some(piece) = self.pieces.last() else { return };
         if Coverage::new(piece).misses(pixels) {
             self.pieces.pop();

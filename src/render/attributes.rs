@@ -13,7 +13,7 @@ pub struct ShaderInput {
     pub fallback: f32,
 }
 
-/// Those after the first are only in the programs for finishes.
+/// Those after the first are only in the programs for materials.
 pub const SHADER_INPUTS: [ShaderInput; 6] = [
     ShaderInput { semantics: &[Semantic::TriangleColor, Semantic::Color], location: 1, fallback: 1.0 },
     ShaderInput { semantics: &[Semantic::Normal], location: 5, fallback: 0.0 },
@@ -47,7 +47,7 @@ pub fn can_pool(shape: &Shape) -> bool {
     !shape.is_textured && shape.mesh().attributes().iter().all(fits)
 }
 
-/// Whether a call must be told its materials. Otherwise the object's finish says all.
+/// Whether a call must be told its materials. Otherwise the object's record in the material table says all.
 pub fn is_drawn_by_material(shape: &Shape) -> bool {
     shape.is_textured || shape.mesh().material_numbers().is_some()
 }

@@ -1,11 +1,11 @@
-//! Where each object is on the GPU: its record, and its berth in a pool unless it is drawn from its shape's own buffers.
+//! Where each object is on the GPU: its record, and its allocation in a pool unless it is drawn from its shape's own buffers.
 
 use std::ops::Range;
 
 use super::attributes::{NORMAL, can_pool, is_drawn_by_material};
 use super::drawn::DrawnMesh;
-use super::pace::Round;
-use super::pool::{Berth, Pools};
+use super::pool::{Allocation, Pools};
+use super::upload_budget::UploadBudget;
 use crate::error::Result;
 use crate::material::Material;
 use crate::memory::{self, TryGrow};
@@ -25,14 +25,14 @@ pub struct Entry {
     /// None for the slot of a removed object.
     id: Option<u32>,
     pub record: u32,
-    pub berth: Option<Berth>,
-    /// Its mesh was split, joined or textured, and no longer fitted its berth. It has its own buffers until all are given out anew.
+    pub allocation: Option<Allocation>,
+    /// Its mesh was split, joined or textured, and no longer fitted its allocation. It has its own buffers until all are given out anew.
     is_evicted: bool,
     pub is_in_view: bool,
     pub is_translucent: bool,
 }
 
-/// An object keeps its record and its berth, until so many others have been removed that all are given out anew.
+/// An object keeps its record and its allocation, until so many others have been removed that all are given out anew.
 #[derive(Default)]
 pub struct Layout {
     /// By slot.
@@ -40,7 +40,7 @@ pub struct Layout {
     pub pools: Pools,
     /// Those of removed objects included, whose vertices may still be in a pool.
     pub record_count: usize,
-    /// The slots of the drawn objects that have no berth, those of one shape side by side.
+    /// The slots of the drawn objects that have no allocation, those of one shape side by side.
     pub instances: Vec<usize>,
     /// Each shape's part of `instances`, ascending by its first slot.
     pub shapes: Vec<Range<usize>>,
@@ -76,8 +76,12 @@ impl Layout {
             let Some(old) = old.get(next) else { break };
             (*entry, kept) = (*old, kept + 1);
             let drawn = DrawnMesh::of(stored.shape);
-            pooled += old.berth.map_or(0, |_| size_of_mesh(drawn));
-            if entry.berth.take_if(|berth| berth.is_split != drawn.is_split || !can_pool(stored.shape)).is_some() {
+            pooled += old.allocation.map_or(0, |_| size_of_mesh(drawn));
+            if entry
+                .allocation
+                .take_if(|allocation| allocation.is_split != drawn.is_split || !can_pool(stored.shape))
+                .is_some()
+            {
                 // With a new record, since the copy that stays in the pool names the old one.
                 (entry.is_evicted, entry.record) = (true, self.record_count as u32);
                 self.record_count += 1;
@@ -93,28 +97,32 @@ impl Layout {
         for (slot, entry) in self.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
             if entry.id.is_none() || is_anew {
-                let is_pooled =
-                    if entry.id.is_none() || entry.is_evicted { suits_pool(stored) } else { entry.berth.is_some() };
-                let mut berth = if is_pooled { Some(self.pools.admit(DrawnMesh::of(stored.shape))?) } else { None };
-                if let Some(berth) = berth.as_mut().filter(|_| entry.id.is_some()) {
-                    berth.succeed(entry.berth.as_ref());
+                let is_pooled = if entry.id.is_none() || entry.is_evicted {
+                    suits_pool(stored)
+                } else {
+                    entry.allocation.is_some()
+                };
+                let mut allocation =
+                    if is_pooled { Some(self.pools.allocate(DrawnMesh::of(stored.shape))?) } else { None };
+                if let Some(allocation) = allocation.as_mut().filter(|_| entry.id.is_some()) {
+                    allocation.inherit(entry.allocation.as_ref());
                 }
                 *entry = Entry {
                     id: Some(stored.object.id),
                     record: self.record_count as u32,
-                    berth,
+                    allocation,
                     is_evicted: false,
                     ..*entry
                 };
                 self.record_count += 1;
             }
-            if let Some(berth) = &entry.berth {
-                self.pools.0[berth.pool as usize].has_normals |= NORMAL.attribute_of(stored.shape).is_some();
+            if let Some(allocation) = &entry.allocation {
+                self.pools.0[allocation.pool as usize].has_normals |= NORMAL.attribute_of(stored.shape).is_some();
             } else if stored.object.is_drawn() {
                 unpooled.try_push((stored.shape_serial, slot))?;
             }
         }
-        self.pools.seal();
+        self.pools.fix_capacities();
         self.group(scene, &unpooled)
     }
 
@@ -139,13 +147,13 @@ impl Layout {
         Ok(())
     }
 
-    pub fn fill_pools(&mut self, scene: &Scene, edges: Edges, round: &mut Round) -> Result<()> {
-        let tenants = self.entries.iter_mut().enumerate();
-        let mut tenants = tenants
-            .filter_map(|(slot, entry)| Some((entry.berth.as_mut()?, scene.stored_at(slot)?.shape, entry.record)))
+    pub fn fill_pools(&mut self, scene: &Scene, edges: Edges, budget: &mut UploadBudget) -> Result<()> {
+        let pooled = self.entries.iter_mut().enumerate();
+        let mut pooled = pooled
+            .filter_map(|(slot, entry)| Some((entry.allocation.as_mut()?, scene.stored_at(slot)?.shape, entry.record)))
             .peekable();
         for (number, pool) in (0..).zip(&mut self.pools.0) {
-            pool.upload(&mut std::iter::from_fn(|| tenants.next_if(|tenant| tenant.0.pool == number)), edges, round)?;
+            pool.upload(&mut std::iter::from_fn(|| pooled.next_if(|entry| entry.0.pool == number)), edges, budget)?;
         }
         Ok(())
     }

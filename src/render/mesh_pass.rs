@@ -8,12 +8,12 @@ use super::attributes::{
     COLOR, NORMAL, POOLED_COLOR, POOLED_NORMAL, POOLED_VERTEX_WORDS, SHADER_INPUTS, ShaderInput, VertexFormat,
     is_drawn_by_material,
 };
+use super::draw_list::{Batch, DrawList, Source};
 use super::gl::{self, Buffer, Gl};
 use super::material_runs::MaterialRun;
-use super::mesh_program::{FINISHES_UNIT, MeshProgram, Stage};
+use super::mesh_program::{MATERIALS_UNIT, MeshProgram, Stage};
 use super::model::Model;
 use super::paint::Paint;
-use super::plan::{Batch, Plan, Source};
 use super::pool;
 use super::shapes::Stream;
 use crate::picture::{Color, Edges, Picture};
@@ -42,15 +42,15 @@ pub struct MeshPass<'a> {
 impl MeshPass<'_> {
     pub fn draw_surfaces(&self) {
         self.begin(Stage::Solids);
-        self.draw(Stage::Solids, OWN_COLOR, &self.model.plan, None);
+        self.draw(Stage::Solids, OWN_COLOR, &self.model.draw_list, None);
     }
 
     /// Those between two depths.
-    pub fn draw_translucent(&self, plan: &Plan, slab: [Option<&WebGlTexture>; 2]) {
+    pub fn draw_translucent(&self, draw_list: &DrawList, slab: [Option<&WebGlTexture>; 2]) {
         self.begin(Stage::Translucent);
         self.gl.disable(Gl::POLYGON_OFFSET_FILL);
         self.program.set_slab(self.gl, slab);
-        self.draw(Stage::Translucent, OWN_COLOR, plan, None);
+        self.draw(Stage::Translucent, OWN_COLOR, draw_list, None);
     }
 
     pub fn draw_edges(&self) {
@@ -58,7 +58,7 @@ impl MeshPass<'_> {
         // The offset is for triangles only, but SwiftShader gives it to lines too.
         self.gl.disable(Gl::POLYGON_OFFSET_FILL);
         let color = if self.picture.edges == Edges::All { EDGE_COLOR } else { CREASE_COLOR };
-        self.draw(Stage::Lines, color, &self.model.plan, None);
+        self.draw(Stage::Lines, color, &self.model.draw_list, None);
     }
 
     pub fn begin_paints(&self) {
@@ -66,7 +66,7 @@ impl MeshPass<'_> {
     }
 
     pub fn draw_paint(&self, paint: &Paint) {
-        self.draw(Stage::Paint, paint.color, &paint.plan, Some(paint));
+        self.draw(Stage::Paint, paint.color, &paint.draw_list, Some(paint));
     }
 
     /// Those that the program has.
@@ -81,8 +81,8 @@ impl MeshPass<'_> {
         if let Some(records) = &self.model.records {
             records.bind(gl);
         }
-        if let Some(finishes) = &self.model.finishes.records {
-            gl::bind_texture_at(gl, FINISHES_UNIT, finishes.texture());
+        if let Some(materials) = &self.model.materials.records {
+            gl::bind_texture_at(gl, MATERIALS_UNIT, materials.texture());
         }
         for &ShaderInput { location, fallback, .. } in self.inputs() {
             gl.vertex_attrib3f(location, fallback, fallback, fallback);
@@ -93,18 +93,18 @@ impl MeshPass<'_> {
         gl.polygon_offset(offset, offset * 2.0);
     }
 
-    fn draw(&self, stage: Stage, color: Color, plan: &Plan, paint: Option<&Paint>) {
+    fn draw(&self, stage: Stage, color: Color, draw_list: &DrawList, paint: Option<&Paint>) {
         self.gl.uniform4fv_with_f32_array(self.program.paint.as_ref(), &color);
 
-        for batch in &plan.batches {
+        for batch in &draw_list.batches {
             let painted = paint.zip(batch.paint).and_then(|(paint, index)| paint.buffer(index));
-            self.draw_batch(stage, plan, batch, painted.map(|painted| &painted.buffer));
+            self.draw_batch(stage, draw_list, batch, painted.map(|painted| &painted.buffer));
         }
     }
 
     /// None where its buffers are not there yet.
-    fn draw_batch(&self, stage: Stage, plan: &Plan, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
-        let (gl, runs, is_edges) = (self.gl, &plan.runs[batch.runs.clone()], stage == Stage::Lines);
+    fn draw_batch(&self, stage: Stage, draw_list: &DrawList, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
+        let (gl, runs, is_edges) = (self.gl, &draw_list.runs[batch.runs.clone()], stage == Stage::Lines);
         let mode = if is_edges { Gl::LINES } else { Gl::TRIANGLES };
         let (mut crease_count, mut by_material) = (None, None);
         let indices = match batch.source {
@@ -133,7 +133,7 @@ impl MeshPass<'_> {
                     }
                 }
                 by_material = is_drawn_by_material(stored.shape).then_some((stored, &shape.material_runs[..]));
-                plan.instances.bind().vertex_attrib_divisor(RECORD, 1);
+                draw_list.instances.bind().vertex_attrib_divisor(RECORD, 1);
                 match self.picture.edges {
                     _ if !is_edges => painted.or(shape.buffer(Stream::Indices)),
                     Edges::Creases => {
@@ -173,7 +173,7 @@ impl MeshPass<'_> {
             };
             match by_material {
                 Some((stored, _)) if !stored.shape.is_textured => {
-                    match self.model.finishes.records_of(stored.object.material_list()) {
+                    match self.model.materials.records_of(stored.object.material_list()) {
                         Some(records) => self.program.set_list(gl, records),
                         None => self.program.unset_material(gl),
                     }

@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 use glam::{DMat4, DVec4};
 use web_sys::{WebGlTexture, WebGlUniformLocation};
 
-use super::finish::{FINISHED, SIEVED, TEXTURED, finish_of};
 use super::gl::{self, Gl, Program};
-use super::glsl::glsl;
+use super::materials::{DISCARD, MATERIAL, TEXTURED, texels_of};
 use super::records;
 use super::textures::{Textures, maps_of};
 use crate::error::Result;
@@ -17,8 +16,8 @@ use crate::mesh::{Mesh, Semantic};
 use crate::picture::Picture;
 
 /// By texture unit.
-const SAMPLERS: [&str; 7] = ["records", "finishes", "colorMap", "alphaMap", "glowMap", "nearer", "farther"];
-pub const FINISHES_UNIT: u32 = 1;
+const SAMPLERS: [&str; 7] = ["records", "materials", "colorMap", "alphaMap", "emissiveMap", "nearer", "farther"];
+pub const MATERIALS_UNIT: u32 = 1;
 const FIRST_MAP_UNIT: u32 = 2;
 const FIRST_SLAB_UNIT: u32 = 5;
 
@@ -31,19 +30,19 @@ pub enum Stage {
     Lines,
 }
 
-/// The stages, the least alpha that counts as solid, and two values of `finish.rs`.
-const FINISHED_DEFINES: &str = "#define FINISHED\n#define SOLIDS 0.0\n#define TRANSLUCENT 1.0\n#define LINES 3.0\n#define SOLID 0.995\n\
+/// The stages, the least alpha that counts as solid, and two values of `materials.rs`.
+const MATERIAL_DEFINES: &str = "#define MATERIAL\n#define SOLIDS 0.0\n#define TRANSLUCENT 1.0\n#define LINES 3.0\n#define SOLID 0.995\n\
      #define UNLIT -1.0\n#define NO_MATERIAL -2.0\n";
 
 /// A face that lies in a clip plane is kept, as it is in a query, in spite of the shader's f32.
 const CLIP_SLACK: f64 = 2e-6;
 pub const KEEPS_ALL: DVec4 = DVec4::W;
 
-/// A `discard` turns off early depth testing, so clipping and sieving are variants of their own.
+/// A `discard` turns off early depth testing, so clipping and alpha tests are variants of their own.
 pub struct MeshProgram {
     pub program: Program,
     pub clipped: bool,
-    /// As `Finishes::needs`.
+    /// As `MaterialTable::needs`.
     pub needs: u8,
     pub paint: Option<WebGlUniformLocation>,
     shading: Option<WebGlUniformLocation>,
@@ -57,10 +56,10 @@ pub struct MeshProgram {
 
 impl MeshProgram {
     pub fn new(gl: &Gl, clipped: bool, needs: u8) -> Result<Self> {
-        let (vertex, fragment) = (glsl!("mesh.vert"), glsl!("mesh.frag"));
+        let (vertex, fragment) = (include_str!("../../shaders/mesh.vert"), include_str!("../../shaders/mesh.frag"));
         let mut defines = String::from(if clipped { "#define CLIPPED\n" } else { "" });
-        defines.push_str(if needs & FINISHED != 0 { FINISHED_DEFINES } else { "" });
-        defines.push_str(if needs & SIEVED != 0 { "#define SIEVED\n" } else { "" });
+        defines.push_str(if needs & MATERIAL != 0 { MATERIAL_DEFINES } else { "" });
+        defines.push_str(if needs & DISCARD != 0 { "#define DISCARD\n" } else { "" });
         defines.push_str(if needs & TEXTURED != 0 { "#define TEXTURED" } else { "" });
         let program = Program::new(gl, &defines, vertex, fragment)?;
         if needs != 0 {
@@ -116,8 +115,12 @@ impl MeshProgram {
                 maps[place] = [row(across), row(down), [across[2], down[2], 1.0, 0.0]];
             }
         }
-        let [color, glow, sieve] = finish_of(material);
-        self.give(gl, &[color, glow, sieve, [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]], &maps);
+        let [color, emissive, alpha_test] = texels_of(material);
+        self.give(
+            gl,
+            &[color, emissive, alpha_test, [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]],
+            &maps,
+        );
         self.has_material.set(true);
         Some(())
     }
@@ -129,7 +132,7 @@ impl MeshProgram {
         self.has_material.set(true);
     }
 
-    /// Back to the objects' own finishes.
+    /// Back to the objects' own materials.
     pub fn unset_material(&self, gl: &Gl) {
         if self.has_material.take() {
             self.give(gl, &Default::default(), &Default::default());
@@ -167,7 +170,7 @@ pub fn eye_planes(picture: &Picture) -> [DVec4; 6] {
     let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [KEEPS_ALL; 6]);
     for (eye, world) in planes.iter_mut().zip(picture.clip) {
         let size = world.normal.length();
-        let normal = records::eye_turn(picture) * world.normal * (distance / size);
+        let normal = records::eye_linear(picture) * world.normal * (distance / size);
         *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK);
     }
     planes

@@ -1,14 +1,14 @@
 //! The scene on the GPU, and which of it is in view.
 
 use super::caps::Caps;
-use super::finish::{Finishes, SIEVED};
+use super::draw_list::DrawList;
 use super::gl::{Gl, MultiDraw};
 use super::layout::Layout;
-use super::pace::Pace;
-use super::plan::Plan;
+use super::materials::{DISCARD, MaterialTable};
 use super::records::Records;
 use super::shapes::Shapes;
 use super::textures::Textures;
+use super::upload_budget::UploadThrottle;
 use crate::error::Result;
 use crate::picture::Picture;
 use crate::scene::Scene;
@@ -18,15 +18,15 @@ pub struct Model {
     pub shapes: Shapes,
     /// None calls for writing all of them.
     pub records: Option<Records>,
-    pub finishes: Finishes,
+    pub materials: MaterialTable,
     pub textures: Textures,
-    pub plan: Plan,
+    pub draw_list: DrawList,
     /// Those of its objects that may be translucent, if there are any.
-    pub translucent: Option<Plan>,
+    pub translucent: Option<DrawList>,
     /// None without `cap`.
     pub caps: Option<Caps>,
     pub multi_draw: Option<MultiDraw>,
-    pace: Pace,
+    throttle: UploadThrottle,
     /// The journal's count when the records were written.
     followed: usize,
 }
@@ -37,13 +37,13 @@ impl Model {
             layout: Layout::default(),
             shapes: Shapes::default(),
             records: None,
-            finishes: Finishes::default(),
+            materials: MaterialTable::default(),
             textures: Textures::default(),
-            plan: Plan::new(gl),
+            draw_list: DrawList::new(gl),
             translucent: None,
             caps: None,
             multi_draw: MultiDraw::of(gl),
-            pace: Pace::default(),
+            throttle: UploadThrottle::default(),
             followed: 0,
         }
     }
@@ -52,24 +52,24 @@ impl Model {
         self.records.take_if(|records| records.capacity > 4 * scene.slot_count().max(1 << 10));
         self.textures.drop_unused();
         self.layout.arrange(scene)?;
-        let unpooled = self.layout.entries.iter().enumerate().filter(|(_, entry)| entry.berth.is_none());
+        let unpooled = self.layout.entries.iter().enumerate().filter(|(_, entry)| entry.allocation.is_none());
         self.shapes.keep_only(&mut unpooled.filter_map(|(slot, _)| Some(scene.stored_at(slot)?.shape_serial)))
     }
 
     /// Returns whether something more can be drawn, and whether another frame is needed.
     pub fn upload(&mut self, gl: &Gl, picture: &Picture) -> Result<(bool, bool)> {
-        let mut round = self.pace.begin(gl);
-        self.layout.fill_pools(picture.scene, picture.edges, &mut round)?;
+        let mut budget = self.throttle.begin(gl);
+        self.layout.fill_pools(picture.scene, picture.edges, &mut budget)?;
         for shape in &self.layout.shapes {
             if let Some(placed) = picture.scene.drawn_at(self.layout.instances[shape.start] as u32) {
-                let shape = self.shapes.upload(placed, picture.edges, &mut round)?;
+                let shape = self.shapes.upload(placed, picture.edges, &mut budget)?;
                 // A new image for what is on the screen goes up at once, or its object would flicker.
                 shape.has_images =
-                    self.textures.upload(gl, placed.object.material_list(), shape.has_images, &mut round)?;
+                    self.textures.upload(gl, placed.object.material_list(), shape.has_images, &mut budget)?;
             }
         }
-        self.pace.end(&round)?;
-        Ok((round.changed, round.unfinished))
+        self.throttle.end(&budget)?;
+        Ok((budget.changed, budget.unfinished))
     }
 
     /// Brings the caps up to date. They do not depend on the camera.
@@ -82,10 +82,10 @@ impl Model {
         Ok(())
     }
 
-    /// Brings the records and the plan up to date. `is_anew` says that the camera or the layout has changed. Returns
+    /// Brings the records and the draw list up to date. `is_anew` says that the camera or the layout has changed. Returns
     /// whether other objects may be in view than before.
     pub fn place(&mut self, gl: &Gl, picture: &Picture, is_anew: bool, is_rearranged: bool) -> Result<bool> {
-        let is_restyled = self.finishes.follow(gl, picture.scene, &mut self.layout, is_rearranged)?;
+        let is_restyled = self.materials.follow(gl, picture.scene, &mut self.layout, is_rearranged)?;
         let (journal, count) = (picture.scene.journal(), self.layout.record_count);
         self.records.take_if(|records| records.capacity < count);
         // Each change takes a call, and all of them together take one.
@@ -99,13 +99,13 @@ impl Model {
         let slots = changes.as_mut().map(|changes| changes as &mut dyn Iterator<Item = usize>);
         let has_changed = records.write(gl, picture, &mut self.layout, slots)? || is_rearranged;
         if has_changed {
-            self.plan.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), false)?;
+            self.draw_list.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), false)?;
         }
         if has_changed || is_restyled {
             self.translucent = None;
-            if self.finishes.needs & SIEVED != 0 && self.layout.entries.iter().any(|entry| entry.is_translucent) {
-                let plan = self.translucent.insert(Plan::new(gl));
-                plan.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), true)?;
+            if self.materials.needs & DISCARD != 0 && self.layout.entries.iter().any(|entry| entry.is_translucent) {
+                let draw_list = self.translucent.insert(DrawList::new(gl));
+                draw_list.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), true)?;
             }
         }
         Ok(has_changed)

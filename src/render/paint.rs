@@ -1,15 +1,15 @@
 //! A coloured triangle set, as a rule a second index buffer over the model's own vertices.
 
+use super::draw_list::{DrawList, Source};
 use super::drawn::DrawnMesh;
 use super::gl::Gl;
 use super::layout::{Layout, SMALL, materials_of_call};
-use super::paint_buffer::{PaintBuffer, Wanted};
+use super::paint_buffer::{PaintBuffer, PatchSpec};
 use super::patch::Encoding;
-use super::plan::{Plan, Source};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::order;
-use crate::picture::{Coat, Color};
+use crate::picture::{Color, HighlightLayer};
 use crate::scene::{Scene, SetEntry};
 
 /// Corners take four times the memory of indices. Above this many triangles, an instance's patch is worth its own call.
@@ -42,7 +42,7 @@ impl Group {
 pub struct Paint {
     pub name: u64,
     pub color: Color,
-    pub plan: Plan,
+    pub draw_list: DrawList,
     /// The ids of the objects that it covers all over, and so their caps too. Ascending.
     pub covered: Vec<u32>,
     /// Of the set that it holds.
@@ -51,7 +51,7 @@ pub struct Paint {
     buffers: Vec<(Group, Option<PaintBuffer>)>,
     /// For each object of a `Group::Whole`: the group's first slot, the number of triangles, and its own slot.
     whole: Vec<[usize; 3]>,
-    is_planned: bool,
+    is_listed: bool,
 }
 
 impl Paint {
@@ -60,12 +60,12 @@ impl Paint {
         Self {
             name,
             color: [0.0; 4],
-            plan: Plan::new(gl),
+            draw_list: DrawList::new(gl),
             covered: Vec::new(),
             revision: None,
             buffers,
             whole,
-            is_planned: false,
+            is_listed: false,
         }
     }
 
@@ -74,15 +74,22 @@ impl Paint {
     }
 
     /// Uploads what has changed. `is_reshaped` says that the layout or some vertices have.
-    pub fn update(&mut self, gl: &Gl, coat: &Coat, scene: &Scene, layout: &Layout, is_reshaped: bool) -> Result<()> {
-        self.color = coat.color;
-        let is_same = self.revision.replace(coat.revision) == Some(coat.revision);
+    pub fn update(
+        &mut self,
+        gl: &Gl,
+        layer: &HighlightLayer,
+        scene: &Scene,
+        layout: &Layout,
+        is_reshaped: bool,
+    ) -> Result<()> {
+        self.color = layer.color;
+        let is_same = self.revision.replace(layer.revision) == Some(layer.revision);
         if is_same && !is_reshaped {
             return Ok(());
         }
-        let mut all = memory::with_capacity(coat.set.entries().len())?;
+        let mut all = memory::with_capacity(layer.set.entries().len())?;
         all.extend(
-            coat.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)).map(|it| (it.0, Some(it.1))),
+            layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)).map(|it| (it.0, Some(it.1))),
         );
         self.covered.clear();
         for wanted in all.iter().filter_map(|(_, wanted)| wanted.as_ref()) {
@@ -92,7 +99,7 @@ impl Paint {
         }
         let mut old = std::mem::take(&mut self.buffers);
         self.whole.clear();
-        self.is_planned = false;
+        self.is_listed = false;
 
         let mut members = Vec::new();
         let mut ranked = order::ranked(all.len(), &|at| all[at].0.key())?.peekable();
@@ -124,18 +131,18 @@ impl Paint {
         Ok(())
     }
 
-    /// `is_culled_anew` says that other objects may be in view than before. The rest is as for `Plan::finish`.
-    pub fn make_plan(
+    /// `is_culled_anew` says that other objects may be in view than before. The rest is as for `DrawList::finish`.
+    pub fn make_draw_list(
         &mut self,
         layout: &Layout,
         is_culled_anew: bool,
         has_multi_draw: bool,
         peers: usize,
     ) -> Result<()> {
-        if std::mem::replace(&mut self.is_planned, true) && !is_culled_anew {
+        if std::mem::replace(&mut self.is_listed, true) && !is_culled_anew {
             return Ok(());
         }
-        self.plan.clear();
+        self.draw_list.clear();
         for (index, (group, buffer)) in self.buffers.iter().enumerate() {
             let patches = buffer.as_ref().map_or(&[][..], |buffer| &buffer.patches);
             for at in order::ranked(patches.len(), &|at| patches[at].start as u64)? {
@@ -143,30 +150,30 @@ impl Paint {
                 let run = patch.start as u32..(patch.start + patch.room) as u32;
                 match *group {
                     _ if !entry.is_in_view => {}
-                    Group::Pooled(pool) => self.plan.add_run(Source::Pool(pool), Some(index), run)?,
-                    Group::Partial => self.plan.add_run(Source::Corners, Some(index), run)?,
-                    _ => self.plan.add_instance(patch.slot, Some(index), patch.held.len(), entry.record)?,
+                    Group::Pooled(pool) => self.draw_list.add_run(Source::Pool(pool), Some(index), run)?,
+                    Group::Partial => self.draw_list.add_run(Source::Corners, Some(index), run)?,
+                    _ => self.draw_list.add_instance(patch.slot, Some(index), patch.held.len(), entry.record)?,
                 }
             }
         }
         for &[first, triangles, slot] in self.whole.iter().filter(|whole| layout.entries[whole[2]].is_in_view) {
-            self.plan.add_instance(first, None, triangles, layout.entries[slot].record)?;
+            self.draw_list.add_instance(first, None, triangles, layout.entries[slot].record)?;
         }
-        self.plan.finish(has_multi_draw, peers);
+        self.draw_list.finish(has_multi_draw, peers);
         Ok(())
     }
 }
 
-fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Option<(Group, Wanted<'a>)> {
+fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Option<(Group, PatchSpec<'a>)> {
     let (object, triangles) = (painted.object, &painted.triangles[..]);
     let slot = scene.slot_of(object)?;
     let (stored, entry) = (scene.stored_at(slot)?, &layout.entries[slot]);
     let drawn = DrawnMesh::of(stored.shape);
     let mut encoding = Encoding { has_corners: false, base: 0, version: drawn.index_version() };
-    let group = match entry.berth {
-        Some(berth) => {
-            encoding.base = berth.start[0];
-            Group::Pooled(berth.pool)
+    let group = match entry.allocation {
+        Some(allocation) => {
+            encoding.base = allocation.start[0];
+            Group::Pooled(allocation.pool)
         }
         None if stored.users == 1 => Group::Alone(object),
         None if triangles.len() == drawn.mesh.triangle_count() && triangles.len() <= SMALL => {
@@ -179,5 +186,5 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
         }
         None => Group::Alone(object),
     };
-    Some((group, Wanted { object, slot, drawn, triangles, encoding }))
+    Some((group, PatchSpec { object, slot, drawn, triangles, encoding }))
 }

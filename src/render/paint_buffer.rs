@@ -11,7 +11,7 @@ use crate::memory;
 const LARGE: usize = 4096;
 
 /// What a patch is to be.
-pub struct Wanted<'a> {
+pub struct PatchSpec<'a> {
     pub object: u32,
     pub slot: usize,
     pub drawn: DrawnMesh<'a>,
@@ -19,7 +19,7 @@ pub struct Wanted<'a> {
     pub encoding: Encoding,
 }
 
-impl Wanted<'_> {
+impl PatchSpec<'_> {
     fn room(&self, is_growing: bool) -> usize {
         let count = self.triangles.len();
         if is_growing || count > LARGE { self.drawn.mesh.triangle_count().min(count + count / 2) } else { count }
@@ -46,7 +46,7 @@ impl PaintBuffer {
     }
 
     /// `wanted` is ascending by object and not empty. `is_same` says that no object's triangles have changed.
-    pub fn update(&mut self, wanted: &[Wanted], is_same: bool) -> Result<()> {
+    pub fn update(&mut self, wanted: &[PatchSpec], is_same: bool) -> Result<()> {
         let mut old = std::mem::replace(&mut self.patches, memory::with_capacity(wanted.len())?);
         let (mut needed, mut added) = (0usize, 0usize);
         for wanted in wanted {

@@ -6,9 +6,9 @@
 
 use web_sys::{WebGlFramebuffer, WebGlTexture};
 
+use super::draw_list::DrawList;
 use super::gl::{self, Gl, Owned};
 use super::mesh_pass::MeshPass;
-use super::plan::Plan;
 use crate::error::Result;
 
 const MOST_PEELS: u64 = 5;
@@ -35,9 +35,9 @@ impl Peels {
         }
     }
 
-    pub fn peel(&mut self, pass: &MeshPass, plan: &Plan) -> Result<()> {
+    pub fn peel(&mut self, pass: &MeshPass, draw_list: &DrawList) -> Result<()> {
         let (gl, pixels) = (pass.gl, self.size[0] as u64 * self.size[1] as u64);
-        let affordable = (TRIANGLE_BUDGET / (2 * plan.triangle_count()).max(1)).min(PIXEL_BUDGET / pixels.max(1));
+        let affordable = (TRIANGLE_BUDGET / (2 * draw_list.triangle_count()).max(1)).min(PIXEL_BUDGET / pixels.max(1));
         self.count = affordable.clamp(1, MOST_PEELS) as usize;
         while self.depths.len() < self.count {
             self.depths.push(gl::unfiltered_texture(gl, Gl::DEPTH_COMPONENT24, self.size));
@@ -50,17 +50,17 @@ impl Peels {
         for peel in 0..self.count {
             gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::DEPTH_ATTACHMENT, Gl::TEXTURE_2D, self.depth(peel), 0);
             gl.clear(Gl::DEPTH_BUFFER_BIT);
-            pass.draw_translucent(plan, [self.depth(peel.wrapping_sub(1)), None]);
+            pass.draw_translucent(draw_list, [self.depth(peel.wrapping_sub(1)), None]);
         }
         Ok(())
     }
 
     /// Over the solid surfaces, in the bound framebuffer.
-    pub fn blend(&self, pass: &MeshPass, plan: &Plan) {
+    pub fn blend(&self, pass: &MeshPass, draw_list: &DrawList) {
         pass.gl.depth_mask(false);
         pass.gl.depth_func(Gl::LEQUAL);
         for slab in (0..=self.count).rev() {
-            pass.draw_translucent(plan, [self.depth(slab.wrapping_sub(1)), self.depth(slab)]);
+            pass.draw_translucent(draw_list, [self.depth(slab.wrapping_sub(1)), self.depth(slab)]);
         }
     }
 

@@ -5,7 +5,7 @@ use bytemuck::cast_slice_mut;
 use super::attributes::{COLOR, NORMAL, POOLED_VERTEX_WORDS};
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
-use super::pace::Round;
+use super::upload_budget::UploadBudget;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::memory::TryGrow;
@@ -33,7 +33,7 @@ const OUTDATED: u32 = 1;
 
 /// Where an object's copy of its mesh is.
 #[derive(Clone, Copy)]
-pub struct Berth {
+pub struct Allocation {
     pub pool: u32,
     /// The first vertex, and the first triangle.
     pub start: [u32; 2],
@@ -44,9 +44,9 @@ pub struct Berth {
     versions: [u32; 4],
 }
 
-impl Berth {
+impl Allocation {
     /// For an object that moves here from a pool that has been dropped, or from buffers of its own.
-    pub fn succeed(&mut self, old: Option<&Self>) {
+    pub fn inherit(&mut self, old: Option<&Self>) {
         self.versions = old.map_or([OUTDATED; 4], |old| old.versions.map(|version| version.min(OUTDATED)));
     }
 }
@@ -73,7 +73,7 @@ impl Pools {
         self.0.iter().map(|pool| u64::from(pool.used[0] + pool.used[1])).sum()
     }
 
-    pub fn admit(&mut self, drawn: DrawnMesh) -> Result<Berth> {
+    pub fn allocate(&mut self, drawn: DrawnMesh) -> Result<Allocation> {
         let [vertices, triangles] = [drawn.vertex_count() as u32, drawn.mesh.triangle_count() as u32];
         let has_room = |pool: &Pool| {
             let capacity = pool.capacity.unwrap_or(MOST);
@@ -85,11 +85,11 @@ impl Pools {
         let pool = self.0.len() - 1;
         let start = self.0[pool].used;
         self.0[pool].used = [start[0] + vertices, start[1] + triangles];
-        Ok(Berth { pool: pool as u32, start, triangles, is_split: drawn.is_split, versions: [UNWRITTEN; 4] })
+        Ok(Allocation { pool: pool as u32, start, triangles, is_split: drawn.is_split, versions: [UNWRITTEN; 4] })
     }
 
     /// Fixes the size of new pools. Each is as large as those before it together, so a scene that grows has few.
-    pub fn seal(&mut self) {
+    pub fn fix_capacities(&mut self) {
         let mut before = [0, 0];
         for pool in &mut self.0 {
             pool.capacity.get_or_insert([0, 1].map(|kind| pool.used[kind].max(before[kind]).max(LEAST)));
@@ -98,11 +98,16 @@ impl Pools {
     }
 }
 
-/// An object in a pool: its berth, its shape and its record.
-pub type Tenant<'a> = (&'a mut Berth, &'a Shape, u32);
+/// An object in a pool: its allocation, its shape and its record.
+pub type PoolEntry<'a> = (&'a mut Allocation, &'a Shape, u32);
 
 impl Pool {
-    pub fn upload(&mut self, tenants: &mut dyn Iterator<Item = Tenant>, edges: Edges, round: &mut Round) -> Result<()> {
+    pub fn upload(
+        &mut self,
+        pooled: &mut dyn Iterator<Item = PoolEntry>,
+        edges: Edges,
+        budget: &mut UploadBudget,
+    ) -> Result<()> {
         let capacity = self.capacity.unwrap_or(MOST);
         let has_other_edges = self.edges.replace(edges).is_some_and(|old| old != edges);
         self.buffers[EDGES].take_if(|_| has_other_edges);
@@ -111,17 +116,17 @@ impl Pool {
             self.buffers.iter_mut().enumerate().filter(|(kind, buffer)| is_needed[*kind] && buffer.is_none())
         {
             let target = [Gl::ARRAY_BUFFER, Gl::ELEMENT_ARRAY_BUFFER][COUNTED[kind]];
-            *buffer = Some(round.allocate(target, capacity[COUNTED[kind]] as usize * WORDS[kind] * 4));
+            *buffer = Some(budget.allocate(target, capacity[COUNTED[kind]] as usize * WORDS[kind] * 4));
         }
         let mut writers = self.buffers.each_ref().map(|buffer| buffer.as_ref().map(Writer::new));
         let (mut has_grown, mut is_whole) = (false, true);
-        for (berth, shape, record) in tenants {
+        for (allocation, shape, record) in pooled {
             let drawn = DrawnMesh::of(shape);
             if has_other_edges {
-                berth.versions[EDGES] = UNWRITTEN;
+                allocation.versions[EDGES] = UNWRITTEN;
             }
             for (kind, writer) in writers.iter_mut().enumerate() {
-                let held = &mut berth.versions[kind];
+                let held = &mut allocation.versions[kind];
                 let Some(writer) = writer else { continue };
                 let version = match kind {
                     VERTICES => shape.revision().wrapping_add(shape.attribute_log().revision()),
@@ -130,28 +135,29 @@ impl Pool {
                     _ => drawn.index_version(),
                 };
                 let version = version.wrapping_add(OUTDATED + 1).max(OUTDATED + 1);
-                if *held == UNWRITTEN && round.budget == 0 {
+                if *held == UNWRITTEN && budget.bytes_left == 0 {
                     is_whole = false;
                 } else if *held != version {
                     // Moved vertices go up at once: the picture must not flicker, nor lag behind the picks.
-                    round.changed |= *held != UNWRITTEN;
+                    budget.changed |= *held != UNWRITTEN;
                     (*held, has_grown) = (version, true);
                     let count = [drawn.vertex_count(), drawn.mesh.triangle_count()][COUNTED[kind]];
-                    let words = writer.at(berth.start[COUNTED[kind]] as usize * WORDS[kind], count * WORDS[kind])?;
+                    let words =
+                        writer.at(allocation.start[COUNTED[kind]] as usize * WORDS[kind], count * WORDS[kind])?;
                     // Gathering costs more than copying, and each mesh lies somewhere else in memory.
-                    round.spend(words.len() * 8 + 64);
+                    budget.spend(words.len() * 8 + 64);
                     match (kind, drawn.creases(if kind == EDGES { edges } else { Edges::None })?) {
                         (VERTICES, _) => write_vertices(words, drawn, record),
                         (NORMALS, _) => write_normals(words, drawn),
-                        (_, Some(lines)) => write_creases(words, drawn, berth.start[0], lines),
-                        _ => write_indices(words, drawn, berth.start[0], kind),
+                        (_, Some(lines)) => write_creases(words, drawn, allocation.start[0], lines),
+                        _ => write_indices(words, drawn, allocation.start[0], kind),
                     }
                 }
             }
         }
         writers.iter_mut().flatten().for_each(Writer::flush);
-        round.changed |= has_grown && is_whole;
-        round.unfinished |= !is_whole;
+        budget.changed |= has_grown && is_whole;
+        budget.unfinished |= !is_whole;
         Ok(())
     }
 }
@@ -186,7 +192,7 @@ fn write_normals(words: &mut [u32], drawn: DrawnMesh) {
     }
 }
 
-/// A berth has room for three lines a triangle. Those that are left over have no length, and show nothing.
+/// An allocation has room for three lines a triangle. Those that are left over have no length, and show nothing.
 fn write_creases(words: &mut [u32], drawn: DrawnMesh, first_vertex: u32, lines: &[[u32; 2]]) {
     for (at, word) in words.iter_mut().enumerate() {
         *word = first_vertex + lines.as_flattened().get(at).map_or(0, |&corner| drawn.vertex_at(corner));

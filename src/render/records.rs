@@ -49,12 +49,12 @@ impl Records {
         slots: Option<&mut dyn Iterator<Item = usize>>,
     ) -> Result<bool> {
         let record_count = layout.record_count;
-        let (frustum, turn, mut has_changed) = (Frustum::of(picture), eye_turn(picture), false);
+        let (frustum, linear, mut has_changed) = (Frustum::of(picture), eye_linear(picture), false);
         let mut look_at = |slot: usize| {
             let placed = picture.scene.drawn_at(slot as u32).filter(|placed| frustum.meets(&placed.object.bounds));
             let entry = &mut layout.entries[slot];
             has_changed |= std::mem::replace(&mut entry.is_in_view, placed.is_some()) != entry.is_in_view;
-            (entry.record as usize, placed.map(|placed| record_of(placed, picture, &turn)))
+            (entry.record as usize, placed.map(|placed| record_of(placed, picture, &linear)))
         };
         self.bind(gl);
         if let Some(slots) = slots {
@@ -92,19 +92,19 @@ fn record_of(placed: Placed, picture: &Picture, eye_from_world: &DMat3) -> Recor
     let eye = picture.camera.position;
     let pivot = placed.frame.point_to_local(eye).max(bounds.min).min(bounds.max).as_vec3();
     let shift = *eye_from_world * (matrix3 * pivot.as_dvec3() + (translation - eye));
-    let turn = (*eye_from_world * matrix3).transpose();
+    let linear = (*eye_from_world * matrix3).transpose();
     let [red, green, blue] = placed.object.color.rgb;
     let color = i32::from_le_bytes([red, green, blue, 0]) + 1;
     let color = if placed.shape.mesh().attribute(Semantic::TriangleColor).is_some() { -color } else { color };
     [
-        turn.x_axis.extend(shift.x).as_vec4().to_array(),
-        turn.y_axis.extend(shift.y).as_vec4().to_array(),
-        turn.z_axis.extend(shift.z).as_vec4().to_array(),
+        linear.x_axis.extend(shift.x).as_vec4().to_array(),
+        linear.y_axis.extend(shift.y).as_vec4().to_array(),
+        linear.z_axis.extend(shift.z).as_vec4().to_array(),
         pivot.extend(color as f32).to_array(),
     ]
 }
 
 /// The shaders' eye space counts in camera distances, so that f32 serves a model of any size.
-pub fn eye_turn(picture: &Picture) -> DMat3 {
+pub fn eye_linear(picture: &Picture) -> DMat3 {
     DMat3::from_mat4(picture.view.eye_from_world) / picture.camera.distance()
 }

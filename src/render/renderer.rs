@@ -42,11 +42,11 @@ struct Shown {
 }
 
 /// When this many objects come at once, each pass over them gets a frame of its own.
-const FLOOD: usize = 1 << 15;
+const BULK_ADD: usize = 1 << 15;
 
-/// The last pass that has been made over a flood of objects.
+/// The last pass that has been made over so many new objects.
 #[derive(Clone, Copy, PartialEq)]
-enum Flood {
+enum BulkAdd {
     /// The widget's own: it has framed them.
     Seen,
     /// At this revision of the structure.
@@ -57,7 +57,7 @@ enum Flood {
 struct Changes {
     structure: bool,
     /// The camera, the viewport or the clip planes, which every object's record depends on.
-    outlook: bool,
+    viewpoint: bool,
     model: bool,
     paint: bool,
     hover: bool,
@@ -77,9 +77,9 @@ pub struct Renderer {
     paints: Vec<Paint>,
     hover: [Paint; 1],
     shown: Option<Shown>,
-    /// What the canvas shows instead, while the picture is bare.
-    bare_marks: Option<Vec<Mark>>,
-    flood: Option<Flood>,
+    /// What the canvas shows instead, while the picture has only marks.
+    only_marks: Option<Vec<Mark>>,
+    bulk_add: Option<BulkAdd>,
     may_sample: bool,
 }
 
@@ -97,8 +97,8 @@ impl Renderer {
             paints: Vec::new(),
             hover: [Paint::new(&gl, 0)],
             shown: None,
-            bare_marks: None,
-            flood: None,
+            only_marks: None,
+            bulk_add: None,
             may_sample,
             gl,
         })
@@ -119,17 +119,17 @@ impl Renderer {
 
     /// For when something has cleared the canvas.
     pub fn invalidate(&mut self) {
-        (self.shown, self.bare_marks) = (None, None);
+        (self.shown, self.only_marks) = (None, None);
     }
 
     /// Makes no draw call where the picture is the one on the canvas. After a failure, drop the renderer.
     pub fn draw(&mut self, picture: &Picture) -> Result<FrameStatus> {
         let (gl, scene) = (&self.gl, picture.scene);
         gl.bind_vertex_array(self.vertex_array.raw());
-        if picture.is_bare() {
-            if self.bare_marks.as_deref() != Some(picture.marks) {
+        if picture.has_only_marks() {
+            if self.only_marks.as_deref() != Some(picture.marks) {
                 self.screen.draw(gl, None, picture, Emphasis::None)?;
-                self.bare_marks = Some(memory::copied(picture.marks)?);
+                self.only_marks = Some(memory::copied(picture.marks)?);
             }
             return Ok(FrameStatus::Done);
         }
@@ -140,14 +140,14 @@ impl Renderer {
         let scene_changed =
             differs(&|old| old.revisions == revisions && (old.edges, old.cap) == (picture.edges, picture.cap));
         let restructured = differs(&|old| old.revisions.structure == revisions.structure);
-        let flood = self.flood.take();
-        let is_flood = scene.slot_count() > self.model.layout.entries.len() + FLOOD;
-        let is_arranged = flood == Some(Flood::Arranged(revisions.structure));
-        if restructured && !is_arranged && (!is_flood || flood.is_some()) {
+        let bulk_add = self.bulk_add.take();
+        let is_bulk_add = scene.slot_count() > self.model.layout.entries.len() + BULK_ADD;
+        let is_arranged = bulk_add == Some(BulkAdd::Arranged(revisions.structure));
+        if restructured && !is_arranged && (!is_bulk_add || bulk_add.is_some()) {
             self.model.arrange(scene)?;
         }
-        if is_flood {
-            self.flood = Some(flood.map_or(Flood::Seen, |_| Flood::Arranged(revisions.structure)));
+        if is_bulk_add {
+            self.bulk_add = Some(bulk_add.map_or(BulkAdd::Seen, |_| BulkAdd::Arranged(revisions.structure)));
             self.shown = shown;
             return Ok(FrameStatus::Uploading);
         }
@@ -162,14 +162,14 @@ impl Renderer {
         }
         let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
 
-        let outlook = differs(&|old| {
+        let viewpoint = differs(&|old| {
             let sides = |view: &View| (view.viewport, view.projection.row(0), view.projection.row(1));
             old.camera == *picture.camera && sides(&old.view) == sides(picture.view) && old.clip == picture.clip
         });
         let changes = Changes {
             structure: restructured,
-            outlook,
-            model: scene_changed || has_grown || outlook || differs(&|old| old.view == *picture.view),
+            viewpoint,
+            model: scene_changed || has_grown || viewpoint || differs(&|old| old.view == *picture.view),
             paint: differs(&|old| old.paint_revision == picture.paint_revision),
             hover: differs(&|old| old.hover == (picture.hover.revision, picture.hover.color)),
         };
@@ -180,8 +180,8 @@ impl Renderer {
             self.hover[0].update(&self.gl, &picture.hover, scene, &self.model.layout, reshaped)?;
         }
         let marks_changed = differs(&|old| old.background == picture.background && old.marks == picture.marks);
-        if changes.model || changes.paint || changes.hover || marks_changed || self.bare_marks.is_some() {
-            self.bare_marks = None;
+        if changes.model || changes.paint || changes.hover || marks_changed || self.only_marks.is_some() {
+            self.only_marks = None;
             self.draw_layers(picture, &changes)?;
         }
 
@@ -204,10 +204,10 @@ impl Renderer {
     fn update_paints(&mut self, picture: &Picture, is_reshaped: bool) -> Result<()> {
         let (mut old, mut paints) = (std::mem::take(&mut self.paints), memory::with_capacity(picture.paint.len())?);
         old.reverse();
-        for coat in picture.paint.iter().filter(|coat| !coat.set.is_empty()) {
-            let kept = old.iter().rposition(|paint| paint.name == coat.name).map(|at| old.remove(at));
-            let mut paint = kept.unwrap_or_else(|| Paint::new(&self.gl, coat.name));
-            paint.update(&self.gl, coat, picture.scene, &self.model.layout, is_reshaped)?;
+        for layer in picture.paint.iter().filter(|layer| !layer.set.is_empty()) {
+            let kept = old.iter().rposition(|paint| paint.name == layer.name).map(|at| old.remove(at));
+            let mut paint = kept.unwrap_or_else(|| Paint::new(&self.gl, layer.name));
+            paint.update(&self.gl, layer, picture.scene, &self.model.layout, is_reshaped)?;
             paints.push(paint);
         }
         self.paints = paints;
@@ -231,15 +231,16 @@ impl Renderer {
         if model {
             let is_clipped = !picture.clip.is_empty();
             self.model.cut(gl, picture)?;
-            is_culled_anew = self.model.place(gl, picture, changes.outlook || changes.structure, changes.structure)?;
-            if (self.program.clipped, self.program.needs) != (is_clipped, self.model.finishes.needs) {
-                self.program = MeshProgram::new(gl, is_clipped, self.model.finishes.needs)?;
+            is_culled_anew =
+                self.model.place(gl, picture, changes.viewpoint || changes.structure, changes.structure)?;
+            if (self.program.clipped, self.program.needs) != (is_clipped, self.model.materials.needs) {
+                self.program = MeshProgram::new(gl, is_clipped, self.model.materials.needs)?;
             }
             self.program.set_camera(gl, picture);
         }
         let peers = self.paints.len();
         for paint in self.paints.iter_mut().chain(&mut self.hover) {
-            paint.make_plan(&self.model.layout, is_culled_anew, self.model.multi_draw.is_some(), peers)?;
+            paint.make_draw_list(&self.model.layout, is_culled_anew, self.model.multi_draw.is_some(), peers)?;
         }
 
         let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
@@ -250,15 +251,15 @@ impl Renderer {
                 .model
                 .translucent
                 .as_ref()
-                .filter(|plan| !plan.batches.is_empty() && picture.host_viewport.is_none());
-            if let Some(plan) = translucent {
-                self.peels.get_or_insert_with(|| Peels::new(gl, size)).peel(&pass, plan)?;
+                .filter(|draw_list| !draw_list.batches.is_empty() && picture.host_viewport.is_none());
+            if let Some(draw_list) = translucent {
+                self.peels.get_or_insert_with(|| Peels::new(gl, size)).peel(&pass, draw_list)?;
             }
             layers.redraw(Layer::Model, true, &mut || {
                 pass.draw_surfaces();
                 caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
-                if let Some((peels, plan)) = self.peels.as_ref().zip(translucent) {
-                    cap_pass::behind(&pass, &|| peels.blend(&pass, plan));
+                if let Some((peels, draw_list)) = self.peels.as_ref().zip(translucent) {
+                    cap_pass::behind(&pass, &|| peels.blend(&pass, draw_list));
                 }
             })?;
             layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
@@ -270,7 +271,7 @@ impl Renderer {
             [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
         {
             if model || changed {
-                let has_content = paints.iter().any(|paint| !paint.plan.batches.is_empty());
+                let has_content = paints.iter().any(|paint| !paint.draw_list.batches.is_empty());
                 layers.redraw(layer, has_content, &mut || {
                     pass.begin_paints();
                     for paint in paints {
@@ -280,7 +281,7 @@ impl Renderer {
                 })?;
             }
         }
-        let emphasis = match self.model.finishes.has_materials {
+        let emphasis = match self.model.materials.has_materials {
             false => Emphasis::None,
             true if self.model.textures.is_empty() => Emphasis::Stripes,
             true => Emphasis::Outline,

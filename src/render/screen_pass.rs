@@ -3,7 +3,6 @@
 use glam::DVec2;
 
 use super::gl::{self, Buffer, Gl, Program};
-use super::glsl::glsl;
 use super::layers::{Layer, Layers};
 use crate::error::Result;
 use crate::memory;
@@ -32,7 +31,7 @@ pub struct ScreenPass {
 
 fn layer_program(gl: &Gl, emphasis: Emphasis) -> Result<Program> {
     let defines = ["", "#define STRIPES", "#define STRIPES\n#define OUTLINE"][emphasis as usize];
-    Program::new(gl, defines, glsl!("layer.vert"), glsl!("layer.frag"))
+    Program::new(gl, defines, include_str!("../../shaders/layer.vert"), include_str!("../../shaders/layer.frag"))
 }
 
 impl ScreenPass {
@@ -42,7 +41,12 @@ impl ScreenPass {
         Ok(Self {
             layer_program: layer_program(gl, Emphasis::None)?,
             emphasised: None,
-            mark_program: Program::new(gl, "", glsl!("mark.vert"), glsl!("mark.frag"))?,
+            mark_program: Program::new(
+                gl,
+                "",
+                include_str!("../../shaders/mark.vert"),
+                include_str!("../../shaders/mark.frag"),
+            )?,
             square,
             marks: Buffer::new(gl, Gl::ARRAY_BUFFER),
         })

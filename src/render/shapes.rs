@@ -8,7 +8,7 @@ use super::attributes::{SHADER_INPUTS, VertexFormat};
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::material_runs::{self, MaterialRun};
-use super::pace::Round;
+use super::upload_budget::UploadBudget;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
@@ -162,7 +162,7 @@ impl Shapes {
         Ok(())
     }
 
-    pub fn upload(&mut self, placed: Placed, edges: Edges, round: &mut Round) -> Result<&mut GpuShape> {
+    pub fn upload(&mut self, placed: Placed, edges: Edges, budget: &mut UploadBudget) -> Result<&mut GpuShape> {
         let serial = placed.shape_serial;
         let at = self.slot_of(serial).unwrap_or_else(|at| at);
         if self.shapes.get(at).is_none_or(|shape| shape.serial != serial) {
@@ -170,7 +170,7 @@ impl Shapes {
             let material_runs = material_runs::of(placed.shape.mesh().material_numbers().unwrap_or_default())?;
             self.shapes.insert(at, GpuShape { serial, material_runs, ..GpuShape::default() });
         }
-        advance(&mut self.shapes[at], placed, edges, round)?;
+        advance(&mut self.shapes[at], placed, edges, budget)?;
         Ok(&mut self.shapes[at])
     }
 
@@ -179,7 +179,7 @@ impl Shapes {
     }
 }
 
-fn advance(shape: &mut GpuShape, placed: Placed, edges: Edges, round: &mut Round) -> Result<()> {
+fn advance(shape: &mut GpuShape, placed: Placed, edges: Edges, budget: &mut UploadBudget) -> Result<()> {
     let (drawn, log, mut staging) = (DrawnMesh::of(placed.shape), placed.shape.attribute_log(), Vec::new());
     let moved = std::mem::replace(&mut shape.revision, placed.shape.revision()) != shape.revision;
     let reindexed = std::mem::replace(&mut shape.index_version, drawn.index_version()) != shape.index_version;
@@ -190,7 +190,7 @@ fn advance(shape: &mut GpuShape, placed: Placed, edges: Edges, round: &mut Round
     for stream in Stream::all() {
         let slot = &mut shape.streams[stream.index()];
         let Some((target, total, item_bytes)) = stream.layout(drawn, edges)? else {
-            round.changed |= slot.take().is_some();
+            budget.changed |= slot.take().is_some();
             continue;
         };
         let is_line = matches!(stream, Stream::Edges | Stream::Creases);
@@ -209,29 +209,32 @@ fn advance(shape: &mut GpuShape, placed: Placed, edges: Edges, round: &mut Round
             }
             (Some(upload), _) if is_outdated => upload.done = 0,
             (Some(upload), Stream::Attribute(input)) if logged != log.revision() => {
-                round.changed |= shape.ready;
+                budget.changed |= shape.ready;
                 refresh_values(upload, input, drawn, logged)?;
             }
-            (None, _) if is_urgent || round.budget > 0 => {
-                *slot = Some(Upload { buffer: round.allocate(target, total * item_bytes), done: 0, total, item_bytes });
+            (None, _) if is_urgent || budget.bytes_left > 0 => {
+                *slot =
+                    Some(Upload { buffer: budget.allocate(target, total * item_bytes), done: 0, total, item_bytes });
             }
             _ => {}
         }
-        round.changed |= is_urgent;
-        while let Some(upload) = slot.as_mut().filter(|upload| upload.done < total && (is_urgent || round.budget > 0)) {
+        budget.changed |= is_urgent;
+        while let Some(upload) =
+            slot.as_mut().filter(|upload| upload.done < total && (is_urgent || budget.bytes_left > 0))
+        {
             let items = upload.done..total.min(upload.done + ITEMS_PER_SLICE);
             let bytes = stream.bytes(drawn, items.clone(), &mut staging)?;
             upload.buffer.write(items.start * item_bytes, bytes);
             // Many small buffers cost their calls and not their bytes.
-            round.spend(bytes.len().max(1 << 13));
+            budget.spend(bytes.len().max(1 << 13));
             upload.done = items.end;
-            round.changed |= items.end == total && (is_line || shape.ready);
+            budget.changed |= items.end == total && (is_line || shape.ready);
         }
         let finished = shape.buffer(stream).is_some();
-        round.unfinished |= !finished;
+        budget.unfinished |= !finished;
         complete &= finished || is_line;
     }
-    round.changed |= std::mem::replace(&mut shape.ready, complete) != complete;
+    budget.changed |= std::mem::replace(&mut shape.ready, complete) != complete;
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use web_sys::WebGlTexture;
 
 use super::Bitmap;
 use super::gl::{self, Gl, Owned};
-use super::pace::Round;
+use super::upload_budget::UploadBudget;
 use crate::error::Result;
 use crate::material::{Image, Material, Texture, Wrap};
 use crate::memory::{self, TryGrow};
@@ -39,7 +39,7 @@ extern "C" {
     ) -> std::result::Result<(), JsValue>;
 }
 
-struct Held {
+struct GpuImage {
     /// It keeps the address from being used again, but not the pixels alive.
     image: Weak<Image>,
     is_alpha: bool,
@@ -49,7 +49,7 @@ struct Held {
 
 /// Ascending by the images' addresses.
 #[derive(Default)]
-pub struct Textures(Vec<Held>);
+pub struct Textures(Vec<GpuImage>);
 
 /// Those that have something to show, each in its place.
 pub fn maps_of(material: &Material) -> [Option<(&Texture, &Rc<Image>)>; 3] {
@@ -68,12 +68,18 @@ impl Textures {
     }
 
     /// Returns whether all their images are there.
-    pub fn upload(&mut self, gl: &Gl, materials: &[Material], is_urgent: bool, round: &mut Round) -> Result<bool> {
+    pub fn upload(
+        &mut self,
+        gl: &Gl,
+        materials: &[Material],
+        is_urgent: bool,
+        budget: &mut UploadBudget,
+    ) -> Result<bool> {
         for (place, map) in materials.iter().flat_map(|material| maps_of(material).into_iter().enumerate()) {
             let Some((_, image)) = map else { continue };
             let Err(at) = self.find(image, place) else { continue };
-            if round.budget == 0 && !is_urgent {
-                round.unfinished = true;
+            if budget.bytes_left == 0 && !is_urgent {
+                budget.unfinished = true;
                 return Ok(false);
             }
             let is_alpha = place == ALPHA_MAP;
@@ -83,9 +89,14 @@ impl Textures {
             self.0.make_room(1)?;
             self.0.insert(
                 at,
-                Held { image: Rc::downgrade(image), is_alpha, is_anisotropic, texture: upload(gl, image, is_alpha)? },
+                GpuImage {
+                    image: Rc::downgrade(image),
+                    is_alpha,
+                    is_anisotropic,
+                    texture: upload(gl, image, is_alpha)?,
+                },
             );
-            round.note_texture((image.width as usize * image.height as usize).saturating_mul(4));
+            budget.note_texture((image.width as usize * image.height as usize).saturating_mul(4));
         }
         Ok(true)
     }

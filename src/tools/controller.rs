@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::geom::{Bounds, Plane, Rect, area_vector};
 use crate::query::{self, Hit};
 use crate::scene::Scene;
-use crate::view::{Camera, StandIn, View};
+use crate::view::{Camera, ProxyCamera, View};
 
 /// A scene this many camera distances deep is worth a closer look at what is really in view.
 const DEEP: f64 = 256.0;
@@ -259,7 +259,7 @@ impl CameraController {
         }
         if self.has_host() {
             self.stale = false;
-            self.stand_in_for_host(scene);
+            self.follow_host_view(scene);
             return;
         }
         match self.to_frame {
@@ -294,18 +294,18 @@ impl CameraController {
     }
 
     /// None where the host's view cannot be drawn, and the last picture stays.
-    fn stand_in_for_host(&mut self, scene: &Scene) -> Option<()> {
+    fn follow_host_view(&mut self, scene: &Scene) -> Option<()> {
         let (Host { view, place, .. }, buffer) = (self.host.as_ref()?, self.size.buffer);
         self.view = view.with_viewport(Rect { min: place.min * buffer, max: place.max * buffer });
-        let stand_in = StandIn::new(&self.view, &self.scene_bounds)?;
-        let [mut near, far] = stand_in.camera.depth_range(&self.scene_bounds);
-        let before = std::mem::replace(&mut self.camera, stand_in.camera);
+        let proxy = ProxyCamera::new(&self.view, &self.scene_bounds)?;
+        let [mut near, far] = proxy.camera.depth_range(&self.scene_bounds);
+        let before = std::mem::replace(&mut self.camera, proxy.camera);
         // A host with a logarithmic depth buffer has its near plane almost at the eye.
         if !self.camera.orthographic && near * COARSE_DEPTH < far {
-            let nearest = query::nearest_in_view(scene, &self.view).map_or(near, |w| w / stand_in.unit_w);
+            let nearest = query::nearest_in_view(scene, &self.view).map_or(near, |w| w / proxy.unit_w);
             near = near.max(nearest.min(self.least_cap_depth()).min(far));
         }
-        let drawn = stand_in.view(buffer, [near, far]).inspect_err(|_| self.camera = before).ok()?;
+        let drawn = proxy.view(buffer, [near, far]).inspect_err(|_| self.camera = before).ok()?;
         self.host.as_mut()?.drawn = drawn;
         Some(())
     }

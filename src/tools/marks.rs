@@ -65,9 +65,9 @@ impl State {
             edges: options.edges,
             density: self.controller.density(),
             background: options.background,
-            paint: &self.paints.coats(options.selection_color),
+            paint: &self.paints.layers(options.selection_color),
             paint_revision: self.paints.revision(),
-            hover: self.tint.coat(options.hover_color),
+            hover: self.tint.layer(options.hover_color),
             marks: &self.marks(scene)?,
         })
     }

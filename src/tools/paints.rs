@@ -3,10 +3,10 @@
 use super::Mode;
 use crate::error::Result;
 use crate::memory::TryGrow;
-use crate::picture::{Coat, Color};
+use crate::picture::{Color, HighlightLayer};
 use crate::scene::{Scene, TriangleSet};
 
-/// The names of coats, past those of the highlights.
+/// The names of layers, past those of the highlights.
 const SELECTION: u64 = 1 << 32;
 const ADDITION: u64 = SELECTION + 1;
 
@@ -122,7 +122,7 @@ impl Paints {
         Ok(())
     }
 
-    /// The coats keep their revisions: whoever draws them sees for itself that the objects are gone.
+    /// The layers keep their revisions: whoever draws them sees for itself that the objects are gone.
     pub fn drop_removed(&mut self, scene: &Scene) {
         let highlighted = self.highlights.iter_mut().map(|highlight| &mut highlight.set);
         let mut dropped = false;
@@ -137,14 +137,14 @@ impl Paints {
     }
 
     /// From bottom to top.
-    pub fn coats(&self, color: Color) -> Vec<Coat<'_>> {
-        let mut coats = Vec::new();
+    pub fn layers(&self, color: Color) -> Vec<HighlightLayer<'_>> {
+        let mut layers = Vec::new();
         for Highlight { name, set, revision, color } in &self.highlights {
-            coats.push(Coat { name: (*name).into(), set, revision: *revision, color: *color });
+            layers.push(HighlightLayer { name: (*name).into(), set, revision: *revision, color: *color });
         }
         let set = self.preview.as_ref().unwrap_or(&self.selection);
-        coats.push(Coat { name: SELECTION, set, revision: self.selection_revision, color });
-        coats.push(Coat { name: ADDITION, set: &self.addition, revision: self.revision, color });
-        coats
+        layers.push(HighlightLayer { name: SELECTION, set, revision: self.selection_revision, color });
+        layers.push(HighlightLayer { name: ADDITION, set: &self.addition, revision: self.revision, color });
+        layers
     }
 }

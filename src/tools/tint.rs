@@ -3,7 +3,7 @@
 use super::{Options, Tool};
 use crate::error::Result;
 use crate::geom::Plane;
-use crate::picture::{Coat, Color};
+use crate::picture::{Color, HighlightLayer};
 use crate::query::{self, Growth, Hit};
 use crate::scene::{Revisions, Scene, SetBuilder, TriangleSet};
 
@@ -31,8 +31,8 @@ impl Tint {
         self.is_unfinished
     }
 
-    pub fn coat(&self, color: Color) -> Coat<'_> {
-        Coat { name: 0, set: &self.set, revision: self.revision, color }
+    pub fn layer(&self, color: Color) -> HighlightLayer<'_> {
+        HighlightLayer { name: 0, set: &self.set, revision: self.revision, color }
     }
 
     /// Does one frame's work.

@@ -3,7 +3,6 @@
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::View;
-use crate::engine::sin_cos;
 use crate::error::{Error, Result};
 use crate::geom::Bounds;
 
@@ -74,11 +73,11 @@ impl Camera {
     pub fn orbited(self, turn: DVec2) -> Self {
         let (up, axes) = (self.up.normalize(), self.axes());
         let level = axes.x_axis.cross(up);
-        let (sin, cos) = sin_cos(turn.y.clamp(-1.5, 1.5));
+        let (sin, cos) = turn.y.clamp(-1.5, 1.5).sin_cos();
         let raised = axes.z_axis * cos + axes.y_axis * sin;
         let height = raised.dot(up);
         let outward = raised.dot(level).max(POLE_GAP);
-        let (sin, cos) = sin_cos(turn.x);
+        let (sin, cos) = turn.x.sin_cos();
         let back = ((level * cos + axes.x_axis * sin) * outward + up * height).normalize();
         Self { position: self.target + back * self.distance(), ..self }
     }
@@ -158,7 +157,7 @@ impl Camera {
     }
 
     fn slope(&self) -> f64 {
-        let (sin, cos) = sin_cos(self.fov.to_radians() / 2.0);
+        let (sin, cos) = (self.fov.to_radians() / 2.0).sin_cos();
         sin / cos
     }
 }

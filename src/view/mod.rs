@@ -3,9 +3,9 @@
 mod camera;
 mod gestures;
 mod projection;
-mod stand_in;
+mod proxy_camera;
 
 pub use camera::Camera;
 pub use gestures::{Action, Button, Controls, Device, Gestures, Pointer, Rules};
 pub use projection::View;
-pub use stand_in::StandIn;
+pub use proxy_camera::ProxyCamera;

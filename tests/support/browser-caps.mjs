@@ -4,13 +4,13 @@
 export async function comparePicksWithCaps(widget, { cap = true } = {}) {
   const { scene, view } = widget;
   const objects = scene.objects();
-  // Paint that covers a whole object covers its cap too, so two coats share the work.
+  // Paint that covers a whole object covers its cap too, so two highlights share the work.
   for (const parity of [0, 1]) {
     const set = objects.map(({ id, triangles }) => ({
       object: id,
       triangles: [...Array(triangles).keys()].filter((triangle) => triangle % 2 === parity),
     }));
-    widget.highlight(`coat ${parity}`, set, "white");
+    widget.highlight(`half ${parity}`, set, "white");
   }
   await frames();
   const [data, [, , width, height]] = [picture(), view.viewport];

@@ -60,7 +60,7 @@ impl Bench {
 
     fn painted(&self) -> usize {
         let count =
-            |picture: &raypick::picture::Picture| Ok(picture.paint.iter().map(|coat| members(coat.set).len()).sum());
+            |picture: &raypick::picture::Picture| Ok(picture.paint.iter().map(|layer| members(layer.set).len()).sum());
         self.state.with_picture(&self.scene, count).unwrap()
     }
 }

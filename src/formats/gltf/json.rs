@@ -7,7 +7,6 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
-use crate::engine::unescape;
 use crate::error::Result;
 use crate::formats::bad_file;
 use crate::formats::scalar::whole;
@@ -87,7 +86,7 @@ impl<'a> Value<'a> {
             return Ok(Cow::Borrowed(self.keyword()));
         }
         memory::check_room_for(self.0.len().saturating_mul(3))?;
-        Ok(Cow::Owned(unescape(self.0).unwrap_or_default()))
+        Ok(Cow::Owned(serde_json::from_str(self.0).unwrap_or_default()))
     }
 }
 

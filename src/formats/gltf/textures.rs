@@ -6,7 +6,6 @@ use super::fault::Fault;
 use super::json::{Members, Value};
 use super::{data_uri, meshopt, schema};
 use crate::asset::{ImageData, ImageFile};
-use crate::engine::sin_cos;
 use crate::error::Result;
 use crate::formats::{MAX_EMBEDDED_IMAGE_BYTES, MAX_IMAGES, limits, text};
 use crate::material::{Sampler, Texture, Wrap};
@@ -124,6 +123,6 @@ fn transform_of(json: &schema::TextureTransform) -> [[f32; 3]; 2] {
     };
     let [x, y] = [0, 1].map(|axis| number(json.offset.get(axis), 0.0));
     let [width, height] = [0, 1].map(|axis| number(json.scale.get(axis), 1.0));
-    let (sin, cos) = sin_cos(number(Some(&json.rotation), 0.0));
+    let (sin, cos) = number(Some(&json.rotation), 0.0).sin_cos();
     [[cos * width, sin * height, x], [-sin * width, cos * height, y]].map(|row| row.map(|value| value as f32))
 }

@@ -8,7 +8,7 @@ import { type Attribute, drawnRanges } from "./geometry.js";
 const ENDLESS = 0x3fffffff;
 
 /** For a mesh that is neither deformed nor instanced. */
-export class GeometryStamp {
+export class GeometryVersion {
   readonly #geometry: BufferGeometry;
   readonly #index: Attribute | null;
   readonly #position: Attribute | undefined;

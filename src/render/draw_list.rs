@@ -26,13 +26,13 @@ pub struct Batch {
     pub source: Source,
     /// Which of its paint's buffers has the triangles. None for the source's own.
     pub paint: Option<usize>,
-    /// Its part of `Plan::runs`.
+    /// Its part of `DrawList::runs`.
     pub runs: Range<usize>,
-    /// Its part of `Plan::instances`, for a `Source::Shape`.
+    /// Its part of `DrawList::instances`, for a `Source::Shape`.
     pub instances: Range<usize>,
 }
 
-pub struct Plan {
+pub struct DrawList {
     pub batches: Vec<Batch>,
     /// Of triangles, ascending within a batch.
     pub runs: Vec<Range<u32>>,
@@ -41,7 +41,7 @@ pub struct Plan {
     records: Vec<f32>,
 }
 
-impl Plan {
+impl DrawList {
     pub fn new(gl: &Gl) -> Self {
         Self {
             batches: Vec::new(),
@@ -70,8 +70,12 @@ impl Plan {
         let is_wanted = |entry: &Entry| entry.is_in_view && (entry.is_translucent || !only_translucent);
         let mut shapes = layout.shapes.iter().map(|shape| &layout.instances[shape.clone()]).peekable();
         for (slot, entry) in layout.entries.iter().enumerate() {
-            if let Some(berth) = entry.berth.filter(|_| is_wanted(entry)) {
-                self.add_run(Source::Pool(berth.pool), None, berth.start[1]..berth.start[1] + berth.triangles)?;
+            if let Some(allocation) = entry.allocation.filter(|_| is_wanted(entry)) {
+                self.add_run(
+                    Source::Pool(allocation.pool),
+                    None,
+                    allocation.start[1]..allocation.start[1] + allocation.triangles,
+                )?;
             } else if let Some(instances) = shapes.next_if(|instances| instances[0] == slot) {
                 let triangles = scene.stored_at(slot).map_or(0, |stored| stored.shape.mesh().triangle_count());
                 for entry in instances.iter().map(|&slot| &layout.entries[slot]).filter(|entry| is_wanted(entry)) {
@@ -126,12 +130,12 @@ impl Plan {
         }
     }
 
-    /// `peers` is the number of plans that share the spare calls.
+    /// `peers` is the number of lists that share the spare calls.
     pub fn finish(&mut self, has_multi_draw: bool, peers: usize) {
         let split = self.batches.iter().filter(|batch| batch.runs.len() > 1).count();
         for batch in self.batches.iter_mut().filter(|batch| !has_multi_draw || batch.source == Source::Corners) {
             let most = 1 + SPARE_CALLS / (split * peers).max(1);
-            batch.runs.end = batch.runs.start + bridge(&mut self.runs[batch.runs.clone()], most);
+            batch.runs.end = batch.runs.start + merge_runs(&mut self.runs[batch.runs.clone()], most);
         }
         if !self.records.is_empty() {
             self.instances.replace(&self.records);
@@ -141,7 +145,7 @@ impl Plan {
 
 /// Joins runs across their narrowest gaps until at most `most` are left, and returns how many. What lies in a gap has no
 /// area or a record of zeros, and so shows nothing.
-fn bridge(runs: &mut [Range<u32>], most: usize) -> usize {
+fn merge_runs(runs: &mut [Range<u32>], most: usize) -> usize {
     let (mut count, mut width) = (runs.len(), 1);
     while count > most {
         let mut last = 0;

@@ -6,22 +6,22 @@
 import type { PressRecord } from "../wasm/core.js";
 
 /** What hosts listen to besides pointer events. */
-const ECHOES = ["mousemove", "mouseup", "click", "touchstart", "touchmove", "touchend", "touchcancel"];
+const MOUSE_AND_TOUCH = ["mousemove", "mouseup", "click", "touchstart", "touchmove", "touchend", "touchcancel"];
 const PRESS = /^(pointerdown|mousedown|touchstart)$/;
 const DRAG = /^((pointer|mouse|touch)(down|start|move|up|end|cancel)|wheel)$/;
 /** These come after the `pointerup` that ends a drag. */
-const AFTERMATH = /^(mouseup|touchend|touchcancel|click)$/;
+const TRAILING = /^(mouseup|touchend|touchcancel|click)$/;
 /** Controls on an ancestor capture the pointer, and the canvas then hears no more of it. */
 const FOLLOWED = ["pointermove", "pointerup", "pointercancel"];
 
-export interface GateKeeper extends EventListenerObject {
+export interface InputConsumer extends EventListenerObject {
   press(): PressRecord | undefined;
 }
 
-export class Gate {
+export class InputInterceptor {
   readonly #host: HTMLCanvasElement;
   readonly #types: readonly string[];
-  readonly #keeper: GateKeeper;
+  readonly #consumer: InputConsumer;
   #press: PressRecord | undefined;
   /** The events that began the press. */
   #held: Event[] = [];
@@ -30,18 +30,18 @@ export class Gate {
   #isReplaying = false;
   #isClosed = false;
 
-  /** The keeper is handed the events of these types. */
-  constructor(host: HTMLCanvasElement, types: readonly string[], keeper: GateKeeper) {
+  /** The consumer is handed the events of these types. */
+  constructor(host: HTMLCanvasElement, types: readonly string[], consumer: InputConsumer) {
     this.#host = host;
     this.#types = types;
-    this.#keeper = keeper;
+    this.#consumer = consumer;
     for (const type of types) host.addEventListener(type, this, { capture: true, passive: false });
-    for (const type of ECHOES) host.addEventListener(type, this, { capture: true, passive: true });
+    for (const type of MOUSE_AND_TOUCH) host.addEventListener(type, this, { capture: true, passive: true });
   }
 
   close(): void {
     this.#isClosed = true;
-    for (const type of [...this.#types, ...ECHOES]) this.#host.removeEventListener(type, this, true);
+    for (const type of [...this.#types, ...MOUSE_AND_TOUCH]) this.#host.removeEventListener(type, this, true);
     this.#followElsewhere(false);
   }
 
@@ -50,8 +50,8 @@ export class Gate {
     if (this.#isReplaying || (isElsewhere && event.composedPath().includes(this.#host))) return;
     const before = this.#press;
     if (this.#types.includes(event.type)) {
-      this.#keeper.handleEvent(event);
-      this.#press = this.#keeper.press();
+      this.#consumer.handleEvent(event);
+      this.#press = this.#consumer.press();
       this.#followElsewhere(!this.#isClosed && this.#press !== undefined && this.#press.claimed === undefined);
     }
     if (!isElsewhere && this.#withholds(event, before)) event.stopImmediatePropagation();
@@ -75,9 +75,9 @@ export class Gate {
       this.#held = [];
       return this.#hasDragged && DRAG.test(type);
     }
-    const isAftermath = this.#hasDragged && AFTERMATH.test(type);
+    const isTrailing = this.#hasDragged && TRAILING.test(type);
     if (type === "click") this.#hasDragged = false;
-    return isAftermath;
+    return isTrailing;
   }
 
   /** The pointer comes down where it is by now, or the host's camera would jump. */

@@ -9,7 +9,7 @@ export type Visibility = (typeof Visibility)[keyof typeof Visibility];
 /** A context comes back a little before its canvas is in view. */
 const NEAR = 200;
 
-export class Sighting {
+export class VisibilityObserver {
   readonly #canvas: HTMLCanvasElement;
   readonly #window: Window;
   readonly #observers: IntersectionObserver[];

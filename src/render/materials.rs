@@ -13,9 +13,9 @@ use crate::material::{AlphaMode, Material, Side};
 use crate::memory::TryGrow;
 use crate::scene::{Scene, Stored};
 
-/// What a scene asks of the shaders, as bits: finishes at all, leaving out fragments, and images.
-pub const FINISHED: u8 = 1;
-pub const SIEVED: u8 = 2;
+/// What a scene asks of the shaders, as bits: materials at all, leaving out fragments, and images.
+pub const MATERIAL: u8 = 1;
+pub const DISCARD: u8 = 2;
 pub const TEXTURED: u8 = 4;
 
 /// In place of how metallic a surface is. The shaders' defines say the same.
@@ -27,7 +27,7 @@ const CUTOFF_SLACK: f32 = 1e-5;
 
 /// The colour and how metallic it is; the emitted light and how glossy; then the alpha, the cutoff, which is -1 for
 /// blending, and the opacity that transmission leaves.
-pub fn finish_of(material: Option<&Material>) -> [[f32; 4]; 3] {
+pub fn texels_of(material: Option<&Material>) -> [[f32; 4]; 3] {
     let Some(material) = material else {
         return [[1.0, 1.0, 1.0, NO_MATERIAL], [0.0; 4], [1.0, -CUTOFF_SLACK, 1.0, 0.0]];
     };
@@ -44,15 +44,15 @@ pub fn finish_of(material: Option<&Material>) -> [[f32; 4]; 3] {
     [color, [red, green, blue, 1.0 - material.roughness], [alpha, cutoff, material.opacity_by_transmission(), 0.0]]
 }
 
-/// The finish of its first material, then the side that it shows and its opacity.
+/// The texels of its first material, then the side that it shows and its opacity.
 fn record_of(Stored { object, .. }: Stored) -> Record {
-    let [color, glow, sieve] = finish_of(object.material(0));
+    let [color, emissive, alpha_test] = texels_of(object.material(0));
     let side = match object.side {
         Side::Both => 0.0,
         Side::Front => 1.0,
         Side::Back => -1.0,
     };
-    [color, glow, sieve, [side, object.opacity as f32, 0.0, 0.0]]
+    [color, emissive, alpha_test, [side, object.opacity as f32, 0.0, 0.0]]
 }
 
 fn may_be_translucent(stored: Stored) -> bool {
@@ -65,7 +65,7 @@ fn may_be_translucent(stored: Stored) -> bool {
 }
 
 #[derive(Default)]
-pub struct Finishes {
+pub struct MaterialTable {
     pub records: Option<Records>,
     pub needs: u8,
     pub has_materials: bool,
@@ -75,7 +75,7 @@ pub struct Finishes {
     followed: (u32, usize),
 }
 
-impl Finishes {
+impl MaterialTable {
     /// Returns whether other objects may be translucent than before.
     pub fn follow(&mut self, gl: &Gl, scene: &Scene, layout: &mut Layout, is_rearranged: bool) -> Result<bool> {
         let (looks, count) = std::mem::replace(&mut self.followed, (scene.revisions().looks, scene.journal().count()));
@@ -87,7 +87,7 @@ impl Finishes {
         if let Some(slots) = scene.journal().since(count).filter(|slots| !is_rearranged && slots.len() <= few) {
             for slot in slots {
                 let Some(stored) = scene.stored_at(slot) else { continue };
-                has_changed |= self.look_at(stored, &mut layout.entries[slot].is_translucent);
+                has_changed |= self.note_needs(stored, &mut layout.entries[slot].is_translucent);
                 if let Some(records) = &self.records {
                     records.bind(gl);
                     records::write_from(gl, layout.entries[slot].record as usize, &[record_of(stored)]);
@@ -101,7 +101,7 @@ impl Finishes {
         (self.needs, self.has_materials) = (0, false);
         for (slot, entry) in layout.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
-            has_changed |= self.look_at(stored, &mut entry.is_translucent);
+            has_changed |= self.note_needs(stored, &mut entry.is_translucent);
         }
         let (mut count, mut listed) = (layout.record_count, Vec::new());
         self.lists.clear();
@@ -125,7 +125,7 @@ impl Finishes {
                 all[entry.record as usize] = record_of(stored);
             }
             for (record, material) in all[layout.record_count..].iter_mut().zip(listed.into_iter().flatten()) {
-                record[..3].copy_from_slice(&finish_of(Some(material)));
+                record[..3].copy_from_slice(&texels_of(Some(material)));
             }
             match &self.records {
                 Some(records) => records.bind(gl),
@@ -147,16 +147,16 @@ impl Finishes {
     }
 
     /// Notes what an object needs, and returns whether that changed `is_translucent`.
-    fn look_at(&mut self, stored: Stored, is_translucent: &mut bool) -> bool {
+    fn note_needs(&mut self, stored: Stored, is_translucent: &mut bool) -> bool {
         let was_translucent = std::mem::replace(is_translucent, may_be_translucent(stored));
         self.has_materials |= stored.object.materials.is_some();
         if *is_translucent || stored.object.side != Side::Both || stored.object.may_have_holes(stored.shape) {
-            self.needs |= FINISHED | SIEVED;
+            self.needs |= MATERIAL | DISCARD;
         } else if stored.object.materials.is_some() || NORMAL.attribute_of(stored.shape).is_some() {
-            self.needs |= FINISHED;
+            self.needs |= MATERIAL;
         }
         if stored.shape.is_textured {
-            self.needs |= FINISHED | TEXTURED;
+            self.needs |= MATERIAL | TEXTURED;
         }
         was_translucent != *is_translucent
     }

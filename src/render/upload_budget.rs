@@ -9,10 +9,9 @@ use crate::error::Result;
 const BYTES_PER_FRAME: usize = 10 << 20;
 
 /// One frame's uploads.
-pub struct Round<'a> {
+pub struct UploadBudget<'a> {
     gl: &'a Gl,
-    /// In bytes.
-    pub budget: usize,
+    pub bytes_left: usize,
     is_gpu_busy: bool,
     has_allocated: bool,
     /// Something more can be drawn.
@@ -20,14 +19,14 @@ pub struct Round<'a> {
     pub unfinished: bool,
 }
 
-impl Round<'_> {
+impl UploadBudget<'_> {
     pub fn allocate(&mut self, target: u32, bytes: usize) -> Buffer {
         let buffer = Buffer::new(self.gl, target);
         buffer.allocate(bytes);
         self.has_allocated = true;
         // The GPU process clears a new buffer, and a write would wait for that.
         if bytes > BYTES_PER_FRAME {
-            self.budget = 0;
+            self.bytes_left = 0;
         }
         buffer
     }
@@ -38,34 +37,34 @@ impl Round<'_> {
     }
 
     pub fn spend(&mut self, bytes: usize) {
-        self.budget = self.budget.saturating_sub(bytes);
+        self.bytes_left = self.bytes_left.saturating_sub(bytes);
     }
 }
 
 #[derive(Default)]
-pub struct Pace {
+pub struct UploadThrottle {
     /// Uploading while the GPU is still busy with the last slices would block the page.
     fence: Option<Owned<WebGlSync>>,
     has_unchecked_buffers: bool,
 }
 
-impl Pace {
-    pub fn begin<'a>(&self, gl: &'a Gl) -> Round<'a> {
+impl UploadThrottle {
+    pub fn begin<'a>(&self, gl: &'a Gl) -> UploadBudget<'a> {
         let is_pending = |fence| gl.get_sync_parameter(fence, Gl::SYNC_STATUS) == Gl::UNSIGNALED;
         let is_gpu_busy = self.fence.as_ref().and_then(Owned::raw).is_some_and(is_pending);
-        let budget = if is_gpu_busy { 0 } else { BYTES_PER_FRAME };
-        Round { gl, budget, is_gpu_busy, has_allocated: false, changed: false, unfinished: false }
+        let bytes_left = if is_gpu_busy { 0 } else { BYTES_PER_FRAME };
+        UploadBudget { gl, bytes_left, is_gpu_busy, has_allocated: false, changed: false, unfinished: false }
     }
 
-    pub fn end(&mut self, round: &Round) -> Result<()> {
-        self.has_unchecked_buffers |= round.has_allocated;
-        if !round.unfinished && std::mem::take(&mut self.has_unchecked_buffers) {
-            gl::check_allocations(round.gl, "the model")?;
+    pub fn end(&mut self, budget: &UploadBudget) -> Result<()> {
+        self.has_unchecked_buffers |= budget.has_allocated;
+        if !budget.unfinished && std::mem::take(&mut self.has_unchecked_buffers) {
+            gl::check_allocations(budget.gl, "the model")?;
         }
-        if !round.is_gpu_busy {
+        if !budget.is_gpu_busy {
             let fence = |gl: &Gl| gl.fence_sync(Gl::SYNC_GPU_COMMANDS_COMPLETE, 0);
-            self.fence = round.unfinished.then(|| Owned::new(round.gl, fence, Gl::delete_sync));
-            round.gl.flush();
+            self.fence = budget.unfinished.then(|| Owned::new(budget.gl, fence, Gl::delete_sync));
+            budget.gl.flush();
         }
         Ok(())
     }

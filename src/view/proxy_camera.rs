@@ -15,7 +15,7 @@ const PARALLEL: f64 = 1e-9;
 /// In camera distances. A thinner range of depths would be lost in the shaders' f32.
 const DEPTH_MARGIN: f64 = 0.05;
 
-pub struct StandIn<'a> {
+pub struct ProxyCamera<'a> {
     /// Its `fov` means nothing.
     pub camera: Camera,
     host: &'a View,
@@ -25,7 +25,7 @@ pub struct StandIn<'a> {
     pub unit_w: f64,
 }
 
-impl<'a> StandIn<'a> {
+impl<'a> ProxyCamera<'a> {
     pub fn new(host: &'a View, scene: &Bounds) -> Option<Self> {
         let (ray, _) = host.ray_at(host.viewport.centre())?;
         let size = Some(scene.half_size().length()).filter(|size| size.is_normal());
