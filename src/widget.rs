@@ -140,7 +140,7 @@ impl Widget {
                     .filter(|it| state.controller.view().viewport.contains(state.controller.to_window(it.position)))
                 {
                     state.gestures.press(pointer, button, keys.shift || keys.command, rules);
-                    if !state.controller.has_host() || state.gestures.claimed() == Some(id) {
+                    if rules.controls != Controls::Host || state.gestures.claimed() == Some(id) {
                         // This fails for a pointer that a script made up, whose events come here anyway.
                         canvas.set_pointer_capture(id).ok();
                     }
@@ -155,11 +155,11 @@ impl Widget {
             },
             Input::Cancel { id } => state.gestures.cancel(id),
             Input::Leave => self.cursor = None,
-            Input::ButtonDefault | Input::Wheel { .. } if state.controller.has_host() => {
+            Input::ButtonDefault | Input::Wheel { .. } if rules.controls == Controls::Host => {
                 return Ok(state.gestures.claimed().is_some());
             }
             Input::ButtonDefault => {
-                return Ok(rules.controls != Controls::Off || (rules.strokes && state.gestures.is_pressed()));
+                return Ok(rules.controls.move_camera() || (rules.strokes && state.gestures.is_pressed()));
             }
             Input::Wheel { at, pixels } => {
                 return ContentBox::of(canvas)

@@ -5,26 +5,22 @@ import { invalid, makeError, RaypickError, report } from "../errors.js";
 import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
 import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
-import { HOSTED_KEYS, makeAccessible, OWN_KEYS } from "./access.js";
+import { makeAccessible } from "./access.js";
+import type { CanvasOwner, WidgetCanvas } from "./canvas.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
-import { type Hosting, hostings } from "./hosting.js";
-import type { InputConsumer } from "./input-interceptor.js";
 import { type PageListener, watchPage } from "./page.js";
 import { RulerLabel } from "./ruler-label.js";
 import { Visibility, VisibilityObserver } from "./visibility.js";
 
 /** How long a canvas that is out of the page or off screen keeps its buffers on the GPU, in milliseconds. */
 const GRACE = 500;
+const CONTEXT_EVENTS = ["webglcontextlost", "webglcontextrestored"];
 
 /** Called after each input, with it, and after each frame. */
 export type Deliver = (source?: Event) => void;
 
-export class Mount implements ContextOwner, PageListener, InputConsumer {
-  /** The one that it draws on. */
-  readonly #canvas: HTMLCanvasElement;
-  /** The canvas that takes the input: the same, or else a host's. */
-  readonly target: HTMLCanvasElement;
-  readonly hosting: Hosting | undefined;
+export class Mount implements ContextOwner, PageListener, CanvasOwner {
+  readonly canvas: WidgetCanvas;
   isInert = false;
   #core: WidgetCore | undefined;
   readonly #guard: TrapGuard;
@@ -35,7 +31,7 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
   readonly #rewrites: MutationObserver;
   readonly #visibility: VisibilityObserver;
   readonly #label = new RulerLabel();
-  readonly #eventTypes: string[];
+  readonly #inputTypes = event_types().split(" ");
   readonly #stopWatching: () => void;
   readonly #restoreAttributes: () => void;
   #frame = 0;
@@ -47,37 +43,33 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
   /** The page has written the canvas's attributes since it was last measured. */
   #isRestyled = false;
 
-  constructor(canvas: HTMLCanvasElement, store: Store, options: OptionsRecord, deliver: Deliver) {
-    if (hasOwner(canvas)) throw invalid("the canvas already has a Widget; dispose that one first");
+  constructor(canvas: WidgetCanvas, store: Store, options: OptionsRecord, deliver: Deliver) {
+    const { element, target } = canvas;
+    if (hasOwner(element)) throw invalid("the canvas already has a Widget; dispose that one first");
     makeRoom();
     const scene = store.requireLive();
     this.#guard = store.guard;
-    this.#core = store.guard.run(() => new WidgetCore(canvas, scene, options, hasContext(canvas)));
-    this.#canvas = canvas;
-    this.hosting = hostings.get(canvas);
-    this.target = this.hosting?.overlay.host ?? canvas;
-    this.#restoreAttributes = makeAccessible(this.target, this.hosting ? HOSTED_KEYS : OWN_KEYS);
-    this.#window = canvas.ownerDocument.defaultView ?? window;
+    this.#core = store.guard.run(() => new WidgetCore(element, scene, options, hasContext(element)));
+    this.canvas = canvas;
+    this.#restoreAttributes = makeAccessible(target, canvas.keys);
+    this.#window = element.ownerDocument.defaultView ?? window;
     this.#deliver = deliver;
-    this.#visibility = new VisibilityObserver(this.target, this.#window, (isArriving) =>
+    this.#visibility = new VisibilityObserver(target, this.#window, (isArriving) =>
       this.#visibilityChanged(isArriving),
     );
-    this.#context = Context.occupy(canvas, this);
+    this.#context = Context.occupy(element, this);
 
-    const inputTypes = event_types().split(" ");
-    this.hosting?.start(inputTypes, this, () => this.hostChanged());
-    this.#eventTypes = [...(this.hosting ? [] : inputTypes), "webglcontextlost", "webglcontextrestored"];
-    for (const type of this.#eventTypes) canvas.addEventListener(type, this, { passive: false });
+    for (const type of CONTEXT_EVENTS) element.addEventListener(type, this);
     this.#resizes = new this.#window.ResizeObserver(() => {
       // At once, or the page would show one frame of the old picture stretched.
       this.#unattended(() => this.#draw());
       this.requestFrame();
     });
-    this.#resizes.observe(this.target);
+    this.#resizes.observe(target);
     this.#rewrites = new MutationObserver((records) => this.#unattended(() => this.#rewritten(records)));
-    this.#rewrites.observe(canvas, { attributeFilter: ["width", "height", "style", "class"] });
+    this.#rewrites.observe(element, { attributeFilter: ["width", "height", "style", "class"] });
     this.#stopWatching = watchPage(this.#window, store, this);
-    if (this.hosting) this.#unattended(() => this.#refresh(true));
+    canvas.start(this, this.#inputTypes);
   }
 
   get isDisposed(): boolean {
@@ -108,12 +100,17 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
     return this.call(work);
   }
 
+  /** Measures the canvas, and reports a failure where `measured` would throw it. */
+  measure(): void {
+    this.#unattended(() => this.#refresh(true));
+  }
+
   #refresh(measures: boolean): void {
     this.requireLive();
     this.#rewritten(this.#rewrites.takeRecords());
     const isDue = measures || this.#isRestyled;
-    if (isDue && this.hosting) this.call((core) => this.hosting?.follow(core));
-    if (this.#resizing((core) => core.refresh(this.#canvas, isDue))) this.requestFrame();
+    if (isDue) this.call((core) => this.canvas.prepare?.(core));
+    if (this.#resizing((core) => core.refresh(this.canvas.element, isDue))) this.requestFrame();
     this.#isRestyled = false;
   }
 
@@ -132,7 +129,7 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
       else this.#context.noteArrival();
     } else if (!this.isInert) {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
-      this.measured((core) => core.handle(this.target, event));
+      this.measured((core) => core.handle(this.canvas.target, event));
     }
   }
 
@@ -143,7 +140,7 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
   requestFrame(): void {
     if (this.#frame || !this.#core) return;
     this.#frame = this.#window.requestAnimationFrame(() => {
-      this.#unattended(() => this.measured((core) => core.settle(this.target)));
+      this.#unattended(() => this.measured((core) => core.settle(this.canvas.target)));
       this.#frame = 0;
       this.#hasDrawnEarly = false;
       this.#unattended(() => this.#draw());
@@ -152,18 +149,14 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
   }
 
   sceneChanged(): void {
-    if (this.hosting) this.#drawEarly();
-    else this.requestFrame();
+    this.canvas.sceneChanged(this);
   }
 
-  /** Its view or its canvas. */
-  hostChanged(): void {
+  noteRestyle(): void {
     this.#isRestyled = true;
-    this.#drawEarly();
   }
 
-  /** A host makes its changes in its own frame. Waiting for the next would leave the paint behind the picture. */
-  #drawEarly(): void {
+  drawEarly(): void {
     this.requestFrame();
     if (this.#hasDrawnEarly) return;
     this.#hasDrawnEarly = true;
@@ -171,7 +164,8 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
   }
 
   scrolled(): void {
-    if (this.hosting || this.#pointerIsOver || this.#label.isShown) this.requestFrame();
+    this.canvas.moved?.(this);
+    if (this.#pointerIsOver || this.#label.isShown) this.requestFrame();
   }
 
   escaped(event: Event): void {
@@ -199,10 +193,10 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
     this.#visibility.stop();
     this.#label.remove();
-    this.hosting?.stop();
-    for (const type of this.#eventTypes) this.#canvas.removeEventListener(type, this);
+    this.canvas.stop(this, this.#inputTypes);
+    for (const type of CONTEXT_EVENTS) this.canvas.element.removeEventListener(type, this);
     try {
-      core.release(this.#canvas);
+      core.release(this.canvas.element);
     } catch (thrown) {
       // After a trap in the widget itself, the canvas stays as it is.
       if (!this.#guard.hasTrapped) report(this.#guard.errorFor(thrown));
@@ -217,14 +211,14 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
     this.#context.reclaim();
     this.#refresh(true);
     try {
-      if (this.#resizing((core) => core.draw(this.#canvas))) this.requestFrame();
+      if (this.#resizing((core) => core.draw(this.canvas.element))) this.requestFrame();
     } catch (error) {
       if (!(error instanceof RaypickError && error.code === "gpu-failed")) throw error;
       console.error(`raypick: ${error.message}`);
       this.#failure = error;
     }
     const ruler = this.call((core) => core.ruler());
-    if (ruler) this.#label.show(this.target, this.hosting?.overlay.outermost ?? this.target, ruler);
+    if (ruler) this.#label.show(this.canvas.target, this.canvas.outermost, ruler);
     else this.#label.remove();
     this.#releaseIfUnseen();
   }
@@ -234,7 +228,7 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
     const later = (release: (core: WidgetCore) => void) =>
       setTimeout(() => this.#unattended(() => this.call(release)), GRACE);
     // The renderer holds the canvas, and with it this widget, out of the garbage collector's reach.
-    if (this.#canvas.clientWidth === 0) this.#graceTimer = later((core) => core.drop_renderer());
+    if (this.canvas.element.clientWidth === 0) this.#graceTimer = later((core) => core.drop_renderer());
     else if (this.visibility() !== Visibility.inView) this.#graceTimer = later((core) => core.drop_layers());
   }
 
@@ -243,7 +237,7 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
     for (const { attributeName } of records) {
       this.#isRestyled = true;
       if (attributeName !== "width" && attributeName !== "height") continue;
-      this.call((core) => core.note_rewrite(this.#canvas, attributeName === "height"));
+      this.call((core) => core.note_rewrite(this.canvas.element, attributeName === "height"));
       this.requestFrame();
     }
   }
@@ -260,7 +254,7 @@ export class Mount implements ContextOwner, PageListener, InputConsumer {
   #visibilityChanged(isArriving: boolean): void {
     if (!this.#core) return;
     reconsider();
-    if (this.hosting) this.requestFrame();
+    this.canvas.moved?.(this);
     if (this.visibility() !== Visibility.far) this.#context.reclaim(isArriving);
     else this.#unattended(() => this.call((core) => core.drop_layers()));
     this.#releaseIfUnseen();

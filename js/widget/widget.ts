@@ -1,9 +1,8 @@
 import * as args from "../arguments.js";
-import { receiveHit, receiveView } from "../block.js";
+import { receiveHit } from "../block.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { DISPOSE } from "../dispose.js";
-import { invalid } from "../errors.js";
 import { requireInit } from "../init.js";
 import { readSet } from "../results.js";
 import { Scene } from "../scene.js";
@@ -20,10 +19,11 @@ import type {
   WidgetEvents,
   WidgetOptions,
 } from "../types.js";
-import type { OptionsRecord, WidgetCore } from "../wasm/core.js";
+import type { WidgetCore } from "../wasm/core.js";
 import { Announcer } from "./announcer.js";
+import { ownCanvas } from "./canvas.js";
 import { describeEvent, detailOf, readEvent } from "./events.js";
-import { Hosting, hostings } from "./hosting.js";
+import { HostedCanvas } from "./hosted-canvas.js";
 import { internals } from "./internals.js";
 import { Mount } from "./mount.js";
 import { cameraRecord, directionRecord, optionsRecord, readCamera } from "./options.js";
@@ -67,14 +67,17 @@ export class Widget extends EventTarget {
   #nextHighlight = 0;
 
   /** The WebGL2 context is the canvas's own. Without a `scene` the widget makes one. */
-  constructor(canvas: HTMLCanvasElement, options?: Partial<WidgetOptions> & { scene?: Scene }) {
+  constructor(canvas: HTMLCanvasElement, options?: Partial<WidgetOptions> & { scene?: Scene });
+  /** @internal */
+  constructor(canvas: HostedCanvas, options: Partial<WidgetOptions>);
+  constructor(where: HTMLCanvasElement | HostedCanvas, options?: Partial<WidgetOptions>) {
     super();
     requireInit();
-    check.canvas(canvas);
+    const canvas = where instanceof HostedCanvas ? where : ownCanvas(where);
     const fields = check.optionalFields(options, "options");
     const { scene } = fields;
     if (scene !== undefined && !stores.has(scene as object)) throw check.wrong("scene", "a Scene", scene);
-    const given = readOptions(fields, hostings.has(canvas));
+    const given = { ...optionsRecord(fields), ...canvas.fixedOptions };
     this.#ownsScene = scene === undefined;
     this.scene = (scene as Scene | undefined) ?? new Scene();
     this.#store = stores.get(this.scene) as Store;
@@ -106,7 +109,7 @@ export class Widget extends EventTarget {
     check.canvas(canvas);
     const { scene, view } = check.fields(options, "options");
     if (scene === undefined) throw check.wrong("scene", "a Scene", scene);
-    return new Widget(new Hosting(canvas, view).overlay.canvas, options);
+    return new Widget(new HostedCanvas(canvas, view), options);
   }
 
   /** Setting it changes only the fields that are given. */
@@ -126,16 +129,12 @@ export class Widget extends EventTarget {
   /** The matrices and viewport now in use. Only a widget from `Widget.over` takes new ones. */
   get view(): View {
     this.#mount.requireLive();
-    if (this.#mount.hosting) return this.#mount.hosting.view;
-    this.#mount.measured((core) => core.view());
-    return receiveView();
+    return this.#mount.canvas.getView(this.#mount);
   }
 
   set view(view: View) {
     this.#mount.requireLive();
-    const { hosting } = this.#mount;
-    if (!hosting) throw invalid("this Widget's view follows its camera; set that, or use Widget.over");
-    if (hosting.setView(view)) this.#mount.hostChanged();
+    this.#mount.canvas.setView(this.#mount, view);
   }
 
   /** Setting it sends no `select` event. */
@@ -152,7 +151,7 @@ export class Widget extends EventTarget {
   /** Changes only the options that are given. */
   configure(options: Partial<WidgetOptions>): void {
     this.#mount.requireLive();
-    const given = readOptions(check.fields(options, "options"), this.#mount.hosting !== undefined);
+    const given = { ...optionsRecord(check.fields(options, "options")), ...this.#mount.canvas.fixedOptions };
     this.#change((core) => core.configure(given));
     // The canvas's `touch-action` follows the tool.
     this.#mount.measured(() => {});
@@ -179,7 +178,7 @@ export class Widget extends EventTarget {
     const radii = { radius, snap, to_features: check.optional(fields.snapTo, "snapTo", args.toFeatures) };
     const filter = args.filter(fields);
     const isTouch = (point as Partial<PointerEvent>).pointerType === "touch";
-    const { target } = this.#mount;
+    const { target } = this.#mount.canvas;
     return this.#mount.measured((core) => core.pick(target, client, isTouch, radii, filter)) ? receiveHit() : null;
   }
 
@@ -214,8 +213,7 @@ export class Widget extends EventTarget {
 
   #requireCamera(): void {
     this.#mount.requireLive();
-    if (this.#mount.hosting)
-      throw invalid("a Widget over another renderer has no camera; move that one's, and set `view`");
+    this.#mount.canvas.requireCamera?.();
   }
 
   #change(work: (core: WidgetCore) => void): void {
@@ -224,7 +222,7 @@ export class Widget extends EventTarget {
   }
 
   #deliver(source: Event | undefined): void {
-    const canvas = this.#mount.target;
+    const canvas = this.#mount.canvas.target;
     if (source?.type === "blur") this.#announcer.close();
     else if (
       source?.target === canvas &&
@@ -248,10 +246,4 @@ export class Widget extends EventTarget {
     if (!source && !this.#mount.isDisposed)
       internals.get(this)?.afterFrame?.(this.#mount.call((core) => core.has_failed()));
   }
-}
-
-/** A host keeps its own controls and background. */
-function readOptions(fields: check.Fields, isHosted: boolean): OptionsRecord {
-  const given = optionsRecord(fields);
-  return isHosted ? { ...given, controls: "off", background: undefined } : given;
 }

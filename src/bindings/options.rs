@@ -25,7 +25,7 @@ enumeration! {
 }
 enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", Toggle = "toggle", } }
 enumeration! { Edges for picture::Edges { None = "none", All = "all", Creases = "creases", } }
-enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", } }
+enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", Host = "host", } }
 
 record! {
     /// What is undefined stays as it is.

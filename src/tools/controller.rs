@@ -38,13 +38,19 @@ struct Presentation {
     framed: Option<Bounds>,
 }
 
-/// Another renderer's view, which takes the camera's place.
-struct Host {
-    view: View,
-    /// Where its viewport is, in shares of the canvas.
-    place: Rect,
-    /// The same picture, as the shaders take it.
-    drawn: View,
+/// Where the view comes from.
+#[expect(clippy::large_enum_variant, reason = "a widget has one")]
+enum ViewSource {
+    /// The widget's own camera. It holds what `take_camera_change` saw last, with the canvas's CSS size.
+    Camera { announced: (Camera, View, DVec2) },
+    /// Another renderer. The camera is then a proxy for the shaders.
+    Host {
+        view: View,
+        /// Where its viewport is, in shares of the canvas.
+        place: Rect,
+        /// The same picture, as the shaders take it.
+        drawn: View,
+    },
 }
 
 pub struct CameraController {
@@ -60,7 +66,7 @@ pub struct CameraController {
     /// What is to be framed as soon as there is geometry and the canvas has a shape.
     to_frame: Option<Subject>,
     presentation: Option<Presentation>,
-    host: Option<Host>,
+    source: ViewSource,
     stale: bool,
 }
 
@@ -70,6 +76,7 @@ impl CameraController {
         let depths = [camera.distance(); 2];
         let view = camera.view(size.buffer, depths)?;
         Ok(Self {
+            source: ViewSource::Camera { announced: (camera, view.clone(), size.css) },
             camera,
             size,
             view,
@@ -79,7 +86,6 @@ impl CameraController {
             is_positioned: false,
             to_frame: Some(Subject::FirstView),
             presentation: None,
-            host: None,
             stale: true,
         })
     }
@@ -93,30 +99,35 @@ impl CameraController {
         &self.view
     }
 
-    /// The view that goes with `camera`, over the whole canvas.
-    pub fn drawn_view(&self) -> &View {
-        self.host.as_ref().map_or(&self.view, |host| &host.drawn)
-    }
-
-    pub fn has_host(&self) -> bool {
-        self.host.is_some()
+    /// The view that goes with `camera`, over the whole canvas, and the part of that in which a host shows the model.
+    pub fn drawn_view(&self) -> (&View, Option<Rect>) {
+        match &self.source {
+            ViewSource::Camera { .. } => (&self.view, None),
+            ViewSource::Host { drawn, .. } => (drawn, Some(self.view.viewport)),
+        }
     }
 
     /// From now on, another renderer says what is seen. `place` is where its viewport is, in shares of the canvas.
     pub fn follow_host(&mut self, view: &View, place: Rect) {
-        if self.host.as_ref().is_none_or(|host| host.view != *view || host.place != place) {
-            self.host = Some(Host { view: view.clone(), place, drawn: self.drawn_view().clone() });
+        if !matches!(&self.source, ViewSource::Host { view: old, place: at, .. } if old == view && *at == place) {
+            self.source = ViewSource::Host { view: view.clone(), place, drawn: self.drawn_view().0.clone() };
             (self.to_frame, self.stale) = (None, true);
         }
     }
 
+    /// Whether the widget's own camera shows something else than at the last call.
+    pub fn take_camera_change(&mut self) -> bool {
+        let ViewSource::Camera { announced } = &mut self.source else { return false };
+        std::mem::replace(announced, (self.camera, self.view.clone(), self.size.css)) != *announced
+    }
+
     /// The view with near and far planes that also hold a point, which may float clear of the scene. A host's stay.
     pub fn view_holding(&self, point: DVec3) -> Result<View> {
-        if self.has_host() {
-            return Ok(self.view.clone());
-        }
         let ([near, far], [depth, _]) = (self.depths, self.camera.depth_range(&Bounds { min: point, max: point }));
-        self.camera.view(self.size.buffer, [near.min(depth), far.max(depth)])
+        match self.source {
+            ViewSource::Camera { .. } => self.camera.view(self.size.buffer, [near.min(depth), far.max(depth)]),
+            ViewSource::Host { .. } => Ok(self.view.clone()),
+        }
     }
 
     pub fn size(&self) -> CanvasSize {
@@ -254,14 +265,21 @@ impl CameraController {
     }
 
     pub fn refresh(&mut self, scene: &Scene) {
-        if !self.stale {
-            return;
+        match &self.source {
+            _ if !self.stale => {}
+            ViewSource::Camera { .. } => self.refresh_own_view(scene),
+            ViewSource::Host { view, place, .. } => {
+                let buffer = self.size.buffer;
+                self.view = view.with_viewport(Rect { min: place.min * buffer, max: place.max * buffer });
+                if let (Some(proxy), ViewSource::Host { drawn, .. }) = (self.proxy_for_view(scene), &mut self.source) {
+                    (self.camera, *drawn) = proxy;
+                }
+            }
         }
-        if self.has_host() {
-            self.stale = false;
-            self.follow_host_view(scene);
-            return;
-        }
+        self.stale = false;
+    }
+
+    fn refresh_own_view(&mut self, scene: &Scene) {
         match self.to_frame {
             Some(subject @ Subject::Box(bounds)) => self.frame(&bounds, subject),
             _ if self.scene_bounds.is_empty() => {}
@@ -269,11 +287,10 @@ impl CameraController {
             Some(Subject::FirstView) => self.frame_first_view(scene),
             None => {}
         }
-        self.stale = false;
         let (camera, distance) = (self.camera, self.camera.distance());
         let depths = if self.scene_bounds.is_empty() { [distance; 2] } else { camera.depth_range(&self.scene_bounds) };
         self.set_depths(depths);
-        let cap_depth = self.least_cap_depth().max(depths[0]);
+        let cap_depth = self.least_cap_depth(&camera).max(depths[0]);
         if depths[1] - depths[0] > distance * DEEP {
             let in_view = Cell::new([distance.min(cap_depth), distance]);
             query::boxes_in_view(scene, &self.view, distance * DEEP / 8.0, &|bounds| {
@@ -293,33 +310,28 @@ impl CameraController {
         }
     }
 
-    /// None where the host's view cannot be drawn, and the last picture stays.
-    fn follow_host_view(&mut self, scene: &Scene) -> Option<()> {
-        let (Host { view, place, .. }, buffer) = (self.host.as_ref()?, self.size.buffer);
-        self.view = view.with_viewport(Rect { min: place.min * buffer, max: place.max * buffer });
+    /// None where a host's view cannot be drawn, and the last picture stays.
+    fn proxy_for_view(&self, scene: &Scene) -> Option<(Camera, View)> {
         let proxy = ProxyCamera::new(&self.view, &self.scene_bounds)?;
         let [mut near, far] = proxy.camera.depth_range(&self.scene_bounds);
-        let before = std::mem::replace(&mut self.camera, proxy.camera);
         // A host with a logarithmic depth buffer has its near plane almost at the eye.
-        if !self.camera.orthographic && near * COARSE_DEPTH < far {
+        if !proxy.camera.orthographic && near * COARSE_DEPTH < far {
             let nearest = query::nearest_in_view(scene, &self.view).map_or(near, |w| w / proxy.unit_w);
-            near = near.max(nearest.min(self.least_cap_depth()).min(far));
+            near = near.max(nearest.min(self.least_cap_depth(&proxy.camera)).min(far));
         }
-        let drawn = proxy.view(buffer, [near, far]).inspect_err(|_| self.camera = before).ok()?;
-        self.host.as_mut()?.drawn = drawn;
-        Some(())
+        Some((proxy.camera, proxy.view(self.size.buffer, [near, far]).ok()?))
     }
 
     /// A plane is nearest at a corner of the view.
-    fn least_cap_depth(&self) -> f64 {
-        let (mut least, ahead) = (f64::INFINITY, -self.camera.axes().z_axis);
+    fn least_cap_depth(&self, camera: &Camera) -> f64 {
+        let (mut least, ahead) = (f64::INFINITY, -camera.axes().z_axis);
         for plane in &self.capped_planes {
             let (mut depth, mut is_ahead) = (f64::INFINITY, false);
             for (ray, _) in self.view.viewport.corners().iter().filter_map(|&corner| self.view.ray_at(corner)) {
                 let (height, slope) = (plane.height(ray.origin), plane.normal.dot(ray.direction));
                 is_ahead |= height < 0.0;
                 if slope > 0.0 {
-                    depth = depth.min(ahead.dot(ray.at((-height / slope).max(0.0)) - self.camera.position));
+                    depth = depth.min(ahead.dot(ray.at((-height / slope).max(0.0)) - camera.position));
                 }
             }
             least = if is_ahead { least.min(depth) } else { least };

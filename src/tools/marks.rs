@@ -53,13 +53,12 @@ impl Sketch {
 impl State {
     /// Hands `draw` what the next frame is to show.
     pub fn with_picture<T>(&self, scene: &Scene, draw: impl FnOnce(&Picture) -> Result<T>) -> Result<T> {
-        let options = &self.options;
-
+        let (options, (view, host_viewport)) = (&self.options, self.controller.drawn_view());
         draw(&Picture {
             scene,
             camera: self.controller.camera(),
-            view: self.controller.drawn_view(),
-            host_viewport: self.controller.has_host().then_some(self.controller.view().viewport),
+            view,
+            host_viewport,
             clip: &options.clip,
             cap: options.cap,
             edges: options.edges,

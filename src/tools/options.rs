@@ -99,7 +99,7 @@ impl Options {
         match self.controls {
             _ if self.rules().strokes => "none",
             Controls::Cooperative => "pan-y",
-            Controls::Off => "manipulation",
+            Controls::Off | Controls::Host => "manipulation",
             Controls::On => "none",
         }
     }

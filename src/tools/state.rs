@@ -12,7 +12,7 @@ use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
 use crate::error::Result;
 use crate::query::{self, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
-use crate::view::{Action, Camera, Controls, Device, Gestures, View};
+use crate::view::{Action, Camera, Controls, Device, Gestures};
 
 /// How near the distance tool snaps, in CSS pixels.
 const SNAP_RADIUS: f64 = 10.0;
@@ -40,7 +40,6 @@ pub struct State {
     pub crosshair: bool,
     pub(super) events: Vec<Event>,
     camera_before_drag: Camera,
-    announced: (Camera, View, DVec2),
     followed: Option<Revisions>,
 }
 
@@ -61,7 +60,6 @@ impl State {
             crosshair: false,
             events: Vec::new(),
             camera_before_drag: *controller.camera(),
-            announced: (*controller.camera(), controller.view().clone(), size.css),
             followed: None,
             controller,
         })
@@ -217,7 +215,7 @@ impl State {
                 return self.act(scene, keys).map(|()| undoes);
             }
             Key::Enter => self.click(scene, Device::Mouse, self.controller.centre(), keys)?,
-            _ if self.options.controls == Controls::Off => return Ok(false),
+            _ if !self.options.controls.move_camera() => return Ok(false),
             Key::Arrow(direction) if keys.shift => {
                 self.controller.pan(-direction * size.min_element() * KEY_DRAG / 2.0)
             }
@@ -232,9 +230,7 @@ impl State {
 
     /// What is done once a frame, however much input there was.
     pub fn settle(&mut self, scene: &Scene) -> Result<()> {
-        let now = (*self.controller.camera(), self.controller.view().clone(), self.controller.size().css);
-        if self.announced != now && !self.controller.has_host() {
-            self.announced = now;
+        if self.controller.take_camera_change() {
             self.events.push(Event::Camera);
         }
         let cursor = self.cursor.filter(|_| !self.gestures.is_dragging());

@@ -41,6 +41,14 @@ pub enum Controls {
     On,
     /// The plain wheel belongs to the page, and so do vertical swipes unless the tool draws with them.
     Cooperative,
+    /// Another renderer's. They get all input that a tool has not claimed.
+    Host,
+}
+
+impl Controls {
+    pub fn move_camera(self) -> bool {
+        matches!(self, Self::On | Self::Cooperative)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,7 +149,7 @@ impl Gestures {
         let finger_navigates = pointer.device == Device::Touch && self.pen_seen;
         let drag = match button {
             Button::Primary if rules.strokes && !finger_navigates => Drag::Stroke,
-            _ if rules.controls == Controls::Off => Drag::Ignored,
+            _ if !rules.controls.move_camera() => Drag::Ignored,
             Button::Primary if !modified => Drag::Orbit,
             Button::Secondary if rules.strokes && !modified => Drag::Orbit,
             _ => Drag::Pan,
@@ -164,7 +172,7 @@ impl Gestures {
         // Where one finger draws, two must be able to orbit; three then pan.
         let orbits = rules.strokes && !self.pen_seen && self.pointers.len() == 2;
         press.drag = match rules.controls {
-            Controls::Off => Drag::Ignored,
+            Controls::Off | Controls::Host => Drag::Ignored,
             _ if orbits => Drag::Orbit,
             _ => Drag::Pan,
         };
@@ -193,7 +201,7 @@ impl Gestures {
             Drag::Ignored => return,
             Drag::Stroke => return self.actions.push(Action::ExtendStroke(centre)),
             // A page that drags an object turns the controls off once it has seen the press.
-            _ if rules.controls == Controls::Off => return,
+            _ if !rules.controls.move_camera() => return,
             Drag::Orbit => Action::Orbit(centre - centre_before),
             Drag::Pan => Action::Pan(centre - centre_before),
         };
