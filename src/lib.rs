@@ -12,9 +12,13 @@ pub mod view;
 
 pub mod material;
 
+pub mod work;
+
 pub mod mesh;
 
 pub mod bvh;
+
+pub mod topology;
 
 pub mod scene;
 

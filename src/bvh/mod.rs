@@ -1,7 +1,6 @@
 //! A 4-wide box tree. It sees only boxes, so it serves triangles and objects alike.
 
 mod best_first;
-mod budget;
 mod build;
 mod fit;
 mod grid;
@@ -17,7 +16,6 @@ mod validate;
 mod walk;
 
 pub use best_first::{Branch, MinHeap};
-pub use budget::Budget;
 pub use fit::union_of_items;
 pub use grid::MortonGrid;
 pub use node::{Leaf, Node};

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::budget::{BATCH, Budget};
 use super::node::{Child, LANES, LEAF_CAPACITY, MAX_DEPTH, Node};
 use super::split::{Run, Split};
 use super::{Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory::{self, TryGrow};
+use crate::work::{BATCH, Budget};
 
 /// From here on runs are halved, which ends any run within `MAX_DEPTH`.
 const HALVING_DEPTH: usize = MAX_DEPTH - 26;
@@ -66,7 +66,7 @@ impl SahBuilder {
                 self.waiting.try_push(Waiting { run: self.whole, depth: 1, parent: None })?;
             }
         }
-        while budget.0 > 0 && self.step(budget)? {}
+        while !budget.is_spent() && self.step(budget)? {}
         while let Some(batch) = budget.next_batch(self.order.len(), count, 1) {
             self.order.extend(self.boxes[batch].iter().map(|item| item.min.w.to_bits() & !NUMBER_MARK));
         }

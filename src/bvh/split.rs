@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 
-use super::budget::Budget;
 use crate::geom::Aabb;
+use crate::work::Budget;
 
 const BINS: usize = 16;
 /// What choosing among the bins costs, in the budget's units for each bin.

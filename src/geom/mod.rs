@@ -38,6 +38,9 @@ pub enum Overlap {
     Inside,
 }
 
+/// No row of a regular mesh is square to this, or lies along it. Its parts add up to 1.
+pub const SKEW: glam::DVec3 = glam::DVec3::new(0.231_406_926, 0.327_182_818, 0.441_410_256);
+
 /// A power of two, for error bounds. Unlike `f64::exp2`, it is a constant.
 pub const fn exp2(power: i32) -> f64 {
     f64::from_bits(((1023 + power) as u64) << 52)

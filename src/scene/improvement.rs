@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::bvh::{Budget, Items, SahBuilder, Tree};
+use crate::bvh::{Items, SahBuilder, Tree};
+use crate::work::Budget;
 
 /// What a ray pays, in the budget's units. A million triangles are done after about 200,000 rays.
 const WORK_PER_RAY: usize = 256;

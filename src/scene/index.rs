@@ -7,11 +7,12 @@ use glam::DVec3;
 
 use super::Object;
 use super::improvement::Improvement;
-use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
+use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::{Aabb, exp2};
 use crate::memory::{self, TryGrow};
 use crate::order;
+use crate::work::Budget;
 
 /// With this many unindexed objects or fewer, looking at each is as fast as a tree.
 const FEW: usize = 2;

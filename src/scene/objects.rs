@@ -7,12 +7,12 @@ use glam::DAffine3;
 use super::improvement::Credit;
 use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Parts, Shape, TriangleSet};
-use crate::bvh::Budget;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Bounds, Frame};
 use crate::material::{Image, Material, Materials};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Coordinates, MeshEdit};
+use crate::work::Budget;
 
 /// Ids must fit the `Int32Array` that `raycastMany` returns.
 const MAX_ID: usize = i32::MAX as usize;
@@ -295,7 +295,7 @@ impl Scene {
             if let Some(Some(shared)) = self.shapes.get_mut(self.improving) {
                 shared.shape.improve(&mut budget);
             }
-            if budget.0 == 0 {
+            if budget.is_spent() {
                 break;
             }
             self.improving = (self.improving + 1) % self.shapes.len();

@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 use super::AttributeLog;
 use super::improvement::Improvement;
-use crate::bvh::{Budget, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
+use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
@@ -13,15 +14,25 @@ use crate::mesh::{
     Adjacency, AdjacencyBuild, Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Solid, Stars,
     Vertices, WeldTolerance,
 };
+use crate::topology::{Connectivity, ConnectivityBuild, Topology, TopologyBuild};
+use crate::work::{Budget, Lazy, finished};
 
 /// For a tree and its packed triangles together.
 const MAX_BYTES_PER_TRIANGLE: usize = 24;
 /// The adjacency costs as much as looking at this many boxes or triangles, for each triangle.
 const ADJACENCY_COST: usize = 4;
 
+/// What is worked out from a mesh's positions on first use, and dropped whole when they move.
+#[derive(Default)]
+pub struct Derived {
+    connectivity: Lazy<ConnectivityBuild, Rc<Connectivity>>,
+    topology: Lazy<TopologyBuild, Topology>,
+}
+
 pub struct Shape {
     mesh: Mesh,
     tree: Tree,
+    pub derived: Derived,
     stars: OnceCell<Stars>,
     /// How many boxes and triangles have been looked at for want of the adjacency.
     searched: Cell<usize>,
@@ -57,6 +68,7 @@ impl Shape {
         Self {
             mesh,
             tree,
+            derived: Derived::default(),
             stars: OnceCell::new(),
             searched: Cell::new(0),
             packed: Vec::new(),
@@ -107,11 +119,29 @@ impl Shape {
                 tree.order()[batch].iter().map(|&triangle| PackedTriangle::new(self.mesh.vertices_of(triangle))),
             );
         }
-        if budget.0 > 0
+        if !budget.is_spent()
             && let Some(successor) = self.successor.take()
         {
             (self.tree, self.packed) = *successor;
         }
+    }
+
+    pub fn step_toward_connectivity(&self, budget: &mut Budget) -> Result<Option<&Rc<Connectivity>>> {
+        let bounds = self.tree.bounds();
+        self.derived.connectivity.step(|build| Ok(build.step(&self.mesh, &bounds.widen(), budget)?.map(Rc::new)))
+    }
+
+    pub fn step_toward_topology(&self, budget: &mut Budget) -> Result<Option<&Topology>> {
+        let Some(connectivity) = self.step_toward_connectivity(budget)? else { return Ok(None) };
+        self.derived.topology.step(|build| build.step(&self.mesh, &self.tree, connectivity, budget))
+    }
+
+    pub fn connectivity(&self) -> Result<&Connectivity> {
+        finished(self.step_toward_connectivity(&mut Budget::unlimited())).map(|shared| &**shared)
+    }
+
+    pub fn topology(&self) -> Result<&Topology> {
+        finished(self.step_toward_topology(&mut Budget::unlimited()))
     }
 
     pub fn weld_tolerance(&self) -> WeldTolerance {
@@ -186,6 +216,7 @@ impl Shape {
     pub fn move_vertices(&mut self, positions: Coordinates) -> Result<()> {
         self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
+        self.derived = Derived::default();
         (self.stars, self.searched) = Default::default();
         self.adjacency.take();
         self.unfinished_adjacency.take();

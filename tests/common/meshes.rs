@@ -123,6 +123,26 @@ pub fn sheet(columns: usize, rows: usize, point_at: &dyn Fn(f64, f64) -> DVec3) 
     (0..columns * rows).flat_map(cell).collect()
 }
 
+/// From 0 to `side`, and laid like bricks, so that the rows meet at T-junctions.
+pub fn brick_cube(side: usize) -> Vec<Triangle> {
+    let (size, mut triangles) = (side as f64, Vec::new());
+    for (face, row) in (0..6).flat_map(|face| (0..side).map(move |row| (face, row))) {
+        let [out, across, up] = [0, 1, 2].map(|step| DVec3::AXES[(face / 2 + step) % 3]);
+        let (base, across, up) = if face % 2 == 0 { (out * size, across, up) } else { (DVec3::ZERO, up, across) };
+        let at = |x: f64, y: f64| base + across * (x - (row % 2) as f64 / 2.0).clamp(0.0, size) + up * (row as f64 + y);
+        triangles.extend(sheet(side + row % 2, 1, &at));
+    }
+    triangles
+}
+
+pub fn reversed(triangles: Vec<Triangle>) -> Vec<Triangle> {
+    triangles.into_iter().map(|[a, b, c]| [a, c, b]).collect()
+}
+
+pub fn moved(triangles: Vec<Triangle>, place: &dyn Fn(DVec3) -> DVec3) -> Vec<Triangle> {
+    triangles.into_iter().map(|triangle| stored(triangle.map(place))).collect()
+}
+
 /// Each as its object and its triangle.
 pub fn members(set: &TriangleSet) -> Vec<(u32, u32)> {
     set.entries().iter().flat_map(|entry| entry.triangles.iter().map(|&triangle| (entry.object, triangle))).collect()

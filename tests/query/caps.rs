@@ -9,7 +9,7 @@ use raypick::geom::{Plane, Ray, Rect, Region, Span};
 use raypick::query::{Filter, Hit, PickRadii, SelectOptions, Side, is_in_sight, pick, raycast, raycast_all, select};
 use raypick::scene::{Change, Scene};
 
-use crate::meshes::{Triangle, blob, coordinates, cube, members, point, scattered, scene_of, sheet};
+use crate::meshes::{Triangle, blob, coordinates, cube, members, point, reversed, scattered, scene_of, sheet};
 use crate::reference::crossings;
 use crate::stage::{SIZE, Stage, view_from};
 
@@ -20,10 +20,6 @@ fn is_inside(triangles: &[Triangle], point: DVec3) -> bool {
         a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
     };
     (triangles.iter().map(half_angle).sum::<f64>() / TAU).abs() > 0.5
-}
-
-fn reversed(triangles: Vec<Triangle>) -> Vec<Triangle> {
-    triangles.into_iter().map(|[a, b, c]| [a, c, b]).collect()
 }
 
 fn capped(clip: &[Plane]) -> Filter {

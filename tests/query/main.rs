@@ -17,3 +17,4 @@ mod snap;
 mod solids;
 mod stage;
 mod surfaces;
+mod topology;

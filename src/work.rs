@@ -1,0 +1,75 @@
+//! Long work is done in steps, each within a budget. A caller that cannot wait gives an unlimited one.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+
+use crate::error::Result;
+
+/// Loops take a call for each this many items, since V8 switches to optimised code only between calls.
+pub const BATCH: usize = 128;
+
+/// What a step may still do, counted in items looked at once. Each takes some 5 to 10 ns.
+pub struct Budget(pub usize);
+
+impl Budget {
+    pub fn unlimited() -> Self {
+        Self(usize::MAX)
+    }
+
+    /// For all the work of one frame.
+    pub fn frame() -> Self {
+        Self(1 << 20)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0 == 0
+    }
+
+    /// As much of `wanted` as is left.
+    pub fn take(&mut self, wanted: usize) -> usize {
+        let taken = wanted.min(self.0);
+        self.0 -= if self.0 == usize::MAX { 0 } else { taken };
+        taken
+    }
+
+    /// The next stretch of `0..count` after `done`, where each costs `price`.
+    pub fn next_batch(&mut self, done: usize, count: usize, price: usize) -> Option<Range<usize>> {
+        let batch = done..count.min(done + BATCH);
+        (!batch.is_empty() && self.take(batch.len() * price) > 0).then_some(batch)
+    }
+}
+
+/// The outcome of a step with an unlimited budget.
+pub fn finished<T>(outcome: Result<Option<T>>) -> Result<T> {
+    outcome.map(|value| value.expect("an unlimited budget finishes any job"))
+}
+
+/// A value that a job works out on first use. After an error the job begins anew.
+pub struct Lazy<Job, T> {
+    job: Cell<Option<Box<Job>>>,
+    value: OnceCell<Box<T>>,
+}
+
+impl<Job, T> Default for Lazy<Job, T> {
+    fn default() -> Self {
+        Self { job: Cell::new(None), value: OnceCell::new() }
+    }
+}
+
+impl<Job: Default, T> Lazy<Job, T> {
+    pub fn get(&self) -> Option<&T> {
+        self.value.get().map(|value| &**value)
+    }
+
+    /// Unless the value is there, gives its job one step.
+    pub fn step(&self, step: impl FnOnce(&mut Job) -> Result<Option<T>>) -> Result<Option<&T>> {
+        if self.value.get().is_none() {
+            let mut job = self.job.take().unwrap_or_default();
+            match step(&mut job)? {
+                Some(value) => _ = self.value.set(Box::new(value)),
+                None => self.job.set(Some(job)),
+            }
+        }
+        Ok(self.get())
+    }
+}
