@@ -6,6 +6,8 @@ import { root } from "./run.mjs";
 
 /** The Rust modules that may touch the browser. All the others run under `cargo test`. */
 const BROWSER_MODULES = ["render", "dom", "widget", "bindings"];
+/** The Rust modules whose own files and folders have an order. */
+const ORDERED_MODULES = ["query"];
 /** What each folder of `js/` may import, besides itself. The empty name is the files directly in `js/`. */
 const JS_USES = { "": ["wasm"], load: ["", "wasm"], widget: ["", "wasm"], element: ["", "widget"], three: [""] };
 /** The entry points gather their folders, and `Scene.load` fetches the loader on first use. */
@@ -21,13 +23,18 @@ export function readSources(folder) {
 
 const captures = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
 
-/** A module may use only those that `src/lib.rs` declares before it. */
+const modulesOf = (text = "") => captures(text, /^(?:pub )?mod (\w+);/gm);
+const laterThan = (own, order, names) => names.filter((name) => !order.slice(0, order.indexOf(own) + 1).includes(name));
+
+/** A module may use only those that `src/lib.rs` declares before it, and likewise within those of `ORDERED_MODULES`. */
 export function rustFaults({ "src/lib.rs": library, ...files }) {
-  const order = captures(library, /^(?:pub )?mod (\w+);/gm);
   return Object.entries(files).flatMap(([path, text]) => {
     const [, own, ...rest] = path.replace(/(\/mod)?\.rs$/, "").split("/");
-    const allowed = order.slice(0, order.indexOf(own) + 1);
-    const named = captures(text, /\bcrate::(\w+|\{)/g).filter((name) => !allowed.includes(name));
+    const named = laterThan(own, modulesOf(library), captures(text, /\bcrate::(\w+|\{)/g));
+    if (ORDERED_MODULES.includes(own) && rest.length > 0) {
+      const sibling = new RegExp(`(?:\\bcrate::${own}::|${"super::".repeat(rest.length)})(\\w+|\\{)`, "g");
+      named.push(...laterThan(rest[0], modulesOf(files[`src/${own}/mod.rs`]), captures(text, sibling)));
+    }
     const escapes = text.includes("super::".repeat(rest.length + 1)) ? ["its crate's root through `super`"] : [];
     const browser = BROWSER_MODULES.includes(own) ? [] : captures(text, /\b(web_sys|js_sys|wasm_bindgen)\b/g);
     return [...named, ...escapes, ...browser].map((name) => `${path} may not use ${name}`);

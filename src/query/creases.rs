@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use glam::{DMat3, DVec3};
 
-use super::dihedral::{HalfPlane, is_sliver, least_cosine};
+use super::dihedral::{CREASE_DEGREES, HalfPlane, is_sliver, least_cosine};
 use super::facets::is_between_facets;
 use super::neighbours::{Neighbours, end_of, run_of};
 use super::seams::hairline;
-use super::snap::CREASE_DEGREES;
 use crate::error::Result;
 use crate::geom::area_vector;
 use crate::memory::{self, TryGrow};

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Filter;
+use super::filter::Filter;
 use crate::material::{AlphaMode, Material, Texture};
 use crate::mesh::Semantic;
 use crate::scene::Placed;

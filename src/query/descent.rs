@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::Filter;
+use super::filter::Filter;
 use crate::bvh::{Branch, Flow, MinHeap, Tree};
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap};

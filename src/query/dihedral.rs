@@ -4,6 +4,8 @@ use glam::{DMat3, DVec3};
 
 use crate::geom::{area_vector, exp2};
 
+pub const CREASE_DEGREES: f64 = 20.0;
+
 /// The world direction in which a triangle leaves one of its edges, square to the edge. Two triangles that continue
 /// each other flatly have opposite half-planes.
 #[derive(Clone, Copy, Debug)]

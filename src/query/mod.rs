@@ -1,64 +1,47 @@
-//! Questions asked of a scene. None needs a browser or a GPU.
+//! Questions asked of a scene. None needs a browser or a GPU. Each folder uses only what is above it.
 
-mod bulk;
-mod by_distance;
-mod cap;
-mod cap_mask;
-mod cap_outline;
-mod centroids;
-mod closest;
-mod creases;
-mod crossings;
+mod filter;
+
 mod cutouts;
 mod descent;
-mod dihedral;
-mod expand;
-mod extent;
-mod face;
-mod facets;
-mod fan;
-mod feature_lines;
-mod feature_snap;
-mod filter;
-mod grow;
-mod hit;
-mod junction;
-mod measure;
-mod members;
-mod nearby;
-mod neighbours;
-mod noise;
-mod occluders;
-mod overdraw;
-mod pick;
-mod pixels;
-mod points;
-mod projected;
-mod ray;
-mod screen_triangle;
-mod seams;
-mod select;
-mod shells;
-mod sight;
-mod snap;
-mod straight_edge;
-mod twins;
-mod view_volume;
-mod visible;
 
-pub use bulk::{bulk_of, flat_side};
-pub use cap_outline::cap_outline;
-pub use closest::closest;
+mod dihedral;
+mod twins;
+
+mod seams;
+
+mod neighbours;
+
+mod facets;
+mod shells;
+
+mod creases;
+
+mod ray;
+
+mod screen;
+
+mod visibility;
+
+mod pick;
+
+mod sets;
+
+mod face;
+
 pub use creases::creases_of;
-pub use expand::expand;
-pub use extent::{boxes_in_view, nearest_in_view};
 pub use face::{Face, FaceKind, face, step_toward_face};
 pub use filter::{Filter, Side};
-pub use grow::{Growth, grow};
-pub use hit::{Hit, Snap, SnapKind, SurfacePoint};
-pub use measure::{Measures, bounds_of, measure};
-pub use pick::{PickRadii, SnapTo, pick};
-pub use points::{corners, point_at};
-pub use ray::{nearest, raycast, raycast_all, raycast_all_into};
-pub use select::{SelectOptions, select};
-pub use sight::{hit_under, is_in_sight};
+pub use pick::pointer::{PickRadii, SnapTo, pick};
+pub use ray::cap_outline::cap_outline;
+pub use ray::cast::{nearest, raycast, raycast_all, raycast_all_into};
+pub use ray::closest::closest;
+pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};
+pub use screen::extent::{boxes_in_view, nearest_in_view};
+pub use sets::bulk::{bulk_of, flat_side};
+pub use sets::expand::expand;
+pub use sets::grow::{Growth, grow};
+pub use sets::measure::{Measures, bounds_of, measure};
+pub use sets::points::{corners, point_at};
+pub use sets::select::{SelectOptions, select};
+pub use visibility::sight::{hit_under, is_in_sight};

@@ -19,6 +19,21 @@ test("Rust modules use only earlier ones, and only the last ones use the browser
   ]);
 });
 
+test("the folders of `query` use only earlier ones, and none of its re-exports", () => {
+  const faults = rustFaults({
+    "src/lib.rs": "pub mod query;",
+    "src/query/mod.rs": "mod filter;\nmod ray;\nmod pick;",
+    "src/query/filter.rs": "use super::ray::Hit;",
+    "src/query/ray/cast.rs": "use super::hit; use crate::query::filter::Filter; use super::super::pick::snap;",
+    "src/query/pick/snap.rs": "use crate::query::ray::cast; use crate::query::Hit;",
+  });
+  assert.deepEqual(faults, [
+    "src/query/filter.rs may not use ray",
+    "src/query/ray/cast.rs may not use pick",
+    "src/query/pick/snap.rs may not use Hit",
+  ]);
+});
+
 test("the files of a Rust module make no circle", () => {
   const faults = rustCircles({
     "src/query/mod.rs": "pub use pick::{Radii, pick};",

@@ -6,8 +6,8 @@ use super::surface::{FaceKind, Surface};
 use crate::error::Result;
 use crate::geom::area_vector;
 use crate::mesh::Adjacency;
-use crate::query::noise::Rounding;
 use crate::query::seams::{for_each_side_along, hairline};
+use crate::query::sets::noise::Rounding;
 use crate::scene::Shape;
 
 /// The cosine of the sharpest bend within a face: 30 degrees, and a little for rounding.

@@ -2,13 +2,13 @@
 
 use glam::{DMat3, DVec3};
 
-use super::dihedral::{HalfPlane, is_sliver, least_cosine};
 use super::fan::Fan;
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Plane, Polygon, area_vector, cofactors};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Adjacency, Mesh};
+use crate::query::dihedral::{HalfPlane, is_sliver, least_cosine};
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 
 /// An edge with more triangles than this becomes a `Fan`.

@@ -1,7 +1,7 @@
 //! Drops the triangles that one other hides throughout a rectangle, before any is rasterised (after Warnock 1969).
 
-use super::screen_triangle::{Coverage, ScreenTriangle};
 use crate::geom::Rect;
+use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle};
 
 /// Below this many pixels, a triangle is as quick to rasterise as to test.
 pub const LARGE_AREA: f64 = 32.0;

@@ -5,12 +5,13 @@
 
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
-use super::projected::{Extent, ProjectedObject};
-use super::screen_triangle::{EDGE_ERROR, ScreenTriangle};
 use super::sight::hit_under;
-use super::view_volume::ViewVolume;
-use super::{Filter, Hit};
 use crate::geom::{Bounds, Overlap, Plane, Polygon, Rect, Region, Segment};
+use crate::query::filter::Filter;
+use crate::query::ray::hit::Hit;
+use crate::query::screen::projected::{Extent, ProjectedObject};
+use crate::query::screen::screen_triangle::{EDGE_ERROR, ScreenTriangle};
+use crate::query::screen::view_volume::ViewVolume;
 use crate::scene::Scene;
 use crate::view::View;
 

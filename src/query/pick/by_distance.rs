@@ -4,14 +4,14 @@ use std::cell::RefCell;
 
 use glam::DVec2;
 
-use super::Filter;
-use super::descent::{BestFirst, Leaf, Metric, Participants};
-use super::occluders::Occluders;
-use super::projected::ProjectedObject;
-use super::view_volume::ViewVolume;
 use crate::bvh::MinHeap;
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap, Rect, Region};
+use crate::query::descent::{BestFirst, Leaf, Metric, Participants};
+use crate::query::filter::Filter;
+use crate::query::screen::projected::ProjectedObject;
+use crate::query::screen::view_volume::ViewVolume;
+use crate::query::visibility::occluders::Occluders;
 use crate::scene::Scene;
 use crate::view::View;
 

@@ -2,11 +2,13 @@
 
 use glam::DVec3;
 
+use super::cap;
 use super::crossings::{self, Found, Goal};
-use super::{Filter, Hit, cap};
+use super::hit::Hit;
 use crate::error::Result;
 use crate::geom::{Ray, Span, exp2};
 use crate::memory::{self, TryGrow};
+use crate::query::filter::Filter;
 
 use crate::order;
 use crate::scene::Scene;

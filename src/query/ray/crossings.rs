@@ -2,11 +2,11 @@
 
 use glam::Vec4;
 
-use super::Filter;
-use super::descent::Participants;
 use crate::bvh::{Leaf, RayWalk, Stack};
 use crate::geom::{Crossing, Prefilter, Ray, ShearedRay, Span, cross_triangle, tie_margin};
 use crate::mesh::Corners;
+use crate::query::descent::Participants;
+use crate::query::filter::Filter;
 use crate::scene::{Placed, Scene, Shape};
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,12 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::descent::Participants;
 use super::view_volume::ViewVolume;
-use super::{Filter, Side};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Plane, Polygon, Region, area_vector};
+use crate::query::descent::Participants;
+use crate::query::filter::{Filter, Side};
 use crate::scene::{Placed, Scene};
 use crate::view::View;
 

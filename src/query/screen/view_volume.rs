@@ -2,9 +2,9 @@
 
 use glam::{DMat4, DVec2, DVec4};
 
-use super::Filter;
-use super::filter::MAX_CLIP_PLANES;
 use crate::geom::{Bounds, Frame, Overlap, Plane, Rect, Region};
+use crate::query::filter::Filter;
+use crate::query::filter::MAX_CLIP_PLANES;
 use crate::view::View;
 
 /// Boxes are taken to be this much larger on screen, in pixels, which covers the rounding of their projection.

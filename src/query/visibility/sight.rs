@@ -2,7 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Filter, Hit, raycast};
+use crate::query::filter::Filter;
+use crate::query::ray::cast::raycast;
+use crate::query::ray::hit::Hit;
 use crate::scene::Scene;
 use crate::view::View;
 
@@ -21,14 +23,14 @@ pub fn is_in_sight(scene: &Scene, view: &View, point: DVec3, margin: f64, filter
 }
 
 #[allow(clippy::large_enum_variant, reason = "it is only returned, and a box would cost each ray an allocation")]
-pub(super) enum Sight {
+pub enum Sight {
     Clear,
     OutOfView,
     Behind(Hit),
 }
 
 /// As `is_in_sight`, with the reason.
-pub(super) fn sight_of(scene: &Scene, view: &View, point: DVec3, margin: f64, filter: &Filter) -> Sight {
+pub fn sight_of(scene: &Scene, view: &View, point: DVec3, margin: f64, filter: &Filter) -> Sight {
     let window = view.sees(point).filter(|_| filter.clip.iter().all(|plane| plane.keeps(point)));
     let Some((window, (ray, span))) = window.and_then(|window| Some((window, view.ray_at(window.truncate())?))) else {
         return Sight::OutOfView;
@@ -43,4 +45,4 @@ pub(super) fn sight_of(scene: &Scene, view: &View, point: DVec3, margin: f64, fi
 }
 
 /// The `margin` for a point that was computed from a triangle, and so is on it but for rounding.
-pub(super) const ROUNDING_MARGIN: f64 = 1e-4;
+pub const ROUNDING_MARGIN: f64 = 1e-4;

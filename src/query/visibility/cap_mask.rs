@@ -2,12 +2,13 @@
 
 use glam::DVec2;
 
-use super::projected::{Extent, OutlineScratch, for_each_in_region};
-use super::{Filter, cap};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Plane, Rect, Region};
 use crate::memory;
+use crate::query::filter::Filter;
+use crate::query::ray::cap;
+use crate::query::screen::projected::{Extent, OutlineScratch, for_each_in_region};
 use crate::scene::Scene;
 use crate::view::View;
 

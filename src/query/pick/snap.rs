@@ -6,19 +6,20 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::by_distance::{Neighbourhood, Offer};
-use super::dihedral::{HalfPlane, least_cosine};
-use super::occluders::Occluders;
-use super::projected::ProjectedObject;
-use super::sight::{ROUNDING_MARGIN, Sight, sight_of};
-use super::twins::{ends_of, search_twins};
-use super::view_volume::ViewVolume;
-use super::{Filter, Hit, Snap, SnapKind, closest};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Region, Segment, clip_line};
+use crate::query::dihedral::{CREASE_DEGREES, HalfPlane, least_cosine};
+use crate::query::filter::Filter;
+use crate::query::ray::closest::closest;
+use crate::query::ray::hit::{Hit, Snap, SnapKind};
+use crate::query::screen::projected::ProjectedObject;
+use crate::query::screen::view_volume::ViewVolume;
+use crate::query::twins::{ends_of, search_twins};
+use crate::query::visibility::occluders::Occluders;
+use crate::query::visibility::sight::{ROUNDING_MARGIN, Sight, sight_of};
 use crate::scene::Placed;
 
-pub const CREASE_DEGREES: f64 = 20.0;
 /// Where an edge's nearest point is hidden, this many more are tried on each side of it.
 pub const EDGE_STEPS: i32 = 4;
 

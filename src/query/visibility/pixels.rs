@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::screen_triangle::{Coverage, ScreenTriangle, WIDE, whole_part};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::memory;
+use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle, WIDE, whole_part};
 
 #[derive(Clone, Copy)]
 struct Pixel {

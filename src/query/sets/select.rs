@@ -1,11 +1,12 @@
 //! The triangles in a box, lasso or brush stroke.
 
-use super::projected::{self, Extent, OutlineScratch, ProjectedObject};
-use super::view_volume::ViewVolume;
-use super::{Filter, visible};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::Region;
+use crate::query::filter::Filter;
+use crate::query::screen::projected::{self, Extent, OutlineScratch, ProjectedObject};
+use crate::query::screen::view_volume::ViewVolume;
+use crate::query::visibility::visible;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 

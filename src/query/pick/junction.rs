@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::feature_lines::{FeatureLines, Line};
-use super::twins::ends_of;
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, area_vector, distance_to_line};
+use crate::query::twins::ends_of;
 
 /// A vertex on no line is a tip, as a cone's, where the normals round it differ by more than 40 degrees.
 const TIP_COSINE: f64 = 0.766;

@@ -10,20 +10,21 @@ use glam::{DVec2, DVec3, Vec4};
 
 use super::cap_mask::CapMask;
 use super::centroids::{Centroid, CentroidGrid};
-use super::descent::Participants;
 use super::occluders::Occluders;
 use super::overdraw::{self, LARGE_AREA, Pruned};
 use super::pixels::PixelBuffer;
-use super::projected::{Extent, ProjectedObject};
-use super::screen_triangle::{Coverage, ScreenTriangle, near_side_first};
+use super::sight::is_in_sight;
 use super::sight::{ROUNDING_MARGIN, hit_under};
-use super::view_volume::ViewVolume;
-use super::{Filter, is_in_sight};
 use crate::bvh::Flow;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
 use crate::memory::{self, TryGrow};
 use crate::order;
+use crate::query::descent::Participants;
+use crate::query::filter::Filter;
+use crate::query::screen::projected::{Extent, ProjectedObject};
+use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle, near_side_first};
+use crate::query::screen::view_volume::ViewVolume;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 

@@ -3,12 +3,12 @@
 use glam::DVec3;
 
 use super::cap::reaches_across;
-use super::shells::solid_of;
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, Plane};
 use crate::memory::TryGrow;
 use crate::mesh::Solid;
+use crate::query::shells::solid_of;
 use crate::scene::Placed;
 
 /// Sets `lines` to the outline, in stored coordinates and no order. They run as their triangles are wound, so the solid's

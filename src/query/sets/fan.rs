@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::dihedral::HalfPlane;
 use crate::error::Result;
 use crate::memory;
 use crate::order;
+use crate::query::dihedral::HalfPlane;
 
 pub struct Fan {
     /// Square to the edge and to each other.

@@ -6,15 +6,16 @@
 use glam::DVec3;
 
 use super::crossings::{Found, search_object};
-use super::descent::Participants;
-use super::shells::solid_of;
-use super::{Filter, Hit, SurfacePoint};
+use super::hit::{Hit, SurfacePoint};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, Plane, Ray, Span, exp2};
 use crate::memory::TryGrow;
 use crate::mesh::Solid;
 use crate::order;
+use crate::query::descent::Participants;
+use crate::query::filter::Filter;
+use crate::query::shells::solid_of;
 use crate::scene::{Placed, Scene};
 
 /// Crossings of edges and vertices cannot be counted, so such a ray steps aside, by these shares of its coordinates.

@@ -3,9 +3,13 @@
 use glam::DVec2;
 
 use super::by_distance::Neighbourhood;
-use super::sight::hit_under;
-use super::{Filter, Hit, feature_snap, nearby, snap};
+use super::feature_snap;
+use super::nearby;
+use super::snap;
 use crate::error::Result;
+use crate::query::filter::Filter;
+use crate::query::ray::hit::Hit;
+use crate::query::visibility::sight::hit_under;
 use crate::scene::Scene;
 use crate::view::View;
 

@@ -2,12 +2,12 @@
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use super::Hit;
 use super::by_distance::Neighbourhood;
-use super::projected::{Extent, OutlineScratch};
-use super::sight::hit_under;
 use crate::error::Result;
 use crate::geom::{Plane, Polygon, Rect, Segment};
+use crate::query::ray::hit::Hit;
+use crate::query::screen::projected::{Extent, OutlineScratch};
+use crate::query::visibility::sight::hit_under;
 
 /// How far inside its triangle, in pixels, the nearest point is tried.
 const INSET: f64 = 1.0 / 256.0;

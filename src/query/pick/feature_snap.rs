@@ -3,19 +3,19 @@
 use glam::DVec3;
 
 use super::by_distance::{Neighbourhood, Offer};
-use super::dihedral::least_cosine;
 use super::feature_lines::{FeatureLines, Joint, Line};
 use super::junction::{Meeting, junction_at};
-use super::projected::ProjectedObject;
-use super::snap::{CREASE_DEGREES, EDGE_STEPS, Snapper};
+use super::snap::{EDGE_STEPS, Snapper};
 use super::straight_edge::{Edge, whole_edge};
-use super::twins::ends_of;
-use super::view_volume::ViewVolume;
-use super::{Hit, Snap, SnapKind};
 use crate::error::Result;
 use crate::geom::{Rect, Region, clip_line, distance_to_line, exp2};
 use crate::memory::TryGrow;
 use crate::order;
+use crate::query::dihedral::{CREASE_DEGREES, least_cosine};
+use crate::query::ray::hit::{Hit, Snap, SnapKind};
+use crate::query::screen::projected::ProjectedObject;
+use crate::query::screen::view_volume::ViewVolume;
+use crate::query::twins::ends_of;
 use crate::scene::Placed;
 
 /// Beyond the nearest line that is seen, this many more are tried for a midpoint. No eye tells more apart.

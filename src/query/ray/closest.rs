@@ -6,13 +6,15 @@
 use glam::{DAffine3, DMat3, DVec3, Vec4};
 
 use super::crossings::Found;
-use super::descent::Participants;
-use super::{Filter, Hit, cutouts};
+use super::hit::Hit;
 use crate::bvh::{Leaf, PointWalk, Refine, Stack};
 use crate::geom::{
     Bounds, Crossing, Overlap, Plane, Polygon, Probe, area_vector, exp2, nearest_on_triangle, share_nearest,
     tie_margin, weights_of,
 };
+use crate::query::cutouts;
+use crate::query::descent::Participants;
+use crate::query::filter::Filter;
 use crate::scene::{Placed, Scene, Shape};
 
 /// Bounds the f64 rounding of a point taken into a shape's coordinates, as a share of its distance from their origin.

@@ -1,11 +1,11 @@
 //! Where the things in view are, for fitting the near and far planes.
 
-use super::Filter;
-use super::descent::{BestFirst, Leaf, Metric, Participants};
 use super::view_volume::ViewVolume;
 use crate::bvh::{Flow, union_of_items};
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap, Plane, Polygon, Region};
+use crate::query::descent::{BestFirst, Leaf, Metric, Participants};
+use crate::query::filter::Filter;
 use crate::scene::Scene;
 use crate::view::View;
 

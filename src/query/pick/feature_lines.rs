@@ -3,14 +3,14 @@
 
 use glam::DVec3;
 
-use super::dihedral::HalfPlane;
-use super::seams::{for_each_side_along, hairline};
-use super::twins::{ends_of, for_each_twin};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Plane, area_vector, clip_line};
 use crate::memory::TryGrow;
 use crate::order;
+use crate::query::dihedral::HalfPlane;
+use crate::query::seams::{for_each_side_along, hairline};
+use crate::query::twins::{ends_of, for_each_twin};
 use crate::scene::Placed;
 
 /// A triangle that is folded back further than this is a copy, or the back of a two-sided mesh, and says nothing.

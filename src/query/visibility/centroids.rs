@@ -2,10 +2,12 @@
 
 use glam::{DVec2, DVec3, Vec4};
 
-use super::screen_triangle::{Coverage, Coverage4, DEPTH_ERROR, EDGE_ERROR, ScreenTriangle, WIDE, whole_part};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::memory;
+use crate::query::screen::screen_triangle::{
+    Coverage, Coverage4, DEPTH_ERROR, EDGE_ERROR, ScreenTriangle, WIDE, whole_part,
+};
 
 /// The centroids in a fuller cell are left to rays, since testing them all against all would be quadratic.
 const CROWDED_CELL: u32 = 48;

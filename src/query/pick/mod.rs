@@ -1,0 +1,10 @@
+//! What is under or near a point on screen, and what it snaps to.
+
+mod by_distance;
+mod feature_lines;
+mod feature_snap;
+mod junction;
+mod nearby;
+pub(super) mod pointer;
+pub(super) mod snap;
+mod straight_edge;

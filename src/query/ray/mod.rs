@@ -1,0 +1,8 @@
+//! What a ray meets, caps included, and the closest point.
+
+pub(super) mod cap;
+pub(super) mod cap_outline;
+pub(super) mod cast;
+pub(super) mod closest;
+mod crossings;
+pub(super) mod hit;
