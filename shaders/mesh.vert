@@ -5,7 +5,8 @@ layout(location = 2) in float record;
 
 // Four texels for each object: three rows of its matrix, then its pivot and colour.
 uniform highp sampler2D records;
-uniform mat4 projection;
+// The records lead to the eye space of a recent camera, the anchor.
+uniform mat4 eyeFromAnchor, projection;
 uniform bool isCap;
 
 out vec3 eyePosition;
@@ -91,20 +92,21 @@ invariant gl_Position;
 void main() {
   ivec2 at = placeOf(record);
   vec4 last = texelFetch(records, at + ivec2(3, 0), 0);
-  // The pivot is the part of the object nearest the camera: taking it off first keeps far-off coordinates steady,
+  // The pivot is the part of the object nearest the anchor: taking it off first keeps far-off coordinates steady,
   // since the rows were combined in f64 about it.
   vec4 local = vec4(position - last.xyz, 1.0);
   vec4 x = texelFetch(records, at, 0);
   vec4 y = texelFetch(records, at + ivec2(1, 0), 0);
   vec4 z = texelFetch(records, at + ivec2(2, 0), 0);
-  eyePosition = vec3(dot(x, local), dot(y, local), dot(z, local));
+  eyePosition = (eyeFromAnchor * vec4(dot(x, local), dot(y, local), dot(z, local), 1.0)).xyz;
   coveredPosition = eyePosition;
   int color = int(abs(last.w)) - 1;
   // A negative colour has been replaced by the mesh's own, which a cap does not have.
   surfaceColor = vertexColor * (last.w < 0.0 && !isCap ? vec3(1.0) : vec3(ivec3(color, color >> 8, color >> 16) & 255) / 255.0);
 #ifdef MATERIAL
-  if (!applyMaterial(at, mat3(x.xyz, y.xyz, z.xyz), last.w < 0.0 && !isCap)) color = -1;
+  mat3 linear = mat3(x.xyz, y.xyz, z.xyz) * transpose(mat3(eyeFromAnchor));
+  if (!applyMaterial(at, linear, last.w < 0.0 && !isCap)) color = -1;
 #endif
-  // An object without a colour is hidden, removed or out of view.
+  // An object without a colour is hidden or removed.
   gl_Position = color < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(eyePosition, 1.0);
 }

@@ -151,13 +151,8 @@ impl Buffer {
         self.bind().buffer_sub_data_with_f64_and_u8_array(self.target, offset as f64, bytes);
     }
 
-    /// One call, where writing in slices would let a GPU that is still reading the buffer copy it for each.
-    pub fn set(&self, bytes: &[u8]) {
-        self.bind().buffer_data_with_u8_array(self.target, bytes, Gl::DYNAMIC_DRAW);
-    }
-
     pub fn replace(&self, floats: &[f32]) {
-        self.set(bytemuck::cast_slice(floats));
+        self.bind().buffer_data_with_u8_array(self.target, bytemuck::cast_slice(floats), Gl::DYNAMIC_DRAW);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Where each object is on the GPU: its record, and its allocation in a pool unless it is drawn from its shape's own buffers.
+//! Where each object is on the GPU: its record, and its allocation in a pool unless its shape has buffers of its own.
 
 use std::ops::Range;
 
@@ -26,7 +26,8 @@ pub struct Entry {
     id: Option<u32>,
     pub record: u32,
     pub allocation: Option<Allocation>,
-    /// Its mesh was split, joined or textured, and no longer fitted its allocation. It has its own buffers until all are given out anew.
+    /// Its mesh was split, joined or textured, and no longer fitted its allocation.
+    /// It has its own buffers until all are given out anew.
     is_evicted: bool,
     pub is_in_view: bool,
     pub is_translucent: bool,
@@ -153,7 +154,7 @@ impl Layout {
             .filter_map(|(slot, entry)| Some((entry.allocation.as_mut()?, scene.stored_at(slot)?.shape, entry.record)))
             .peekable();
         for (number, pool) in (0..).zip(&mut self.pools.0) {
-            pool.upload(&mut std::iter::from_fn(|| pooled.next_if(|entry| entry.0.pool == number)), edges, budget)?;
+            pool.update(&mut std::iter::from_fn(|| pooled.next_if(|entry| entry.0.pool == number)), edges, budget)?;
         }
         Ok(())
     }

@@ -89,8 +89,7 @@ impl MaterialTable {
                 let Some(stored) = scene.stored_at(slot) else { continue };
                 has_changed |= self.note_needs(stored, &mut layout.entries[slot].is_translucent);
                 if let Some(records) = &self.records {
-                    records.bind(gl);
-                    records::write_from(gl, layout.entries[slot].record as usize, &[record_of(stored)]);
+                    records.write_one(gl, layout.entries[slot].record, record_of(stored));
                 }
             }
             if self.records.is_some() || self.needs == 0 {
@@ -127,11 +126,11 @@ impl MaterialTable {
             for (record, material) in all[layout.record_count..].iter_mut().zip(listed.into_iter().flatten()) {
                 record[..3].copy_from_slice(&texels_of(Some(material)));
             }
-            match &self.records {
-                Some(records) => records.bind(gl),
-                None => self.records = Some(Records::new(gl, count)?),
+            match &mut self.records {
+                Some(records) => records,
+                vacant => vacant.insert(Records::new(gl, count)?),
             }
-            records::write_from(gl, 0, &all);
+            .write_all(gl, &all);
         }
         Ok(has_changed)
     }

@@ -14,8 +14,7 @@ use super::material_runs::MaterialRun;
 use super::mesh_program::{MATERIALS_UNIT, MeshProgram, Stage};
 use super::model::Model;
 use super::paint::Paint;
-use super::pool;
-use super::shapes::Stream;
+use super::{pool, shapes};
 use crate::picture::{Color, Edges, Picture};
 use crate::scene::Stored;
 
@@ -78,7 +77,7 @@ impl MeshPass<'_> {
         let gl = self.gl;
         self.program.begin(gl, stage);
         gl::use_attributes(gl, 1);
-        if let Some(records) = &self.model.records {
+        if let Some((records, _)) = &self.model.records {
             records.bind(gl);
         }
         if let Some(materials) = &self.model.materials.records {
@@ -106,7 +105,7 @@ impl MeshPass<'_> {
     fn draw_batch(&self, stage: Stage, draw_list: &DrawList, batch: &Batch, painted: Option<&Buffer>) -> Option<()> {
         let (gl, runs, is_edges) = (self.gl, &draw_list.runs[batch.runs.clone()], stage == Stage::Lines);
         let mode = if is_edges { Gl::LINES } else { Gl::TRIANGLES };
-        let (mut crease_count, mut by_material) = (None, None);
+        let (mut line_items, mut by_material) = (None, None);
         let indices = match batch.source {
             Source::Pool(number) => {
                 let buffers = &self.model.layout.pools.0[number as usize].buffers;
@@ -114,7 +113,7 @@ impl MeshPass<'_> {
                 if let Some(normals) = buffers[pool::NORMALS].as_ref().filter(|_| self.program.needs != 0) {
                     POOLED_NORMAL.point(normals.bind(), NORMAL.location, 0, 0);
                 }
-                Some(painted.or(buffers[if is_edges { pool::EDGES } else { pool::TRIANGLES }].as_ref())?)
+                Some(painted.or(buffers[if is_edges { pool::LINES } else { pool::TRIANGLES }].as_ref())?)
             }
             Source::Corners => {
                 self.point_at_placed(painted?, false);
@@ -123,9 +122,9 @@ impl MeshPass<'_> {
             Source::Shape(slot) => {
                 let stored = self.picture.scene.stored_at(slot as usize)?;
                 let shape = self.model.shapes.ready(stored.shape_serial)?;
-                shape.buffer(Stream::Positions)?.bind().vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, 0, 0.0);
+                shape.buffer(shapes::POSITIONS)?.bind().vertex_attrib_pointer_with_f64(0, 3, Gl::FLOAT, false, 0, 0.0);
                 for (index, input) in self.inputs().iter().enumerate() {
-                    match shape.buffer(Stream::Attribute(index)).zip(input.attribute_of(stored.shape)) {
+                    match shape.buffer(shapes::FIRST_INPUT + index).zip(input.attribute_of(stored.shape)) {
                         Some((buffer, attribute)) => {
                             VertexFormat::of(attribute).point(buffer.bind(), input.location, 0, 0)
                         }
@@ -134,13 +133,11 @@ impl MeshPass<'_> {
                 }
                 by_material = is_drawn_by_material(stored.shape).then_some((stored, &shape.material_runs[..]));
                 draw_list.instances.bind().vertex_attrib_divisor(RECORD, 1);
-                match self.picture.edges {
-                    _ if !is_edges => painted.or(shape.buffer(Stream::Indices)),
-                    Edges::Creases => {
-                        crease_count = Some(shape.item_count(Stream::Creases));
-                        Some(shape.buffer(Stream::Creases)?)
-                    }
-                    _ => Some(shape.buffer(Stream::Edges)?),
+                if is_edges {
+                    line_items = Some(0..shape.item_count(shapes::LINES) as u32);
+                    Some(shape.buffer(shapes::LINES)?)
+                } else {
+                    painted.or(shape.buffer(shapes::TRIANGLES))
                 }
             }
         };
@@ -162,7 +159,7 @@ impl MeshPass<'_> {
         } else if batch.instances.is_empty() {
             runs.iter().for_each(|run| self.draw_run(mode, is_indexed, vertices_of(run), 1));
         } else {
-            let vertices = crease_count.map_or(vertices_of(&runs[0]), |count| 0..count * 2);
+            let vertices = vertices_of(line_items.as_ref().unwrap_or(&runs[0]));
             let draw = |part: Option<&Range<u32>>| {
                 let vertices = part.map_or(vertices.clone(), vertices_of);
                 let per_draw = (VERTICES_PER_DRAW / vertices.len().max(1)).max(1);

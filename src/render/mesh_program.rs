@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use glam::{DMat4, DVec4};
 use web_sys::{WebGlTexture, WebGlUniformLocation};
 
+use super::anchor::Anchor;
 use super::gl::{self, Gl, Program};
 use super::materials::{DISCARD, MATERIAL, TEXTURED, texels_of};
-use super::records;
 use super::textures::{Textures, maps_of};
 use crate::error::Result;
 use crate::material::Material;
@@ -144,14 +144,16 @@ impl MeshProgram {
         gl.uniform4fv_with_f32_array(self.maps.as_ref(), maps.as_flattened().as_flattened());
     }
 
-    pub fn set_camera(&self, gl: &Gl, picture: &Picture) {
+    pub fn set_camera(&self, gl: &Gl, picture: &Picture, anchor: &Anchor) {
         self.program.activate();
         let (camera, distance) = (picture.camera, picture.camera.distance());
         let DMat4 { x_axis, y_axis, z_axis, w_axis } = picture.view.projection;
         let scaled = DMat4 { x_axis, y_axis, z_axis, w_axis: w_axis / distance };
-        let projection = (if camera.orthographic { scaled * distance } else { scaled }).as_mat4().to_cols_array();
-        gl.uniform_matrix4fv_with_f32_array(self.program.uniform("projection").as_ref(), false, &projection);
-
+        let projection = if camera.orthographic { scaled * distance } else { scaled };
+        for (name, matrix) in [("projection", projection), ("eyeFromAnchor", anchor.to_eye(picture).into())] {
+            let columns = matrix.as_mat4().to_cols_array();
+            gl.uniform_matrix4fv_with_f32_array(self.program.uniform(name).as_ref(), false, &columns);
+        }
         self.clip_by(gl, eye_planes(picture));
     }
 
@@ -170,7 +172,7 @@ pub fn eye_planes(picture: &Picture) -> [DVec4; 6] {
     let (camera, distance, mut planes) = (picture.camera, picture.camera.distance(), [KEEPS_ALL; 6]);
     for (eye, world) in planes.iter_mut().zip(picture.clip) {
         let size = world.normal.length();
-        let normal = records::eye_linear(picture) * world.normal * (distance / size);
+        let normal = Anchor::at(picture).linear() * world.normal * (distance / size);
         *eye = normal.extend(world.height(camera.position) / size / distance + CLIP_SLACK);
     }
     planes

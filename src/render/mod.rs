@@ -6,6 +6,7 @@
 //! Small meshes are copied into pools, and other shapes have buffers of their own and are instanced. Either way a vertex
 //! finds its object's matrix and colour by the number of a record.
 
+mod anchor;
 mod attributes;
 mod bitmap;
 mod cap_pass;
@@ -30,7 +31,9 @@ mod records;
 mod renderer;
 mod screen_pass;
 mod shapes;
+mod stream;
 mod textures;
+mod upload;
 mod upload_budget;
 mod writer;
 

@@ -1,23 +1,25 @@
 //! The scene on the GPU, and which of it is in view.
 
+use super::anchor::Anchor;
 use super::caps::Caps;
 use super::draw_list::DrawList;
+use super::frustum::Frustum;
 use super::gl::{Gl, MultiDraw};
-use super::layout::Layout;
+use super::layout::{Entry, Layout};
 use super::materials::{DISCARD, MaterialTable};
-use super::records::Records;
+use super::records::{self, Records, record_of};
 use super::shapes::Shapes;
 use super::textures::Textures;
 use super::upload_budget::UploadThrottle;
 use crate::error::Result;
 use crate::picture::Picture;
-use crate::scene::Scene;
+use crate::scene::{Placed, Scene};
 
 pub struct Model {
     pub layout: Layout,
     pub shapes: Shapes,
     /// None calls for writing all of them.
-    pub records: Option<Records>,
+    pub records: Option<(Records, Anchor)>,
     pub materials: MaterialTable,
     pub textures: Textures,
     pub draw_list: DrawList,
@@ -49,7 +51,7 @@ impl Model {
     }
 
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
-        self.records.take_if(|records| records.capacity > 4 * scene.slot_count().max(1 << 10));
+        self.records.take_if(|(records, _)| records.capacity > 4 * scene.slot_count().max(1 << 10));
         self.textures.drop_unused();
         self.layout.arrange(scene)?;
         let unpooled = self.layout.entries.iter().enumerate().filter(|(_, entry)| entry.allocation.is_none());
@@ -62,7 +64,7 @@ impl Model {
         self.layout.fill_pools(picture.scene, picture.edges, &mut budget)?;
         for shape in &self.layout.shapes {
             if let Some(placed) = picture.scene.drawn_at(self.layout.instances[shape.start] as u32) {
-                let shape = self.shapes.upload(placed, picture.edges, &mut budget)?;
+                let shape = self.shapes.update(placed, picture.edges, &mut budget)?;
                 // A new image for what is on the screen goes up at once, or its object would flicker.
                 shape.has_images =
                     self.textures.upload(gl, placed.object.material_list(), shape.has_images, &mut budget)?;
@@ -82,22 +84,44 @@ impl Model {
         Ok(())
     }
 
-    /// Brings the records and the draw list up to date. `is_anew` says that the camera or the layout has changed. Returns
-    /// whether other objects may be in view than before.
-    pub fn place(&mut self, gl: &Gl, picture: &Picture, is_anew: bool, is_rearranged: bool) -> Result<bool> {
-        let is_restyled = self.materials.follow(gl, picture.scene, &mut self.layout, is_rearranged)?;
-        let (journal, count) = (picture.scene.journal(), self.layout.record_count);
-        self.records.take_if(|records| records.capacity < count);
+    /// Brings the records and the draw list up to date. `is_moved` says that the camera or the clip planes have
+    /// changed, and `is_rearranged` that the layout has. Returns whether other objects may be in view than before.
+    pub fn place(&mut self, gl: &Gl, picture: &Picture, is_moved: bool, is_rearranged: bool) -> Result<bool> {
+        let (scene, layout) = (picture.scene, &mut self.layout);
+        let is_restyled = self.materials.follow(gl, scene, layout, is_rearranged)?;
+        let (since, count) = (std::mem::replace(&mut self.followed, scene.journal().count()), layout.record_count);
+        self.records.take_if(|(records, _)| records.capacity < count);
         // Each change takes a call, and all of them together take one.
-        let mut changes = journal
-            .since(std::mem::replace(&mut self.followed, journal.count()))
-            .filter(|changes| !is_anew && self.records.is_some() && changes.len() <= 16 + count / 32);
-        let records = match &mut self.records {
-            Some(records) => records,
-            vacant => vacant.insert(Records::new(gl, count)?),
+        let is_kept = !is_rearranged && self.records.as_ref().is_some_and(|(_, anchor)| anchor.serves(picture));
+        let changes = scene.journal().since(since).filter(|changes| is_kept && changes.len() <= 16 + count / 32);
+        let (records, anchor) = match &mut self.records {
+            Some(kept) => kept,
+            vacant => vacant.insert((Records::new(gl, count)?, Anchor::at(picture))),
         };
-        let slots = changes.as_mut().map(|changes| changes as &mut dyn Iterator<Item = usize>);
-        let has_changed = records.write(gl, picture, &mut self.layout, slots)? || is_rearranged;
+
+        let (frustum, mut has_changed) = (Frustum::of(picture), is_rearranged);
+        let mut cull = |entry: &mut Entry, placed: Option<Placed>| {
+            let is_in_view = placed.is_some_and(|placed| frustum.meets(&placed.object.bounds));
+            has_changed |= std::mem::replace(&mut entry.is_in_view, is_in_view) != is_in_view;
+        };
+        if let Some(slots) = changes {
+            for slot in slots {
+                let (entry, placed) = (&mut layout.entries[slot], scene.drawn_at(slot as u32));
+                records.write_one(gl, entry.record, placed.map(|it| record_of(it, anchor)).unwrap_or_default());
+                cull(entry, placed);
+            }
+            if is_moved {
+                (0..).zip(&mut layout.entries).for_each(|(slot, entry)| cull(entry, scene.drawn_at(slot)));
+            }
+        } else {
+            *anchor = Anchor::at(picture);
+            let mut all = records::blank(count)?;
+            for (slot, entry) in (0..).zip(&mut layout.entries) {
+                let placed = scene.drawn_at(slot).inspect(|&it| all[entry.record as usize] = record_of(it, anchor));
+                cull(entry, placed);
+            }
+            records.write_all(gl, &all);
+        }
         if has_changed {
             self.draw_list.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), false)?;
         }

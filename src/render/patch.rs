@@ -1,7 +1,7 @@
 //! One object's painted triangles in a buffer. They lie in no order, so that a change moves no others.
 
 use super::drawn::DrawnMesh;
-use super::pool::placed_vertex;
+use super::stream::placed_vertex;
 use super::writer::Writer;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};

@@ -56,7 +56,7 @@ enum BulkAdd {
 /// What has changed since the last frame.
 struct Changes {
     structure: bool,
-    /// The camera, the viewport or the clip planes, which every object's record depends on.
+    /// The camera, the viewport or the clip planes, which decide what is in view.
     viewpoint: bool,
     model: bool,
     paint: bool,
@@ -231,12 +231,11 @@ impl Renderer {
         if model {
             let is_clipped = !picture.clip.is_empty();
             self.model.cut(gl, picture)?;
-            is_culled_anew =
-                self.model.place(gl, picture, changes.viewpoint || changes.structure, changes.structure)?;
+            is_culled_anew = self.model.place(gl, picture, changes.viewpoint, changes.structure)?;
             if (self.program.clipped, self.program.needs) != (is_clipped, self.model.materials.needs) {
                 self.program = MeshProgram::new(gl, is_clipped, self.model.materials.needs)?;
             }
-            self.program.set_camera(gl, picture);
+            self.model.records.as_ref().inspect(|(_, anchor)| self.program.set_camera(gl, picture, anchor));
         }
         let peers = self.paints.len();
         for paint in self.paints.iter_mut().chain(&mut self.hover) {

@@ -24,6 +24,8 @@ impl UploadBudget<'_> {
         let buffer = Buffer::new(self.gl, target);
         buffer.allocate(bytes);
         self.has_allocated = true;
+        // Many small buffers cost their calls and not their bytes.
+        self.spend(1 << 13);
         // The GPU process clears a new buffer, and a write would wait for that.
         if bytes > BYTES_PER_FRAME {
             self.bytes_left = 0;

@@ -30,6 +30,17 @@ impl<'a> Writer<'a> {
         Ok(&mut self.words[gathered..])
     }
 
+    /// Many words go up from where they lie.
+    pub fn copy(&mut self, offset: usize, words: &[u32]) -> Result<()> {
+        if words.len() < WORDS_PER_CALL {
+            self.at(offset, words.len())?.copy_from_slice(words);
+        } else {
+            self.flush();
+            self.buffer.write(offset * 4, bytemuck::cast_slice(words));
+        }
+        Ok(())
+    }
+
     pub fn flush(&mut self) {
         if !self.words.is_empty() {
             self.buffer.write(self.start * 4, bytemuck::cast_slice(&self.words));

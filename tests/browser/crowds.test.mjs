@@ -198,6 +198,32 @@ for (const areInstances of [false, true]) {
   });
 }
 
+for (const areInstances of [false, true]) {
+  pageTest(`a camera move among 100,000 ${areInstances ? "instances" : "meshes"} seldom uploads`, async (page) => {
+    await start(page, { style: "width:60px;height:60px" });
+    const { orbit, pan, zoom, match } = await page.evaluate(async (areInstances) => {
+      widget.camera = { projection: "perspective", position: [0, 0, 9] };
+      await costOf(() => addSquares(100_000, { areInstances }));
+      const bytesOf = async (steps, move) => {
+        const all = [];
+        for (const step of steps) all.push((await costOf(() => move(step))).bytes);
+        return all;
+      };
+      const orbit = await bytesOf([0.1, 1.5, 3], (angle) => {
+        widget.camera = { position: [9 * Math.sin(angle), 1, 9 * Math.cos(angle)] };
+      });
+      const zoom = await bytesOf([1 / 50, 1 / 64, 1 / 80, 1 / 100], (share) => zoomTo(share));
+      const pan = await bytesOf([0.01, 0.02, 0.03], (x) => zoomTo(1 / 100, [x, 0]));
+      return { orbit, pan, zoom, match: compareColorsWithPicks(({ object }) => COLORS[object % 4]) };
+    }, areInstances);
+    assert.deepEqual(orbit, [0, 0, 0]);
+    // Instances take four bytes each, of those in view. Zooming far in writes the records again, once.
+    assert.ok(Math.max(...pan) <= (areInstances ? 100 : 0), `${pan}`);
+    assert.equal(zoom.filter((bytes) => bytes > 4 * 100_000).length, 1, `${zoom}`);
+    assertMatches(match, 100);
+  });
+}
+
 pageTest("two widgets follow one scene's changes, each at its own pace", async (page) => {
   const colors = await page.evaluate(async () => {
     await mount({ objects: [quad(), quad(1)] });

@@ -178,6 +178,40 @@ pageTest("a triangle past index 2^24 is picked and painted, and its mesh is draw
   assert.deepEqual(await colorsAt(page, [140, 110], [75, 75]), ["red", "green"]);
 });
 
+for (const projection of ["perspective", "orthographic"]) {
+  pageTest(`a close-up is the same after any way there, ${projection}`, async (page) => {
+    const { changed, covered } = await page.evaluate(async (projection) => {
+      const [x, y, z] = [500_000, 5_000_000, 100];
+      const pointAt = (column, row) => [x + column / 100, y + row / 100, z + ((column * row) % 3) / 300];
+      const cameraAt = ([across, up, back], shift = 0) => ({
+        projection,
+        target: [x + 0.04, y + 0.04 + shift, z],
+        position: [x + across, y + up + shift, z + back],
+      });
+      const ways = [
+        [],
+        [cameraAt([0.1, 0.1, -0.1])],
+        [cameraAt([0.01, -0.04, 0.1], 3000)],
+        [7000, 700, 70, 7, 0.7].map((away) => cameraAt([away, -away, away])),
+      ];
+      const pictures = [];
+      for (const way of ways) {
+        const cameras = [...way, cameraAt([0.01, -0.04, 0.1])];
+        await mount({ camera: cameras[0], edges: true, objects: [sheet(8, 8, pointAt, { Type: Float64Array })] });
+        for (const camera of cameras) {
+          widget.camera = camera;
+          await frames();
+        }
+        pictures.push(picture());
+      }
+      const [first] = pictures;
+      const changed = pictures.map((data) => data.filter((value, at) => Math.abs(value - first[at]) > 2).length);
+      return { changed, covered: first.filter((value, at) => at % 4 === 3 && value).length };
+    }, projection);
+    assert.ok(covered > 10_000 && Math.max(...changed) < 20, `${changed} of ${covered}`);
+  });
+}
+
 pageTest("a centimetre grid in doubles looks the same far from the origin as at it", async (page) => {
   const worst = await page.evaluate(async () => {
     const film = async ([x, y, z]) => {
