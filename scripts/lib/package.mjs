@@ -4,7 +4,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildIds } from "./build-id.mjs";
 import { npmProgram, root, run } from "./run.mjs";
-import { ensurePackages, ensureRust, ensureWasmBindgen } from "./toolchain.mjs";
+import { ensurePackages, ensureRust } from "./toolchain.mjs";
 import { buildWasm } from "./wasm.mjs";
 
 const ENTRY_POINTS = ["js/index.ts", "js/element.ts", "js/three.ts"];
@@ -13,7 +13,6 @@ const ENTRY_POINTS = ["js/index.ts", "js/element.ts", "js/three.ts"];
 export async function buildPackage(options = {}) {
   ensureRust();
   ensurePackages();
-  ensureWasmBindgen();
   const dist = join(root, "dist");
   rmSync(dist, { recursive: true, force: true });
   const { wasm, scripts } = buildIds();

@@ -9,6 +9,8 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 const cache = process.env.RAYPICK_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "raypick");
 /** The matched pair on conda-forge, for a machine whose rustup cannot fetch the wasm target. */
 const CONDA_RUST = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
+/** Later versions, and this one's dependencies without its lock file, need a newer Rust than this crate does. */
+const WASM_PACK = "0.13.1";
 
 function prependPath(folder) {
   process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
@@ -30,11 +32,13 @@ export function fromConda(program, packages = [program]) {
   return installed();
 }
 
-function fromCrates(program, crate, version) {
-  const prefix = join(cache, version ? `${program}-${version}` : program);
+/** Without optimisation, which would take minutes and save seconds. */
+function fromCrates(program, crate, version, flags) {
+  const prefix = join(cache, `${program}-${version}`);
   if (!isExecutable(join(prefix, "bin", executable(program)))) {
-    console.log(`Building ${crate}, once. This takes a few minutes.`);
-    run("cargo", ["install", crate, ...(version ? ["--version", version] : []), "--root", prefix], { cwd: homedir() });
+    console.log(`Building ${crate}, once.`);
+    const options = { cwd: homedir(), env: { CARGO_PROFILE_DEV_DEBUG: "false" } };
+    run("cargo", ["install", crate, "--version", version, "--debug", ...flags, "--root", prefix], options);
   }
   prependPath(join(prefix, "bin"));
 }
@@ -48,10 +52,12 @@ export function ensureRust() {
 
 export function ensureWasmBindgen() {
   const [, version] = /name = "wasm-bindgen"\r?\nversion = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"));
-  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] !== version)
-    fromCrates("wasm-bindgen", "wasm-bindgen-cli", version);
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
+  // Its default feature is TLS, for a test driver on another machine.
+  fromCrates("wasm-bindgen", "wasm-bindgen-cli", version, ["--no-default-features"]);
 }
 
 export function ensureWasmPack() {
-  if (!onPath("wasm-pack") && !fromConda("wasm-pack")) fromCrates("wasm-pack", "wasm-pack");
+  ensureWasmBindgen();
+  if (!onPath("wasm-pack") && !fromConda("wasm-pack")) fromCrates("wasm-pack", "wasm-pack", WASM_PACK, ["--locked"]);
 }

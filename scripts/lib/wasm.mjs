@@ -1,17 +1,18 @@
-// Builds the four wasm files and their glue: cargo, then wasm-bindgen, then wasm-opt.
+// Builds the wasm files and their glue: cargo, then wasm-bindgen, then wasm-opt.
 
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { npmProgram, output, root, run, start, stop } from "./run.mjs";
-import { WASM_TARGET } from "./toolchain.mjs";
+import { npmProgram, output, root, start, stop } from "./run.mjs";
+import { ensureWasmBindgen, WASM_TARGET } from "./toolchain.mjs";
 
-const MODULES = [
-  { feature: "widget", glue: "core", file: "raypick.wasm" },
+const CORE = { feature: "widget", glue: "core", file: "raypick.wasm" };
+const READERS = [
   { feature: "readers", glue: "readers", file: "readers.wasm" },
   { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
   { feature: "3mf", glue: "three-mf", file: "readers-3mf.wasm" },
 ];
+export const MODULES = [CORE, ...READERS];
 const OPTIMISE = [
   "-Os",
   // V8 optimises a function only between calls, so one that Rust kept apart must stay apart.
@@ -21,6 +22,60 @@ const OPTIMISE = [
 const glueFolder = join(root, "js", "wasm");
 const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
+/**
+ * `names` keeps the functions' names, for a profiler or twiggy. `quick` compiles incrementally, with little
+ * optimisation and without wasm-opt. The last build of each kind is kept, and serves until one of its inputs changes.
+ */
+export async function buildWasm(dist, buildId, { names = false, quick = false } = {}) {
+  const built = join(targetFolder, "wasm-built", quick ? "quick" : names ? "names" : "release");
+  const [version, versionFile] = [versionOfInputs(buildId), `${built}.version`];
+  if (!existsSync(versionFile) || readFileSync(versionFile, "utf8") !== version) {
+    for (const stale of [versionFile, built]) rmSync(stale, { recursive: true, force: true });
+    await buildModules(built, buildId, { names, quick });
+    writeFileSync(versionFile, version);
+  }
+  cpSync(built, glueFolder, { recursive: true });
+  mkdirSync(dist, { recursive: true });
+  for (const { glue, file } of MODULES) copyFileSync(join(built, `${glue}_bg.wasm`), join(dist, file));
+  writeLayout(join(dist, CORE.file));
+}
+
+/** `buildId` stands for the Rust sources and the crates. */
+function versionOfInputs(buildId) {
+  const files = ["scripts/lib/wasm.mjs", ".cargo/config.toml", "node_modules/binaryen/package.json"];
+  const flags = Object.entries(process.env).filter(([name]) => /RUSTFLAGS$|^CARGO_PROFILE_/.test(name));
+  const texts = files.map((path) => readFileSync(join(root, path), "utf8"));
+  const inputs = [buildId, output("rustc", ["-vV"]), flags.sort(), texts];
+  return createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
+}
+
+async function buildModules(built, buildId, { names, quick }) {
+  ensureWasmBindgen();
+  const profile = quick ? "quick" : "release";
+  const rustflags = `target.${WASM_TARGET}.rustflags=${JSON.stringify(pathRemapping())}`;
+  const optimise = [...OPTIMISE, names ? "--debuginfo" : "--strip-debug"];
+
+  /** Modules in one folder share their dependencies, but each overwrites the last one's output, so they take turns. */
+  async function buildIn(folder, modules) {
+    const [target, optimised] = [join(targetFolder, folder), []];
+    const settings = ["--profile", profile, "--target", WASM_TARGET, "--target-dir", target, "--config", rustflags];
+    const compiled = join(target, WASM_TARGET, profile, "raypick.wasm");
+    for (const { feature, glue, file } of modules) {
+      const library = ["--locked", "--lib", "--crate-type", "cdylib", "--no-default-features", "--features", feature];
+      const binding = ["--target", "web", "--omit-default-module-path", "--out-dir", built, "--out-name", glue];
+      const [env, bound] = [{ RAYPICK_BUILD: `${file} ${buildId}` }, join(built, `${glue}_bg.wasm`)];
+      if (!(await start("cargo", ["rustc", ...library, ...settings], { env }))) return [false];
+      if (!(await start("wasm-bindgen", [...binding, compiled]))) return [false];
+      if (!quick) optimised.push(start(npmProgram("wasm-opt"), [...optimise, bound, "-o", bound]));
+    }
+    return Promise.all(optimised);
+  }
+
+  // Link-time optimisation uses one processor, and takes about as long for the core as for all the readers.
+  const builds = quick ? [buildIn("wasm-core", MODULES)] : [buildIn("wasm-core", [CORE]), buildIn("wasm-readers", READERS)];
+  if ((await Promise.all(builds)).flat().includes(false)) stop("the Rust code could not be built");
+}
+
 /** A panic names its source file. These flags keep the builder's folders out of that name. */
 function pathRemapping() {
   const metadata = output("cargo", ["metadata", "--locked", "--format-version=1", "--filter-platform", WASM_TARGET]);
@@ -29,40 +84,6 @@ function pathRemapping() {
   const registries = new Set(crates.map((crate) => dirname(dirname(crate.manifest_path))));
   const prefixes = [`${output("rustc", ["--print", "sysroot"])}=rust`, ...[...registries].map((at) => `${at}=crates`)];
   return prefixes.map((prefix) => `--remap-path-prefix=${prefix}`);
-}
-
-/**
- * `names` keeps the functions' names, for a profiler or twiggy. `quick` compiles incrementally and leaves out wasm-opt,
- * for a person who is editing.
- */
-export async function buildWasm(dist, buildId, { names = false, quick = false } = {}) {
-  mkdirSync(dist, { recursive: true });
-  const profile = quick ? "quick" : "release";
-  const rustflags = `target.${WASM_TARGET}.rustflags=${JSON.stringify(pathRemapping())}`;
-  // Link-time optimisation takes one core each.
-  const builds = MODULES.map(async ({ feature, glue, file }) => {
-    // A folder each, or every build would overwrite the last one's output and cargo would do them all again.
-    const target = join(targetFolder, `wasm-${glue}`);
-    const library = ["--locked", "--lib", "--crate-type", "cdylib", "--no-default-features", "--features", feature];
-    const settings = ["--profile", profile, "--target", WASM_TARGET, "--target-dir", target, "--config", rustflags];
-    const env = { RAYPICK_BUILD: `${file} ${buildId}` };
-    if (!(await start("cargo", ["rustc", ...library, ...settings], { env }))) return false;
-
-    const compiled = join(target, WASM_TARGET, profile, "raypick.wasm");
-    const optimise = quick ? undefined : [...OPTIMISE, names ? "--debuginfo" : "--strip-debug"];
-    const stamp = createHash("sha256").update(readFileSync(compiled)).update(String(optimise)).digest("hex");
-    const [stampFile, bound] = [join(glueFolder, `${glue}.stamp`), join(glueFolder, `${glue}_bg.wasm`)];
-    if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
-      const into = ["--out-dir", glueFolder, "--out-name", glue];
-      run("wasm-bindgen", ["--target", "web", "--omit-default-module-path", ...into, compiled]);
-      if (optimise) run(npmProgram("wasm-opt"), [...optimise, bound, "-o", bound]);
-      writeFileSync(stampFile, stamp);
-    }
-    copyFileSync(bound, join(dist, file));
-    return true;
-  });
-  if ((await Promise.all(builds)).includes(false)) stop("the Rust code does not compile");
-  writeLayout(join(glueFolder, "core_bg.wasm"));
 }
 
 /** The offsets of the block in `src/bindings/block.rs`, which the compiler has put into a custom section. */

@@ -22,7 +22,7 @@ const PRELUDE = `
 const EVENT = "declare const event: PointerEvent;";
 const FENCE = /^ *```(\w*).*\n([\s\S]*?)^ *```/gm;
 
-const pages = ["README.md", "CONTRIBUTING.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter(
+const pages = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter(
   (page) => page.endsWith(".md") && existsSync(join(root, page)),
 );
 const read = (page) => readFileSync(join(root, page), "utf8").replaceAll("\r\n", "\n");
