@@ -1,4 +1,4 @@
-// A load's line to its job: in a worker where one can be had, and else on this thread.
+// A load's channel to its job: in a worker where one can be had, and else on this thread.
 
 import { makeError, messageOf } from "../errors.js";
 import { assetUrl } from "../init.js";
@@ -6,10 +6,10 @@ import { mismatch } from "../modules.js";
 import { unreadable } from "../platform.js";
 import { SLICE_BYTES } from "../upload.js";
 import { SCRIPT_BUILD } from "../wasm/build-id.js";
-import { Inbox, KEPT_SLICES, type Reply, type Request } from "./protocol.js";
+import { KEPT_SLICES, MessageQueue, type Reply, type Request } from "./protocol.js";
 import { type Listener, Thread } from "./thread.js";
 
-interface Line {
+interface Channel {
   post(request: Request): void;
   close(): void;
 }
@@ -20,7 +20,7 @@ const MOST_SLICES = KEPT_SLICES + 6;
  * While a large worker's memory is freed, every thread of the process that maps memory has to wait, as the page's does
  * when it uploads the model. So after this many slices, the worker stays for this many milliseconds.
  */
-const [LARGE_LOAD, LINGER] = [64, 1500];
+const [LARGE_LOAD, CLOSE_DELAY] = [64, 1500];
 
 /** Its memory never shrinks, so a worker that has more bytes than this gets no other load. */
 const MOST_KEPT_MEMORY = 16 << 20;
@@ -31,12 +31,12 @@ export const ASSET_ADVICE =
 const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", import.meta.url));
 
 export class Connection {
-  readonly replies = new Inbox<Reply>();
+  readonly replies = new MessageQueue<Reply>();
   /** Nothing may be sent before this, since a worker that never starts would swallow the bytes. */
   readonly ready: Promise<void>;
   #becomeReady: (() => void) | undefined;
-  #line: Line | undefined;
-  readonly #spares = new Inbox<Uint8Array>();
+  #channel: Channel | undefined;
+  readonly #spares = new MessageQueue<Uint8Array>();
   #slicesMade = 0;
   #slicesReceived = 0;
   /** The worker's memory, once its job has succeeded. */
@@ -47,14 +47,14 @@ export class Connection {
     this.ready = new Promise((resolve) => {
       this.#becomeReady = resolve;
     });
-    // One that has died in its rest is replaced.
-    const woken = this.#listener(() => this.#startWorker());
-    this.#line = Thread.wake(workerUrl(), woken);
-    if (!this.#line) this.#startWorker();
+    // One that has died while idle is replaced.
+    const reused = this.#listener(() => this.#startWorker());
+    this.#channel = Thread.reuse(workerUrl(), reused);
+    if (!this.#channel) this.#startWorker();
   }
 
   send(request: Request): void {
-    this.#line?.post(request);
+    this.#channel?.post(request);
   }
 
   /** A buffer for a `bytes` request. */
@@ -64,19 +64,19 @@ export class Connection {
 
   /** Ends the worker, which is the only way to give its memory back, unless it has done well and is still small. */
   close(hasSucceeded = false): void {
-    const line = this.#line;
-    [this.#line, this.#isClosed] = [undefined, true];
+    const channel = this.#channel;
+    [this.#channel, this.#isClosed] = [undefined, true];
     this.#spares.fail("the load has ended");
-    if (!hasSucceeded || !(line instanceof Thread)) line?.close();
-    else if ((this.#finalMemory ?? Infinity) <= MOST_KEPT_MEMORY) line.rest();
-    else if (this.#slicesReceived > LARGE_LOAD && globalThis.document) setTimeout(() => line.close(), LINGER);
-    else line.close();
+    if (!hasSucceeded || !(channel instanceof Thread)) channel?.close();
+    else if ((this.#finalMemory ?? Infinity) <= MOST_KEPT_MEMORY) channel.release();
+    else if (this.#slicesReceived > LARGE_LOAD && globalThis.document) setTimeout(() => channel.close(), CLOSE_DELAY);
+    else channel.close();
   }
 
   #startWorker(): void {
     const runHere = () => void this.#runHere().catch((error) => this.replies.fail(unreadable(workerUrl(), error)));
     try {
-      this.#line = new Thread(workerUrl(), this.#listener(runHere));
+      this.#channel = new Thread(workerUrl(), this.#listener(runHere));
     } catch {
       runHere();
     }
@@ -87,7 +87,7 @@ export class Connection {
     return {
       onReply: (reply) => this.#receive(reply),
       onLost: (cause) => {
-        this.#line = undefined;
+        this.#channel = undefined;
         if (this.#becomeReady) return instead();
         this.replies.fail(
           makeError("too-large", `the worker stopped, most likely for lack of memory: ${messageOf(cause)}`),
@@ -114,8 +114,8 @@ export class Connection {
   async #runHere(): Promise<void> {
     const { runJob } = await import("./job.js");
     if (this.#isClosed) return;
-    const requests = new Inbox<Request>();
-    this.#line = { post: (request) => requests.put(request), close: () => requests.fail("the load has ended") };
+    const requests = new MessageQueue<Request>();
+    this.#channel = { post: (request) => requests.put(request), close: () => requests.fail("the load has ended") };
     runJob(requests, (reply) => this.#receive(reply));
     this.#receive({ kind: "ready", build: SCRIPT_BUILD });
   }

@@ -4,7 +4,7 @@ import { messageOf } from "../errors.js";
 import { type AlphaUse, AS_STORED, alphaOf } from "../pixels.js";
 import type { ImageRecord } from "../wasm/readers.js";
 import type { Reply } from "./protocol.js";
-import type { Wants } from "./wants.js";
+import type { ResourceRequests } from "./resource-requests.js";
 
 /** For all of one model's images: 1 GB, or sixteen of 4096 × 4096. */
 const MOST_PIXELS = 2 ** 28;
@@ -15,7 +15,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 type SizeOf = (bytes: Uint8Array) => ArrayLike<number> | undefined;
 
 export class Decoder {
-  readonly #wants: Wants;
+  readonly #resources: ResourceRequests;
   readonly #send: (reply: Reply) => void;
   readonly #sizeOf: SizeOf;
   #pixels = 0;
@@ -23,8 +23,8 @@ export class Decoder {
   #turn: Promise<unknown> = Promise.resolve();
   #largestSide: number | undefined;
 
-  constructor(wants: Wants, send: (reply: Reply) => void, sizeOf: SizeOf) {
-    this.#wants = wants;
+  constructor(resources: ResourceRequests, send: (reply: Reply) => void, sizeOf: SizeOf) {
+    this.#resources = resources;
     this.#send = send;
     this.#sizeOf = sizeOf;
   }
@@ -44,7 +44,7 @@ export class Decoder {
   }
 
   async #bitmapOf({ name, bytes, uri, start, end }: ImageRecord): Promise<ImageBitmap> {
-    const file = uri === undefined ? (bytes as Bytes) : this.#wants.file(uri);
+    const file = uri === undefined ? (bytes as Bytes) : this.#resources.file(uri);
     const counted = this.#turn.then(async () => this.#count((await file).subarray(start, end)));
     this.#turn = counted.catch(() => {});
     const { blob, width, height } = await counted;

@@ -41,7 +41,7 @@ function declaredSize(start: Uint8Array): number | undefined {
  * Keeps a download going until its chunks are asked for. A response that nobody reads holds its connection, of which a
  * browser has six for a host, and the loads ahead of this one may need them for their buffers, readers or workers.
  */
-export function readAhead(source: Source): Source & { readonly arrival: Promise<void> } {
+export function readAhead(source: Source): Source & { readonly downloaded: Promise<void> } {
   const early: Uint8Array[] = [];
   let isAskedFor = false;
   async function keep(): Promise<void> {
@@ -52,15 +52,15 @@ export function readAhead(source: Source): Source & { readonly arrival: Promise<
       early.push(value);
     }
   }
-  const arrival = keep();
+  const downloaded = keep();
   async function* chunks() {
     isAskedFor = true;
     while (early.length > 0) yield early.shift() as Uint8Array;
     // Its last read may still be under way.
-    await arrival;
+    await downloaded;
     yield* early.splice(0);
     yield* source.chunks;
   }
   // A failure is thrown where the chunks are read.
-  return { ...source, chunks: chunks(), arrival: arrival.catch(() => {}) };
+  return { ...source, chunks: chunks(), downloaded: downloaded.catch(() => {}) };
 }

@@ -6,9 +6,9 @@ import * as dracoReaders from "../wasm/draco.js";
 import * as plainReaders from "../wasm/readers.js";
 import * as threeMfReaders from "../wasm/three-mf.js";
 import { Decoder } from "./decoder.js";
-import { Outbox } from "./outbox.js";
-import type { Flavour, Inbox, Reply, Request } from "./protocol.js";
-import { Wants } from "./wants.js";
+import type { Flavour, MessageQueue, Reply, Request } from "./protocol.js";
+import { ResourceRequests } from "./resource-requests.js";
+import { SliceWriter } from "./slice-writer.js";
 
 /** What a job uses of any flavour. */
 type Readers = Pick<typeof plainReaders, "Reader" | "start" | "image_size"> & {
@@ -20,12 +20,12 @@ const FLAVOURS: Record<Flavour, Readers> = { draco: dracoReaders, "3mf": threeMf
 /** Of each flavour of the readers that this thread has run. They outlast a job. */
 const memories = new Set<WebAssembly.Memory>();
 
-export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void): Promise<void> {
-  const job = new Job(send, new Wants(inbox, send));
+export async function runJob(queue: MessageQueue<Request>, send: (reply: Reply) => void): Promise<void> {
+  const job = new Job(send, new ResourceRequests(queue, send));
   try {
     for (;;) {
-      // The inbox fails when the load has ended early.
-      const request = await inbox.take().catch(() => undefined);
+      // The queue fails when the load has ended early.
+      const request = await queue.take().catch(() => undefined);
       if (!request) break;
       if (job.take(request)) return await job.finish();
     }
@@ -39,8 +39,8 @@ export async function runJob(inbox: Inbox<Request>, send: (reply: Reply) => void
 
 class Job {
   readonly #send: (reply: Reply) => void;
-  readonly #outbox: Outbox;
-  readonly #wants: Wants;
+  readonly #slices: SliceWriter;
+  readonly #resources: ResourceRequests;
   readonly #guard = new TrapGuard();
   #hint: plainReaders.FileFormat | undefined;
   #reader: plainReaders.Reader | undefined;
@@ -49,10 +49,10 @@ class Job {
   #textures = false;
   #needs: plainReaders.NeedsRecord | undefined;
 
-  constructor(send: (reply: Reply) => void, wants: Wants) {
-    this.#wants = wants;
+  constructor(send: (reply: Reply) => void, resources: ResourceRequests) {
+    this.#resources = resources;
     this.#send = send;
-    this.#outbox = new Outbox(send);
+    this.#slices = new SliceWriter(send);
   }
 
   /** Returns whether all has come that the model cannot do without. */
@@ -76,7 +76,7 @@ class Job {
         break;
       case "bytes":
         reader.append(request.bytes);
-        if (!this.#outbox.recycle(request.bytes)) this.#send({ kind: "spare", bytes: request.bytes });
+        if (!this.#slices.recycle(request.bytes)) this.#send({ kind: "spare", bytes: request.bytes });
         break;
       case "begin":
         this.#upload ??= new plainReaders.MeshUpload();
@@ -84,7 +84,7 @@ class Job {
         break;
       case "slice":
         this.#upload?.append(request.bytes);
-        this.#outbox.recycle(request.bytes);
+        this.#slices.recycle(request.bytes);
         break;
       case "end":
         return this.#hasAll(reader);
@@ -131,7 +131,7 @@ class Job {
     const sink = {
       parsed: (fraction: number) => this.#send({ kind: "progress", progress: { stage: "parse", fraction } }),
       built: (fraction: number) => this.#send({ kind: "progress", progress: { stage: "build", fraction } }),
-      write: (bytes: Uint8Array) => this.#outbox.write(bytes),
+      write: (bytes: Uint8Array) => this.#slices.write(bytes),
     };
     let decoding: Promise<unknown> | undefined;
     if (this.#upload) {
@@ -146,14 +146,14 @@ class Job {
       if (this.#textures) decoding = this.#decodeImages(reader);
       reader.send(sink);
     }
-    this.#outbox.flush();
+    this.#slices.flush();
     await decoding;
     this.#send({ kind: "done", memory: [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0) });
   }
 
   /** Gives the reader those that can be had. Without a `kind`, it is the reader that warns of the others. */
   async #addFiles(reader: plainReaders.Reader, uris: string[], kind?: string): Promise<void> {
-    for (const [uri, file] of uris.map((uri) => [uri, this.#wants.file(uri)] as const)) {
+    for (const [uri, file] of uris.map((uri) => [uri, this.#resources.file(uri)] as const)) {
       const bytes = await file.catch((reason) => {
         const message = `the ${kind} ${JSON.stringify(uri.slice(0, 200))} was left out: ${messageOf(reason)}`;
         if (kind) this.#send({ kind: "warning", message });
@@ -170,7 +170,7 @@ class Job {
       choices.set(image.source, [image, ...(choices.get(image.source) ?? [])]);
     }
     const [maps, channels] = [new Set(reader.alpha_sources(true)), new Set(reader.alpha_sources(false))];
-    const decoder = new Decoder(this.#wants, this.#send, this.#readers.image_size);
+    const decoder = new Decoder(this.#resources, this.#send, this.#readers.image_size);
     const useOf = (source: number) => (maps.has(source) ? "map" : channels.has(source) ? "channel" : "none");
     return Promise.all([...choices].reverse().map(([source, images]) => decoder.decode(images, useOf(source))));
   }

@@ -10,13 +10,13 @@ import type { TrapGuard } from "../traps.js";
 import type { LoadProgress } from "../types.js";
 import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
 import { AssetReceiver, ImageCore } from "../wasm/core.js";
-import { Companions } from "./companions.js";
 import { ASSET_ADVICE, Connection } from "./connection.js";
 import { readAhead } from "./download.js";
 import { yieldToEventLoop } from "./pace.js";
 import type { Flavour } from "./protocol.js";
 import { openReference } from "./references.js";
 import { checkRequest, type LoadRequest } from "./request.js";
+import { ResourceLoader } from "./resource-loader.js";
 import { Slot } from "./slots.js";
 import { type Access, open } from "./sources.js";
 import type { Source } from "./streams.js";
@@ -87,7 +87,7 @@ class Load {
     const opened = "location" in input ? await open(input.location, this.#access) : undefined;
     const ahead = opened?.isRemote ? readAhead(opened) : undefined;
     try {
-      await this.#slot.take(ahead?.arrival, this.#signal);
+      await this.#slot.take(ahead?.downloaded, this.#signal);
       return await this.#read(store, module, ahead ?? opened);
     } finally {
       this.#slot.release();
@@ -190,7 +190,7 @@ class Load {
   }
 
   async #receive(connection: Connection, receiver: AssetReceiver, base: URL | undefined): Promise<void> {
-    const companions = new Companions(base, this.#request.files, this.#access);
+    const resources = new ResourceLoader(base, this.#request.files, this.#access);
     for (;;) {
       const reply = await connection.replies.take();
       await this.#yieldToEventLoop();
@@ -198,8 +198,8 @@ class Load {
       if (reply.kind === "failed") throw makeError(reply.code, reply.message);
       if (reply.kind === "asset") await this.#copy(reply.bytes, receiver);
       else if (reply.kind === "warning") this.#request.onWarning(reply.message);
-      else if (reply.kind === "wanted") {
-        this.#slot.during(async () => connection.send(await companions.fetch(reply.uri)));
+      else if (reply.kind === "resource-request") {
+        this.#slot.during(async () => connection.send(await resources.fetch(reply.uri)));
       } else if (reply.kind === "image") {
         const bitmap = await adopted(reply.bitmap);
         this.#guard.run(() => receiver.add_image(reply.source, new ImageCore(bitmap, reply.bytes)));

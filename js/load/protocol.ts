@@ -16,7 +16,7 @@ export const KEPT_SLICES = 28;
 
 export type Request =
   /** To a worker that has finished a load, before the next. */
-  | { kind: "wake" }
+  | { kind: "restart" }
   | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined; textures: boolean }
   /** The model, and after a `needs` each file that it refers to. */
   | { kind: "file"; uri: string; expected: number }
@@ -26,9 +26,9 @@ export type Request =
   | { kind: "slice"; bytes: Uint8Array }
   | { kind: "flavour"; flavour: Flavour; module: WebAssembly.Module }
   | { kind: "end" }
-  /** The answer to a `wanted`: the whole file, or why it is not to be had. */
-  | { kind: "companion"; uri: string; bytes: Uint8Array<ArrayBuffer> }
-  | { kind: "no-companion"; uri: string; reason: string };
+  /** The answer to a `resource-request`: the whole file, or why it is not to be had. */
+  | { kind: "resource"; uri: string; bytes: Uint8Array<ArrayBuffer> }
+  | { kind: "resource-failed"; uri: string; reason: string };
 
 export type Reply =
   /** Every build begins with this, so that another's worker can be told. */
@@ -37,7 +37,7 @@ export type Reply =
   | { kind: "spare"; bytes: Uint8Array }
   | { kind: "needs"; uris: string[]; flavour: Flavour | undefined }
   /** A file that the model can do without. */
-  | { kind: "wanted"; uri: string }
+  | { kind: "resource-request"; uri: string }
   /** `bytes` has each pixel's alpha, or is empty. */
   | { kind: "image"; source: number; bitmap: ImageBitmap; bytes: Uint8Array }
   | { kind: "warning"; message: string }
@@ -56,7 +56,7 @@ export const transferOf = (message: Request | Reply): ArrayBuffer[] => [
 ];
 
 /** Messages that have come and not been taken yet. */
-export class Inbox<Message> {
+export class MessageQueue<Message> {
   readonly #messages: Message[] = [];
   #wake: (() => void) | undefined;
   #failure: { reason: unknown } | undefined;

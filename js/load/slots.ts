@@ -5,7 +5,7 @@ const MOST_BUSY = 8;
 /** With those that wait for a slow download. Each worker reserves gigabytes of address space, of which a page gets only so much. */
 const MOST_WORKERS = 32;
 /** A download that has lasted this many milliseconds is slow. */
-const PATIENCE = 300;
+const SLOW_AFTER = 300;
 
 const waiting = new Map<Slot, () => void>();
 const holders = new Set<Slot>();
@@ -27,8 +27,8 @@ export class Slot {
   hasModel = false;
   #downloads = 0;
 
-  /** Waits for the load's turn. `arrival` settles when the model is at hand. */
-  take(arrival: Promise<void> | undefined, signal: AbortSignal): Promise<void> {
+  /** Waits for the load's turn. `downloaded` settles when the model is at hand. */
+  take(downloaded: Promise<void> | undefined, signal: AbortSignal): Promise<void> {
     const arrive = () => {
       this.hasModel = true;
       admit();
@@ -37,8 +37,8 @@ export class Slot {
       signal.throwIfAborted();
       signal.addEventListener("abort", () => reject(signal.reason));
       waiting.set(this, resolve);
-      this.hasModel = !arrival;
-      arrival?.then(arrive, arrive);
+      this.hasModel = !downloaded;
+      downloaded?.then(arrive, arrive);
       admit();
     });
   }
@@ -49,7 +49,7 @@ export class Slot {
     const timer = setTimeout(() => {
       if (holders.has(this)) slow.add(this);
       admit();
-    }, PATIENCE);
+    }, SLOW_AFTER);
     try {
       await download();
     } finally {

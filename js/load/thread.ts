@@ -1,4 +1,4 @@
-// A worker, in a browser or in Node, and its rest between two loads.
+// A worker, in a browser or in Node, and its idle time between two loads.
 
 import { nodeModule } from "../platform.js";
 import { type Reply, type Request, transferOf } from "./protocol.js";
@@ -16,9 +16,9 @@ interface Port {
 }
 
 /** How long a worker waits for another load, in milliseconds. */
-const REST = 1000;
+const IDLE_TIMEOUT = 1000;
 
-const resting = new Map<Thread, ReturnType<typeof setTimeout>>();
+const idle = new Map<Thread, ReturnType<typeof setTimeout>>();
 
 export class Thread {
   readonly #href: string;
@@ -26,15 +26,15 @@ export class Thread {
   readonly #ended = new AbortController();
   #listener: Listener | undefined;
 
-  /** A resting worker of this script, if there is one. As a new one does, it begins with `ready`. */
-  static wake(url: URL, listener: Listener): Thread | undefined {
+  /** An idle worker of this script, if there is one. As a new one does, it begins with `ready`. */
+  static reuse(url: URL, listener: Listener): Thread | undefined {
     // The one that worked last, so that those which are not needed run out their time.
-    const thread = [...resting.keys()].reverse().find((other) => other.#href === url.href);
+    const thread = [...idle.keys()].reverse().find((other) => other.#href === url.href);
     if (!thread) return undefined;
-    thread.#stopResting();
+    thread.#stopIdling();
     thread.#listener = listener;
     thread.#port.hold?.(true);
-    thread.post({ kind: "wake" });
+    thread.post({ kind: "restart" });
     return thread;
   }
 
@@ -52,25 +52,25 @@ export class Thread {
     this.#port.post(request);
   }
 
-  rest(): void {
+  release(): void {
     this.#listener = undefined;
     this.#port.hold?.(false);
-    const timer = setTimeout(() => this.close(), REST);
+    const timer = setTimeout(() => this.close(), IDLE_TIMEOUT);
     // In a browser it is a number.
     timer.unref?.();
-    resting.set(this, timer);
+    idle.set(this, timer);
   }
 
   close(): void {
-    this.#stopResting();
+    this.#stopIdling();
     this.#listener = undefined;
     this.#ended.abort();
     this.#port.terminate();
   }
 
-  #stopResting(): void {
-    clearTimeout(resting.get(this));
-    resting.delete(this);
+  #stopIdling(): void {
+    clearTimeout(idle.get(this));
+    idle.delete(this);
   }
 
   #watch(lock: string): void {

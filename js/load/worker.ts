@@ -3,19 +3,19 @@
 import { nodeModule } from "../platform.js";
 import { SCRIPT_BUILD } from "../wasm/build-id.js";
 import { runJob } from "./job.js";
-import { Inbox, type Reply, type Request, transferOf } from "./protocol.js";
+import { MessageQueue, type Reply, type Request, transferOf } from "./protocol.js";
 
-const inbox = new Inbox<Request>();
+const queue = new MessageQueue<Request>();
 const port = (nodeModule("worker_threads")?.parentPort ?? globalThis) as unknown as MessagePort;
 const send = (reply: Reply) => port.postMessage(reply, transferOf(reply));
 
 function beginJob(): void {
-  runJob(inbox, send);
+  runJob(queue, send);
   send({ kind: "ready", build: SCRIPT_BUILD });
 }
 
 port.addEventListener("message", ({ data }: MessageEvent<Request>) =>
-  data.kind === "wake" ? beginJob() : inbox.put(data),
+  data.kind === "restart" ? beginJob() : queue.put(data),
 );
 beginJob();
 

@@ -72,7 +72,9 @@ async function buildModules(built, buildId, { names, quick }) {
   }
 
   // Link-time optimisation uses one processor, and takes about as long for the core as for all the readers.
-  const builds = quick ? [buildIn("wasm-core", MODULES)] : [buildIn("wasm-core", [CORE]), buildIn("wasm-readers", READERS)];
+  const builds = quick
+    ? [buildIn("wasm-core", MODULES)]
+    : [buildIn("wasm-core", [CORE]), buildIn("wasm-readers", READERS)];
   if ((await Promise.all(builds)).flat().includes(false)) stop("the Rust code could not be built");
 }
 

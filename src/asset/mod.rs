@@ -1,8 +1,8 @@
 //! A loaded file: its meshes and where they stand. It is read in a worker, and crosses to the page as one byte stream.
 
 mod appearance;
-mod arrival;
 mod image_file;
+mod import;
 mod material_record;
 mod progress;
 mod receive;
@@ -14,8 +14,8 @@ use glam::DMat4;
 use crate::mesh::MeshSource;
 use crate::scene::NodeTree;
 pub use appearance::Appearance;
-pub use arrival::Arrival;
 pub use image_file::{ImageData, ImageFile};
+pub use import::AssetImport;
 pub use receive::Receiver;
 pub use send::send;
 

@@ -28,7 +28,7 @@ impl<'a> BuildProgress<'a> {
 
     /// Gives `build` the mesh's triangles, and counts as it fetches them.
     pub fn watch<T>(&mut self, mesh: &Mesh, build: impl FnOnce(&dyn Items) -> T) -> T {
-        let built = build(&Watched { mesh, progress: self, keys: Cell::new(0), boxes: Cell::new(0) });
+        let built = build(&CountingItems { mesh, progress: self, keys: Cell::new(0), boxes: Cell::new(0) });
         self.done += mesh.triangle_count();
         built
     }
@@ -42,14 +42,14 @@ impl<'a> BuildProgress<'a> {
     }
 }
 
-struct Watched<'a, 'r> {
+struct CountingItems<'a, 'r> {
     mesh: &'a Mesh,
     progress: &'a BuildProgress<'r>,
     keys: Cell<usize>,
     boxes: Cell<usize>,
 }
 
-impl Watched<'_, '_> {
+impl CountingItems<'_, '_> {
     /// Some triangles are fetched twice.
     fn count_in(&self, counter: &Cell<usize>, more: usize) -> f64 {
         counter.set((counter.get() + more).min(self.count()));
@@ -57,7 +57,7 @@ impl Watched<'_, '_> {
     }
 }
 
-impl Items for Watched<'_, '_> {
+impl Items for CountingItems<'_, '_> {
     fn count(&self) -> usize {
         self.mesh.count()
     }

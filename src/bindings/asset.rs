@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::image::ImageCore;
 use super::records::StateRecord;
 use super::scene::SceneCore;
-use crate::asset::{Arrival, Receiver};
+use crate::asset::{AssetImport, Receiver};
 use crate::error::Result;
 use crate::material::Image;
 use crate::memory::TryGrow;
@@ -18,7 +18,7 @@ use crate::memory::TryGrow;
 pub struct AssetReceiver {
     receiver: Receiver,
     images: Vec<Option<Rc<Image>>>,
-    arrival: Option<Arrival>,
+    import: Option<AssetImport>,
 }
 
 #[wasm_bindgen]
@@ -49,19 +49,19 @@ impl AssetReceiver {
     /// For when the stream has ended. `state` is that of a caller's own arrays.
     pub fn finish(&mut self, state: Option<StateRecord>, follows_sides: bool) -> Result<()> {
         let state = state.map(|state| state.read()).transpose()?;
-        let arrival = self.arrival.insert(Arrival::new(self.receiver.finish(), state)?);
-        (arrival.images, arrival.follows_sides) = (std::mem::take(&mut self.images), follows_sides);
+        let import = self.import.insert(AssetImport::new(self.receiver.finish(), state)?);
+        (import.images, import.follows_sides) = (std::mem::take(&mut self.images), follows_sides);
         Ok(())
     }
 
     /// Call it after `finish`, for as long as it returns true. It leaves the scene's objects as they are.
     pub fn step(&mut self, scene: &SceneCore) -> Result<bool> {
-        self.arrival.as_mut().expect("the stream has ended").step(&mut scene.scene.borrow_mut())
+        self.import.as_mut().expect("the stream has ended").step(&mut scene.scene.borrow_mut())
     }
 
     /// Returns the first id and the one after the last.
     pub fn join(&mut self, scene: &SceneCore) -> Result<Vec<u32>> {
-        let ids = self.arrival.take().expect("the stream has ended").join(&mut scene.scene.borrow_mut())?;
+        let ids = self.import.take().expect("the stream has ended").join(&mut scene.scene.borrow_mut())?;
         Ok(vec![ids.start, ids.end])
     }
 }

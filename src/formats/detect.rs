@@ -1,6 +1,6 @@
 //! Tells the format from the first few kilobytes and the length. Only a ZIP or a likely OBJ is searched further.
 
-use super::stl::likeness;
+use super::stl::sniff;
 use super::text::{self, Cursor};
 use super::{Format, MAX_BYTES, bad_file, limits, no_triangles, signatures};
 use crate::error::{Code, Error, Result};
@@ -21,7 +21,7 @@ const OTHER_XML_FORMATS: [(&[u8], &str); 3] = [(b"<COLLADA", "COLLADA"), (b"<amf
 
 pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     limits::check(bytes.len() as u64, MAX_BYTES, "bytes")?;
-    if likeness::is_whole(bytes) {
+    if sniff::is_whole(bytes) {
         return Ok(Content::BinaryStl);
     }
     if is_3mf(bytes, hint) {
@@ -42,7 +42,7 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
     let is_binary = start.iter().take(512).any(|&byte| byte < b'\t');
     let is_solid = starts_with_ignoring_case(start, b"solid") || starts_with_ignoring_case(start, b"facet");
-    if likeness::is_bare_title(bytes) && !start.starts_with(b"{") {
+    if sniff::is_bare_title(bytes) && !start.starts_with(b"{") {
         return Err(no_triangles());
     }
     if is_solid && (contains(start, b"endloop") || !is_binary && goes_on_as_stl(start)) {
@@ -62,7 +62,7 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
             Some((_, name)) => unsupported(name),
             None => bad_file("the file is an HTML or XML page, not a model; it may be a server's error page"),
         })
-    } else if is_binary && likeness::is_likely(bytes, may_be_obj && has_vertex(start)) {
+    } else if is_binary && sniff::is_likely(bytes, may_be_obj && has_vertex(start)) {
         Ok(Content::BinaryStl)
     } else if may_be_obj
         && (has_vertex(start) || !is_binary && (is_all_obj(start) || has_vertex(&text::decode(bytes)?)))

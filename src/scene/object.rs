@@ -44,7 +44,7 @@ pub struct Change {
     pub color: Option<ObjectColor>,
     pub opacity: Option<f64>,
     pub side: Option<Side>,
-    /// With their images bound. `asset::Arrival` gives those of a placement.
+    /// With their images bound. `asset::AssetImport` gives those of a placement.
     pub materials: Option<Materials>,
 }
 

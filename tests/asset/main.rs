@@ -6,7 +6,7 @@ mod meshes;
 
 use fastrand::Rng;
 use glam::{DMat4, DVec3};
-use raypick::asset::{self, Appearance, Arrival, Asset, Placement, Receiver};
+use raypick::asset::{self, Appearance, Asset, AssetImport, Placement, Receiver};
 use raypick::material::{AlphaMode, Material, Sampler, Side, Texture, Wrap};
 use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, Semantic, Values};
 use raypick::scene::{NodeTreeBuilder, Scene, Shape};
@@ -122,10 +122,10 @@ fn its_objects_are_numbered_on_and_share_their_meshes() {
 fn objects_share_their_materials_and_have_one_side_only_if_asked() {
     for (follows_sides, side) in [(false, Side::Both), (true, Side::Front)] {
         let mut scene = meshes::scene_of(&meshes::cube());
-        let mut arrival = Arrival::new(carried(example(), 1 << 20), None).unwrap();
-        arrival.follows_sides = follows_sides;
-        while arrival.step(&mut scene).unwrap() {}
-        arrival.join(&mut scene).unwrap();
+        let mut import = AssetImport::new(carried(example(), 1 << 20), None).unwrap();
+        import.follows_sides = follows_sides;
+        while import.step(&mut scene).unwrap() {}
+        import.join(&mut scene).unwrap();
         let [none, first, other, second] = [1, 2, 6, 10].map(|id| scene.get(id).unwrap().0);
         assert_eq!([none, first, other].map(|object| object.material_list().len()), [0, 1, 3]);
         assert!(std::ptr::eq(first.material_list(), second.material_list()));

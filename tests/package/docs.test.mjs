@@ -22,9 +22,12 @@ const PRELUDE = `
 const EVENT = "declare const event: PointerEvent;";
 const FENCE = /^ *```(\w*).*\n([\s\S]*?)^ *```/gm;
 
-const pages = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter(
-  (page) => page.endsWith(".md") && existsSync(join(root, page)),
-);
+const pages = [
+  "README.md",
+  "CHANGELOG.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith(".md") && existsSync(join(root, page)));
 const read = (page) => readFileSync(join(root, page), "utf8").replaceAll("\r\n", "\n");
 
 test("every block of JavaScript or TypeScript type-checks against the installed package", () => {

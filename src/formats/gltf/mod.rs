@@ -50,7 +50,7 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
     let document = Document::parse(&container)?;
     let mut plan = Plan::new(&document)?;
     let mut buffers = Buffers::load(&document, &plan.views, files)?;
-    buffers.add_optional(&plan.optional_views, &mut plan.looks_fault);
+    buffers.add_optional(&plan.optional_views, &mut plan.appearance_fault);
     // Decoded triangles stand in for the position in the file.
     const BYTES_PER_TRIANGLE: usize = 24;
     let mut progress = Progress::new(report, plan.triangles as usize * BYTES_PER_TRIANGLE);
@@ -62,7 +62,7 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
         let primitive = &plan.primitives[part.primitive];
         let joints = part.deformation.skin.map_or(&[][..], |skin| &skins[skin.item.index]);
         let (mesh, to_world) =
-            primitive.read(&part.deformation, joints, &buffers, &mut plan.fault, &mut plan.looks_fault)?;
+            primitive.read(&part.deformation, joints, &buffers, &mut plan.fault, &mut plan.appearance_fault)?;
         meshes.push(mesh);
         skin_transforms.push(to_world);
         triangles += primitive.triangles;
@@ -76,7 +76,7 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
         );
     }
     warnings.extend(plan.fault.warning("pose"));
-    warnings.extend(plan.looks_fault.warning("look"));
+    warnings.extend(plan.appearance_fault.warning("look"));
     warnings.extend(extensions::warning(&document.root).map(String::from));
     let nodes = part_tree::read(&document, &plan)?;
     Ok(Asset {
@@ -95,7 +95,8 @@ fn appearance<'a>(
     buffers: &mut Buffers<'a>,
     images: bool,
 ) -> Result<(Appearance, Vec<Option<u32>>)> {
-    let mut textures = Textures::new(images.then_some(document.root.images.len()), buffers, &mut plan.looks_fault)?;
+    let mut textures =
+        Textures::new(images.then_some(document.root.images.len()), buffers, &mut plan.appearance_fault)?;
     let (mut lists, mut indices) = (Vec::new(), memory::filled(None, document.root.materials.len())?);
     for material in plan.primitives.iter().filter_map(|primitive| primitive.material) {
         if indices[material.index].is_none() {

@@ -34,7 +34,7 @@ pub struct Plan<'a> {
     pub skins: Vec<Option<Skin<'a>>>,
     /// In the pose.
     pub fault: Fault,
-    pub looks_fault: Fault,
+    pub appearance_fault: Fault,
     /// The buffer views that are read, each once.
     pub views: Vec<ViewItem<'a>>,
     /// Those that only the shading needs. They may be missing.
@@ -66,7 +66,7 @@ impl<'a> Plan<'a> {
         nodes::walk(document, &mut |node, _| plan.add_node(node))?;
         for part in 0..plan.parts.len() {
             let result = plan.add_shading(part);
-            plan.looks_fault.unless(result);
+            plan.appearance_fault.unless(result);
         }
         if plan.objects == 0 { Err(no_triangles()) } else { Ok(plan) }
     }
@@ -106,7 +106,7 @@ impl<'a> Plan<'a> {
     fn add_mesh(&mut self, mesh: Item<'a, schema::Mesh<'a>>) -> Result<Range<usize>> {
         let start = self.primitives.len();
         for json in mesh.json.primitives.iter() {
-            let Some(primitive) = Primitive::new(mesh.inner(json), &mut self.looks_fault)? else { continue };
+            let Some(primitive) = Primitive::new(mesh.inner(json), &mut self.appearance_fault)? else { continue };
             self.is_deformed |= !json.targets.is_empty();
             self.primitives.try_push(primitive)?;
         }
@@ -160,7 +160,7 @@ impl<'a> Plan<'a> {
         let accessors: Vec<_> = arrays.iter().map(|&(_, _, accessor)| accessor).collect();
         for accessor in &accessors {
             let result = self.add_optional(accessor);
-            self.looks_fault.unless(result);
+            self.appearance_fault.unless(result);
         }
         if accessors.is_empty() {
             targets.clear();

@@ -47,7 +47,7 @@ struct Arrays {
 
 impl<'a> Primitive<'a> {
     /// `None` if it has no triangles.
-    pub fn new(item: Item<'a, schema::Primitive<'a>>, looks_fault: &mut Fault) -> Result<Option<Self>> {
+    pub fn new(item: Item<'a, schema::Primitive<'a>>, appearance_fault: &mut Fault) -> Result<Option<Self>> {
         let mode = match item.integer_or(item.json.mode, "mode", 4)? {
             0..=3 => return Ok(None),
             4 => Mode::Triangles,
@@ -76,7 +76,7 @@ impl<'a> Primitive<'a> {
         let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
         let material = item.follow(item.json.material)?;
         let color = material.map_or(Ok(None), materials::base_color)?;
-        let shading = Shading::new(item, positions.count, colors, looks_fault)?;
+        let shading = Shading::new(item, positions.count, colors, appearance_fault)?;
         Ok((triangles > 0).then_some(Self {
             positions,
             indices,
@@ -98,7 +98,7 @@ impl<'a> Primitive<'a> {
         joints: &[Option<Joint>],
         buffers: &Buffers,
         fault: &mut Fault,
-        looks_fault: &mut Fault,
+        appearance_fault: &mut Fault,
     ) -> Result<(MeshSource, Option<DMat4>)> {
         let declared =
             Declared { triangles: self.triangles, vertices: self.positions.count, is_indexed: self.indices.is_some() };
@@ -111,7 +111,7 @@ impl<'a> Primitive<'a> {
         if let Some(index) = arrays.indices.iter().flatten().find(|&&index| index as usize >= vertices) {
             return Err(self.item.error(&format!("index {index} is out of the range of the {vertices} vertices")));
         }
-        let mut attributes = self.shading.read(vertices, decoded.as_ref(), buffers, looks_fault)?;
+        let mut attributes = self.shading.read(vertices, decoded.as_ref(), buffers, appearance_fault)?;
         if let Some(linear) = &arrays.colors {
             let bytes = linear[..vertices * 3].iter().map(|&channel| color::from_linear(channel));
             attributes.try_push(Attribute::vertex_colors(memory::collected(bytes)?))?;

@@ -1,7 +1,7 @@
 //! A PLY `face` or `tristrips` element's triangles.
 
 use super::body::Body;
-use super::face_looks::{FaceLooks, FaceRecord};
+use super::face_attributes::{FaceAttributes, FaceRecord};
 use super::header::{Element, Encoding, fixed_size};
 use crate::error::Result;
 use crate::formats::polygon::Faces;
@@ -15,7 +15,7 @@ pub fn read(
     count: usize,
     vertices: u32,
     faces: &mut Faces,
-    looks: &mut FaceLooks,
+    looks: &mut FaceAttributes,
 ) -> Result<()> {
     limits::check(count as u64, MAX_TRIANGLES, "triangles")?;
     let at = element.find(&["vertex_indices", "vertex_index"], true);

@@ -1,7 +1,7 @@
 //! PLY: the `vertex`, `face` and `tristrips` elements, in any order. Other elements are passed over.
 
 mod body;
-mod face_looks;
+mod face_attributes;
 mod faces;
 mod header;
 mod vertices;
@@ -15,7 +15,7 @@ use crate::material::Material;
 use crate::memory::TryGrow;
 use crate::mesh::{Attribute, Domain, Semantic, Values, find_attribute};
 use body::Body;
-use face_looks::FaceLooks;
+use face_attributes::FaceAttributes;
 use header::Header;
 use vertices::Vertices;
 
@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     // Strips have no corners of their own to take texture coordinates.
     let has_uvs = elements.iter().any(|element| element.is("face") && element.find(&["texcoord"], true).is_some())
         && !elements.iter().any(|element| element.is("tristrips"));
-    let mut looks = FaceLooks { has_uvs, ..FaceLooks::default() };
+    let mut looks = FaceAttributes { has_uvs, ..FaceAttributes::default() };
     for element in &elements {
         let count = body.backed_count(element)?;
         if !has_faces {
@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
 }
 
 /// MeshLab writes both kinds of colour, and fills the one that is not in use with a single value.
-fn chosen_colors(by_vertex: Option<Vec<u8>>, looks: &FaceLooks, triangles: usize) -> Result<Option<Attribute>> {
+fn chosen_colors(by_vertex: Option<Vec<u8>>, looks: &FaceAttributes, triangles: usize) -> Result<Option<Attribute>> {
     let vertices_vary = by_vertex.as_ref().map(|bytes| bytes[3..] != bytes[..bytes.len() - 3]);
     let channels = &looks.channels;
     if channels.len() != triangles * 3

@@ -2,7 +2,7 @@
 
 mod binary;
 mod colors;
-pub mod likeness;
+pub mod sniff;
 mod text;
 
 pub use binary::{StlStream, read_binary};

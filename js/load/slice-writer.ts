@@ -3,7 +3,7 @@
 import { SLICE_BYTES } from "../upload.js";
 import { KEPT_SLICES, type Reply } from "./protocol.js";
 
-export class Outbox {
+export class SliceWriter {
   readonly #send: (reply: Reply) => void;
   /** Buffers that brought the file in. Using them again saves the operating system from paging in new ones. */
   readonly #spare: ArrayBufferLike[] = [];

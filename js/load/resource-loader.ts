@@ -16,7 +16,7 @@ const MOST_BYTES = 1e9;
 /** A path on its author's machine. */
 const ABSOLUTE_PATH = /^([a-z]:[\\/]|file:|\/(?!\/))/i;
 
-export class Companions {
+export class ResourceLoader {
   readonly #base: URL | undefined;
   readonly #files: Fields;
   readonly #access: Access;
@@ -35,9 +35,9 @@ export class Companions {
     if (this.#active++ >= MOST_AT_ONCE) await new Promise<void>((start) => this.#waiting.push(start));
     try {
       this.#access.signal.throwIfAborted();
-      return { kind: "companion", uri, bytes: await this.#readWhole(await this.#open(uri)) };
+      return { kind: "resource", uri, bytes: await this.#readWhole(await this.#open(uri)) };
     } catch (error) {
-      return { kind: "no-companion", uri, reason: messageOf(error) };
+      return { kind: "resource-failed", uri, reason: messageOf(error) };
     } finally {
       this.#active--;
       this.#waiting.shift()?.();

@@ -9,7 +9,7 @@ use crate::memory::{self, TryGrow};
 
 /// Of all the faces so far, by triangle. Either is short if some element lacks it.
 #[derive(Default)]
-pub struct FaceLooks {
+pub struct FaceAttributes {
     pub channels: Vec<f32>,
     pub are_fractions: bool,
     pub images: Vec<u32>,
@@ -37,7 +37,7 @@ pub struct FaceRecord {
 }
 
 impl FaceRecord {
-    pub fn new(element: &Element, looks: &mut FaceLooks) -> Result<Self> {
+    pub fn new(element: &Element, looks: &mut FaceAttributes) -> Result<Self> {
         let mut roles = memory::filled(Role::Unread, element.properties.len())?;
         let (color, image) = (element.find_color(), element.find(&["texnumber"], false));
         for (channel, &at) in color.iter().flatten().enumerate() {
@@ -94,7 +94,7 @@ impl FaceRecord {
     }
 
     /// Gives the record's colour and image to each of its triangles.
-    pub fn end(&self, triangles: usize, looks: &mut FaceLooks) -> Result<()> {
+    pub fn end(&self, triangles: usize, looks: &mut FaceAttributes) -> Result<()> {
         for _ in 0..triangles {
             if self.has_color {
                 looks.channels.try_extend(&self.color)?;

@@ -15,7 +15,7 @@ use crate::scene::{Change, Intake, ObjectColor, Scene, Shape};
 /// A millisecond or two of work.
 const ITEMS_PER_STEP: usize = 2048;
 
-pub struct Arrival {
+pub struct AssetImport {
     shapes: IntoIter<Shape>,
     placements: IntoIter<Placement>,
     unbound: IntoIter<Vec<Material>>,
@@ -28,7 +28,7 @@ pub struct Arrival {
     intake: Intake,
 }
 
-impl Arrival {
+impl AssetImport {
     /// `state` stands in for the first placement's, where the mesh is a caller's own.
     pub fn new(asset: Asset<Shape>, state: Option<Change>) -> Result<Self> {
         let mut intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
@@ -85,10 +85,10 @@ impl Arrival {
 }
 
 impl Asset<Shape> {
-    /// All the steps of an `Arrival` at once.
+    /// All the steps of an `AssetImport` at once.
     pub fn add_to(self, scene: &mut Scene, state: Option<Change>) -> Result<Range<u32>> {
-        let mut arrival = Arrival::new(self, state)?;
-        while arrival.step(scene)? {}
-        arrival.join(scene)
+        let mut import = AssetImport::new(self, state)?;
+        while import.step(scene)? {}
+        import.join(scene)
     }
 }
