@@ -31,7 +31,7 @@ declare function holds<_ extends true>(): void;
 declare function none<_ extends never>(): void;`;
 
 /** Programs use these, and never make them. */
-const PROVIDED = ["Link", "WidgetEvents"];
+const PROVIDED = ["Link", "WidgetEvents", "Face", "ObjectInfo", "SceneNode"];
 
 /** Programs make these, and no call returns one, so a member may come to take more. */
 const GIVEN = ["WidgetOptions"];
@@ -42,7 +42,8 @@ function comparisons({ kind, name }) {
   if (GIVEN.includes(name)) return `holds<Fits<${theirs}, ${ours}>>(); holds<Fits<keyof ${theirs}, keyof ${ours}>>();`;
   const members = `none<Unserved<${ours}, ${theirs}>>();`;
   if (kind === "class") {
-    return `${members} holds<Fits<ConstructorParameters<typeof ${theirs}>, ConstructorParameters<typeof ${ours}>>>();`;
+    const statics = `none<Unserved<typeof ${ours}, Omit<typeof ${theirs}, "prototype">>>();`;
+    return `${members} ${statics} holds<Fits<ConstructorParameters<typeof ${theirs}>, ConstructorParameters<typeof ${ours}>>>();`;
   }
   if (PROVIDED.includes(name) || name === "Widget" || name === "RayPickElement") return members;
   return `holds<Fits<${theirs}, ${ours}>>(); ${kind === "type" ? `holds<Fits<Wide<${ours}>, Wide<${theirs}>>>();` : members}`;
@@ -54,7 +55,8 @@ function assertKept(declarations) {
     .replaceAll(/(declare module|from) "raypick/g, '$1 "released')
     .replace(/ {2}global \{[\s\S]+?\n {2}\}/, "")
     .replace(/\b(scene\??): Scene\b/g, '$1: import("raypick").Scene')
-    .replace("Promise<Widget>", 'Promise<import("raypick").Widget>');
+    .replace("Promise<Widget>", 'Promise<import("raypick").Widget>')
+    .replace("): Widget;", '): import("raypick").Widget;');
   const files = { "released.d.ts": renamed };
   for (const [, module, body] of declarations.matchAll(/^declare module "(.+)" \{$([\s\S]+?)^\}/gm)) {
     const exports = [...body.matchAll(/^ {2}export (\w+) (\w+)/gm)].map(([, kind, name]) => ({ kind, name }));
@@ -85,8 +87,8 @@ for (const release of releases) {
       ["remove(object: number): void;", "remove(object: number): void;\n    vanish(): void;"],
       ["remove(object: number)", "remove(object: number | string)"],
       ["readonly polygon: number;", "readonly polygon: string;"],
-      ["edges: boolean;", "edges: boolean | number;"],
-      ["edges: boolean;", "edges: boolean;\n    gone: boolean;"],
+      ["through: boolean;", "through: boolean | number;"],
+      ["through: boolean;", "through: boolean;\n    gone: boolean;"],
       ['"distance" | "none"', '"distance" | "none" | "hammer"'],
     ]) {
       assert.ok(declarations.includes(today), today);
