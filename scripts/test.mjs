@@ -1,108 +1,110 @@
 // npm test [-- suite ...]: sets up what is missing, builds, and runs the suites below.
 
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { CHROMIUM_FLAGS, ensureChromium, ensureFirefox, ensureWebKit, findChromedriver } from "./lib/browsers.mjs";
+import { pack } from "../tests/package/support/install.mjs";
+import {
+  CHROMIUM_FLAGS,
+  ensureChromium,
+  ensureFirefox,
+  ensureHeadlessChromium,
+  ensureWebKit,
+  findChromedriver,
+} from "./lib/browsers.mjs";
 import { dataFolder } from "./lib/data.mjs";
 import { buildPackage } from "./lib/package.mjs";
-import { root, run, stop } from "./lib/run.mjs";
+import { root, start, startQuietly, stop } from "./lib/run.mjs";
 import { buildSite } from "./lib/site.mjs";
-import { ensureWasmPack } from "./lib/toolchain.mjs";
+import { ensurePackages, ensureRust, ensureWasmPack } from "./lib/toolchain.mjs";
 
+const USUAL = ["rust", "wasm", "node", "browser", "package"];
+/** These need another browser, or take minutes. */
+const ON_REQUEST = ["firefox", "webkit", "frameworks"];
+/** The folders of `tests/` that are suites for Node's test runner. */
+const FOLDERS = ["node", "browser", "package", "frameworks"];
 const XVFB = ["xvfb-run", "-a"];
+/** A file often waits for a frame or a timer, so one more than there are processors. Some take gigabytes. */
+const FILES_AT_ONCE = Math.min(availableParallelism() + 1, 4);
 
-function nodeTests(folder, { wrapper = [], env } = {}) {
-  const files = readdirSync(join(root, "tests", folder)).filter((name) => name.endsWith(".test.mjs"));
-  const [program, ...args] = [
-    ...wrapper,
-    process.execPath,
-    "--test",
-    "--test-concurrency=1",
-    "--test-reporter=spec",
-    ...files.map((name) => join("tests", folder, name)),
-  ];
-  run(program, args, { env });
+const suites = process.argv.length > 2 ? process.argv.slice(2) : USUAL;
+const unknown = suites.find((name) => ![...USUAL, ...ON_REQUEST].includes(name));
+if (unknown) stop(`there is no suite "${unknown}"; choose from ${[...USUAL, ...ON_REQUEST].join(", ")}`);
+const has = (...names) => names.some((name) => suites.includes(name));
+
+const failed = [];
+async function check(name, passes) {
+  if (!(await passes)) failed.push(name);
 }
 
-function overWebDriver(driver, capabilities, wrapper) {
-  nodeTests("cross-browser", { wrapper, env: { RAYPICK_WEBDRIVER: JSON.stringify({ driver, capabilities }) } });
+function nodeTests(folders, { wrapper = [], env } = {}) {
+  const files = folders
+    .flatMap((folder) => readdirSync(join(root, "tests", folder)).map((name) => join("tests", folder, name)))
+    .filter((path) => path.endsWith(".test.mjs"));
+  const flags = ["--test", `--test-concurrency=${FILES_AT_ONCE}`, "--test-reporter=spec"];
+  const [program, ...args] = [...wrapper, process.execPath, ...flags, ...files];
+  return start(program, args, { env });
 }
 
-function wasmPack(browser, driver, capabilities, wrapper = []) {
-  ensureWasmPack();
+const overWebDriver = ({ driver, capabilities, wrapper }) =>
+  nodeTests(["cross-browser"], { wrapper, env: { RAYPICK_WEBDRIVER: JSON.stringify({ driver, capabilities }) } });
+
+function wasmPack(browser, { driver, capabilities, wrapper = [] }) {
   const settings = join(root, "target", `webdriver-${browser}.json`);
   mkdirSync(join(root, "target"), { recursive: true });
   writeFileSync(settings, JSON.stringify(capabilities));
   // With a driver at hand, wasm-pack has nothing to download.
-  const driverFlags = driver
-    ? ["--mode", "no-install", `--${browser === "chrome" ? "chromedriver" : "geckodriver"}`, driver]
-    : [];
+  const driverFlag = browser === "chrome" ? "--chromedriver" : "--geckodriver";
+  const browserFlags = ["--headless", `--${browser}`, ...(driver ? ["--mode", "no-install", driverFlag, driver] : [])];
   const cargoFlags = ["--no-default-features", "--features", "widget", "--test", "wasm"];
-  const [program, ...args] = [
-    ...wrapper,
-    "wasm-pack",
-    "test",
-    "--headless",
-    `--${browser}`,
-    ...driverFlags,
-    ".",
-    ...cargoFlags,
-  ];
-  run(program, args, { env: { WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings, WASM_BINDGEN_TEST_TIMEOUT: "300" } });
+  const [program, ...args] = [...wrapper, "wasm-pack", "test", ...browserFlags, ".", ...cargoFlags];
+  const env = { WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings, WASM_BINDGEN_TEST_TIMEOUT: "300" };
+  return startQuietly(program, args, { env });
 }
 
-const SUITES = {
-  rust: () => run("cargo", ["test", "--locked", "--", ...(dataFolder ? ["--include-ignored"] : [])]),
-  node: () => nodeTests("node"),
-  async wasm() {
-    const binary = await ensureChromium();
-    wasmPack("chrome", findChromedriver(), { "goog:chromeOptions": { binary, args: CHROMIUM_FLAGS } });
-  },
-  async browser() {
-    await ensureChromium();
-    nodeTests("browser");
-  },
-  async package() {
-    await ensureChromium();
-    nodeTests("package");
-  },
-  async frameworks() {
-    await ensureChromium();
-    nodeTests("frameworks");
-  },
-  firefox() {
-    const { firefox, geckodriver, needsXvfb } = ensureFirefox();
-    const options = { binary: firefox, prefs: { "webgl.force-enabled": true } };
-    const wrapper = needsXvfb ? XVFB : [];
-    wasmPack("firefox", geckodriver, { "moz:firefoxOptions": options }, wrapper);
-    overWebDriver(geckodriver, { "moz:firefoxOptions": options }, wrapper);
-  },
-  webkit: () => overWebDriver(ensureWebKit(), {}, XVFB),
-};
-/** These need another browser, so outside CI they run only when named. */
-const CI_ONLY = ["firefox", "webkit"];
-/** This takes minutes, so it runs only when named. */
-const ON_REQUEST = "frameworks";
-
-const NEEDS_NO_PACKAGE = "rust";
-
-const named = process.argv.slice(2);
-const unknown = named.find((name) => !(name in SUITES));
-if (unknown) stop(`there is no suite "${unknown}"; choose from ${Object.keys(SUITES).join(", ")}`);
-
-const isUsual = (name) => name !== ON_REQUEST && (process.env.CI || !CI_ONLY.includes(name));
-const chosen = named.length > 0 ? named : Object.keys(SUITES).filter(isUsual);
-let isBuilt = false;
-for (const name of chosen) {
-  if (!isBuilt && name !== NEEDS_NO_PACKAGE) {
-    await buildPackage();
-    await buildSite();
-    isBuilt = true;
-  }
-  console.log(`\n== ${name} ==`);
-  await SUITES[name]();
+async function chromeDriver() {
+  const options = { binary: await ensureChromium(), args: CHROMIUM_FLAGS };
+  return { driver: findChromedriver(), capabilities: { "goog:chromeOptions": options } };
 }
+
+function firefoxDriver() {
+  const { firefox, geckodriver, needsXvfb } = ensureFirefox();
+  const options = { binary: firefox, prefs: { "webgl.force-enabled": true } };
+  return { driver: geckodriver, capabilities: { "moz:firefoxOptions": options }, wrapper: needsXvfb ? XVFB : [] };
+}
+
+if (suites.some((name) => name !== "rust")) {
+  ensureRust();
+  ensurePackages();
+}
+if (has("wasm", "firefox")) ensureWasmPack();
+if (has("browser", "package", "frameworks")) await ensureHeadlessChromium();
+const chrome = has("wasm") && (await chromeDriver());
+const firefox = has("firefox") && firefoxDriver();
+const webkit = has("webkit") && { driver: ensureWebKit(), capabilities: {}, wrapper: XVFB };
+
+/** They share cargo's folder, so they take turns. */
+async function runRustSuites() {
+  const ignored = dataFolder ? ["--include-ignored"] : [];
+  if (has("rust")) await check("rust", startQuietly("cargo", ["test", "--locked", "--no-fail-fast", "--", ...ignored]));
+  if (chrome) await check("wasm", wasmPack("chrome", chrome));
+  if (firefox) await check("firefox (wasm-pack)", wasmPack("firefox", firefox));
+}
+
+async function build() {
+  await buildPackage();
+  await buildSite();
+}
+
+await Promise.all([runRustSuites(), has(...FOLDERS, "firefox", "webkit") && build()]);
+const folders = FOLDERS.filter((name) => has(name));
+const env = has("package", "frameworks") ? { RAYPICK_TARBALL: pack() } : {};
+if (folders.length > 0) await check(folders.join(" or "), nodeTests(folders, { env }));
+if (firefox) await check("firefox", overWebDriver(firefox));
+if (webkit) await check("webkit", overWebDriver(webkit));
+
 if (!dataFolder) {
   console.log("\nThe public test files are absent, so the tests marked above as skipped or ignored did not run.");
   console.log("RAYPICK_DATA names their folder.");
 }
+if (failed.length > 0) stop(`these suites failed: ${failed.join(", ")}`);

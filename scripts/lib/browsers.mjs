@@ -22,12 +22,13 @@ const USUAL_PLACES = [
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
 
+let hasPackageLists = false;
+
 function fromSystem(packages) {
   if (!isRoot || !onPath("apt-get")) return false;
   const env = { DEBIAN_FRONTEND: "noninteractive" };
-  return (
-    attempt("apt-get", ["update", "-qq"], { env }) && attempt("apt-get", ["install", "-qqy", ...packages], { env })
-  );
+  hasPackageLists ||= attempt("apt-get", ["update", "-qq"], { env });
+  return hasPackageLists && attempt("apt-get", ["install", "-qqy", ...packages], { env });
 }
 
 async function findChromium() {
@@ -41,6 +42,14 @@ export async function ensureChromium() {
     attempt(npmProgram("playwright-core"), ["install", "chromium"]);
   }
   return (await findChromium()) ?? stop("install Chromium or Chrome, or name its program in RAYPICK_CHROMIUM");
+}
+
+const findHeadlessShell = () => onPath("chromium-headless-shell", "chrome-headless-shell");
+
+/** Chromium without its user interface, which opens a page in a third of the time. The whole one serves too. */
+export async function ensureHeadlessChromium() {
+  if (!process.env.RAYPICK_CHROMIUM && !findHeadlessShell()) fromSystem(["chromium-headless-shell"]);
+  await ensureChromium();
 }
 
 /** Undefined leaves it to wasm-pack to download one. */
@@ -69,5 +78,6 @@ export function ensureWebKit() {
 
 export async function launchChromium(extraFlags = []) {
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath: await ensureChromium(), args: [...CHROMIUM_FLAGS, ...extraFlags] });
+  const executablePath = (!process.env.RAYPICK_CHROMIUM && findHeadlessShell()) || (await ensureChromium());
+  return chromium.launch({ executablePath, args: [...CHROMIUM_FLAGS, ...extraFlags] });
 }

@@ -1,6 +1,7 @@
 // Running other programs.
 
 import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -34,6 +35,17 @@ export const start = (program, args, options) =>
       .on("error", () => resolve(false))
       .on("exit", (status) => resolve(status === 0)),
   );
+
+/** As `start`, but what it prints comes all at once when it ends, so that it does not mix with other output. */
+export async function startQuietly(program, args, options) {
+  const child = spawn(program, args, settingsFor(program, { ...options, stdio: ["ignore", "pipe", "pipe"] }));
+  const printed = [`\n$ ${[program, ...args].join(" ")}\n`];
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text) => printed.push(text));
+  const [status] = await once(child, "close").catch((error) => [printed.push(`${error.message}\n`)]);
+  await new Promise((written) => process.stdout.write(printed.join(""), written));
+  return status === 0;
+}
 
 /** What the program prints, or undefined if it fails. */
 export function output(program, args) {

@@ -35,18 +35,13 @@ async function compare([url, options]) {
   if (options.textures) window.world = await loadInThree(url);
   // That cube's image is on a face that looks away.
   widget.fit(undefined, { direction: url.includes("white spaces") ? [-1, -1, -1] : [0.35, 0.4, 1] });
-  await drawn();
+  await idle();
   return { warnings, ...comparePictures(world, widget), ...(options.textures && compareUvs(world, widget)) };
 }
 
 pageTest("the public files look as three.js draws them, and have its uvs", needsData, async (page, context) => {
   await page.evaluate(async () => {
     await mount({ objects: [], style: "width:240px;height:240px", camera: { projection: "perspective" } });
-    const draws = spyOnDraws();
-    window.drawn = async () => {
-      do await frames(3);
-      while (draws.splice(0).length > 0);
-    };
   });
   for (const [file, isTextured] of Object.entries(FILES)) {
     await context.test(file, async (context) => {

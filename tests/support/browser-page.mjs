@@ -17,6 +17,22 @@ async function frames(count = 2) {
   for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
 }
 
+/** Until the page asks for no more frames. A large upload waits for the GPU, and so takes any number of them. */
+async function idle() {
+  const request = window.requestAnimationFrame;
+  let isAsking = true;
+  window.requestAnimationFrame = (callback) => {
+    isAsking = true;
+    return request(callback);
+  };
+  while (isAsking) {
+    isAsking = false;
+    await new Promise(request);
+    await new Promise(request);
+  }
+  window.requestAnimationFrame = request;
+}
+
 async function until(condition, wait = () => frames(1)) {
   const deadline = performance.now() + 60_000;
   while (!condition()) {
@@ -85,6 +101,7 @@ function errorOf(action) {
 const helpers = {
   FRONT,
   frames,
+  idle,
   until,
   collect,
   collectUntil,
