@@ -20,8 +20,10 @@ export const mismatch = (found: string | undefined, wanted: string): string =>
 /** Throws the words of a mismatch. */
 export function checkBuild(module: WebAssembly.Module, name: string): WebAssembly.Module {
   const [section] = WebAssembly.Module.customSections(module, "raypick-build");
-  const [found, wanted] = [section && new TextDecoder().decode(section), `${name} ${WASM_BUILD}`];
-  if (found !== wanted) throw new Error(mismatch(found, wanted));
+  const found = section && new TextDecoder().decode(section);
+  // One module of a quick build has several names.
+  const words = found?.split(" ") ?? [];
+  if (!words.includes(name) || !words.includes(WASM_BUILD)) throw new Error(mismatch(found, `${name} ${WASM_BUILD}`));
   return module;
 }
 

@@ -24,9 +24,9 @@ for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) run("cargo", ["fmt", "
 const clippy = (...flags) => run("cargo", ["clippy", ...flags, "--", "-D", "warnings"]);
 clippy("--locked", "--all-targets");
 clippy("--locked", "--all-targets", "--target", WASM_TARGET);
-for (const feature of ["widget", "readers", "3mf"])
+for (const feature of ["widget", "readers", "gltf", "3mf"])
   clippy("--locked", "--target", WASM_TARGET, "--no-default-features", "--features", feature);
-clippy("--manifest-path", "fuzz/Cargo.toml");
+clippy("--manifest-path", "fuzz/Cargo.toml", "--no-default-features");
 
 run(npmProgram("biome"), ["ci", "--error-on-warnings"]);
 // The border's declarations come from Rust, and an unknown name in them would pass for `any`.

@@ -24,7 +24,7 @@ pub mod scene;
 
 pub mod asset;
 
-#[cfg(feature = "readers")]
+#[cfg(feature = "formats")]
 pub mod formats;
 
 pub mod query;

@@ -3,21 +3,29 @@
 import { makeError, messageOf, type RaypickError } from "../errors.js";
 import { host, TrapGuard } from "../traps.js";
 import * as dracoReaders from "../wasm/draco.js";
+import * as gltfReaders from "../wasm/gltf.js";
 import * as plainReaders from "../wasm/readers.js";
 import * as threeMfReaders from "../wasm/three-mf.js";
 import { Decoder } from "./decoder.js";
-import type { Flavour, MessageQueue, Reply, Request } from "./protocol.js";
+import type { MessageQueue, Reply, Request } from "./protocol.js";
 import { ResourceRequests } from "./resource-requests.js";
 import { SliceWriter } from "./slice-writer.js";
 
-/** What a job uses of any flavour. */
-type Readers = Pick<typeof plainReaders, "Reader" | "start" | "image_size"> & {
+/** What a job uses of any module. */
+type Readers = Pick<typeof plainReaders, "Reader" | "start"> & {
+  /** A 3MF's images are not read. */
+  image_size?: typeof plainReaders.image_size;
   initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
 };
 
-const FLAVOURS: Record<Flavour, Readers> = { draco: dracoReaders, "3mf": threeMfReaders };
+const GLUE: Record<plainReaders.ReaderModule, Readers> = {
+  plain: plainReaders,
+  gltf: gltfReaders,
+  draco: dracoReaders,
+  "3mf": threeMfReaders,
+};
 
-/** Of each flavour of the readers that this thread has run. They outlast a job. */
+/** Of each module of the readers that this thread has run. They outlast a job. */
 const memories = new Set<WebAssembly.Memory>();
 
 export async function runJob(queue: MessageQueue<Request>, send: (reply: Reply) => void): Promise<void> {
@@ -45,7 +53,7 @@ class Job {
   #hint: plainReaders.FileFormat | undefined;
   #reader: plainReaders.Reader | undefined;
   #upload: plainReaders.MeshUpload | undefined;
-  #readers: Readers = plainReaders;
+  #module: plainReaders.ReaderModule = "plain";
   #textures = false;
   #needs: plainReaders.NeedsRecord | undefined;
 
@@ -62,15 +70,10 @@ class Job {
       case "start":
         this.#hint = request.hint;
         this.#textures = request.textures;
-        this.#use(plainReaders, request.module);
         break;
-      case "flavour": {
-        const model = reader.model_bytes();
-        const next = this.#use(FLAVOURS[request.flavour], request.module);
-        next.begin_file("", model.length);
-        next.append(model);
+      case "reader":
+        this.#use(request.reader, request.module);
         break;
-      }
       case "file":
         reader.begin_file(request.uri, request.expected);
         break;
@@ -106,23 +109,27 @@ class Job {
     this.#guard.free(this.#upload);
   }
 
-  #use(readers: Readers, module: WebAssembly.Module): plainReaders.Reader {
+  /** The new reader takes the model over from the last. */
+  #use(name: plainReaders.ReaderModule, module: WebAssembly.Module): void {
+    const [readers, model] = [GLUE[name], this.#reader?.model_bytes()];
     // The synchronous form keeps two jobs on one thread from making an instance each.
     memories.add(readers.initSync({ module }).memory);
     readers.start(host);
-    this.#readers = readers;
     this.#guard.free(this.#reader);
-    this.#reader = new readers.Reader(this.#hint);
-    return this.#reader;
+    [this.#module, this.#reader] = [name, new readers.Reader(this.#hint)];
+    if (!model) return;
+    this.#reader.begin_file("", model.length);
+    this.#reader.append(model);
   }
 
   #hasAll(reader: plainReaders.Reader): boolean {
     if (this.#upload || this.#needs) return true;
-    this.#needs = reader.needs();
-    const { draco, three_mf, uris } = this.#needs;
-    const flavour = draco ? "draco" : three_mf ? "3mf" : undefined;
-    if (!flavour && uris.length === 0) return true;
-    this.#send({ kind: "needs", uris, flavour });
+    const needs = reader.needs();
+    const other = needs.module === this.#module ? undefined : needs.module;
+    // Only glTF's own reader can tell what else a glTF needs.
+    if (other !== "gltf") this.#needs = needs;
+    if (!other && needs.uris.length === 0) return true;
+    this.#send({ kind: "needs", uris: needs.uris, reader: other });
     return false;
   }
 
@@ -170,7 +177,7 @@ class Job {
       choices.set(image.source, [image, ...(choices.get(image.source) ?? [])]);
     }
     const [maps, channels] = [new Set(reader.alpha_sources(true)), new Set(reader.alpha_sources(false))];
-    const decoder = new Decoder(this.#resources, this.#send, this.#readers.image_size);
+    const decoder = new Decoder(this.#resources, this.#send, (bytes) => GLUE[this.#module].image_size?.(bytes));
     const useOf = (source: number) => (maps.has(source) ? "map" : channels.has(source) ? "channel" : "none");
     return Promise.all([...choices].reverse().map(([source, images]) => decoder.decode(images, useOf(source))));
   }

@@ -1,8 +1,6 @@
 // One load from start to end: bytes to the worker, an asset back, objects into the scene.
 
 import { makeError } from "../errors.js";
-import { assetUrl } from "../init.js";
-import { compileWasm } from "../modules.js";
 import { adopted } from "../pixels.js";
 import type { Store } from "../store.js";
 import { decoding, withTexture } from "../texture.js";
@@ -10,39 +8,20 @@ import type { TrapGuard } from "../traps.js";
 import type { LoadProgress } from "../types.js";
 import { type Sink, SLICE_BYTES, writeMesh } from "../upload.js";
 import { AssetReceiver, ImageCore } from "../wasm/core.js";
-import { ASSET_ADVICE, Connection } from "./connection.js";
+import type { ReaderModule } from "../wasm/readers.js";
+import { Connection } from "./connection.js";
 import { readAhead } from "./download.js";
 import { yieldToEventLoop } from "./pace.js";
-import type { Flavour } from "./protocol.js";
+import { compileReader, likelyReader, prefetchReader } from "./reader-modules.js";
 import { openReference } from "./references.js";
 import { checkRequest, type LoadRequest } from "./request.js";
 import { ResourceLoader } from "./resource-loader.js";
 import { Slot } from "./slots.js";
 import { type Access, open } from "./sources.js";
-import type { Source } from "./streams.js";
+import { peek, type Source } from "./streams.js";
 
 /** So many bytes of the smallest meshes take a few milliseconds to receive. */
 const PIECE_BYTES = 1 << 18;
-
-const modules = new Map<string, Promise<WebAssembly.Module>>();
-
-/** Compiled once and shared by every worker. A failure is forgotten, so that the next load tries again. */
-function compiled(name: string, beside: () => URL): Promise<WebAssembly.Module> {
-  const url = assetUrl(name, beside);
-  let module = modules.get(url.href);
-  if (!module) {
-    module = compileWasm(url, name, ASSET_ADVICE);
-    modules.set(url.href, module);
-    module.catch(() => modules.delete(url.href));
-  }
-  return module;
-}
-
-const readersModule = () => compiled("readers.wasm", () => new URL("./readers.wasm", import.meta.url));
-const FLAVOUR_MODULES: Record<Flavour, typeof readersModule> = {
-  draco: () => compiled("readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url)),
-  "3mf": () => compiled("readers-3mf.wasm", () => new URL("./readers-3mf.wasm", import.meta.url)),
-};
 
 export async function load(store: Store, source: unknown, options: unknown): Promise<number[]> {
   store.requireLive();
@@ -81,20 +60,20 @@ class Load {
   }
 
   async run(store: Store): Promise<number[]> {
-    const { input } = this.#request;
+    const { input, hint } = this.#request;
     this.#signal.throwIfAborted();
-    const module = readersModule();
+    if ("location" in input && input.location instanceof URL) prefetchReader(input.location, hint);
     const opened = "location" in input ? await open(input.location, this.#access) : undefined;
     const ahead = opened?.isRemote ? readAhead(opened) : undefined;
     try {
       await this.#slot.take(ahead?.downloaded, this.#signal);
-      return await this.#read(store, module, ahead ?? opened);
+      return await this.#read(store, ahead ?? opened);
     } finally {
       this.#slot.release();
     }
   }
 
-  async #read(store: Store, module: Promise<WebAssembly.Module>, source: Source | undefined): Promise<number[]> {
+  async #read(store: Store, source: Source | undefined): Promise<number[]> {
     const { input } = this.#request;
     this.#signal.throwIfAborted();
     const receiver = this.#guard.run(() => new AssetReceiver());
@@ -105,7 +84,7 @@ class Load {
     });
     try {
       // Sending goes on beside receiving, so that a failure in the worker is heard even while a download is stalled.
-      this.#sendModel(connection, module, source).catch((error) => connection.replies.fail(error));
+      this.#sendModel(connection, source).catch((error) => connection.replies.fail(error));
       await this.#receive(connection, receiver, source?.url);
       for (const warning of this.#guard.run(() => receiver.take_warnings())) this.#request.onWarning(warning);
       this.#guard.run(() => receiver.finish("state" in input ? input.state : undefined, this.#request.followsSides));
@@ -125,19 +104,19 @@ class Load {
     }
   }
 
-  async #sendModel(
-    connection: Connection,
-    module: Promise<WebAssembly.Module>,
-    source: Source | undefined,
-  ): Promise<void> {
-    const { input, hint, textures } = this.#request;
-    const [compiledModule] = await Promise.all([module, connection.ready]);
-    connection.send({ kind: "start", module: compiledModule, hint, textures });
+  async #sendModel(connection: Connection, source: Source | undefined): Promise<void> {
+    const { input } = this.#request;
     this.#progress("download", 0);
     if (source) {
-      const send = () => this.#sendFile(connection, "", source, (fraction) => this.#progress("download", fraction));
-      await (source.isRemote ? this.#slot.during(send) : send());
+      const send = async () => {
+        const [start, whole] = await peek(source);
+        await this.#start(connection, likelyReader(start));
+        await this.#sendFile(connection, "", whole, (fraction) => this.#progress("download", fraction));
+      };
+      // After a failure, nothing else would close the file.
+      await (source.isRemote ? this.#slot.during(send) : send()).finally(() => void source.chunks.return());
     } else if ("mesh" in input) {
+      await this.#start(connection, "plain");
       const sink: Sink = {
         begin: (...header) => connection.send({ kind: "begin", header }),
         append: (bytes) => connection.send({ kind: "slice", bytes: bytes.slice() }),
@@ -147,13 +126,23 @@ class Load {
     connection.send({ kind: "end" });
   }
 
+  async #start(connection: Connection, reader: ReaderModule): Promise<void> {
+    await Promise.all([compileReader(reader), connection.ready]);
+    connection.send({ kind: "start", hint: this.#request.hint, textures: this.#request.textures });
+    await this.#sendReader(connection, reader);
+  }
+
+  async #sendReader(connection: Connection, reader: ReaderModule): Promise<void> {
+    connection.send({ kind: "reader", reader, module: await compileReader(reader) });
+  }
+
   async #sendReferences(
     connection: Connection,
     uris: string[],
-    flavour: Flavour | undefined,
+    reader: ReaderModule | undefined,
     base: URL | undefined,
   ): Promise<void> {
-    if (flavour) connection.send({ kind: "flavour", flavour, module: await FLAVOUR_MODULES[flavour]() });
+    if (reader) await this.#sendReader(connection, reader);
     for (const uri of uris) {
       this.#signal.throwIfAborted();
       await this.#sendFile(connection, uri, await openReference(uri, base, this.#request.files, this.#access));
@@ -208,7 +197,7 @@ class Load {
         this.#progress(reply.progress.stage, reply.progress.fraction);
       } else if (reply.kind === "needs") {
         this.#slot
-          .during(() => this.#sendReferences(connection, reply.uris, reply.flavour, base))
+          .during(() => this.#sendReferences(connection, reply.uris, reply.reader, base))
           .catch((error) => connection.replies.fail(error));
       }
     }

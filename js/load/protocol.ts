@@ -4,12 +4,9 @@ import type { ErrorCode } from "../errors.js";
 import type { LoadProgress } from "../types.js";
 
 import type { Sink } from "../upload.js";
-import type { FileFormat } from "../wasm/readers.js";
+import type { FileFormat, ReaderModule } from "../wasm/readers.js";
 
 export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf", "3mf"];
-
-/** Readers that are downloaded only for a file that needs them. */
-export type Flavour = "draco" | "3mf";
 
 /** A worker keeps this many of the buffers that bring a file in, to carry the result out, and sends the others back. */
 export const KEPT_SLICES = 28;
@@ -17,14 +14,15 @@ export const KEPT_SLICES = 28;
 export type Request =
   /** To a worker that has finished a load, before the next. */
   | { kind: "restart" }
-  | { kind: "start"; module: WebAssembly.Module; hint: FileFormat | undefined; textures: boolean }
+  | { kind: "start"; hint: FileFormat | undefined; textures: boolean }
+  /** After `start`, and again after a `needs` that names another. */
+  | { kind: "reader"; reader: ReaderModule; module: WebAssembly.Module }
   /** The model, and after a `needs` each file that it refers to. */
   | { kind: "file"; uri: string; expected: number }
   | { kind: "bytes"; bytes: Uint8Array }
   /** A caller's arrays, in place of a file. */
   | { kind: "begin"; header: Parameters<Sink["begin"]> }
   | { kind: "slice"; bytes: Uint8Array }
-  | { kind: "flavour"; flavour: Flavour; module: WebAssembly.Module }
   | { kind: "end" }
   /** The answer to a `resource-request`: the whole file, or why it is not to be had. */
   | { kind: "resource"; uri: string; bytes: Uint8Array<ArrayBuffer> }
@@ -35,7 +33,7 @@ export type Reply =
   | { kind: "ready"; build?: string }
   | { kind: "holding"; lock: string }
   | { kind: "spare"; bytes: Uint8Array }
-  | { kind: "needs"; uris: string[]; flavour: Flavour | undefined }
+  | { kind: "needs"; uris: string[]; reader: ReaderModule | undefined }
   /** A file that the model can do without. */
   | { kind: "resource-request"; uri: string }
   /** `bytes` has each pixel's alpha, or is empty. */

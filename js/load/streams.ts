@@ -42,3 +42,13 @@ export async function* readStream(
   }
   signal.throwIfAborted();
 }
+
+/** The first chunk, which is empty for an empty file, and a source that still begins with it. */
+export async function peek(source: Source): Promise<[Uint8Array, Source]> {
+  const { value: first } = await source.chunks.next();
+  async function* chunks() {
+    if (first) yield first;
+    yield* source.chunks;
+  }
+  return [first ?? new Uint8Array(), { ...source, chunks: chunks() }];
+}

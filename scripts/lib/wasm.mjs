@@ -9,10 +9,11 @@ import { ensureWasmBindgen, WASM_TARGET } from "./toolchain.mjs";
 const CORE = { feature: "widget", glue: "core", file: "raypick.wasm" };
 const READERS = [
   { feature: "readers", glue: "readers", file: "readers.wasm" },
+  { feature: "gltf", glue: "gltf", file: "readers-gltf.wasm" },
   { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
   { feature: "3mf", glue: "three-mf", file: "readers-3mf.wasm" },
 ];
-export const MODULES = [CORE, ...READERS];
+const MODULES = [CORE, ...READERS];
 const OPTIMISE = [
   "-Os",
   // V8 optimises a function only between calls, so one that Rust kept apart must stay apart.
@@ -24,7 +25,8 @@ const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
 /**
  * `names` keeps the functions' names, for a profiler or twiggy. `quick` compiles incrementally, with little
- * optimisation and without wasm-opt. The last build of each kind is kept, and serves until one of its inputs changes.
+ * optimisation and without wasm-opt, and puts all the readers into each of their files. The last build of each kind is
+ * kept, and serves until one of its inputs changes.
  */
 export async function buildWasm(dist, buildId, { names = false, quick = false } = {}) {
   const built = join(targetFolder, "wasm-built", quick ? "quick" : names ? "names" : "release");
@@ -55,26 +57,34 @@ async function buildModules(built, buildId, { names, quick }) {
   const rustflags = `target.${WASM_TARGET}.rustflags=${JSON.stringify(pathRemapping())}`;
   const optimise = [...OPTIMISE, names ? "--debuginfo" : "--strip-debug"];
 
-  /** Modules in one folder share their dependencies, but each overwrites the last one's output, so they take turns. */
-  async function buildIn(folder, modules) {
+  /**
+   * Compiles each group of modules as one. All share their dependencies in this folder, but each overwrites the last
+   * one's output, so they take turns.
+   */
+  async function buildIn(folder, groups) {
     const [target, optimised] = [join(targetFolder, folder), []];
     const settings = ["--profile", profile, "--target", WASM_TARGET, "--target-dir", target, "--config", rustflags];
     const compiled = join(target, WASM_TARGET, profile, "raypick.wasm");
-    for (const { feature, glue, file } of modules) {
-      const library = ["--locked", "--lib", "--crate-type", "cdylib", "--no-default-features", "--features", feature];
-      const binding = ["--target", "web", "--omit-default-module-path", "--out-dir", built, "--out-name", glue];
-      const [env, bound] = [{ RAYPICK_BUILD: `${file} ${buildId}` }, join(built, `${glue}_bg.wasm`)];
+    for (const modules of groups) {
+      const features = ["--no-default-features", "--features", modules.map(({ feature }) => feature).join()];
+      const library = ["--locked", "--lib", "--crate-type", "cdylib", ...features];
+      const env = { RAYPICK_BUILD: [...modules.map(({ file }) => file), buildId].join(" ") };
       if (!(await start("cargo", ["rustc", ...library, ...settings], { env }))) return [false];
-      if (!(await start("wasm-bindgen", [...binding, compiled]))) return [false];
-      if (!quick) optimised.push(start(npmProgram("wasm-opt"), [...optimise, bound, "-o", bound]));
+      for (const { glue } of modules) {
+        const binding = ["--target", "web", "--omit-default-module-path", "--out-dir", built, "--out-name", glue];
+        if (!(await start("wasm-bindgen", [...binding, compiled]))) return [false];
+        const bound = join(built, `${glue}_bg.wasm`);
+        if (!quick) optimised.push(start(npmProgram("wasm-opt"), [...optimise, bound, "-o", bound]));
+      }
     }
     return Promise.all(optimised);
   }
 
-  // Link-time optimisation uses one processor, and takes about as long for the core as for all the readers.
+  // Link-time optimisation uses one processor, so a release's core is built beside its readers.
+  const separately = READERS.map((module) => [module]);
   const builds = quick
-    ? [buildIn("wasm-core", MODULES)]
-    : [buildIn("wasm-core", [CORE]), buildIn("wasm-readers", READERS)];
+    ? [buildIn("wasm-core", [[CORE], READERS])]
+    : [buildIn("wasm-core", [[CORE]]), buildIn("wasm-readers", separately)];
   if ((await Promise.all(builds)).flat().includes(false)) stop("the Rust code could not be built");
 }
 

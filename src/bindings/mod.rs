@@ -4,9 +4,11 @@ mod build_id;
 mod failure;
 mod transfer;
 mod typed;
+
+#[cfg(any(feature = "widget", feature = "readers"))]
 mod upload;
 
-#[cfg(feature = "readers")]
+#[cfg(feature = "formats")]
 mod reader;
 
 #[cfg(feature = "widget")]

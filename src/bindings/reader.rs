@@ -5,23 +5,22 @@ use wasm_bindgen::prelude::*;
 
 use super::transfer::append;
 use super::typed::{enumeration, record};
-use super::upload::MeshUpload;
 use crate::asset::{self, Asset, ImageData, ImageFile};
-use crate::error::{Code, Error, Result};
-use crate::formats::{self, Format, Needs, StlStream};
+use crate::error::Result;
+use crate::formats::{self, Format, Module, Needs, StlStream};
 use crate::material::AlphaMode;
 use crate::memory::{self, TryGrow};
 
-/// That flavour is given nothing else, so the linker can leave the other readers out of it.
-const ONLY_3MF: bool = cfg!(feature = "3mf");
+/// Whether this module reads STL, OBJ and PLY. Where it does not, the linker leaves them out.
+const PLAIN: bool = cfg!(feature = "readers");
 
 enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", ThreeMf = "3mf", } }
+enumeration! { ReaderModule for Module { Plain = "plain", Gltf = "gltf", Draco = "draco", ThreeMf = "3mf", } }
 
 record! {
     /// What must be fetched before the model can be read.
     NeedsRecord "NeedsRecord" from NeedsFields {
-        draco: bool,
-        three_mf: bool,
+        module: ReaderModule,
         uris: Vec<String>,
         optional_uris: Vec<String>,
     }
@@ -87,10 +86,10 @@ impl Reader {
         self.check_size(bytes.length() as usize)?;
         let Some((_, file)) = self.files.last_mut() else { return Ok(()) };
         append(file, bytes)?;
-        if !ONLY_3MF && let Some(expected) = self.expected.take() {
+        if PLAIN && let Some(expected) = self.expected.take() {
             self.stream = StlStream::begin(file, expected)?;
         }
-        if let Some(stream) = &mut self.stream {
+        if PLAIN && let Some(stream) = &mut self.stream {
             stream.take(file)?;
         }
         Ok(())
@@ -102,20 +101,17 @@ impl Reader {
     }
 
     pub fn needs(&self) -> Result<NeedsRecord> {
-        let has_all = ONLY_3MF || self.stream.is_some();
-        let Needs { draco, three_mf, uris, optional_uris } =
-            if has_all { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
-        Ok(NeedsFields { draco, three_mf, uris, optional_uris }.into())
+        let Needs { module, uris, optional_uris } =
+            if self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
+        Ok(NeedsFields { module: module.into(), uris, optional_uris }.into())
     }
 
     /// Reads the files and lets them go. Returns the material libraries that the model names.
     pub fn read(&mut self, images: bool, sink: &AssetSink) -> Result<Vec<String>> {
         let files = std::mem::take(&mut self.files);
         let asset = match self.stream.take() {
-            Some(stream) => stream.finish(&files[0].1)?,
-            #[cfg(feature = "3mf")]
-            None if ONLY_3MF => formats::three_mf::read(&files[0].1, &mut |share| sink.parsed(share))?,
-            None => formats::read_with(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
+            Some(stream) if PLAIN => stream.finish(&files[0].1)?,
+            _ => formats::read_with(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
         };
         Ok(self.asset.insert(asset).appearance.libraries.clone())
     }
@@ -123,7 +119,7 @@ impl Reader {
     /// Takes the files that have come since `read` as those libraries.
     pub fn apply_libraries(&mut self) -> Result<()> {
         let files = std::mem::take(&mut self.files);
-        if ONLY_3MF { Ok(()) } else { formats::apply_libraries(self.asset(), &files) }
+        if PLAIN { formats::apply_libraries(self.asset(), &files) } else { Ok(()) }
     }
 
     /// The last of the images that are left.
@@ -155,6 +151,7 @@ impl Reader {
 }
 
 /// How many pixels an image's header declares along each side. Undefined for a kind that browsers do not decode.
+#[cfg(any(feature = "readers", feature = "gltf"))]
 #[wasm_bindgen]
 pub fn image_size(bytes: &Uint8Array) -> Result<Option<Vec<u32>>> {
     let mut copy = Vec::new();
@@ -163,8 +160,9 @@ pub fn image_size(bytes: &Uint8Array) -> Result<Option<Vec<u32>>> {
 }
 
 /// Sends a caller's arrays as an asset.
+#[cfg(feature = "readers")]
 #[wasm_bindgen]
-pub fn send_upload(upload: &mut MeshUpload, sink: &AssetSink) -> Result<()> {
+pub fn send_upload(upload: &mut super::upload::MeshUpload, sink: &AssetSink) -> Result<()> {
     send_asset(Asset::single(upload.take_source(), Vec::new()), sink)
 }
 
@@ -179,12 +177,6 @@ impl Reader {
     }
 
     fn check_size(&self, more: usize) -> Result<()> {
-        if self.files.iter().fold(more, |total, file| total.saturating_add(file.1.len())) > formats::MAX_BYTES {
-            return Err(Error::new(
-                Code::TooLarge,
-                format!("the file is past the limit of {} bytes", formats::MAX_BYTES),
-            ));
-        }
-        Ok(())
+        formats::check_length(self.files.iter().fold(more, |total, file| total.saturating_add(file.1.len())))
     }
 }

@@ -2,15 +2,17 @@
 
 use super::stl::sniff;
 use super::text::{self, Cursor};
-use super::{Format, MAX_BYTES, bad_file, limits, no_triangles, signatures};
+use super::{Format, bad_file, limits, no_triangles, signatures};
 use crate::error::{Code, Error, Result};
 
 pub enum Content {
     BinaryStl,
-    Glb,
+    TextStl,
+    Obj,
+    Ply,
+    /// As text or as a GLB.
+    Gltf,
     ThreeMf,
-    /// Starts as text; a PLY may go on in binary.
-    Text(Format),
 }
 
 const HEAD_BYTES: usize = 8192;
@@ -20,7 +22,7 @@ const OBJ_KEYWORDS: &str = "v vn vt vp f l p o g s mtllib usemtl";
 const OTHER_XML_FORMATS: [(&[u8], &str); 3] = [(b"<COLLADA", "COLLADA"), (b"<amf", "AMF"), (b"<X3D", "X3D")];
 
 pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
-    limits::check(bytes.len() as u64, MAX_BYTES, "bytes")?;
+    limits::check_length(bytes.len())?;
     if sniff::is_whole(bytes) {
         return Ok(Content::BinaryStl);
     }
@@ -34,11 +36,11 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
     // A GLB's version, unlike an STL's title, has zero bytes.
     if bytes.starts_with(b"glTF") && bytes.get(5).is_none_or(|&byte| byte == 0) {
-        return Ok(Content::Glb);
+        return Ok(Content::Gltf);
     }
     let mut cursor = Cursor::new(start);
     if cursor.keyword(b"ply") && cursor.at_line_end() {
-        return Ok(Content::Text(Format::Ply));
+        return Ok(Content::Ply);
     }
     let is_binary = start.iter().take(512).any(|&byte| byte < b'\t');
     let is_solid = starts_with_ignoring_case(start, b"solid") || starts_with_ignoring_case(start, b"facet");
@@ -46,7 +48,7 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
         return Err(no_triangles());
     }
     if is_solid && (contains(start, b"endloop") || !is_binary && goes_on_as_stl(start)) {
-        return Ok(Content::Text(Format::Stl));
+        return Ok(Content::TextStl);
     }
     let may_be_obj = if is_binary {
         has_line(start, &[b"v"])
@@ -56,7 +58,7 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
             || has_line(start, &[b"v", b"vn", b"vt", b"f", b"o", b"g", b"mtllib"])
     };
     if start.starts_with(b"{") && !is_binary {
-        Ok(Content::Text(Format::Gltf))
+        Ok(Content::Gltf)
     } else if start.starts_with(b"<") && !is_binary {
         Err(match OTHER_XML_FORMATS.iter().find(|(tag, _)| contains(start, tag)) {
             Some((_, name)) => unsupported(name),
@@ -67,13 +69,18 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     } else if may_be_obj
         && (has_vertex(start) || !is_binary && (is_all_obj(start) || has_vertex(&text::decode(bytes)?)))
     {
-        Ok(Content::Text(Format::Obj))
+        Ok(Content::Obj)
     } else if start.starts_with(b"version https://git-lfs") {
         Err(bad_file("the file is a Git LFS pointer, not the model itself"))
     } else if start.is_empty() && bytes.len() <= HEAD_BYTES {
         Err(bad_file("the file is empty"))
     } else if let Some(format) = hint.filter(|&format| !is_binary && format != Format::Obj) {
-        Ok(Content::Text(format))
+        match format {
+            Format::Ply => Ok(Content::Ply),
+            Format::Gltf => Ok(Content::Gltf),
+            Format::ThreeMf => Err(bad_file("the file is text, but a 3MF is a ZIP archive")),
+            _ => Ok(Content::TextStl),
+        }
     } else if ["solid", "ply", "glTF", "v", "o", "mtllib"]
         .iter()
         .any(|word| starts_with_ignoring_case(word.as_bytes(), start.trim_ascii_end()))
@@ -84,7 +91,7 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
 }
 
-/// An archive's names are not compressed, so one of another kind is told without the reader, and its download.
+/// An archive's names are not compressed, so one of another kind is told without the reader.
 fn is_3mf(bytes: &[u8], hint: Option<Format>) -> bool {
     // The directory and its closing record come last.
     let has = |part: &[u8]| bytes.windows(part.len()).rev().any(|window| window.eq_ignore_ascii_case(part));

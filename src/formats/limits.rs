@@ -28,6 +28,10 @@ pub const MAX_CONCAVE_CORNERS: usize = 16_384;
 /// Longer names are shortened, not refused.
 pub const MAX_NAME_BYTES: usize = 256;
 
+pub fn check_length(bytes: usize) -> Result<()> {
+    check(bytes as u64, MAX_BYTES, "bytes")
+}
+
 pub(super) fn check(count: u64, limit: usize, what: &str) -> Result<()> {
     if count <= limit as u64 { Ok(()) } else { Err(exceeded(limit, what)) }
 }

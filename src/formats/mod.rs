@@ -3,8 +3,12 @@
 //! V8 switches a function to optimised code only between calls. So the readers keep the work on a line or a block
 //! of records in an `#[inline(never)]` function, and never in the loop that runs once over the whole file.
 
+// A build with only some of the readers leaves helpers of the others unused.
+#![cfg_attr(not(all(feature = "readers", feature = "gltf", feature = "3mf")), allow(dead_code, unused_variables))]
+
 mod color;
 mod detect;
+#[cfg(feature = "gltf")]
 mod gltf;
 mod groups;
 mod images;
@@ -22,7 +26,7 @@ mod signatures;
 mod stl;
 mod text;
 #[cfg(feature = "3mf")]
-pub mod three_mf;
+mod three_mf;
 
 use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
@@ -42,6 +46,17 @@ pub enum Format {
     ThreeMf,
 }
 
+/// The wasm file that has a reader. Each is a download of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Module {
+    /// STL, OBJ and PLY.
+    #[default]
+    Plain,
+    Gltf,
+    Draco,
+    ThreeMf,
+}
+
 /// What must be fetched before `read` can succeed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
@@ -49,18 +64,20 @@ pub struct Needs {
     pub uris: Vec<String>,
     /// Those that hold only normals and texture coordinates. The model can be read without them.
     pub optional_uris: Vec<String>,
-    pub draco: bool,
-    pub three_mf: bool,
+    pub module: Module,
 }
 
-/// Looks only at the start of any file but a glTF, whose structure it checks as `read` would.
+/// Looks only at the start of any file but a glTF, whose structure a build with that reader checks as `read` would.
 pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
-    match detect::content(bytes, hint)? {
-        Content::Text(Format::Gltf) => gltf::needs(&text::decode(bytes)?),
-        Content::Glb => gltf::needs(bytes),
-        Content::ThreeMf => Ok(Needs { three_mf: true, ..Needs::default() }),
-        _ => Ok(Needs::default()),
-    }
+    let module = match detect::content(bytes, hint)? {
+        #[cfg(feature = "gltf")]
+        Content::Gltf => return gltf::needs(&text::decode(bytes)?),
+        #[cfg(not(feature = "gltf"))]
+        Content::Gltf => Module::Gltf,
+        Content::ThreeMf => Module::ThreeMf,
+        _ => Module::Plain,
+    };
+    Ok(Needs { module, ..Needs::default() })
 }
 
 /// `hint` counts only where the content does not tell the format. `files` holds the buffers that `needs` named.
@@ -82,23 +99,17 @@ pub fn read_with(
     images: bool,
     progress: &mut dyn FnMut(f64),
 ) -> Result<Asset> {
+    const PLAIN: bool = cfg!(feature = "readers");
     let model = match detect::content(bytes, hint)? {
-        Content::BinaryStl => stl::read_binary(bytes, progress),
-        Content::Glb => gltf::read(bytes, files, images, progress),
+        Content::BinaryStl if PLAIN => stl::read_binary(bytes, progress),
+        Content::TextStl if PLAIN => stl::read_text(&text::decode(bytes)?, progress),
+        Content::Obj if PLAIN => obj::read(&text::decode(bytes)?, progress),
+        Content::Ply if PLAIN => ply::read(&text::decode(bytes)?, progress),
+        #[cfg(feature = "gltf")]
+        Content::Gltf => gltf::read(&text::decode(bytes)?, files, images, progress),
         #[cfg(feature = "3mf")]
         Content::ThreeMf => three_mf::read(bytes, progress),
-        #[cfg(not(feature = "3mf"))]
-        Content::ThreeMf => Err(Error::new(Code::Unsupported, "these readers were built without 3MF")),
-        Content::Text(format) => {
-            let text = text::decode(bytes)?;
-            match format {
-                Format::ThreeMf => Err(bad_file("the file is text, but a 3MF is a ZIP archive")),
-                Format::Stl => stl::read_text(&text, progress),
-                Format::Obj => obj::read(&text, progress),
-                Format::Ply => ply::read(&text, progress),
-                Format::Gltf => gltf::read(&text, files, images, progress),
-            }
-        }
+        _ => Err(Error::new(Code::Unsupported, "this build has no reader for the file's format")),
     }?;
     progress(1.0);
     Ok(model)

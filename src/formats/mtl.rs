@@ -1,8 +1,8 @@
 //! A Wavefront material library: colours, opacity and their maps. Every other statement is passed over.
 
-use super::images;
 use super::names::Names;
 use super::text::{self, Cursor, decimal};
+use super::{MAX_NAME_BYTES, images};
 use crate::error::Result;
 use crate::memory;
 
@@ -36,10 +36,16 @@ impl Definition {
     }
 }
 
-/// With one blank between its words, however an OBJ and its library space them.
+/// With one blank between its words, however an OBJ and its library space them. Names in a legacy encoding are
+/// escaped, since as U+FFFD two of one length would become one material.
 pub fn material_name(phrase: &[u8]) -> Result<String> {
-    let name = text::name(phrase)?;
-    Ok(name.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
+    let words = phrase.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).take(MAX_NAME_BYTES);
+    let name = words.map(|word| &word[..word.len().min(2 * MAX_NAME_BYTES)]).collect::<Vec<_>>().join(&b' ');
+    if str::from_utf8(phrase).is_ok() {
+        text::name(&name)
+    } else {
+        text::name(name.escape_ascii().to_string().as_bytes())
+    }
 }
 
 /// Fills in the `definitions` of the `wanted` materials that it has, and returns what is wrong with the library.

@@ -1,5 +1,5 @@
 use glam::DVec3;
-use raypick::formats::{self, Needs};
+use raypick::formats::{self, Module, Needs};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -143,7 +143,10 @@ fn only_buffers_with_geometry_are_needed() {
     let mut gltf = Gltf::new();
     let expected = read(gltf.glb());
     assert_eq!(read(format!("\u{feff}{}", gltf.embedded())), expected);
-    assert_eq!(formats::needs(gltf.embedded().as_bytes(), None), Ok(Needs::default()));
+    assert_eq!(
+        formats::needs(gltf.embedded().as_bytes(), None),
+        Ok(Needs { module: Module::Gltf, ..Needs::default() })
+    );
     gltf.json["buffers"] = json!([{ "uri": "a/b%20c.bin" }, { "uri": "animation.bin" }]);
     gltf.json["images"] = json!([{ "uri": "wood.png" }]);
     gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu", "KHR_materials_unlit"]);
@@ -156,9 +159,9 @@ fn only_buffers_with_geometry_are_needed() {
 fn draco_is_needed_only_without_plain_data() {
     let mut gltf = Gltf::new();
     gltf.primitive()["extensions"] = json!({ "KHR_draco_mesh_compression": { "bufferView": 0 } });
-    assert!(!formats::needs(&gltf.glb(), None).unwrap().draco);
+    assert_eq!(formats::needs(&gltf.glb(), None).unwrap().module, Module::Gltf);
     gltf.json["accessors"][0]["bufferView"].take();
-    assert!(formats::needs(&gltf.glb(), None).unwrap().draco);
+    assert_eq!(formats::needs(&gltf.glb(), None).unwrap().module, Module::Draco);
     let code = try_read(gltf.glb()).unwrap_err().code.as_str();
     assert_eq!(code, if cfg!(feature = "draco") { "bad-file" } else { "unsupported" });
 }
@@ -173,7 +176,9 @@ fn only_what_is_read_must_be_in_order() {
     gltf.json["nodes"][0] = json!({ "mesh": 0.0, "children": null, "extensions": 3, "name": "NAME" });
     let text = gltf.embedded().replace("\"mesh\":0.0", "\"mesh\":9,\"mesh\":0.0");
     let (before, after) = text.split_once("NAME").unwrap();
-    for (written, name) in [(&b"\xe9t\xe9"[..], "été"), (br"\u00e9\ud83d\ude00\n", "é😀\n")] {
+    for (written, name) in
+        [(&b"\xe9t\xe9"[..], "\u{fffd}t\u{fffd}"), (br"a\ud83db", "a\u{fffd}b"), (br"\u00e9\ud83d\ude00\n", "é😀\n")]
+    {
         let model = read([before.as_bytes(), written, after.as_bytes(), b"\0\0"].concat());
         assert_eq!(world_triangles(&model), expected);
         assert!(model.placements[0].name.starts_with(name), "{:?}", model.placements[0].name);

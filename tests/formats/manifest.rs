@@ -30,7 +30,9 @@ fn public_models_have_their_known_triangles_bounds_and_area() {
         let needs = formats::needs(&bytes, None).unwrap_or_else(|error| panic!("{name}: {error:?}"));
         let fetch = |uri: &String| (uri.clone(), fs::read(path.with_file_name(uri)).unwrap());
         let result = formats::read(&bytes, None, &needs.uris.iter().map(fetch).collect::<Vec<_>>(), &mut |_| {});
-        let refusal = entry["expect"].as_str().or((needs.draco && !cfg!(feature = "draco")).then_some("unsupported"));
+        let refusal = entry["expect"]
+            .as_str()
+            .or((needs.module == formats::Module::Draco && !cfg!(feature = "draco")).then_some("unsupported"));
         assert_eq!(result.as_ref().err().map(|error| error.code.as_str()), refusal, "{name}: {:?}", result.err());
         if let Ok(model) = result {
             assert_matches(name, &model, entry);

@@ -113,11 +113,19 @@ fn a_library_reads_the_same_however_it_was_saved() {
         clean.replace("0.", "0,").replace("2.", "2,").into_bytes(),
         ["\u{feff}", clean.trim_end()].concat().into_bytes(),
         ["newmtl other\n\u{feff}", clean].concat().into_bytes(),
-        clean.chars().map(|letter| letter as u8).collect(),
         ["\u{feff}", clean].concat().encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
         assert_eq!(read(&saved), expected, "{}", String::from_utf8_lossy(&saved));
     }
+}
+
+#[test]
+fn materials_whose_names_are_not_utf8_stay_apart() {
+    let obj = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl \xba\xec\nf 1 2 3\nusemtl \xc0\xb6\nf 3 2 1\n";
+    let (mut model, library) = (read(obj), b"newmtl \xc0\xb6\nKd 0 0 1\nnewmtl \xba\xec\nKd 1 0 0\n");
+    raypick::formats::apply_libraries(&mut model, &[("a.mtl".into(), library.to_vec())]).unwrap();
+    let colors: Vec<_> = model.appearance.lists[0].iter().map(|material| material.color).collect();
+    assert_eq!((colors, model.warnings), (vec![[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]], vec![]));
 }
 
 #[test]

@@ -12,14 +12,17 @@ const PLY: &str = "ply\nformat ascii 1.0\ncomment note\nelement vertex 3\nproper
     property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n\
     0.5 0 0\n1 -2.5e-1 0\n0 1 0\n3 0 1 2\n";
 
+fn utf16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|bytes_of| text.encode_utf16().flat_map(bytes_of).collect())
+}
+
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|character| character as u8).collect()
+}
+
 fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let mut all = vec![text.chars().map(|character| character as u8).collect()];
-    for text in [text.to_owned(), format!("\u{feff}{text}")] {
-        all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        all.push(text.into_bytes());
-    }
-    all
+    let marked = format!("\u{feff}{text}");
+    [utf16(text), utf16(&marked), [text.into(), marked.into()]].concat()
 }
 
 #[test]
@@ -38,7 +41,7 @@ fn every_way_of_saving_gives_the_same_model() {
             plain.trim_end().to_owned(),
             format!("\n\n{plain}"),
         ] {
-            for bytes in encodings(&text) {
+            for bytes in encodings(&text).into_iter().chain([latin1(&text)]) {
                 assert_eq!(read(bytes), expected, "{text}");
             }
         }
@@ -52,6 +55,18 @@ fn names_are_decoded_and_shortened() {
     }
     let long = read_part(OBJ.replace("g 1", &format!("g {}", "月".repeat(200))));
     assert_eq!(long.groups[0].name, "月".repeat(MAX_NAME_BYTES / 3));
+}
+
+#[test]
+fn stray_bytes_in_a_name_change_no_number() {
+    for name in ["Tür", "\u{a0}", "\u{85}x", "é", &"ÿ".repeat(300)] {
+        for plain in [OBJ.replace("g 1", "g NAME"), STL.replace("solid 1", "solid NAME")] {
+            let (clean, mut found) = (read_part(&plain), read_part(latin1(&plain.replace("NAME", name))));
+            let read_name = std::mem::replace(&mut found.groups[0].name, "NAME".into());
+            assert!(read_name.contains('\u{fffd}') && read_name.len() <= MAX_NAME_BYTES, "{read_name}");
+            assert_eq!(found, clean);
+        }
+    }
 }
 
 #[test]

@@ -77,7 +77,7 @@ test("a panic in the readers is `internal` too, and the next file loads", () => 
 });
 
 test("no wasm file names a folder of the machine that built it", () => {
-  for (const name of ["raypick.wasm", "readers.wasm", "readers-draco.wasm", "readers-3mf.wasm"]) {
+  for (const name of ["raypick.wasm", "readers.wasm", "readers-gltf.wasm", "readers-draco.wasm", "readers-3mf.wasm"]) {
     const text = readFileSync(join(dist, name), "latin1");
     assert.match(text, /crates.[\w-]+-\d/);
     for (const part of [root, join(homedir(), "."), "registry", ".cargo", ".rustup"].filter((part) => part.length > 5))
@@ -91,6 +91,7 @@ const STRAYS = [
   ["raypick.wasm", otherBuild],
   ["readers.wasm", otherBuild],
   ["readers.wasm", () => readFileSync(join(dist, "raypick.wasm"))],
+  ["readers-gltf.wasm", otherBuild],
   ["readers-draco.wasm", otherBuild],
   ["readers-3mf.wasm", otherBuild],
   ["worker.js", otherBuild],
@@ -107,6 +108,7 @@ test("a file of another build is named", (context) => {
     const { result } = inOwnProcess(async (assets) => {
       const { init, Scene } = await import("raypick");
       const { code, message } = await init({ assets })
+        .then(() => new Scene().load("fuzz/seeds/stl/binary.stl"))
         .then(() => new Scene().load("fuzz/seeds/gltf/draco.glb"))
         .then(() => new Scene().load("fuzz/seeds/three_mf/deflated.3mf"))
         .catch((error) => error);

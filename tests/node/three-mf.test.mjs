@@ -1,4 +1,4 @@
-// 3MF files, through the flavour of the readers that only they download.
+// 3MF files, through the reader that only they download.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

@@ -23,10 +23,10 @@ function snapshot() {
 const needsGit = { skip: !existsSync(join(root, ".git")) && "this is not a git checkout" };
 
 test("an install from a git URL builds the package, which then loads and picks", needsGit, () => {
-  // The crate is compiled again, but not its dependencies.
+  // The checkout's wasm files serve again only if the snapshot has all of their sources, unchanged.
   const env = { CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? "target") };
   const app = install({ from: `git+${pathToFileURL(snapshot())}`, env });
-  assert.deepEqual(JSON.parse(succeed(app, process.execPath, ["node.js"])), { triangle: 1, readInWorker: 1 });
+  assert.deepEqual(JSON.parse(succeed(app, process.execPath, ["node.js"])), { triangle: 1, readInWorker: 2 });
 });
 
 test("without Rust, the build says so", () => {

@@ -49,7 +49,7 @@ for (const [kind, policy] of Object.entries(NO_WORKERS)) {
 }
 
 test("Node imports every entry point, loads a file in a worker and picks", () => {
-  assert.deepEqual(JSON.parse(succeed(app, process.execPath, ["node.js"])), { triangle: 1, readInWorker: 1 });
+  assert.deepEqual(JSON.parse(succeed(app, process.execPath, ["node.js"])), { triangle: 1, readInWorker: 2 });
 });
 
 const BAD_ANSWERS = {

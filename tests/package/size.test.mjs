@@ -12,7 +12,7 @@ import { install } from "./support/install.mjs";
 import { gltf, obj, ply, stl } from "./support/models.mjs";
 import { clickNearMiddle, openPage, serveFor, until } from "./support/pages.mjs";
 
-const BUDGETS = { "to draw and pick": 295_000, "after loading": 440_000 };
+const BUDGETS = { "to draw and pick": 330_000, "with an STL loaded": 430_000 };
 
 const site = await viteBuild(install(), "smallest");
 const { text, bin } = gltf(quad(), "model.bin");
@@ -30,26 +30,39 @@ test("downloads", async (context) => {
   await clickNearMiddle(page.locator("canvas"));
   await until(() => page.evaluate(() => globalThis.picked === 0));
   const stages = { "to draw and pick": [...new Set(requests)] };
-  for (const name of Object.keys(MODELS)) await load(name);
-  stages["after loading"] = [...new Set(requests)];
-  await load("draco.glb");
-  const beforeThreeMf = [...requests];
-  await load("parts.3mf");
+  const fetchedFor = {};
+  for (const name of [...Object.keys(MODELS), "draco.glb", "parts.3mf"]) {
+    const before = requests.length;
+    await load(name);
+    fetchedFor[name] = requests.slice(before);
+    if (name === "model.stl") stages["with an STL loaded"] = [...new Set(requests)];
+  }
 
   const count = (urls, pattern) => urls.filter((url) => pattern.test(url)).length;
-  await context.test("the loader, the worker and the readers come with the first load, and the readers once", () => {
-    const pattern = /\/(load|worker|readers)-(?!draco|3mf-)/;
+  await context.test("the loader, the worker and the readers come with the first load", () => {
+    const pattern = /\/(load|worker|readers)-/;
     assert.equal(count(stages["to draw and pick"], pattern), 0);
-    assert.equal(count(stages["after loading"], pattern), 3);
-    assert.equal(count(requests, /\/readers-(?!draco|3mf-)/), 1);
+    assert.equal(count(stages["with an STL loaded"], pattern), 3);
   });
 
-  await context.test("Draco comes only with a file that needs it", () => {
-    assert.deepEqual([count(stages["after loading"], /draco/), count(requests, /draco/)], [0, 1]);
+  const readersIn = (urls) => urls.flatMap((url) => /readers(-gltf|-draco|-3mf)?(?=-.{8}\.wasm)/.exec(url)?.[0] ?? []);
+  await context.test("each reader comes once, with the first file that needs it", () => {
+    assert.deepEqual(Object.fromEntries(Object.entries(fetchedFor).map(([name, urls]) => [name, readersIn(urls)])), {
+      "model.stl": ["readers"],
+      "model.obj": [],
+      "model.ply": [],
+      "model.gltf": ["readers-gltf"],
+      "draco.glb": ["readers-draco"],
+      "parts.3mf": ["readers-3mf"],
+    });
   });
 
-  await context.test("the 3MF reader comes only with a 3MF", () => {
-    assert.deepEqual([count(beforeThreeMf, /readers-3mf-/), count(requests, /readers-3mf-/)], [0, 1]);
+  await context.test("a glTF or a 3MF does not fetch the readers of STL", async () => {
+    await page.reload();
+    await until(() => page.evaluate(() => "widget" in globalThis));
+    const before = requests.length;
+    for (const name of ["model.gltf", "parts.3mf"]) await load(name);
+    assert.deepEqual(readersIn(requests.slice(before)), ["readers-gltf", "readers-3mf"]);
   });
 
   for (const [stage, budget] of Object.entries(BUDGETS)) {

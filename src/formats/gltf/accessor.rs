@@ -82,7 +82,7 @@ impl<'a> Accessor<'a> {
 
     /// Which elements are replaced, and by what.
     pub fn sparse(&self) -> Result<Option<[Run<'a>; 2]>> {
-        let Some(schema::Sparse { count, indices, values }) = self.item.json.sparse.get() else { return Ok(None) };
+        let Some(schema::Sparse { count, indices, values }) = self.item.json.sparse.as_deref() else { return Ok(None) };
         let count = self.item.integer(*count, "count")?;
         if count > self.count {
             return Err(self.item.invalid("sparse.count"));

@@ -2,7 +2,7 @@
 
 use super::container::{Container, other_version};
 use super::extensions;
-use super::json::{self, List, Value};
+use super::json::{self, Members, Value};
 use super::schema::{self, Root};
 use crate::error::{Error, Result};
 use crate::formats::bad_file;
@@ -17,7 +17,7 @@ impl<'a> Document<'a> {
         let root: Root = json::parse(&container.json, container.json_offset)?;
         let version = root.asset.version;
         // glTF 1 need not state its version, but keeps its meshes by name.
-        if version.is_absent() && !root.meshes.is_object {
+        if version.is_absent() && !json::parse::<Members>(&container.json, 0)?.get("meshes").0.starts_with('{') {
             return Err(bad_file("the file is JSON, but not glTF: it has no asset.version"));
         }
         if version.keyword().split('.').next() != Some("2") && version.number() != Some(2.0) {
@@ -94,10 +94,8 @@ impl<'a, T> Item<'a, T> {
     }
 
     /// None where the member is absent.
-    pub fn numbers<const N: usize>(&self, list: &List<Value>, key: &str) -> Result<Option<[f64; N]>> {
-        if !list.is_given {
-            return Ok(None);
-        }
+    pub fn numbers<const N: usize>(&self, list: &Option<Vec<Value>>, key: &str) -> Result<Option<[f64; N]>> {
+        let Some(list) = list else { return Ok(None) };
         let mut numbers = [0.0; N];
         for (index, number) in numbers.iter_mut().enumerate() {
             *number = list.get(index).and_then(|value| value.number()).ok_or_else(|| self.invalid(key))?;

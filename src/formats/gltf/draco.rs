@@ -23,7 +23,7 @@ pub struct Declared {
 
 impl<'a> Draco<'a> {
     pub fn of(primitive: Item<'a, schema::Primitive<'a>>) -> Result<Option<Self>> {
-        let Some(json) = primitive.json.extensions.draco.get() else { return Ok(None) };
+        let Some(json) = primitive.json.extensions.draco.as_deref() else { return Ok(None) };
         Ok(Some(Self {
             view: primitive.resolve(json.buffer_view)?,
             #[cfg(feature = "draco")]

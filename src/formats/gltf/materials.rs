@@ -12,7 +12,7 @@ use crate::memory;
 /// It is the object's colour. None leaves that to the scene.
 pub fn base_color(material: Item<schema::Material>) -> Result<Option<[u8; 3]>> {
     let mut factor = material.numbers(&material.json.pbr_metallic_roughness.base_color_factor, "baseColorFactor")?;
-    if let (None, Some(older)) = (factor, material.json.extensions.specular_glossiness.get()) {
+    if let (None, Some(older)) = (factor, material.json.extensions.specular_glossiness.as_deref()) {
         factor = material.numbers(&older.diffuse_factor, "diffuseFactor")?;
     }
     let white = (color_texture(material.json).is_some() || is_unlit(material.json)).then_some([1.0; 3]);
@@ -22,7 +22,7 @@ pub fn base_color(material: Item<schema::Material>) -> Result<Option<[u8; 3]>> {
 /// The base colour's set, and the emissive texture's if that is another.
 pub fn uv_sets(json: &schema::Material) -> (usize, Option<usize>) {
     let first = color_texture(json).map_or(0, uv_set);
-    (first, json.emissive_texture.get().map(uv_set).filter(|&set| set != first))
+    (first, json.emissive_texture.as_deref().map(uv_set).filter(|&set| set != first))
 }
 
 pub fn is_unlit(json: &schema::Material) -> bool {
@@ -35,15 +35,13 @@ pub fn has_alpha(json: &schema::Material) -> bool {
 
 pub fn read<'a>(item: Item<'a, schema::Material<'a>>, textures: &mut Textures<'a, '_>) -> Result<Material> {
     let (json, extensions) = (item.json, &item.json.extensions);
-    let (surface, older) = (&json.pbr_metallic_roughness, extensions.specular_glossiness.get());
-    let factor = older
-        .filter(|_| !surface.base_color_factor.is_given)
-        .map_or(&surface.base_color_factor, |it| &it.diffuse_factor);
+    let (surface, older) = (&json.pbr_metallic_roughness, extensions.specular_glossiness.as_deref());
+    let factor = surface.base_color_factor.as_deref().or_else(|| older?.diffuse_factor.as_deref()).unwrap_or_default();
     let nth = |list: &[Value], index: usize, default| share(list.get(index).copied().unwrap_or_default(), default);
     let strength = extensions.emissive_strength.get("emissiveStrength").number().map_or(1.0, |it| it.clamp(0.0, 1e6));
     let mut material = Material {
         name: Some(text::name(json.name.text()?.as_bytes())?),
-        extras: memory::string(json.extras.json())?,
+        extras: memory::string(json.extras.0)?,
         color: [1.0, 1.0, 1.0, nth(factor, 3, 1.0)],
         color_texture: textures.read(item, color_texture(json))?,
         alpha_mode: match json.alpha_mode.keyword() {
@@ -64,8 +62,8 @@ pub fn read<'a>(item: Item<'a, schema::Material<'a>>, textures: &mut Textures<'a
             (share(surface.metallic_factor, 1.0), share(surface.roughness_factor, 1.0));
     }
     material.emissive = [0, 1, 2].map(|channel| nth(&json.emissive_factor, channel, 0.0) * strength as f32);
-    if material.emissive != [0.0; 3] && json.emissive_texture.get().is_some() {
-        material.emissive_texture = textures.read(item, json.emissive_texture.get())?;
+    if material.emissive != [0.0; 3] && json.emissive_texture.is_some() {
+        material.emissive_texture = textures.read(item, json.emissive_texture.as_deref())?;
         match &mut material.emissive_texture {
             Some(texture) => texture.second_uv = uv_sets(json).1.is_some(),
             // The factor alone would make all of it glow.
@@ -76,8 +74,8 @@ pub fn read<'a>(item: Item<'a, schema::Material<'a>>, textures: &mut Textures<'a
 }
 
 fn color_texture<'a, 'j>(json: &'j schema::Material<'a>) -> Option<&'j schema::TextureInfo<'a>> {
-    let older = json.extensions.specular_glossiness.get().and_then(|older| older.diffuse_texture.get());
-    json.pbr_metallic_roughness.base_color_texture.get().or(older)
+    let older = json.extensions.specular_glossiness.as_deref().and_then(|older| older.diffuse_texture.as_deref());
+    json.pbr_metallic_roughness.base_color_texture.as_deref().or(older)
 }
 
 fn share(value: Value, default: f32) -> f32 {

@@ -12,7 +12,7 @@ const BEST_RATIO: u64 = 1024;
 
 pub fn compression<'a>(view: ViewItem<'a>) -> Option<Item<'a, Meshopt<'a>>> {
     let extensions = &view.json.extensions;
-    extensions.meshopt.get().or(extensions.older_meshopt.get()).map(|json| view.inner(json))
+    extensions.meshopt.as_deref().or(extensions.older_meshopt.as_deref()).map(|json| view.inner(json))
 }
 
 fn count_and_stride(compression: Item<Meshopt>) -> Result<(usize, usize)> {

@@ -23,7 +23,7 @@ mod textures;
 
 use glam::DMat4;
 
-use super::{Needs, Progress};
+use super::{Module, Needs, Progress};
 use crate::asset::{Appearance, Asset, Placement};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
@@ -42,7 +42,7 @@ pub fn needs(bytes: &[u8]) -> Result<Needs> {
     let uris = buffers::external_uris(&document, &plan.views)?;
     let mut optional_uris = buffers::external_uris(&document, &plan.optional_views).unwrap_or_default();
     optional_uris.retain(|uri| !uris.contains(uri));
-    Ok(Needs { uris, optional_uris, draco: plan.has_draco(), three_mf: false })
+    Ok(Needs { uris, optional_uris, module: if plan.has_draco() { Module::Draco } else { Module::Gltf } })
 }
 
 pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {

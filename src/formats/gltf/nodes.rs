@@ -142,7 +142,7 @@ pub struct Instances<'a> {
 impl<'a> Instances<'a> {
     pub fn of(node: NodeItem<'a>) -> Result<Self> {
         let mut accessors = [None; 3];
-        let Some(extension) = node.json.extensions.instancing.get() else {
+        let Some(extension) = node.json.extensions.instancing.as_deref() else {
             return Ok(Self { count: 1, accessors });
         };
         let attributes = &extension.attributes;
@@ -154,7 +154,8 @@ impl<'a> Instances<'a> {
             }
         }
         if count.is_none()
-            && let Some(custom) = node.follow::<schema::Accessor>(attributes.find(|key| key.starts_with('_')))?
+            && let Some((_, &index)) = attributes.0.iter().rfind(|(key, _)| key.starts_with('_'))
+            && let Some(custom) = node.follow::<schema::Accessor>(index)?
         {
             count = Some(custom.integer(custom.json.count, "count")?);
         }

@@ -15,7 +15,7 @@ pub fn read<'a>(document: &'a Document<'a>, plan: &Plan) -> Result<NodeTree> {
             Some(known) => known,
             None => {
                 let name = tree.add_text(&nodes::name(node, !plan.nodes[node.index].is_empty())?)?;
-                *texts[node.index].insert((name, tree.add_text(node.json.extras.json())?))
+                *texts[node.index].insert((name, tree.add_text(node.json.extras.0)?))
             }
         };
         let primitives = plan.nodes[node.index].len();

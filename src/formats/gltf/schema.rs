@@ -1,24 +1,37 @@
 //! The members of a glTF that are read. All others are passed over.
 
-use super::json::{List, Members, Optional, Value, objects};
+use serde::Deserialize;
+
+use super::json::{Members, Value};
+
+/// Declares objects as structs, with each field's key.
+macro_rules! objects {
+    ($($name:ident<$a:lifetime> { $($key:literal => $field:ident: $kind:ty,)* })*) => {$(
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        pub struct $name<$a> {
+            $(#[serde(rename = $key, borrow)] pub $field: $kind,)*
+        }
+    )*};
+}
 
 objects! {
     Root<'a> {
         "asset" => asset: AssetInfo<'a>,
-        "extensionsRequired" => extensions_required: List<Value<'a>>,
+        "extensionsRequired" => extensions_required: Vec<Value<'a>>,
         "extensions" => extensions: Members<'a>,
         "scene" => scene: Value<'a>,
-        "scenes" => scenes: List<Scene<'a>>,
-        "nodes" => nodes: List<Node<'a>>,
-        "meshes" => meshes: List<Mesh<'a>>,
-        "skins" => skins: List<Skin<'a>>,
-        "materials" => materials: List<Material<'a>>,
-        "textures" => textures: List<Texture<'a>>,
-        "images" => images: List<Image<'a>>,
-        "samplers" => samplers: List<Sampler<'a>>,
-        "accessors" => accessors: List<Accessor<'a>>,
-        "bufferViews" => buffer_views: List<BufferView<'a>>,
-        "buffers" => buffers: List<Buffer<'a>>,
+        "scenes" => scenes: Vec<Scene<'a>>,
+        "nodes" => nodes: Vec<Node<'a>>,
+        "meshes" => meshes: Vec<Mesh<'a>>,
+        "skins" => skins: Vec<Skin<'a>>,
+        "materials" => materials: Vec<Material<'a>>,
+        "textures" => textures: Vec<Texture<'a>>,
+        "images" => images: Vec<Image<'a>>,
+        "samplers" => samplers: Vec<Sampler<'a>>,
+        "accessors" => accessors: Vec<Accessor<'a>>,
+        "bufferViews" => buffer_views: Vec<BufferView<'a>>,
+        "buffers" => buffers: Vec<Buffer<'a>>,
     }
 
     AssetInfo<'a> {
@@ -26,25 +39,25 @@ objects! {
     }
 
     Scene<'a> {
-        "nodes" => nodes: List<Value<'a>>,
+        "nodes" => nodes: Vec<Value<'a>>,
     }
 
     Node<'a> {
         "name" => name: Value<'a>,
         "extras" => extras: Value<'a>,
-        "children" => children: List<Value<'a>>,
+        "children" => children: Vec<Value<'a>>,
         "mesh" => mesh: Value<'a>,
         "skin" => skin: Value<'a>,
-        "weights" => weights: List<Value<'a>>,
-        "matrix" => matrix: List<Value<'a>>,
-        "translation" => translation: List<Value<'a>>,
-        "rotation" => rotation: List<Value<'a>>,
-        "scale" => scale: List<Value<'a>>,
+        "weights" => weights: Vec<Value<'a>>,
+        "matrix" => matrix: Option<Vec<Value<'a>>>,
+        "translation" => translation: Option<Vec<Value<'a>>>,
+        "rotation" => rotation: Option<Vec<Value<'a>>>,
+        "scale" => scale: Option<Vec<Value<'a>>>,
         "extensions" => extensions: NodeExtensions<'a>,
     }
 
     NodeExtensions<'a> {
-        "EXT_mesh_gpu_instancing" => instancing: Optional<Instancing<'a>>,
+        "EXT_mesh_gpu_instancing" => instancing: Option<Box<Instancing<'a>>>,
         "KHR_node_visibility" => visibility: Members<'a>,
     }
 
@@ -54,12 +67,12 @@ objects! {
 
     Mesh<'a> {
         "name" => name: Value<'a>,
-        "primitives" => primitives: List<Primitive<'a>>,
-        "weights" => weights: List<Value<'a>>,
+        "primitives" => primitives: Vec<Primitive<'a>>,
+        "weights" => weights: Vec<Value<'a>>,
     }
 
     Skin<'a> {
-        "joints" => joints: List<Value<'a>>,
+        "joints" => joints: Vec<Value<'a>>,
         "inverseBindMatrices" => inverse_bind_matrices: Value<'a>,
     }
 
@@ -68,12 +81,12 @@ objects! {
         "indices" => indices: Value<'a>,
         "mode" => mode: Value<'a>,
         "material" => material: Value<'a>,
-        "targets" => targets: List<Members<'a>>,
+        "targets" => targets: Vec<Members<'a>>,
         "extensions" => extensions: PrimitiveExtensions<'a>,
     }
 
     PrimitiveExtensions<'a> {
-        "KHR_draco_mesh_compression" => draco: Optional<Draco<'a>>,
+        "KHR_draco_mesh_compression" => draco: Option<Box<Draco<'a>>>,
     }
 
     Draco<'a> {
@@ -85,8 +98,8 @@ objects! {
         "name" => name: Value<'a>,
         "extras" => extras: Value<'a>,
         "pbrMetallicRoughness" => pbr_metallic_roughness: MetallicRoughness<'a>,
-        "emissiveFactor" => emissive_factor: List<Value<'a>>,
-        "emissiveTexture" => emissive_texture: Optional<TextureInfo<'a>>,
+        "emissiveFactor" => emissive_factor: Vec<Value<'a>>,
+        "emissiveTexture" => emissive_texture: Option<Box<TextureInfo<'a>>>,
         "alphaMode" => alpha_mode: Value<'a>,
         "alphaCutoff" => alpha_cutoff: Value<'a>,
         "doubleSided" => double_sided: Value<'a>,
@@ -94,23 +107,23 @@ objects! {
     }
 
     MetallicRoughness<'a> {
-        "baseColorFactor" => base_color_factor: List<Value<'a>>,
-        "baseColorTexture" => base_color_texture: Optional<TextureInfo<'a>>,
+        "baseColorFactor" => base_color_factor: Option<Vec<Value<'a>>>,
+        "baseColorTexture" => base_color_texture: Option<Box<TextureInfo<'a>>>,
         "metallicFactor" => metallic_factor: Value<'a>,
         "roughnessFactor" => roughness_factor: Value<'a>,
         "metallicRoughnessTexture" => metallic_roughness_texture: Value<'a>,
     }
 
     MaterialExtensions<'a> {
-        "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: Optional<SpecularGlossiness<'a>>,
+        "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: Option<Box<SpecularGlossiness<'a>>>,
         "KHR_materials_unlit" => unlit: Value<'a>,
         "KHR_materials_emissive_strength" => emissive_strength: Members<'a>,
         "KHR_materials_transmission" => transmission: Members<'a>,
     }
 
     SpecularGlossiness<'a> {
-        "diffuseFactor" => diffuse_factor: List<Value<'a>>,
-        "diffuseTexture" => diffuse_texture: Optional<TextureInfo<'a>>,
+        "diffuseFactor" => diffuse_factor: Option<Vec<Value<'a>>>,
+        "diffuseTexture" => diffuse_texture: Option<Box<TextureInfo<'a>>>,
     }
 
     TextureInfo<'a> {
@@ -124,16 +137,22 @@ objects! {
     }
 
     TextureTransform<'a> {
-        "offset" => offset: List<Value<'a>>,
+        "offset" => offset: Vec<Value<'a>>,
         "rotation" => rotation: Value<'a>,
-        "scale" => scale: List<Value<'a>>,
+        "scale" => scale: Vec<Value<'a>>,
         "texCoord" => tex_coord: Value<'a>,
     }
 
     Texture<'a> {
         "source" => source: Value<'a>,
         "sampler" => sampler: Value<'a>,
-        "extensions" => extensions: Members<'a>,
+        "extensions" => extensions: TextureExtensions<'a>,
+    }
+
+    TextureExtensions<'a> {
+        "EXT_texture_avif" => avif: Members<'a>,
+        "EXT_texture_webp" => webp: Members<'a>,
+        "KHR_texture_basisu" => basisu: Members<'a>,
     }
 
     Image<'a> {
@@ -155,7 +174,7 @@ objects! {
         "normalized" => normalized: Value<'a>,
         "count" => count: Value<'a>,
         "type" => kind: Value<'a>,
-        "sparse" => sparse: Optional<Sparse<'a>>,
+        "sparse" => sparse: Option<Box<Sparse<'a>>>,
     }
 
     Sparse<'a> {
@@ -179,8 +198,8 @@ objects! {
     }
 
     BufferViewExtensions<'a> {
-        "KHR_meshopt_compression" => meshopt: Optional<Meshopt<'a>>,
-        "EXT_meshopt_compression" => older_meshopt: Optional<Meshopt<'a>>,
+        "KHR_meshopt_compression" => meshopt: Option<Box<Meshopt<'a>>>,
+        "EXT_meshopt_compression" => older_meshopt: Option<Box<Meshopt<'a>>>,
     }
 
     Meshopt<'a> {

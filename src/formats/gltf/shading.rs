@@ -59,7 +59,7 @@ impl<'a> Shading<'a> {
         for (semantic, name, accessor) in &self.arrays {
             let width = if *semantic == Semantic::Alpha { 4 } else { semantic.components() };
             let compressed = decoded.map_or(Ok(None), |decoded| decoded.floats(name, width, accessor.is_normalized));
-            let is_plain = (accessor.has_view() || accessor.item.json.sparse.get().is_some())
+            let is_plain = (accessor.has_view() || accessor.item.json.sparse.is_some())
                 && accessor.is_loaded(buffers)
                 && (decoded.is_none() || accessor.count == vertices);
             let plain = || is_plain.then(|| accessor.floats(buffers, width)).transpose();

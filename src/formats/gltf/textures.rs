@@ -3,7 +3,7 @@
 use super::buffers::Buffers;
 use super::document::{Item, ViewItem};
 use super::fault::Fault;
-use super::json::{Members, Value};
+use super::json::Value;
 use super::{data_uri, meshopt, schema};
 use crate::asset::{ImageData, ImageFile};
 use crate::error::Result;
@@ -47,11 +47,11 @@ impl<'a, 'b> Textures<'a, 'b> {
 
     /// The number of its first choice of image. Not every browser decodes that, so the others follow it in `files`.
     fn source(&mut self, texture: Item<'a, schema::Texture<'a>>) -> Result<Option<u32>> {
-        let extended = |name| Members::of(texture.json.extensions.get(name)).map(|members| members.get("source"));
-        let choices = [extended("EXT_texture_avif")?, extended("EXT_texture_webp")?, texture.json.source];
+        let schema::TextureExtensions { avif, webp, basisu } = &texture.json.extensions;
+        let choices = [avif.get("source"), webp.get("source"), texture.json.source];
         let choices = choices.map(|index| self.fault.unless(texture.follow::<schema::Image>(index)).flatten());
         let Some(first) = choices.iter().flatten().next() else {
-            let is_ktx = !extended("KHR_texture_basisu")?.is_absent();
+            let is_ktx = !basisu.get("source").is_absent();
             self.fault.note(texture.error(if is_ktx {
                 "its image is KTX2, which is not decoded"
             } else {

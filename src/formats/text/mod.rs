@@ -7,66 +7,32 @@ use std::borrow::Cow;
 
 use super::MAX_NAME_BYTES;
 use crate::error::Result;
-use crate::memory::{self, TryGrow};
+use crate::memory;
 pub use cursor::Cursor;
 
-/// Drops a byte order mark and turns UTF-16 into UTF-8. Anything else stays in place, as keywords are ASCII.
+/// Drops a byte order mark, and turns UTF-16 into UTF-8. Every format begins in ASCII, which shows the byte order
+/// where there is no mark. Anything else stays in place, since a PLY or a GLB goes on in binary.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
-    let (units, big_endian) = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => return Ok(Cow::Borrowed(rest)),
-        [0xff, 0xfe, rest @ ..] => (rest, false),
-        [0xfe, 0xff, rest @ ..] => (rest, true),
-        _ if looks_like_utf16(bytes, false) => (bytes, false),
-        _ if looks_like_utf16(bytes, true) => (bytes, true),
-        _ => return Ok(Cow::Borrowed(bytes)),
+    let (pairs, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, rest @ ..] | rest @ [9..127, 0, 9..127, 0, ..] => (rest.as_chunks().0, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] | rest @ [0, 9..127, 0, 9..127, ..] => (rest.as_chunks().0, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return Ok(Cow::Borrowed(rest)),
     };
-    let mut text = memory::with_capacity(units.len() / 2)?;
-    for character in char::decode_utf16(code_units(units, big_endian)) {
-        match character.unwrap_or(char::REPLACEMENT_CHARACTER) {
-            ascii @ '\0'..='\x7f' => text.try_push(ascii as u8)?,
-            other => text.try_extend(other.encode_utf8(&mut [0; 4]).as_bytes())?,
-        }
-    }
-    Ok(Cow::Owned(text))
+    let units = memory::collected(pairs.iter().copied().map(unit))?;
+    memory::check_room_for(units.len().saturating_mul(4))?;
+    Ok(Cow::Owned(String::from_utf16_lossy(&units).into_bytes()))
 }
 
-fn code_units(bytes: &[u8], big_endian: bool) -> impl Iterator<Item = u16> {
-    let pairs = bytes.as_chunks().0.iter();
-    pairs.map(move |&pair| if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) })
-}
-
-fn looks_like_utf16(bytes: &[u8], big_endian: bool) -> bool {
-    let head = &bytes[..bytes.len().min(1024)];
-    let mut ascii = 0;
-    for unit in code_units(head, big_endian) {
-        match unit {
-            0 => return false,
-            9..127 => ascii += 1,
-            _ => {}
-        }
-    }
-    ascii > head.len() / 4
-}
-
-/// Reads UTF-8, and as Latin-1 any byte that is not.
+/// What is not UTF-8 becomes U+FFFD.
 pub fn string(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    if let Ok(utf8) = str::from_utf8(bytes) {
-        return Ok(Cow::Borrowed(utf8));
+    match str::from_utf8(bytes) {
+        Ok(text) => Ok(Cow::Borrowed(text)),
+        Err(_) => memory::check_room_for(bytes.len().saturating_mul(4)).map(|()| String::from_utf8_lossy(bytes)),
     }
-    let (mut string, strays) = (String::new(), bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum::<usize>());
-    string.try_reserve_exact(bytes.len() + strays).map_err(|_| memory::out_of_memory())?;
-    for chunk in bytes.utf8_chunks() {
-        string.push_str(chunk.valid());
-        string.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    Ok(Cow::Owned(string))
 }
 
 /// As `string`, but shortened, since a name may be copied to a million objects or into a message.
 pub fn name(bytes: &[u8]) -> Result<String> {
-    let mut end = bytes.len().min(MAX_NAME_BYTES);
-    while end > MAX_NAME_BYTES - 3 && bytes.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
-        end -= 1;
-    }
-    memory::string(&string(&bytes[..end])?)
+    let name = string(&bytes[..bytes.len().min(MAX_NAME_BYTES + 3)])?;
+    memory::string((0..=name.len().min(MAX_NAME_BYTES)).rev().find_map(|end| name.get(..end)).unwrap_or_default())
 }

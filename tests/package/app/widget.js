@@ -1,7 +1,8 @@
-import { init, Widget } from "raypick";
-import { tellLoaded, tellPicked } from "./witness.js";
+import { init, Scene, Widget } from "raypick";
+import { tellLoaded, tellPicked, tryReaders } from "./witness.js";
 
 await init();
+await tryReaders(new Scene());
 const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width: 400, height: 400 }));
 const widget = new Widget(canvas);
 widget.addEventListener("pick", tellPicked);

@@ -9,6 +9,14 @@ globalThis.Worker = class extends Worker {
   }
 };
 
+/** Each has a wasm file of its own, which the bundler must have copied. `scene` is empty. */
+export async function tryReaders(scene) {
+  for (const name of ["/model.stl", "/model.gltf"]) await scene.load(new URL(name, location.href));
+  const { triangles } = scene.measure();
+  if (triangles !== 4 || readInWorker !== 2) throw new Error(`${triangles} triangles, from ${readInWorker} jobs`);
+  readInWorker = 0;
+}
+
 export function tellLoaded(scene) {
   const ids = scene.objects().map(({ id }) => id);
   Object.assign(document.body.dataset, { loaded: ids.join(" "), readInWorker });

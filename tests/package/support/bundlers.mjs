@@ -5,7 +5,7 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-const MODELS = ["model.stl", "model.3mf"];
+const MODELS = ["model.stl", "model.3mf", "model.gltf", "model.bin"];
 
 export function writePage(folder, name, ...scripts) {
   const tags = scripts.map((script) => `<script type="module" src="${script}"></script>`);

@@ -8,7 +8,7 @@ import { dirname, join } from "node:path";
 import { root } from "../../../scripts/lib/run.mjs";
 import { quad } from "../../support/meshes.mjs";
 import { threeMf } from "../../support/three-mf.mjs";
-import { stl } from "./models.mjs";
+import { gltf, stl } from "./models.mjs";
 
 export function spawn(cwd, program, args, env = {}) {
   const shell = process.platform === "win32" && !program.endsWith(".exe");
@@ -34,8 +34,9 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** Packs dist/ as it is. */
+/** Packs dist/ as it is. `npm test` does so once, for all files. */
 export function pack() {
+  if (process.env.RAYPICK_TARBALL) return process.env.RAYPICK_TARBALL;
   const folder = temporaryFolder();
   succeed(root, "npm", ["pack", "--ignore-scripts", "--pack-destination", folder]);
   return join(folder, readdirSync(folder)[0]);
@@ -47,6 +48,9 @@ export function install({ from = pack(), borrow = [], download = [], env } = {})
   cpSync(new URL("../app", import.meta.url), app, { recursive: true });
   writeFileSync(join(app, "package.json"), JSON.stringify({ private: true, type: "module" }));
   writeFileSync(join(app, "model.stl"), stl(quad()));
+  const { text, bin } = gltf(quad(), "model.bin");
+  writeFileSync(join(app, "model.gltf"), text);
+  writeFileSync(join(app, "model.bin"), bin);
   writeFileSync(join(app, "model.3mf"), threeMf(quad()));
   succeed(app, "npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", from, ...download], env);
   for (const name of borrow) {

@@ -15,7 +15,7 @@ const NEXT = "node_modules/next/dist/bin/next";
 
 // Turbopack follows no link out of a project, so these cannot be borrowed.
 const app = install({ download: ["next@16.5.3", "react@19.3.1", "react-dom@19.3.1"] });
-cpSync(join(app, "model.stl"), join(app, "public/model.stl"));
+for (const name of ["model.stl", "model.gltf", "model.bin"]) cpSync(join(app, name), join(app, "public", name));
 mkdirSync(join(app, "app/viewer"));
 writeFileSync(join(app, "app/viewer/page.jsx"), recipe("Next.js", "tsx"));
 

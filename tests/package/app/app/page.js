@@ -1,7 +1,7 @@
 "use client";
 
 // Next.js runs these imports on the server too.
-import { init, Widget } from "raypick";
+import { init, Scene, Widget } from "raypick";
 import "raypick/element";
 import "raypick/three";
 import { useEffect, useRef } from "react";
@@ -11,10 +11,11 @@ export default function Page() {
   useEffect(() => {
     let widget;
     let isMounted = true;
-    Promise.all([import("../witness.js"), init()]).then(async ([{ tellLoaded, tellPicked }]) => {
+    Promise.all([import("../witness.js"), init()]).then(async ([{ tellLoaded, tellPicked, tryReaders }]) => {
       if (!isMounted) return;
       widget = new Widget(canvas.current);
       widget.addEventListener("pick", tellPicked);
+      await tryReaders(new Scene());
       await widget.scene.load("model.stl");
       tellLoaded(widget.scene);
     });
