@@ -64,7 +64,8 @@ class Load {
     this.#signal.throwIfAborted();
     if ("location" in input && input.location instanceof URL) prefetchReader(input.location, hint);
     const opened = "location" in input ? await open(input.location, this.#access) : undefined;
-    const ahead = opened?.isRemote ? readAhead(opened) : undefined;
+    // A later look at the first chunk would end the read-ahead, before the reader and the worker have come.
+    const ahead = opened?.isRemote ? readAhead(await peek(opened)) : undefined;
     try {
       await this.#slot.take(ahead?.downloaded, this.#signal);
       return await this.#read(store, ahead ?? opened);
@@ -109,8 +110,8 @@ class Load {
     this.#progress("download", 0);
     if (source) {
       const send = async () => {
-        const [start, whole] = await peek(source);
-        await this.#start(connection, likelyReader(start));
+        const whole = await peek(source);
+        await this.#start(connection, likelyReader(whole.start));
         await this.#sendFile(connection, "", whole, (fraction) => this.#progress("download", fraction));
       };
       // After a failure, nothing else would close the file.

@@ -35,7 +35,7 @@ export function prefetchReader(url: URL, hint: FileFormat | undefined): void {
 }
 
 /** A guess that saves a download and a copy. Every reader tells the format itself, and hands on what is not its own. */
-export function likelyReader(start: Uint8Array): ReaderModule {
-  const text = new TextDecoder().decode(start.slice(0, 32));
+export function likelyReader(start: Uint8Array | undefined): ReaderModule {
+  const text = new TextDecoder().decode(start?.slice(0, 32));
   return /^(glTF|\s*\{)/.test(text) ? "gltf" : text.startsWith("PK\x03\x04") ? "3mf" : "plain";
 }

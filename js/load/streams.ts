@@ -6,6 +6,8 @@ export interface Source {
   /** The expected number of bytes, or 0 where that is not known. */
   readonly size: number;
   readonly chunks: AsyncGenerator<Uint8Array, void> | Generator<Uint8Array, void>;
+  /** The first of the chunks, where it has been looked at. Empty for an empty file. */
+  readonly start?: Uint8Array;
   /** Where it was found, after redirects. */
   readonly url?: URL;
   readonly isRemote?: boolean;
@@ -43,12 +45,13 @@ export async function* readStream(
   signal.throwIfAborted();
 }
 
-/** The first chunk, which is empty for an empty file, and a source that still begins with it. */
-export async function peek(source: Source): Promise<[Uint8Array, Source]> {
-  const { value: first } = await source.chunks.next();
+/** The same source, with its `start`. */
+export async function peek(source: Source): Promise<Source> {
+  if (source.start) return source;
+  const start = (await source.chunks.next()).value ?? new Uint8Array();
   async function* chunks() {
-    if (first) yield first;
+    if (start.length > 0) yield start;
     yield* source.chunks;
   }
-  return [first ?? new Uint8Array(), { ...source, chunks: chunks() }];
+  return { ...source, start, chunks: chunks() };
 }
