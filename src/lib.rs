@@ -20,6 +20,8 @@ pub mod bvh;
 
 pub mod topology;
 
+pub mod segment;
+
 pub mod scene;
 
 pub mod asset;

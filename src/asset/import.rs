@@ -10,7 +10,7 @@ use super::{Asset, Placement};
 use crate::error::Result;
 use crate::material::{Image, Material, Materials, Side};
 use crate::memory;
-use crate::scene::{Change, Intake, ObjectColor, Scene, Shape};
+use crate::scene::{Change, ObjectColor, Scene, Shape, StagingScene};
 
 /// A millisecond or two of work.
 const ITEMS_PER_STEP: usize = 2048;
@@ -25,14 +25,14 @@ pub struct AssetImport {
     /// Whether a single-sided material makes its objects so.
     pub follows_sides: bool,
     state: Option<Change>,
-    intake: Intake,
+    staging: StagingScene,
 }
 
 impl AssetImport {
     /// `state` stands in for the first placement's, where the mesh is a caller's own.
     pub fn new(asset: Asset<Shape>, state: Option<Change>) -> Result<Self> {
-        let mut intake = Intake::new(asset.meshes.len(), asset.placements.len())?;
-        intake.set_nodes(asset.nodes);
+        let mut staging = StagingScene::new(asset.meshes.len(), asset.placements.len())?;
+        staging.set_nodes(asset.nodes);
         Ok(Self {
             shapes: asset.meshes.into_iter(),
             placements: asset.placements.into_iter(),
@@ -41,18 +41,18 @@ impl AssetImport {
             images: Vec::new(),
             follows_sides: false,
             state,
-            intake,
+            staging,
         })
     }
 
     /// Returns whether there is more to do before `join`.
     pub fn step(&mut self, scene: &mut Scene) -> Result<bool> {
         if self.placements.len() == 0 {
-            return self.intake.prepare(scene);
+            return self.staging.prepare(scene);
         }
         for _ in 0..ITEMS_PER_STEP {
             if let Some(shape) = self.shapes.next() {
-                self.intake.add_shape(shape);
+                self.staging.add_shape(shape);
             } else if let Some(mut list) = self.unbound.next() {
                 memory::check_headroom()?;
                 list.iter_mut().for_each(|material| material.bind(&self.images));
@@ -72,7 +72,7 @@ impl AssetImport {
                     visible: Some(visible),
                     ..Change::default()
                 };
-                self.intake.add_object(mesh, self.state.take().unwrap_or(own));
+                self.staging.add_object(mesh, self.state.take().unwrap_or(own));
             }
         }
         Ok(true)
@@ -80,7 +80,7 @@ impl AssetImport {
 
     /// Adds all of it or nothing, and returns the ids.
     pub fn join(self, scene: &mut Scene) -> Result<Range<u32>> {
-        self.intake.join(scene)
+        self.staging.join(scene)
     }
 }
 

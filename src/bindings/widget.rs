@@ -160,7 +160,7 @@ impl WidgetCore {
     /// Returns whether another frame is needed.
     pub fn draw(&mut self, canvas: &HtmlCanvasElement) -> Result<bool> {
         let status = self.widget.draw(canvas, &self.scene.borrow())?;
-        Ok(status == FrameStatus::Uploading || self.widget.state.tint.is_unfinished())
+        Ok(status == FrameStatus::Uploading || self.widget.state.has_work())
     }
 
     pub fn take_events(&mut self) -> Vec<EventRecord> {

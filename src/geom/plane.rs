@@ -22,6 +22,10 @@ impl Plane {
         self.normal.dot(point) + self.offset
     }
 
+    pub fn unit_normal(&self) -> DVec3 {
+        (self.normal / self.normal.abs().max_element()).normalize()
+    }
+
     /// How far rounding can move `height`. A face that lies in a clip plane is kept, not speckled.
     pub fn rounding(&self, point: DVec3) -> f64 {
         (self.normal.abs().dot(point.abs()) + self.offset.abs()) * exp2(-50)

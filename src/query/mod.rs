@@ -5,18 +5,6 @@ mod filter;
 mod cutouts;
 mod descent;
 
-mod dihedral;
-mod twins;
-
-mod seams;
-
-mod neighbours;
-
-mod facets;
-mod shells;
-
-mod creases;
-
 mod ray;
 
 mod screen;
@@ -29,11 +17,10 @@ mod sets;
 
 mod face;
 
-pub use creases::creases_of;
 pub use face::{Face, FaceKind, face, step_toward_face};
 pub use filter::{Filter, Side};
 pub use pick::pointer::{PickRadii, SnapTo, pick};
-pub use ray::cap_outline::cap_outline;
+pub use ray::body::for_each_cap;
 pub use ray::cast::{nearest, raycast, raycast_all, raycast_all_into};
 pub use ray::closest::closest;
 pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};

@@ -73,7 +73,7 @@ impl Caps {
         let (mut batches, mut objects, mut line_ends) = (Vec::<CapBatch>::new(), Vec::new(), Vec::new());
         let [mut fans, mut covers, mut ends] = [const { Vec::<Vertex>::new() }; 3];
         for (index, plane) in picture.clip.iter().enumerate() {
-            let normal = (plane.normal / plane.normal.abs().max_element()).normalize();
+            let normal = plane.unit_normal();
             let (across, up) = normal.any_orthonormal_pair();
             let origin = normal * (-plane.offset / plane.normal.dot(normal));
             let cuts = cut_all(picture, layout, plane, [across, up], &mut ends)?;
@@ -127,10 +127,10 @@ fn cut_all(
     axes: [DVec3; 2],
     ends: &mut Vec<Vertex>,
 ) -> Result<Vec<Cut>> {
-    let (mut cuts, mut lines) = (Vec::new(), Vec::new());
-    for (slot, entry) in (0..).zip(&layout.entries) {
-        let Some(placed) = picture.scene.drawn_at(slot) else { continue };
-        let Some(solid) = query::cap_outline(placed, plane, &mut lines)? else { continue };
+    let mut cuts = Vec::new();
+    query::for_each_cap(picture.scene, plane, &mut |placed, lines, is_even_odd| {
+        let slot = picture.scene.slot_of(placed.object.id).unwrap_or(usize::MAX);
+        let Some(entry) = layout.entries.get(slot) else { return Ok(()) };
         let (first, mut rect) = (ends.len(), Rect::EMPTY);
         for &end in lines.as_flattened() {
             let world = placed.frame.point_to_world(end);
@@ -138,8 +138,8 @@ fn cut_all(
             ends.try_push(vertex(end, entry.record))?;
         }
         let rect = rect.grown(rect.size().max_element() * COVER_MARGIN);
-        cuts.try_push(Cut { slot, is_even_odd: solid.is_even_odd, ends: first..ends.len(), rect })?;
-    }
+        cuts.try_push(Cut { slot: slot as u32, is_even_odd, ends: first..ends.len(), rect })
+    })?;
     Ok(cuts)
 }
 

@@ -9,7 +9,6 @@ use super::attributes::SHADER_INPUTS;
 use crate::error::Result;
 use crate::mesh::{Attribute, Domain, Mesh};
 use crate::picture::Edges;
-use crate::query;
 use crate::scene::Shape;
 
 #[derive(Clone, Copy)]
@@ -66,7 +65,7 @@ impl<'a> DrawnMesh<'a> {
 
     /// The corners that lines join, where those are not all the triangles' sides.
     pub fn creases(self, edges: Edges) -> Result<Option<&'a [[u32; 2]]>> {
-        (edges == Edges::Creases).then(|| query::creases_of(self.shape)).transpose()
+        (edges == Edges::Creases).then(|| self.shape.creases()).transpose()
     }
 
     /// The elements of an attribute that some vertices take their values from, and maybe more.

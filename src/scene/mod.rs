@@ -3,7 +3,6 @@
 mod attribute_log;
 mod improvement;
 mod index;
-mod intake;
 mod journal;
 mod node_tree;
 mod object;
@@ -12,10 +11,10 @@ mod parts;
 mod run_bounds;
 mod set;
 mod shape;
+mod staging;
 
 pub use attribute_log::AttributeLog;
 pub use index::ObjectIndex;
-pub use intake::Intake;
 pub use journal::Journal;
 pub use node_tree::{NodeTree, NodeTreeBuilder, Span, TreeNode};
 pub use object::{Change, Object, ObjectColor};
@@ -23,3 +22,4 @@ pub use objects::{Placed, Revisions, Scene, Stored};
 pub use parts::{Parts, SceneNode};
 pub use set::{SetBuilder, SetEntry, TriangleSet};
 pub use shape::Shape;
+pub use staging::StagingScene;

@@ -1,7 +1,7 @@
 //! A mesh with its tree: what instances share.
 
 use std::any::Any;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::AttributeLog;
@@ -10,45 +10,37 @@ use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
-use crate::mesh::{
-    Adjacency, AdjacencyBuild, Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Solid, Stars,
-    Vertices, WeldTolerance,
+use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
+use crate::topology::{
+    Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, Stars, Topology, TopologyBuild,
 };
-use crate::topology::{Connectivity, ConnectivityBuild, Topology, TopologyBuild};
 use crate::work::{Budget, Lazy, finished};
 
 /// For a tree and its packed triangles together.
 const MAX_BYTES_PER_TRIANGLE: usize = 24;
-/// The adjacency costs as much as looking at this many boxes or triangles, for each triangle.
-const ADJACENCY_COST: usize = 4;
 
 /// What is worked out from a mesh's positions on first use, and dropped whole when they move.
 #[derive(Default)]
 pub struct Derived {
     connectivity: Lazy<ConnectivityBuild, Rc<Connectivity>>,
     topology: Lazy<TopologyBuild, Topology>,
+    stars: Lazy<Stars, Stars>,
+    creases: Lazy<CreaseSearch, Vec<[u32; 2]>>,
+    /// What it makes with the other shapes of its body, each of which is named by its serial and its revision.
+    solid: RefCell<(Vec<[u32; 2]>, Option<Rc<Solid>>)>,
+    /// Where `query::face` keeps what it has found.
+    pub faces: Cell<Option<Box<dyn Any>>>,
 }
 
 pub struct Shape {
     mesh: Mesh,
     tree: Tree,
     pub derived: Derived,
-    stars: OnceCell<Stars>,
-    /// How many boxes and triangles have been looked at for want of the adjacency.
-    searched: Cell<usize>,
     /// An improved tree's triangles in the order of its leaves, which spares a ray two look-ups. It may be empty.
     packed: Vec<PackedTriangle>,
     improvement: Improvement,
     /// A better tree, while its triangles are being packed.
     successor: Option<Box<(Tree, Vec<PackedTriangle>)>>,
-    adjacency: OnceCell<Adjacency>,
-    unfinished_adjacency: Cell<Option<AdjacencyBuild>>,
-    /// Where `query::face` keeps what it has found.
-    pub faces: Cell<Option<Box<dyn Any>>>,
-    /// Found on first use, by `query::solid_of`. None for a mesh without a closed shell.
-    pub solid: OnceCell<Option<Solid>>,
-    /// Found on first use, by `query::creases_of`.
-    pub creases: OnceCell<Vec<[u32; 2]>>,
     /// Whether its objects have an image to show. Until then, the GPU needs no texture coordinates.
     pub is_textured: bool,
     attribute_log: AttributeLog,
@@ -69,16 +61,9 @@ impl Shape {
             mesh,
             tree,
             derived: Derived::default(),
-            stars: OnceCell::new(),
-            searched: Cell::new(0),
             packed: Vec::new(),
             improvement: Improvement::default(),
             successor: None,
-            adjacency: OnceCell::new(),
-            unfinished_adjacency: Cell::new(None),
-            faces: Cell::new(None),
-            solid: OnceCell::new(),
-            creases: OnceCell::new(),
             is_textured: false,
             attribute_log: AttributeLog::default(),
             revision: 0,
@@ -144,55 +129,35 @@ impl Shape {
         finished(self.step_toward_topology(&mut Budget::unlimited()))
     }
 
-    pub fn weld_tolerance(&self) -> WeldTolerance {
-        WeldTolerance::new(self.mesh.vertices(), &self.tree.bounds().widen())
+    pub fn edges(&self) -> Result<EdgeClassifier<'_>> {
+        Ok(EdgeClassifier { mesh: &self.mesh, connectivity: self.connectivity()? })
     }
 
-    /// Built on first use.
+    pub fn step_toward_creases(&self, budget: &mut Budget) -> Result<Option<&Vec<[u32; 2]>>> {
+        let Some(connectivity) = self.step_toward_connectivity(budget)? else { return Ok(None) };
+        self.derived.creases.step(|search| search.step(EdgeClassifier { mesh: &self.mesh, connectivity }, budget))
+    }
+
+    pub fn creases(&self) -> Result<&[[u32; 2]]> {
+        finished(self.step_toward_creases(&mut Budget::unlimited())).map(Vec::as_slice)
+    }
+
     pub fn stars(&self) -> Result<&Stars> {
-        if let Some(stars) = self.stars.get() {
-            return Ok(stars);
-        }
-        let stars = Stars::new(&self.mesh, self.weld_tolerance())?;
-        Ok(self.stars.get_or_init(|| stars))
+        let connectivity = self.connectivity()?;
+        finished(self.derived.stars.step(|stars| stars.step(&self.mesh, connectivity, &mut Budget::unlimited())))
     }
 
-    pub fn note_search(&self, looks: usize) {
-        self.searched.set(self.searched.get().saturating_add(looks));
-    }
-
-    /// The adjacency if it is there, or once searches for neighbours have cost as much as it does.
-    pub fn adjacency_if_earned(&self) -> Option<&Adjacency> {
-        if self.searched.get() / ADJACENCY_COST > self.mesh.triangle_count() {
-            self.searched.set(0);
-            return self.adjacency().ok();
+    /// Of some members, of which this is the first. `names` tell them from any others.
+    pub fn solid(&self, names: Vec<[u32; 2]>, members: &[Member]) -> Result<Rc<Solid>> {
+        let mut known = self.derived.solid.borrow_mut();
+        if known.0 != names {
+            *known = (names, Some(Rc::new(Solid::new(members)?)));
         }
-        self.adjacency.get()
+        Ok(known.1.clone().unwrap_or_default())
     }
 
     pub fn revision(&self) -> u32 {
         self.revision
-    }
-
-    /// Built on first use.
-    pub fn adjacency(&self) -> Result<&Adjacency> {
-        if let Some(adjacency) = self.adjacency.get() {
-            return Ok(adjacency);
-        }
-        while !self.step_toward_adjacency()? {}
-        self.adjacency()
-    }
-
-    /// Works for a few milliseconds at most, and returns whether the adjacency is there.
-    pub fn step_toward_adjacency(&self) -> Result<bool> {
-        if self.adjacency.get().is_none() {
-            let mut build = self.unfinished_adjacency.take().unwrap_or_default();
-            match build.step(&self.mesh, self.weld_tolerance())? {
-                Some(adjacency) => drop(self.adjacency.set(adjacency)),
-                None => self.unfinished_adjacency.set(Some(build)),
-            }
-        }
-        Ok(self.adjacency.get().is_some())
     }
 
     pub fn attribute_log(&self) -> &AttributeLog {
@@ -217,12 +182,6 @@ impl Shape {
         self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
         self.derived = Derived::default();
-        (self.stars, self.searched) = Default::default();
-        self.adjacency.take();
-        self.unfinished_adjacency.take();
-        self.faces.take();
-        self.solid.take();
-        self.creases.take();
         (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);
         // Without the memory for a new tree, the refitted one is slow but right.

@@ -7,7 +7,7 @@ use super::{State, Tool};
 use crate::error::Result;
 use crate::geom::{Plane, Rect, Segment, clip_line};
 use crate::memory::{self, TryGrow};
-use crate::picture::{Color, Mark, Picture};
+use crate::picture::{Color, Edges, Mark, Picture};
 use crate::query::SnapKind;
 use crate::scene::Scene;
 
@@ -54,14 +54,15 @@ impl State {
     /// Hands `draw` what the next frame is to show.
     pub fn with_picture<T>(&self, scene: &Scene, draw: impl FnOnce(&Picture) -> Result<T>) -> Result<T> {
         let (options, (view, host_viewport)) = (&self.options, self.controller.drawn_view());
+        let is_ready = !self.scheduler.is_waiting();
         draw(&Picture {
             scene,
             camera: self.controller.camera(),
             view,
             host_viewport,
             clip: &options.clip,
-            cap: options.cap,
-            edges: options.edges,
+            cap: options.cap && is_ready,
+            edges: if is_ready || options.edges != Edges::Creases { options.edges } else { Edges::None },
             density: self.controller.density(),
             background: options.background,
             paint: &self.paints.layers(options.selection_color),

@@ -8,6 +8,7 @@ mod marks;
 mod options;
 mod paints;
 mod ruler;
+mod scheduler;
 mod selecting;
 mod state;
 mod stroke;

@@ -6,6 +6,7 @@ use super::controller::CameraController;
 use super::marker::Marker;
 use super::paints::Paints;
 use super::ruler::RulerEnd;
+use super::scheduler::Scheduler;
 use super::stroke::Stroke;
 use super::tint::Tint;
 use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
@@ -13,6 +14,7 @@ use crate::error::Result;
 use crate::query::{self, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
 use crate::view::{Action, Camera, Controls, Device, Gestures};
+use crate::work::Budget;
 
 /// How near the distance tool snaps, in CSS pixels.
 const SNAP_RADIUS: f64 = 10.0;
@@ -36,7 +38,10 @@ pub struct State {
     /// Where a mouse or pen is over the canvas.
     pub cursor: Option<DVec2>,
     pub(super) hover: Option<Hit>,
+    /// The hover has no snap yet, for want of its mesh's edges.
+    is_snap_due: bool,
     pub tint: Tint,
+    pub(super) scheduler: Scheduler,
     pub crosshair: bool,
     pub(super) events: Vec<Event>,
     camera_before_drag: Camera,
@@ -56,7 +61,9 @@ impl State {
             ruler: Vec::new(),
             cursor: None,
             hover: None,
+            is_snap_due: false,
             tint: Tint::default(),
+            scheduler: Scheduler::default(),
             crosshair: false,
             events: Vec::new(),
             camera_before_drag: *controller.camera(),
@@ -233,16 +240,31 @@ impl State {
         if self.controller.take_camera_change() {
             self.events.push(Event::Camera);
         }
-        let cursor = self.cursor.filter(|_| !self.gestures.is_dragging());
-        let hover = match cursor {
-            Some(at) => self.pick(scene, at, self.radii(Device::Mouse), Filter::default())?,
-            None => None,
-        };
+        let budget = &mut Budget::frame();
+        self.scheduler.step(scene, &self.options, budget)?;
+        let hover = self.pick_hover(scene, budget)?;
         let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle, hit.cap.is_some()));
         if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
             self.events.push(Event::Hover(hover));
         }
-        self.tint.follow(scene, &self.options, hover.as_ref())?;
+        self.tint.follow(scene, &self.options, hover.as_ref(), budget)?;
         self.paint_stroke(scene)
+    }
+
+    /// Whether `settle` has left work for another frame.
+    pub fn has_work(&self) -> bool {
+        self.scheduler.is_waiting() || self.is_snap_due || self.tint.is_unfinished()
+    }
+
+    /// Unlike a click, it waits for nothing.
+    fn pick_hover(&mut self, scene: &Scene, budget: &mut Budget) -> Result<Option<Hit>> {
+        self.is_snap_due = false;
+        let awaits_caps = self.scheduler.is_waiting() && !self.options.capped_planes().is_empty();
+        let Some(at) = self.cursor.filter(|_| !self.gestures.is_dragging() && !awaits_caps) else { return Ok(None) };
+        let radii = self.radii(Device::Mouse);
+        let hit = self.pick(scene, at, PickRadii { radius: radii.snap, ..PickRadii::default() }, Filter::default())?;
+        let Some(Hit { object, .. }) = hit.filter(|_| radii.snap > 0.0) else { return Ok(hit) };
+        self.is_snap_due = scene.get(object)?.1.step_toward_connectivity(budget)?.is_none();
+        if self.is_snap_due { Ok(hit) } else { self.pick(scene, at, radii, Filter::default()) }
     }
 }

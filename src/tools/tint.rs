@@ -6,6 +6,7 @@ use crate::geom::Plane;
 use crate::picture::{Color, HighlightLayer};
 use crate::query::{self, Growth, Hit};
 use crate::scene::{Revisions, Scene, SetBuilder, TriangleSet};
+use crate::work::Budget;
 
 /// All that a set depends on, besides its seed.
 #[derive(PartialEq)]
@@ -36,7 +37,7 @@ impl Tint {
     }
 
     /// Does one frame's work.
-    pub fn follow(&mut self, scene: &Scene, options: &Options, hover: Option<&Hit>) -> Result<()> {
+    pub fn follow(&mut self, scene: &Scene, options: &Options, hover: Option<&Hit>, budget: &mut Budget) -> Result<()> {
         let (tool, revisions) = (options.tool, Revisions { looks: 0, ..scene.revisions() });
         let conditions = Some(Conditions { tool, angle: options.angle, clip: options.clip.clone(), revisions });
         let is_stale = std::mem::replace(&mut self.conditions, conditions) != self.conditions;
@@ -53,13 +54,13 @@ impl Tint {
         }
         let shape = scene.get(object)?.1;
         let set = match tool {
-            Tool::Face | Tool::Surface if !shape.step_toward_adjacency()? => None,
+            Tool::Face if shape.step_toward_topology(budget)?.is_none() => None,
             Tool::Face => query::step_toward_face(scene, object, triangle)?,
             Tool::Surface => {
                 // One that has begun elsewhere on the object is likely to come here too.
                 let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);
                 let mut growth = growth.filter(|growth| growth.object == object).map_or_else(begin, Ok)?;
-                let set = growth.step(scene)?;
+                let set = growth.step(scene, budget)?;
                 self.growth = set.is_none().then_some(growth);
                 set.filter(|set| set.contains(object, triangle))
             }

@@ -50,7 +50,7 @@ impl Connectivity {
 
     /// The twin, where a half-edge meets nothing else. Nearly all have one.
     #[inline]
-    pub fn plain_twin(&self, own: HalfEdge) -> Option<HalfEdge> {
+    pub(super) fn plain_twin(&self, own: HalfEdge) -> Option<HalfEdge> {
         let link = self.links[own.index()];
         (link & STITCHED == 0 && link & TARGET != own.0).then_some(HalfEdge(link & TARGET))
     }

@@ -2,18 +2,27 @@
 
 mod build;
 mod connectivity;
+mod creases;
+mod edges;
 mod half_edge;
+mod loose_ends;
 mod radial;
 mod seams;
+mod section;
 mod shells;
+mod solid;
 mod stars;
 mod union_find;
 mod weld;
 
 pub use build::ConnectivityBuild;
 pub use connectivity::Connectivity;
+pub use creases::CreaseSearch;
+pub use edges::{EdgeClassifier, SHARPEST_FACET, SMOOTH_COSINE};
 pub use half_edge::HalfEdge;
 pub use seams::{Crack, SeamSearch};
+pub use section::{HalfLine, Section};
 pub use shells::{Topology, TopologyBuild};
+pub use solid::{CutLine, Member, Solid};
 pub use stars::Stars;
 pub use union_find::UnionFind;

@@ -18,14 +18,17 @@ use crate::work::Budget;
 const MOST_BORDER: f64 = 0.5;
 
 #[derive(Clone, Copy, Default)]
-struct Shell {
+pub(super) struct Shell {
     /// The middle of its first triangle with an area.
     anchor: Option<DVec3>,
     /// Six times the signed volume.
     volume: f64,
-    area: f64,
+    pub area: f64,
     border: f64,
     is_inside_out: bool,
+    /// Some half-edge has no twin.
+    pub has_flaws: bool,
+    pub changes_winding: bool,
 }
 
 impl Shell {
@@ -39,7 +42,9 @@ impl Shell {
 pub struct Topology {
     connectivity: Rc<Connectivity>,
     shell_of: Vec<u32>,
-    shells: Vec<Shell>,
+    pub(super) shells: Vec<Shell>,
+    /// The half-edges that meet nothing.
+    pub(super) borders: Vec<HalfEdge>,
 }
 
 impl Deref for Topology {
@@ -56,10 +61,6 @@ impl Topology {
         self.shell_of[triangle as usize]
     }
 
-    pub fn shell_areas(&self) -> impl ExactSizeIterator<Item = f64> {
-        self.shells.iter().map(|shell| shell.area)
-    }
-
     /// Whether its shell is closed, and wound the wrong way for where it lies. A true cavity is not.
     pub fn is_inside_out(&self, triangle: u32) -> bool {
         self.shells[self.shell(triangle) as usize].is_inside_out
@@ -72,6 +73,7 @@ pub struct TopologyBuild {
     sets: UnionFind,
     measured: usize,
     shells: Vec<Shell>,
+    borders: Vec<HalfEdge>,
     judged: usize,
 }
 
@@ -100,8 +102,8 @@ impl TopologyBuild {
         }
         let is_done = self.measured == count && self.judged == to_judge;
         Ok(is_done.then(|| {
-            let Self { sets, shells, .. } = std::mem::take(self);
-            Topology { connectivity: connectivity.clone(), shell_of: sets.0, shells }
+            let Self { sets, shells, borders, .. } = std::mem::take(self);
+            Topology { connectivity: connectivity.clone(), shell_of: sets.0, shells, borders }
         }))
     }
 
@@ -134,8 +136,16 @@ impl TopologyBuild {
             shell.volume += (a - anchor).dot(area);
             shell.area += area.length() / 2.0;
             for own in HalfEdge::of(triangle as u32) {
-                if connectivity.plain_twin(own).is_none() && connectivity.surface_across(own).next().is_none() {
+                if connectivity.twin(own).is_some_and(|twin| connectivity.are_opposed(own, twin)) {
+                    continue;
+                }
+                shell.has_flaws |= connectivity.twin(own).is_none();
+                if connectivity.surface_across(own).next().is_none() {
                     shell.border += corners[own.corner()].distance(corners[own.next().corner()]);
+                    self.borders.try_push(own)?;
+                } else {
+                    let mut across = connectivity.surface_across(own);
+                    shell.changes_winding |= !across.any(|other| connectivity.are_opposed(own, other));
                 }
             }
         }

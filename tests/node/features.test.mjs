@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { init, project, Scene } from "raypick";
-import { dataFolder, needsData } from "../../scripts/lib/data.mjs";
+import { dataFolder, modelPath, needsData } from "../../scripts/lib/data.mjs";
 import { assertNear, failure } from "../support/assertions.mjs";
 import { lookAt, orthographic, subtract } from "../support/meshes.mjs";
+import { mix } from "../support/reference.mjs";
 
 await init();
 /** 10 pixels to the unit. */
@@ -32,13 +33,42 @@ test("vertices that differ by rounding leave no seam", needsData, async () => {
 });
 
 for (const file of ["t-junction.stl", "crack-1e-4.stl"]) {
-  test(`${file} has a seam for "vertices", and no feature there`, needsData, async () => {
-    const { snapNear } = await open(file);
-    assert.equal(snapNear([10.2, 7, 0], { snapTo: undefined }).kind, "edge");
+  test(`the surface of ${file} goes on across its seam, for every query`, needsData, async () => {
+    const { scene, snapNear } = await open(file);
+    assertNear(scene.measure(scene.grow({ object: 0, triangle: 0 })).area, 200, 0.01);
+    assertNear(scene.measure(scene.expand([{ object: 0, triangles: [0] }], Infinity)).area, 200, 0.01);
+    assert.equal(snapNear([10.2, 7, 0], { snapTo: undefined }), undefined);
     for (const y of [2, 4, 5, 7]) assert.equal(snapNear([10.2, y, 0]), undefined);
     assert.equal(snapNear([10.2, 0.3, 0]).kind, "midpoint");
   });
 }
+
+test("grow stays on one of two cubes that touch", needsData, async () => {
+  const { scene } = await open("touching-cubes.stl");
+  const areaBy = (angle) => scene.measure(scene.grow({ object: 0, triangle: 9 }, { angle })).area;
+  assert.deepEqual([areaBy(20), areaBy(180)], [100, 600]);
+});
+
+/** The share of the points of a grid on a model at which there is a snap to a feature. */
+async function shareSnapped(file) {
+  const scene = new Scene();
+  await scene.load(modelPath(file));
+  const [min, max] = scene.object(0).bounds;
+  const [centre, size] = [mix(min, max, 0.5), Math.hypot(...subtract(max, min))];
+  const view = {
+    view: lookAt([centre[0] + size * 0.3, centre[1] + size * 0.4, centre[2] + size], centre),
+    projection: orthographic(size / 2, size / 2, 0, size * 3),
+    viewport: [0, 0, 800, 800],
+  };
+  const points = Array.from({ length: 1600 }, (_, at) => [(at % 40) * 20, Math.floor(at / 40) * 20]);
+  const hits = points.map((point) => scene.pick(...point, view, { snap: 10, snapTo: "features" })).filter(Boolean);
+  return hits.filter((hit) => hit.snap).length / hits.length;
+}
+
+test("the roughness of a scan is no feature, and the creases of an evenly meshed part are", needsData, async () => {
+  const [scan, part] = [await shareSnapped("bench/stanford-bunny.ply"), await shareSnapped("bench/fandisk.obj")];
+  assert.ok(scan < 0.02 && part > 0.25, `${scan} of the scan, ${part} of the part`);
+});
 
 test("the corners of a dense plate win over nearer vertices", needsData, async () => {
   const { snapNear } = await open("dense-plate.stl");

@@ -6,10 +6,14 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3};
 use raypick::geom::{Plane, Ray, Rect, Region, Span};
-use raypick::query::{Filter, Hit, PickRadii, SelectOptions, Side, is_in_sight, pick, raycast, raycast_all, select};
-use raypick::scene::{Change, Scene};
+use raypick::query::{
+    Filter, Hit, PickRadii, SelectOptions, Side, for_each_cap, is_in_sight, pick, raycast, raycast_all, select,
+};
+use raypick::scene::{Change, Placed, Scene};
 
-use crate::meshes::{Triangle, blob, coordinates, cube, members, point, reversed, scattered, scene_of, sheet};
+use crate::meshes::{
+    Triangle, blob, brick_cube, coordinates, cube, members, moved, point, reversed, scattered, scene_of, sheet,
+};
 use crate::reference::crossings;
 use crate::stage::{SIZE, Stage, view_from};
 
@@ -44,7 +48,7 @@ impl Section {
         };
         let hollow = [ball(0.9, 0.0), reversed(ball(0.4, 0.0))].concat();
         let overlapping = [ball(0.6, -0.2), ball(0.6, 0.2)].concat();
-        let (inside_out, open) = (reversed(ball(0.7, 0.0)), ball(1.0, 0.0)[1..].to_vec());
+        let (inside_out, open) = (reversed(ball(0.7, 0.0)), ball(1.0, 0.0)[21..].to_vec());
         let objects = [hollow, overlapping, inside_out, cube(), open, scattered(rng, 150, 0.08)].map(|triangles| {
             let scale = DAffine3::from_scale(DVec3::new(if rng.bool() { 0.8 } else { -0.8 }, 1.0, 0.6));
             let turn = DAffine3::from_axis_angle(point(rng).normalize(), rng.f64() * 6.0);
@@ -166,7 +170,7 @@ fn has_cap(triangles: &[Triangle]) -> bool {
 }
 
 #[test]
-fn only_closed_shells_are_solid() {
+fn a_small_flaw_leaves_a_solid_and_a_bowl_is_hollow() {
     let with_top = |top: Vec<Triangle>| [&cube()[..8], &top, &cube()[10..]].concat();
     let top =
         |cells: usize, z: f64| sheet(cells, cells, &|u, v| (DVec2::new(u, v) * 2.0 / cells as f64 - 1.0).extend(z));
@@ -182,13 +186,60 @@ fn only_closed_shells_are_solid() {
         ("a hairline crack", with_top(top(1, 1.00001)), true),
         ("beside a loose triangle", [cube(), vec![stray]].concat(), true),
         ("above a sheet", [cube(), vec![lid]].concat(), true),
-        ("a gap", with_top(top(1, 1.01)), false),
+        ("a crack", with_top(top(1, 1.01)), true),
+        ("a gap", with_top(top(1, 1.1)), false),
+        ("a tube", cube()[..8].to_vec(), false),
         ("no top", with_top(Vec::new()), false),
         ("a hole in a side", cube()[1..].to_vec(), false),
         ("two-sided, with no top", [with_top(Vec::new()), reversed(with_top(Vec::new()))].concat(), false),
     ] {
         assert_eq!(has_cap(&triangles), expected, "{name}");
     }
+}
+
+/// The winding number of the outlines that are drawn, by angles.
+fn is_drawn_as_cap(scene: &Scene, plane: &Plane, point: DVec3) -> bool {
+    let (mut angle, normal) = (0.0, plane.normal.normalize());
+    let add = &mut |_: Placed, lines: &[[DVec3; 2]], _| {
+        for [from, to] in lines.iter().map(|line| line.map(|end| end - point)) {
+            angle += from.cross(to).dot(normal).atan2(from.dot(to));
+        }
+        Ok(())
+    };
+    for_each_cap(scene, plane, add).unwrap();
+    assert!((angle / TAU - (angle / TAU).round()).abs() < 1e-6, "an outline has a gap");
+    angle.abs() > 1.0
+}
+
+#[test]
+fn a_flawed_solid_has_the_cap_of_the_whole_one_in_picks_and_in_the_picture() {
+    let (mut rng, mut caps) = (Rng::with_seed(82), 0);
+    for round in 0..24 {
+        let ball = blob(&mut rng, 24, 0.02, &|point| point);
+        let (whole, mut flawed) = match round % 3 {
+            0 => (cube(), moved(brick_cube(6), &|corner| corner / 3.0 - 1.0)),
+            _ => (ball.clone(), ball),
+        };
+        if round % 3 == 1 {
+            flawed.retain(|_| rng.f64() > 0.008);
+        } else if round % 2 == 0 {
+            flawed.iter_mut().flatten().for_each(|corner| *corner += point(&mut rng) * 5e-4);
+        }
+        let (scene, plane) =
+            (scene_of(&flawed), Plane { normal: point(&mut rng).normalize(), offset: rng.f64() * 0.6 });
+        for _ in 0..100 {
+            let at = (point(&mut rng) * 1.3).reject_from(plane.normal) - plane.normal * plane.offset;
+            let direction = plane.normal + point(&mut rng) * 0.5;
+            let hit = raycast(&scene, &Ray::new(at - direction, direction).unwrap(), Span::AHEAD, &capped(&[plane]));
+            let is_capped = hit.is_some_and(|hit| hit.cap.is_some());
+            assert_eq!(is_capped, is_drawn_as_cap(&scene, &plane, at), "round {round}");
+            if is_inside(&whole, at * 0.99) == is_inside(&whole, at * 1.01) {
+                assert_eq!(is_capped, is_inside(&whole, at), "round {round}");
+            }
+            caps += usize::from(is_capped);
+        }
+    }
+    assert!(caps > 800, "{caps}");
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
-use raypick::query::creases_of;
 
 use crate::meshes::{Triangle, blob, cube, point, shape_of, sheet};
 
@@ -15,7 +14,7 @@ fn assert_lines(name: &str, triangles: &[Triangle], expected: &[[DVec3; 2]]) {
         let placed = triangles.iter().map(|triangle| triangle.map(|corner| placement.transform_point3(corner)));
         let shape = shape_of(&placed.collect::<Vec<_>>());
         let ends = |line: &[u32; 2]| line.map(|corner| triangles[corner as usize / 3][corner as usize % 3]);
-        let found: Vec<_> = creases_of(&shape).unwrap().iter().map(ends).collect();
+        let found: Vec<_> = shape.creases().unwrap().iter().map(ends).collect();
         for (lines, others, fault) in [(&found[..], expected, "stray"), (expected, &found[..], "missing")] {
             for point in lines.iter().flat_map(|&[a, b]| (0..10).map(move |at| a.lerp(b, f64::from(at) * 0.1 + 0.05))) {
                 let holds = |&[a, b]: &[DVec3; 2]| {

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3};
 use raypick::geom::Plane;
 use raypick::query::{Filter, PickRadii, Snap, SnapKind, SnapTo, pick};
+use raypick::work::Budget;
 
 use crate::meshes::{Triangle, blob, cube, point, sheet};
 use crate::stage::{Stage, view_from};
@@ -197,7 +198,7 @@ fn a_plane_through_a_row_of_vertices_gives_one_straight_outline() {
 }
 
 #[test]
-fn a_smooth_surface_has_nothing_and_a_small_snap_builds_nothing_for_a_large_mesh() {
+fn a_smooth_surface_has_nothing_and_a_snap_builds_nothing_for_a_hidden_mesh() {
     let mut rng = Rng::with_seed(102);
     let wall = sheet(1, 1, &|x, y| DVec3::new(x * 8.0 - 4.0, y * 8.0 - 4.0, 0.0));
     let hidden = blob(&mut rng, 100, 0.1, &|point| point * 0.05 - DVec3::Z);
@@ -207,5 +208,5 @@ fn a_smooth_surface_has_nothing_and_a_small_snap_builds_nothing_for_a_large_mesh
     for x in [0.0, 1.0] {
         assert_eq!(snap_at(&stage, stage.on_screen(DVec3::X * x), &[]), None);
     }
-    assert!((1..3).all(|id| stage.scene.get(id).unwrap().1.adjacency_if_earned().is_none()));
+    assert!(stage.scene.get(1).unwrap().1.step_toward_connectivity(&mut Budget(0)).unwrap().is_none());
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use raypick::geom::Bounds;
-use raypick::scene::{Change, Intake, Scene};
+use raypick::scene::{Change, Scene, StagingScene};
 
 use crate::meshes::{cube, scene_of, shape_of, sheet};
 
@@ -30,13 +30,13 @@ fn bounds_and_shapes_stay_right_through_loads_moves_and_removals() {
     for step in 0..3000 {
         if step % 300 == 0 {
             let count = random.usize(100..300);
-            let mut intake = Intake::new(count, count).unwrap();
+            let mut staging = StagingScene::new(count, count).unwrap();
             let columns = |shape: usize| shape % 7 + 1;
             (0..count).for_each(|shape| {
-                intake.add_shape(shape_of(&sheet(columns(shape) as _, 1, &|x, y| DVec3::new(x, y, 0.0))))
+                staging.add_shape(shape_of(&sheet(columns(shape) as _, 1, &|x, y| DVec3::new(x, y, 0.0))))
             });
-            (0..count).for_each(|shape| intake.add_object(shape, at(random.f64() * f64::from(step))));
-            objects.extend(intake.join(&mut scene).unwrap().zip(0..).map(|(id, shape)| (id, columns(shape) * 2)));
+            (0..count).for_each(|shape| staging.add_object(shape, at(random.f64() * f64::from(step))));
+            objects.extend(staging.join(&mut scene).unwrap().zip(0..).map(|(id, shape)| (id, columns(shape) * 2)));
             assert!(
                 objects.iter().all(|&(id, triangles)| scene.get(id).unwrap().1.mesh().triangle_count() == triangles)
             );

@@ -65,12 +65,12 @@ fn step(scene: &Scene, object: u32, seed: u32, report: Report) -> Result<Option<
     let distortion = (!is_conformal).then(|| std::mem::replace(&mut to_world.matrix3, DMat3::IDENTITY));
 
     // After a failure it is not put back, and the next search starts afresh.
-    let search = shape.faces.take().and_then(|search| search.downcast::<FaceSearch>().ok());
+    let search = shape.derived.faces.take().and_then(|search| search.downcast::<FaceSearch>().ok());
     let search = search.filter(|search| search.known.distortion == distortion);
     let mesh = Tessellation::new(shape, distortion, search.as_ref().map(|search| search.known.precision))?;
     let mut search = search.map_or_else(|| FaceSearch::new(&mesh, distortion).map(Box::new), Ok)?;
     let face = search.step(&mesh, seed)?.then(|| report(&mesh, search.known.face_of(seed), &to_world));
-    shape.faces.set(Some(search));
+    shape.derived.faces.set(Some(search));
     face.transpose()
 }
 

@@ -5,10 +5,9 @@ use glam::{DMat3, DVec3};
 use super::surface::{FaceKind, Surface};
 use crate::error::Result;
 use crate::geom::area_vector;
-use crate::mesh::Adjacency;
-use crate::query::seams::{for_each_side_along, hairline};
 use crate::query::sets::noise::Rounding;
 use crate::scene::Shape;
+use crate::topology::{HalfEdge, Topology};
 
 /// The cosine of the sharpest bend within a face: 30 degrees, and a little for rounding.
 pub const SMOOTH: f64 = 0.857;
@@ -32,7 +31,7 @@ const MAX_NEIGHBOURS: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Tessellation<'a> {
     pub shape: &'a Shape,
-    adjacency: &'a Adjacency,
+    topology: &'a Topology,
     /// Applied to every corner, where an object's transform does more than turn, move and scale it evenly.
     distortion: Option<DMat3>,
     pub precision: Precision,
@@ -78,7 +77,7 @@ impl Facet {
 
 impl<'a> Tessellation<'a> {
     pub fn new(shape: &'a Shape, distortion: Option<DMat3>, known: Option<Precision>) -> Result<Self> {
-        let mut mesh = Self { shape, adjacency: shape.adjacency()?, distortion, precision: Precision::default() };
+        let mut mesh = Self { shape, topology: shape.topology()?, distortion, precision: Precision::default() };
         mesh.precision = known.map_or_else(|| mesh.measure_precision(), Ok)?;
         if known.is_none() {
             mesh.precision.is_scan = mesh.looks_scanned();
@@ -96,7 +95,10 @@ impl<'a> Tessellation<'a> {
             corners.iter().for_each(|corner| (0..3).for_each(|axis| rounding.include(origin[axis], corner[axis])));
             self.for_each_neighbour_of_side(triangle * 3, &mut |other| {
                 let gaps = mesh.corners(other / 3).map(|corner| corner.distance(from));
-                crack = gaps.into_iter().filter(|&gap| gap <= hairline(self.shape, from, to)).fold(crack, f64::max);
+                crack = gaps
+                    .into_iter()
+                    .filter(|&gap| gap <= self.topology.hairline().beside(from.distance(to)))
+                    .fold(crack, f64::max);
                 Ok(())
             })?;
         }
@@ -114,8 +116,8 @@ impl<'a> Tessellation<'a> {
         let (mut sampled, mut level, mut area, mut largest) = (0.0, 0.0, 0.0, 0.0f64);
         for triangle in (0..count as u32).step_by((count / SCAN_SAMPLES) | 1) {
             let (facet, side) = (self.facet(triangle), triangle * 3 + triangle % 3);
-            let is_level =
-                !self.is_border(side) && self.are_coplanar(&facet, side, &self.facet(self.adjacency.next(side) / 3));
+            let twin = self.topology.twin(HalfEdge(side));
+            let is_level = twin.is_some_and(|twin| self.are_coplanar(&facet, side, &self.facet(twin.triangle())));
             (sampled, level, area) = (sampled + 1.0, level + f64::from(u8::from(is_level)), area + facet.area);
             largest = largest.max(facet.area);
         }
@@ -159,27 +161,19 @@ impl<'a> Tessellation<'a> {
 
     /// Visits the sides across one side: those that share its ends, or else those that run along it.
     pub fn for_each_neighbour_of_side(&self, side: u32, visit: &mut dyn FnMut(u32) -> Result<()>) -> Result<()> {
-        if self.is_border(side) {
-            return for_each_side_along(self.shape, side, &mut |other, _| visit(other));
-        }
-        self.adjacency.across(side).take(MAX_NEIGHBOURS).try_for_each(visit)
+        self.topology.across(HalfEdge(side)).take(MAX_NEIGHBOURS).try_for_each(|other| visit(other.0))
     }
 
     /// Visits each side of a triangle with each side across it.
     pub fn for_each_neighbour(&self, triangle: u32, visit: &mut dyn FnMut(u32, u32) -> Result<()>) -> Result<()> {
         for side in triangle * 3..triangle * 3 + 3 {
-            let other = self.adjacency.next(side);
-            if other != side && self.adjacency.next(other) == side {
-                visit(side, other)?;
-            } else {
-                self.for_each_neighbour_of_side(side, &mut |other| visit(side, other))?;
-            }
+            self.for_each_neighbour_of_side(side, &mut |other| visit(side, other))?;
         }
         Ok(())
     }
 
     pub fn is_border(&self, side: u32) -> bool {
-        self.adjacency.next(side) == side
+        self.topology.twin(HalfEdge(side)).is_none()
     }
 
     /// Up to `most` triangles that a triangle runs into, ring by ring, with itself first.

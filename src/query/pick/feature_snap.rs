@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::by_distance::{Neighbourhood, Offer};
-use super::feature_lines::{FeatureLines, Joint, Line};
+use super::feature_lines::{FeatureLines, Line};
 use super::junction::{Meeting, junction_at};
 use super::snap::{EDGE_STEPS, Snapper};
 use super::straight_edge::{Edge, whole_edge};
@@ -11,12 +11,11 @@ use crate::error::Result;
 use crate::geom::{Rect, Region, clip_line, distance_to_line, exp2};
 use crate::memory::TryGrow;
 use crate::order;
-use crate::query::dihedral::{CREASE_DEGREES, least_cosine};
 use crate::query::ray::hit::{Hit, Snap, SnapKind};
 use crate::query::screen::projected::ProjectedObject;
 use crate::query::screen::view_volume::ViewVolume;
-use crate::query::twins::ends_of;
 use crate::scene::Placed;
+use crate::topology::HalfEdge;
 
 /// Beyond the nearest line that is seen, this many more are tried for a midpoint. No eye tells more apart.
 const MAX_FURTHER_LINES: usize = 128;
@@ -30,24 +29,23 @@ struct Point<'a> {
     gap: f64,
 }
 
-/// A side that may be a feature, or a line of the section, that comes within the disc.
+/// A half-edge that may be a feature, or a line of the section, that comes within the disc.
 struct Nearby<'a> {
     placed: Placed<'a>,
     line: Line,
-    side: Option<u32>,
+    half_edge: Option<HalfEdge>,
     pixels: f64,
 }
 
 pub fn snap(disc: &Neighbourhood, hit: &Hit) -> Result<Option<Snap>> {
     let (snapper, region) = (Snapper::new(disc, hit), Region::rectangle(disc.view.viewport));
-    let (search, mut nearby) = (Search { snapper, region, flat: least_cosine(CREASE_DEGREES) }, Vec::new());
+    let (search, mut nearby) = (Search { snapper, region }, Vec::new());
     search.to_corner(&mut nearby)?.map_or_else(|| search.to_line(&nearby), |snap| Ok(Some(snap)))
 }
 
 struct Search<'a, 's> {
     snapper: Snapper<'a, 's>,
     region: Region,
-    flat: f64,
 }
 
 impl<'s> Search<'_, 's> {
@@ -62,7 +60,7 @@ impl<'s> Search<'_, 's> {
                 if std::mem::replace(&mut tried, (placed.object.id, at)) == tried || !self.sees(placed, at) {
                     return Ok(None);
                 }
-                let junction = junction_at(&self.lines(placed, &self.volume(placed)), at, gap)?;
+                let junction = junction_at(&FeatureLines::new(placed, self.volume(placed).clip_planes())?, at, gap)?;
                 let snap = self.describe(SnapKind::Vertex, placed, at, [junction.vertex, None]);
                 if junction.meeting == Meeting::Bend {
                     bend.get_or_insert(snap);
@@ -88,35 +86,35 @@ impl<'s> Search<'_, 's> {
         {
             return Ok(());
         }
-        let lines = self.lines(placed, object.volume);
+        let lines = FeatureLines::new(placed, object.volume.clip_planes())?;
         let mut offer_end = |at: DVec3, line: Line| {
             let pixels = object.project(at).truncate().distance(centre);
             let is_wanted = pixels <= radius && !self.snapper.occluders.borrow().hide_point(object.homogeneous(at));
             if is_wanted { offer(pixels, Point { placed, at, gap: lines.hairline(line) }) } else { Ok(()) }
         };
-        let mut note = |line @ (from, to): Line, side: Option<u32>| {
+        let mut note = |line @ (from, to): Line, half_edge: Option<HalfEdge>| {
             // A plane that all but passes through a vertex leaves scraps, whose directions are noise.
             if from.distance_squared(to) <= from.length_squared() * exp2(-60) {
                 return Ok(());
             }
             self.snapper.along(object, line, 0..=0, &mut |pixels, _, _| {
-                nearby.try_push(Nearby { placed, line, side, pixels })?;
+                nearby.try_push(Nearby { placed, line, half_edge, pixels })?;
                 offer_end(from, line).and_then(|()| offer_end(to, line))
             })
         };
         lines.cuts(&corners, &mut |line| note(line, None))?;
         let mut bends = [0.0; 3];
-        for (side, bend) in (triangle * 3..).zip(&mut bends) {
-            let (from, to) = ends_of(&corners, side);
-            match lines.joint(side) {
-                Joint::Smooth(cosine) => *bend = 1.0 - cosine,
-                _ => clip_line(from, to, lines.clip).map_or(Ok(()), |line| note(line, Some(side)))?,
+        for (own, bend) in HalfEdge::of(triangle).into_iter().zip(&mut bends) {
+            let (from, to) = (corners[own.corner()], corners[own.next().corner()]);
+            match lines.edges.smooth_cosine(own) {
+                Some(cosine) => *bend = 1.0 - cosine,
+                None => clip_line(from, to, lines.clip).map_or(Ok(()), |line| note(line, Some(own)))?,
             }
         }
         for corner in 0..3 {
             let (at, next, bend) =
                 (corners[corner], corners[(corner + 1) % 3], bends[corner].max(bends[(corner + 2) % 3]));
-            let heading = |end: DVec3| (placed.frame.to_world.matrix3 * (end - at)).normalize();
+            let heading = |end: DVec3| (end - at).normalize();
             if bend > 1e-12 && bend > TIP_BEND * (1.0 - heading(next).dot(heading(corners[(corner + 2) % 3]))) {
                 offer_end(at, (at, next))?;
             }
@@ -130,12 +128,13 @@ impl<'s> Search<'_, 's> {
         let (mut on_line, mut midpoint) = ((f64::INFINITY, None), (radius, None));
         let (mut edges, mut further) = (Vec::<(u32, Edge)>::new(), 0);
         for index in order::ranked(nearby.len(), &|index| order::float_key(nearby[index].pixels))? {
-            let Nearby { placed, line, side, pixels } = nearby[index];
+            let Nearby { placed, line, half_edge, pixels } = nearby[index];
             if pixels > midpoint.0 || further == MAX_FURTHER_LINES {
                 break;
             }
             let volume = &self.volume(placed);
-            let (object, lines) = (ProjectedObject { placed, volume, side: filter.side }, self.lines(placed, volume));
+            let object = ProjectedObject { placed, volume, side: filter.side };
+            let lines = FeatureLines::new(placed, volume.clip_planes())?;
             let known = |edges: &[(u32, Edge)], line: Line| {
                 let holds = |(from, to): Line| {
                     distance_to_line(from, to, line.0).max(distance_to_line(from, to, line.1)) <= lines.hairline(line)
@@ -153,7 +152,7 @@ impl<'s> Search<'_, 's> {
                 let edge = known(&edges, line).map_or_else(|| whole_edge(&lines, line), Ok)?;
                 edges.try_push((placed.object.id, edge))?;
                 if pixels < on_line.0 {
-                    on_line = (pixels, Some((placed, at, line, side, edge)));
+                    on_line = (pixels, Some((placed, at, line, half_edge, edge)));
                 }
                 let middle = edge.ends.0.midpoint(edge.ends.1);
                 let pixels = object.project(middle).truncate().distance(centre);
@@ -164,18 +163,18 @@ impl<'s> Search<'_, 's> {
                 }
                 Ok(())
             };
-            match side {
-                Some(side) => lines.on_side(side, &mut try_line)?,
+            match half_edge {
+                Some(own) => lines.along(own, &mut try_line)?,
                 None => try_line(line)?,
             }
         }
-        let (None, Some((placed, at, line, side, mut edge))) = (midpoint.1, on_line.1) else { return Ok(midpoint.1) };
-        match side {
+        let (None, Some((placed, at, line, half_edge, mut edge))) = (midpoint.1, on_line.1) else {
+            return Ok(midpoint.1);
+        };
+        match half_edge {
             None => edge.vertices = None,
             // An edge that a plane cuts short is still the mesh's own.
-            Some(_) if edge.vertices.is_none() => {
-                edge = whole_edge(&FeatureLines { placed, clip: &[], flat: self.flat }, line)?
-            }
+            Some(_) if edge.vertices.is_none() => edge = whole_edge(&FeatureLines::new(placed, &[])?, line)?,
             Some(_) => {}
         }
         Ok(Some(self.describe(SnapKind::Edge, placed, at, edge.vertices.unzip().into())))
@@ -198,10 +197,6 @@ impl<'s> Search<'_, 's> {
 
     fn volume(&self, placed: Placed) -> ViewVolume<'_> {
         ViewVolume::new(self.snapper.disc.view, self.snapper.disc.filter, &self.region, placed.frame)
-    }
-
-    fn lines<'v>(&self, placed: Placed<'v>, volume: &'v ViewVolume) -> FeatureLines<'v> {
-        FeatureLines { placed, clip: volume.clip_planes(), flat: self.flat }
     }
 
     fn sees(&self, placed: Placed, at: DVec3) -> bool {

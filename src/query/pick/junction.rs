@@ -6,7 +6,7 @@ use super::feature_lines::{FeatureLines, Line};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, area_vector, distance_to_line};
-use crate::query::twins::ends_of;
+use crate::topology::{HalfEdge, SHARPEST_FACET, SMOOTH_COSINE};
 
 /// A vertex on no line is a tip, as a cone's, where the normals round it differ by more than 40 degrees.
 const TIP_COSINE: f64 = 0.766;
@@ -58,7 +58,7 @@ impl Spokes {
 pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junction> {
     let (mesh, frame) = (lines.placed.shape.mesh(), lines.placed.frame);
     let mut spokes = Spokes { hub: point, gap, ends: Vec::new() };
-    let (mut nearest, mut first_normal, mut is_tip, mut is_cut) = ((gap, u32::MAX), None, false, false);
+    let (mut nearest, mut first_normal, mut tip, mut is_cut) = ((gap, u32::MAX), None, None, false);
     let classify = &mut |bounds: &Bounds| {
         let is_near = bounds.min.cmple(point + gap).all() && bounds.max.cmpge(point - gap).all();
         if is_near { Overlap::Partial } else { Overlap::Outside }
@@ -66,16 +66,16 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
     _ = lines.placed.shape.tree().walk(classify, &mut |triangles, _| {
         for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
             let corners = mesh.corners(triangle);
-            for (side, vertex) in (triangle * 3..).zip(mesh.vertices_of(triangle)) {
-                let (from, to) = ends_of(&corners, side);
+            for (half_edge, vertex) in HalfEdge::of(triangle).into_iter().zip(mesh.vertices_of(triangle)) {
+                let (from, to) = (corners[half_edge.corner()], corners[half_edge.next().corner()]);
                 let own = (from.distance(point), vertex);
                 nearest = if own < nearest { own } else { nearest };
-                if own.0 <= gap && !is_tip && !lines.is_thin(side) {
-                    let normal = frame.normal_to_world(area_vector(&corners));
-                    is_tip = first_normal.get_or_insert(normal).dot(normal).abs() < TIP_COSINE;
+                if own.0 <= gap && tip.is_none() && !lines.edges.is_thin(half_edge) {
+                    let normal = area_vector(&corners).normalize();
+                    tip = (first_normal.get_or_insert(normal).dot(normal).abs() < TIP_COSINE).then_some(half_edge);
                 }
                 if spokes.ends.len() < 3 && distance_to_line(from, to, point) <= gap {
-                    lines.on_side(side, &mut |line| {
+                    lines.along(half_edge, &mut |line| {
                         spokes.add(line);
                         Ok(())
                     })?;
@@ -88,12 +88,13 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
         }
         Ok(Flow::Continue(()))
     })?;
+    let is_tip = spokes.ends.len() < 2 && tip.is_some_and(|own| !lines.edges.is_noise(own, SHARPEST_FACET));
     let heading = |end: DVec3| (frame.to_world.matrix3 * (end - point)).normalize();
     let meeting = match spokes.ends[..] {
         [] if !is_tip => Meeting::Nothing,
         [_] if !is_tip => Meeting::Bend,
         [a, b] if distance_to_line(a, b, point) <= gap => Meeting::Straight((a, b)),
-        [a, b] if -heading(a).dot(heading(b)) >= lines.flat => Meeting::Bend,
+        [a, b] if -heading(a).dot(heading(b)) >= SMOOTH_COSINE => Meeting::Bend,
         _ => Meeting::Corner,
     };
     let is_vertex = nearest.1 != u32::MAX && (!is_cut || nearest.0 <= gap * ON_SECTION);

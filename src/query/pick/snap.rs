@@ -6,24 +6,22 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::by_distance::{Neighbourhood, Offer};
-use crate::bvh::Flow;
 use crate::error::Result;
-use crate::geom::{Region, Segment, clip_line};
-use crate::query::dihedral::{CREASE_DEGREES, HalfPlane, least_cosine};
+use crate::geom::{Region, Segment, clip_line, share_nearest};
 use crate::query::filter::Filter;
 use crate::query::ray::closest::closest;
 use crate::query::ray::hit::{Hit, Snap, SnapKind};
 use crate::query::screen::projected::ProjectedObject;
 use crate::query::screen::view_volume::ViewVolume;
-use crate::query::twins::{ends_of, search_twins};
 use crate::query::visibility::occluders::Occluders;
 use crate::query::visibility::sight::{ROUNDING_MARGIN, Sight, sight_of};
 use crate::scene::Placed;
+use crate::topology::HalfEdge;
 
 /// Where an edge's nearest point is hidden, this many more are tried on each side of it.
 pub const EDGE_STEPS: i32 = 4;
 
-/// A corner of a triangle, or a point on the side that starts there.
+/// A corner of a triangle, or a point on the half-edge that starts there.
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     placed: Placed<'a>,
@@ -31,8 +29,8 @@ struct Candidate<'a> {
     corner: usize,
     /// In the object's stored coordinates.
     point: DVec3,
-    /// Whether its edge has been found to be a feature.
-    is_on_feature: bool,
+    /// It was offered because the nearest point of its edge is hidden.
+    is_further: bool,
 }
 
 pub fn snap(disc: &Neighbourhood, hit: &Hit) -> Result<Option<Snap>> {
@@ -64,10 +62,7 @@ impl<'a, 's> Snapper<'a, 's> {
                         && object.keeps(point)
                         && !self.occluders.borrow().hide_point(object.homogeneous(point))
                     {
-                        offer(
-                            pixels,
-                            Candidate { placed: object.placed, triangle, corner, point, is_on_feature: false },
-                        )?;
+                        offer(pixels, Candidate { placed: object.placed, triangle, corner, point, is_further: false })?;
                     }
                 }
                 Ok(())
@@ -91,14 +86,14 @@ impl<'a, 's> Snapper<'a, 's> {
                 (0..3).try_for_each(|corner| self.offer_on_edge(object, &corners, (triangle, corner), 0..=0, offer))
             },
             &mut |candidate @ Candidate { placed, triangle, corner, .. }, offer| {
-                if !candidate.is_on_feature && !is_feature(placed, triangle * 3 + corner as u32) {
+                if !is_on_feature(&candidate)? {
                     return Ok(None);
                 }
                 let world = placed.frame.point_to_world(candidate.point);
                 if std::mem::replace(&mut rejected, world) != world && self.sees(placed, world) {
                     return Ok(Some(describe(&candidate, world, true, self.hit)));
                 }
-                if !candidate.is_on_feature {
+                if !candidate.is_further {
                     let volume = &ViewVolume::new(disc.view, disc.filter, &square, placed.frame);
                     let (object, corners) = (
                         ProjectedObject { placed, volume, side: disc.filter.side },
@@ -113,7 +108,7 @@ impl<'a, 's> Snapper<'a, 's> {
         )
     }
 
-    /// Offers points of a triangle's side, some steps away from the one that is nearest on screen.
+    /// Offers points of a half-edge, some steps away from the one that is nearest on screen.
     fn offer_on_edge(
         &self,
         object: &ProjectedObject<'s, '_>,
@@ -123,7 +118,7 @@ impl<'a, 's> Snapper<'a, 's> {
         offer: Offer<Candidate<'s>>,
     ) -> Result<()> {
         self.along(object, (corners[corner], corners[(corner + 1) % 3]), steps, &mut |pixels, point, step| {
-            offer(pixels, Candidate { placed: object.placed, triangle, corner, point, is_on_feature: step != 0 })
+            offer(pixels, Candidate { placed: object.placed, triangle, corner, point, is_further: step != 0 })
         })
     }
 
@@ -177,26 +172,16 @@ impl<'a, 's> Snapper<'a, 's> {
     }
 }
 
-/// Whether a side is a border or a crease.
-fn is_feature(placed: Placed, side: u32) -> bool {
-    let (mesh, to_world) = (placed.shape.mesh(), &placed.frame.to_world.matrix3);
-    let Some(half_plane) = HalfPlane::new(&mesh.corners(side / 3), side as usize % 3, to_world) else { return false };
-    let (flat, mut continued, mut creased) = (least_cosine(CREASE_DEGREES), false, false);
-    search_twins(placed.shape, side, &mut |other| {
-        let corners = mesh.corners(other / 3);
-        match HalfPlane::new(&corners, other as usize % 3, to_world).map(|other| half_plane.bend_cosine(other)) {
-            // A copy of this triangle, or its back in a two-sided mesh, says nothing about the edge.
-            Some(cosine) if cosine < -1.0 + 1e-9 => {}
-            Some(cosine) if cosine < flat => creased = true,
-            Some(_) => continued = true,
-            // A collinear triangle closes a T-junction: the surface goes on behind it. A collapsed one does not.
-            None => {
-                continued |= !<[DVec3; 2]>::from(ends_of(&corners, other)).contains(&corners[(other as usize + 2) % 3])
-            }
-        }
-        if creased { Flow::Break(()) } else { Flow::Continue(()) }
-    });
-    creased || !continued
+/// Whether it is on a border or a crease.
+fn is_on_feature(&Candidate { placed, triangle, corner, point, .. }: &Candidate) -> Result<bool> {
+    let (own, mut is_on) = (HalfEdge::of(triangle)[corner], false);
+    let [from, to] = own.ends(placed.shape.mesh());
+    let share = share_nearest(from, to, point);
+    placed.shape.edges()?.for_each_feature(own, &mut |[start, end]| {
+        is_on |= start.0 <= share && share <= end.0;
+        Ok(())
+    })?;
+    Ok(is_on)
 }
 
 /// Where an unwelded mesh has several vertices at one position, those of the picked triangle are named.

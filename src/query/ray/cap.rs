@@ -1,29 +1,21 @@
-//! Where a ray meets the solid cut through a closed object.
+//! Where a ray meets the solid cut through an object.
 //!
 //! The clip planes keep a convex space, which a ray enters once. It meets a cap if that point is inside a solid, and so
 //! before anything else.
 
-use glam::DVec3;
-
+use super::body::{Body, Cut};
+use super::closest::closest;
 use super::crossings::{Found, search_object};
 use super::hit::{Hit, SurfacePoint};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, Plane, Ray, Span, exp2};
-use crate::memory::TryGrow;
-use crate::mesh::Solid;
+use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::query::descent::Participants;
 use crate::query::filter::Filter;
-use crate::query::shells::solid_of;
 use crate::scene::{Placed, Scene};
-
-/// Crossings of edges and vertices cannot be counted, so such a ray steps aside, by these shares of its coordinates.
-const SIDESTEPS: [DVec3; 3] = [
-    DVec3::new(3.1 * exp2(-44), 1.7 * exp2(-44), -2.3 * exp2(-44)),
-    DVec3::new(-1.3 * exp2(-38), 2.9 * exp2(-38), 1.9 * exp2(-38)),
-    DVec3::new(1.1 * exp2(-32), -1.5 * exp2(-32), 3.7 * exp2(-32)),
-];
+use crate::topology::HalfLine;
 
 /// The index of the plane by which a ray enters what the planes keep, and the distance. None if it starts in there.
 pub fn entry(ray: &Ray, span: Span, filter: &Filter) -> Option<(usize, f64)> {
@@ -40,90 +32,81 @@ pub fn entry(ray: &Ray, span: Span, filter: &Filter) -> Option<(usize, f64)> {
     last
 }
 
-/// An object that only touches the plane has no cap.
-pub fn reaches_across(plane: &Plane, bounds: &Bounds) -> bool {
-    let centre = bounds.centre();
-    plane.height(centre).abs() + 4.0 * plane.rounding(centre) < plane.normal.abs().dot(bounds.half_size())
-}
-
 /// The cap of the lowest object from an id up. Without the memory to tell, an object is hollow.
 #[cold]
 #[inline(never)]
 pub fn next_met(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, first_id: u32) -> Option<Hit> {
     let (plane, distance) = entry(ray, span, filter).map(|(index, distance)| (&filter.clip[index], distance))?;
-    let (point, participants, mut best) = (ray.at(distance), Participants { scene, filter }, None::<Found>);
+    let (point, mut best, mut tried) = (ray.at(distance), None::<(Body, Cut, usize)>, 0..0);
     let slack = (ray.origin.abs().max_element() + distance) * exp2(-48);
-    let holds = |bounds: &Bounds, point: DVec3| (bounds.min - point).max(point - bounds.max).max_element() <= slack;
-    let (tree, origin) = participants.tree();
-    let mut try_object = |placed| {
+    let mut try_body = |placed| {
         let Placed { object, .. } = placed;
-        if (first_id..best.as_ref().map_or(u32::MAX, |best| best.placed.object.id)).contains(&object.id)
-            && holds(&object.bounds, point)
-            && reaches_across(plane, &object.bounds)
-            && let Ok(exit @ Some(_)) = exit_from(placed, ray, plane)
-        {
-            best = exit;
+        if tried.contains(&object.id) {
+            return Ok(());
         }
+        let body = Body::of(scene, placed)?;
+        tried = body.ids.clone();
+        if (body.bounds.min - point).max(point - body.bounds.max).max_element() <= slack
+            && let Some(cut) = body.cut_by(plane)?
+        {
+            let wanted = first_id..best.as_ref().map_or(u32::MAX, |(body, _, owner)| body.objects[*owner].object.id);
+            let is_wanted = |Placed { object, .. }| wanted.contains(&object.id) && filter.admits(object);
+            let owners = cut.section().owners_at(body.objects[0].frame.point_to_local(point))?;
+            if let Some(owner) = owners.into_iter().find(|&owner| is_wanted(body.objects[owner])) {
+                best = Some((body, cut, owner));
+            }
+        }
+        Result::Ok(())
     };
-    let classify =
-        &mut |bounds: &Bounds| if holds(bounds, point - origin) { Overlap::Partial } else { Overlap::Outside };
-    _ = tree.walk(classify, &mut |slots, _| {
-        participants.among(slots).for_each(&mut try_object);
-        Ok(Flow::Continue(()))
-    });
-    participants.unindexed().for_each(try_object);
+    // A point within a body need be in no object's box, but any line through it meets one.
+    let all = Participants { scene, filter: &Filter { all_drawn: true, ..Filter::default() } };
+    let ((tree, origin), line) = (all.tree(), HalfLine::new(plane, point).beside);
+    let classify = &mut |bounds: &Bounds| {
+        let bounds = Bounds { min: bounds.min + origin - slack, max: bounds.max + origin + slack };
+        let is_met = plane.classify(&bounds) == Overlap::Partial && line.classify(&bounds) == Overlap::Partial;
+        if is_met { Overlap::Partial } else { Overlap::Outside }
+    };
+    _ = tree.walk(classify, &mut |slots, _| all.among(slots).try_for_each(&mut try_body).map(Flow::Continue));
+    _ = all.unindexed().try_for_each(try_body);
 
-    let normal = (plane.normal / -plane.normal.abs().max_element()).normalize();
+    let (body, cut, owner) = best?;
+    let hit = exit_from(&body, &cut, owner, ray, plane).ok()?.or_else(|| {
+        let own = Filter { objects: Some(vec![body.objects[owner].object.id]), all_drawn: true, ..Filter::default() };
+        Some(Hit { distance, ..closest(scene, point, f64::INFINITY, &own)? })
+    })?;
+    let normal = -plane.unit_normal();
     // Put on the plane, so that a cut along an axis gives its coordinate exactly.
     let point = point.reject_from_normalized(normal) - normal * (plane.offset / plane.normal.dot(normal));
-    Some(Hit { cap: Some(SurfacePoint { point: point + 0.0, normal: normal + 0.0 }), ..Hit::from(best.as_ref()?) })
+    Some(Hit { cap: Some(SurfacePoint { point: point + 0.0, normal: normal + 0.0 }), ..hit })
 }
 
-/// The crossing by which the ray leaves the object, if it is inside as it comes to the plane.
-fn exit_from<'a>(placed: Placed<'a>, ray: &Ray, plane: &Plane) -> Result<Option<Found<'a>>> {
-    let Some(solid) = solid_of(placed.shape)? else { return Ok(None) };
-    let own = crossings_beyond(placed, solid, ray, plane)?;
-    let is_countable = |all: &[Found]| all.iter().all(|found| found.crossing.weights.min_element() > 0.0);
-    if is_countable(&own) {
-        return last_inside(solid, &own);
-    }
-    let size = ray.origin.abs().max(placed.object.bounds.min.abs()).max(placed.object.bounds.max.abs()).max_element();
-    for step in SIDESTEPS {
-        let beside = crossings_beyond(placed, solid, &Ray { origin: ray.origin + step * size, ..*ray }, plane)?;
-        if is_countable(&beside) {
-            let Some(exit) = last_inside(solid, &beside)? else { break };
-            let key = |found: &&Found| {
-                (order::float_key((found.crossing.distance - exit.crossing.distance).abs()), found.triangle)
-            };
-            return Ok(own.iter().min_by_key(key).copied());
-        }
-    }
-    Ok(None)
-}
-
-/// A face that lies in the plane is among them.
-fn crossings_beyond<'a>(placed: Placed<'a>, solid: &Solid, ray: &Ray, plane: &Plane) -> Result<Vec<Found<'a>>> {
+/// The first crossing after which a ray that starts at a cap is outside. None if it leaves through a hole, or through
+/// another of the body's objects.
+fn exit_from(body: &Body, cut: &Cut, owner: usize, ray: &Ray, plane: &Plane) -> Result<Option<Hit>> {
+    let Some(span) = (Span { near: f64::MIN, far: f64::INFINITY }).clipped(ray, &[*plane]) else { return Ok(None) };
     let (mut all, mut room) = (Vec::new(), Ok(()));
-    if let Some(span) = (Span { near: f64::MIN, far: f64::INFINITY }).clipped(ray, &[*plane]) {
-        search_object(&placed, ray, span, &mut |found| {
-            if room.is_ok() && solid.has(found.triangle) {
+    for (member, placed) in body.objects.iter().enumerate() {
+        search_object(placed, ray, span, &mut |found| {
+            if room.is_ok() && cut.solid.owner_of(&cut.members, member, found.triangle) == Some(owner) {
                 room = all.try_push(found);
             }
         });
     }
-    room.map(|()| all)
-}
-
-/// The first crossing after which a ray that starts inside is outside.
-fn last_inside<'a>(solid: &Solid, all: &[Found<'a>]) -> Result<Option<Found<'a>>> {
-    let turn = |found: &Found| if found.crossing.front_facing { -1 } else { 1 };
-    let mut winding: i32 = all.iter().map(turn).sum();
-    if !solid.is_inside(winding) {
-        return Ok(None);
-    }
-    let mut in_order = order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| all[at]);
-    Ok(in_order.find(|found| {
-        winding -= turn(found);
-        !solid.is_inside(winding)
-    }))
+    let mut sorted = room.and_then(|()| memory::with_capacity(all.len()))?;
+    sorted.extend(order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| all[at]));
+    // The triangles round an edge or a vertex are crossed at once.
+    let is_on_border = |found: &Found| found.crossing.weights.min_element() == 0.0;
+    let together =
+        |a: &Found, b: &Found| a.crossing.distance == b.crossing.distance && is_on_border(a) && is_on_border(b);
+    let turn = |group: &[Found]| {
+        let has = |front: bool| i32::from(group.iter().any(|found| found.crossing.front_facing == front));
+        has(false) - has(true)
+    };
+    let mut winding: i32 = sorted.chunk_by(together).map(turn).sum();
+    let exit = sorted.chunk_by(together).find(|group| {
+        winding -= turn(group);
+        !cut.solid.is_inside(winding)
+    });
+    let exit = exit.and_then(|group| group.iter().min_by_key(|found| found.rank()));
+    Ok(exit.filter(|found| found.placed.object.id == body.objects[owner].object.id).map(Hit::from))
 }

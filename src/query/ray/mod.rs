@@ -1,7 +1,7 @@
 //! What a ray meets, caps included, and the closest point.
 
+pub(super) mod body;
 pub(super) mod cap;
-pub(super) mod cap_outline;
 pub(super) mod cast;
 pub(super) mod closest;
 mod crossings;

@@ -2,12 +2,12 @@
 
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Mesh, Stars};
 use crate::order;
-use crate::scene::{Scene, SetBuilder, TriangleSet};
+use crate::scene::{Scene, SetBuilder, Shape, TriangleSet};
+use crate::topology::HalfEdge;
 
-/// A ring is the triangles that touch at a vertex. Taking rings off is adding them to the rest of the object, so a
-/// border of the mesh wears nothing away.
+/// A ring is the triangles that touch at a vertex or along a seam. Taking rings off is adding them to the rest of the
+/// object, so a border of the mesh wears nothing away.
 pub fn expand(scene: &Scene, set: &TriangleSet, rings: i32) -> Result<TriangleSet> {
     scene.check_set(set)?;
     let mut passed = SetBuilder::default();
@@ -16,8 +16,7 @@ pub fn expand(scene: &Scene, set: &TriangleSet, rings: i32) -> Result<TriangleSe
         if rings == 0 || own.len() == shape.mesh().triangle_count() {
             continue;
         }
-        let (mesh, stars) = (shape.mesh(), shape.stars()?);
-        let mut ring = touching(mesh, stars, own)?;
+        let mut ring = touching(shape, own)?;
         retain(&mut ring, own, false);
         let mut before = Vec::new();
         if rings > 0 {
@@ -26,7 +25,7 @@ pub fn expand(scene: &Scene, set: &TriangleSet, rings: i32) -> Result<TriangleSe
         }
         // A ring touches only itself and the two beside it, so nothing as large as the mesh need mark what is passed.
         for _ in u32::from(rings > 0)..rings.unsigned_abs() {
-            let mut next = touching(mesh, stars, &ring)?;
+            let mut next = touching(shape, &ring)?;
             retain(&mut next, &ring, false);
             retain(&mut next, &before, false);
             if rings < 0 {
@@ -43,14 +42,18 @@ pub fn expand(scene: &Scene, set: &TriangleSet, rings: i32) -> Result<TriangleSe
 }
 
 /// Ascending, and with the triangles themselves.
-fn touching(mesh: &Mesh, stars: &Stars, triangles: &[u32]) -> Result<Vec<u32>> {
+fn touching(shape: &Shape, triangles: &[u32]) -> Result<Vec<u32>> {
+    let (mesh, connectivity, stars) = (shape.mesh(), shape.connectivity()?, shape.stars()?);
     let (mut met, mut found) = (memory::with_capacity(triangles.len() * 3)?, Vec::new());
     for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
-        mesh.vertices_of(triangle).into_iter().for_each(|vertex| met.push(stars.at(vertex)));
+        mesh.vertices_of(triangle).into_iter().for_each(|vertex| met.push(connectivity.welded(vertex)));
+        for own in HalfEdge::of(triangle).into_iter().filter(|&own| connectivity.twin(own).is_none()) {
+            connectivity.across(own).try_for_each(|other| found.try_push(other.triangle()))?;
+        }
     }
     order::sort_unique(&mut met)?;
-    for star in met {
-        stars.triangles(star).try_for_each(|triangle| found.try_push(triangle))?;
+    for vertex in met {
+        stars.triangles_at(vertex).try_for_each(|triangle| found.try_push(triangle))?;
     }
     order::sort_unique(&mut found)?;
     Ok(found)

@@ -2,7 +2,6 @@
 
 pub(super) mod bulk;
 pub(super) mod expand;
-mod fan;
 pub(super) mod grow;
 pub(super) mod measure;
 mod members;

@@ -45,13 +45,19 @@ impl<'a> CapMask<'a> {
             let at = (level * KEPT + place.y as i32 as usize % KEPT) * KEPT + place.x as i32 as usize % KEPT;
             if self.squares[at].0 != place {
                 let square = Rect { min: place * side, max: (place + 1.0) * side }.intersection(self.view.viewport);
-                self.squares[at] = (place, self.is_uniform(square).then(|| self.ray_meets_cap(square.centre())));
+                self.squares[at] = (place, self.answer_for(square));
             }
             if let Some(is_capped) = self.squares[at].1 {
                 return is_capped;
             }
         }
         self.ray_meets_cap(point)
+    }
+
+    /// A line that closes a gap in an outline lies on no triangle, but it parts the corners of a square that it crosses.
+    fn answer_for(&self, square: Rect) -> Option<bool> {
+        let is_capped = self.is_uniform(square).then(|| self.ray_meets_cap(square.centre()))?;
+        square.corners().iter().all(|&corner| self.ray_meets_cap(corner) == is_capped).then_some(is_capped)
     }
 
     fn ray_meets_cap(&self, point: DVec2) -> bool {

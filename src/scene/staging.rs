@@ -12,19 +12,19 @@ const BYTES_PER_STEP: usize = 4 << 20;
 const PAGE_BYTES: usize = 4096;
 
 #[derive(Default)]
-pub struct Intake {
+pub struct StagingScene {
     apart: Scene,
     nodes: NodeTree,
     /// How much of the scene's spare room has been touched.
     touched: usize,
 }
 
-impl Intake {
+impl StagingScene {
     /// Each shape must get an object.
     pub fn new(shapes: usize, objects: usize) -> Result<Self> {
-        let mut intake = Self::default();
-        intake.apart.reserve(objects, shapes)?;
-        Ok(intake)
+        let mut staging = Self::default();
+        staging.apart.reserve(objects, shapes)?;
+        Ok(staging)
     }
 
     pub fn add_shape(&mut self, shape: Shape) {
