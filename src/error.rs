@@ -49,6 +49,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(Details { code, message: message.into() }))
     }

@@ -12,6 +12,7 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 const HEADROOM_BYTES: usize = 1 << 20;
 
 #[cold]
+#[inline(never)]
 pub fn out_of_memory() -> Error {
     Error::new(Code::TooLarge, "there is not enough WebAssembly memory for this; remove objects or use a smaller model")
 }
@@ -30,6 +31,7 @@ pub fn check_room_for(bytes: usize) -> Result<()> {
     reserved.map_err(|_| out_of_memory())
 }
 
+#[inline(never)]
 pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
     values.try_reserve_exact(capacity).map_err(|_| out_of_memory())?;
@@ -76,7 +78,10 @@ impl<T> TryGrow<T> for Vec<T> {
 
     #[inline]
     fn try_push(&mut self, value: T) -> Result<()> {
-        self.make_room(1)?;
+        // As a loop, it shows the compiler that `push` need not check and grow again.
+        while self.len() == self.capacity() {
+            grow(self, 1)?;
+        }
         self.push(value);
         Ok(())
     }
@@ -93,6 +98,7 @@ impl<T> TryGrow<T> for Vec<T> {
 
 /// Doubles where it can; near the end of memory an eighth more may still fit.
 #[cold]
+#[inline(never)]
 fn grow<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
     let modest = additional.max(values.len() / 8);
     values.try_reserve(additional).or_else(|_| values.try_reserve_exact(modest)).map_err(|_| out_of_memory())

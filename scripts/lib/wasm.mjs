@@ -18,6 +18,10 @@ const OPTIMISE = [
   "-Os",
   // V8 optimises a function only between calls, so one that Rust kept apart must stay apart.
   "--one-caller-inline-max-function-size=40",
+  // Rust puts the stack first, so nothing lies at the lowest addresses, and offsets can be folded into loads.
+  "--low-memory-unused",
+  // The functions of one module are alike, and so compress better side by side.
+  "--reorder-functions-by-name",
   "--strip-producers",
 ];
 const glueFolder = join(root, "js", "wasm");

@@ -51,6 +51,7 @@ pub fn start(host: Host) {
 }
 
 impl From<Error> for JsValue {
+    #[inline(never)]
     fn from(error: Error) -> Self {
         let made = HOST.with(|host| Some(host.get()?.make_error(error.code.into(), &error.message)));
         made.unwrap_or_else(|| error.message.as_str().into())

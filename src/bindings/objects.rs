@@ -130,10 +130,12 @@ fn listed_materials<'a>(rows: &[(&'a Object, &Shape)]) -> Result<(Vec<u32>, Vec<
     Ok((numbers, materials))
 }
 
+#[inline(never)]
 pub(super) fn column(rows: usize, value: &dyn Fn(usize) -> u32) -> Result<Uint32Array> {
     Ok(memory::collected((0..rows).map(value))?.as_slice().into())
 }
 
+#[inline(never)]
 pub(super) fn texts<'a>(rows: usize, text: &dyn Fn(usize) -> &'a str) -> Result<Texts> {
     let mut joined = String::new();
     joined.try_reserve_exact((0..rows).map(|row| text(row).len()).sum()).map_err(|_| memory::out_of_memory())?;

@@ -22,12 +22,14 @@ pub struct Anchor {
 }
 
 impl Anchor {
+    #[inline(never)]
     pub fn at(picture: &Picture) -> Self {
         let rotation = DMat3::from_mat4(picture.view.eye_from_world);
         Self { eye: picture.camera.position, rotation, unit: picture.camera.distance() }
     }
 
     /// Takes a vector of the world into this space.
+    #[inline(never)]
     pub fn linear(&self) -> DMat3 {
         self.rotation / self.unit
     }

@@ -31,6 +31,7 @@ pub const POOLED_COLOR: VertexFormat = VertexFormat::new(Semantic::Color, Compon
 pub const POOLED_NORMAL: VertexFormat = VertexFormat::new(Semantic::Normal, ComponentType::F32);
 
 impl ShaderInput {
+    #[inline(never)]
     pub fn attribute_of<'a>(&self, shape: &'a Shape) -> Option<&'a Attribute> {
         let is_of_use = shape.is_textured || !matches!(self.semantics, [Semantic::Uv | Semantic::SecondUv]);
         self.semantics.iter().find_map(|&semantic| shape.mesh().attribute(semantic)).filter(|_| is_of_use)

@@ -32,6 +32,7 @@ impl Frustum {
         Self { eye, planes }
     }
 
+    #[inline(never)]
     pub fn meets(&self, bounds: &Bounds) -> bool {
         let bounds = Bounds { min: bounds.min - self.eye, max: bounds.max - self.eye };
         self.planes.iter().all(|plane| plane.classify(&bounds) != Overlap::Outside)

@@ -113,6 +113,7 @@ pub struct Owned<T> {
 }
 
 impl<T> Owned<T> {
+    #[inline(never)]
     pub fn new(gl: &Gl, create: fn(&Gl) -> Option<T>, delete: fn(&Gl, Option<&T>)) -> Self {
         Self { gl: gl.clone(), raw: create(gl), delete }
     }
@@ -123,6 +124,7 @@ impl<T> Owned<T> {
 }
 
 impl<T> Drop for Owned<T> {
+    #[inline(never)]
     fn drop(&mut self) {
         (self.delete)(&self.gl, self.raw());
     }

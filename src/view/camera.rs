@@ -44,6 +44,7 @@ impl Camera {
         Err(Error::invalid(fault))
     }
 
+    #[inline(never)]
     pub fn distance(&self) -> f64 {
         self.position.distance(self.target)
     }
