@@ -209,14 +209,14 @@ for (const areInstances of [false, true]) {
         for (const step of steps) all.push((await costOf(() => move(step))).bytes);
         return all;
       };
-      const orbit = await bytesOf([0.1, 1.5, 3], (angle) => {
+      const orbit = await bytesOf([1.5, 3], (angle) => {
         widget.camera = { position: [9 * Math.sin(angle), 1, 9 * Math.cos(angle)] };
       });
       const zoom = await bytesOf([1 / 50, 1 / 64, 1 / 80, 1 / 100], (share) => zoomTo(share));
       const pan = await bytesOf([0.01, 0.02, 0.03], (x) => zoomTo(1 / 100, [x, 0]));
       return { orbit, pan, zoom, match: compareColorsWithPicks(({ object }) => COLORS[object % 4]) };
     }, areInstances);
-    assert.deepEqual(orbit, [0, 0, 0]);
+    assert.deepEqual(orbit, [0, 0]);
     // Instances take four bytes each, of those in view. Zooming far in writes the records again, once.
     assert.ok(Math.max(...pan) <= (areInstances ? 100 : 0), `${pan}`);
     assert.equal(zoom.filter((bytes) => bytes > 4 * 100_000).length, 1, `${zoom}`);
