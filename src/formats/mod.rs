@@ -4,7 +4,7 @@
 //! of records in an `#[inline(never)]` function, and never in the loop that runs once over the whole file.
 
 // A build with only some of the readers leaves helpers of the others unused.
-#![cfg_attr(not(all(feature = "readers", feature = "gltf", feature = "3mf")), allow(dead_code, unused_variables))]
+#![cfg_attr(not(all(feature = "readers", feature = "draco", feature = "3mf")), allow(dead_code, unused_variables))]
 
 mod color;
 mod detect;
@@ -67,7 +67,7 @@ pub struct Needs {
     pub module: Module,
 }
 
-/// Looks only at the start of any file but a glTF, whose structure a build with that reader checks as `read` would.
+/// Looks only at the start of any file but a glTF. If that needs anything, its structure is checked as `read` would.
 pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
     let module = match detect::content(bytes, hint)? {
         #[cfg(feature = "gltf")]

@@ -11,6 +11,7 @@ fn assert_refused_early(change: impl FnOnce(&mut Value), code: Code, words: &str
     let mut gltf = Gltf::new();
     change(&mut gltf.json);
     assert_refused(gltf.glb(), code, words);
+    gltf.json["buffers"][0]["uri"] = json!("mesh.bin");
     assert_eq!(formats::needs(&gltf.glb(), None).unwrap_err().code, code);
 }
 

@@ -77,11 +77,11 @@ impl<'a> Buffers<'a> {
 
     /// The file that holds a view and where in it, if that file has not been fetched.
     pub fn unfetched(&self, view: ViewItem<'a>) -> Result<Option<(String, Range<usize>)>> {
-        let uri = buffer_of(view)?.json.uri;
-        if uri.keyword().is_empty() || data_uri::is_one(uri.keyword()) {
+        let buffer = buffer_of(view)?.json;
+        if !is_external(buffer) {
             return Ok(None);
         }
-        let uri = uri.text()?;
+        let uri = buffer.uri.text()?;
         let is_fetched = self.files.iter().any(|(name, _)| *name == uri);
         (!is_fetched).then(|| Ok((memory::string(&uri)?, stored_range(view)?))).transpose()
     }
@@ -96,13 +96,16 @@ fn stored_range(view: ViewItem) -> Result<Range<usize>> {
     Ok(start..start.saturating_add(view.integer(length, "byteLength")?))
 }
 
+pub fn is_external(buffer: &schema::Buffer) -> bool {
+    !buffer.uri.keyword().is_empty() && !data_uri::is_one(buffer.uri.keyword())
+}
+
 pub fn external_uris(document: &Document, views: &[ViewItem]) -> Result<Vec<String>> {
     let mut is_seen = memory::filled(false, document.root.buffers.len())?;
     let (mut uris, mut count) = (Vec::new(), 0);
     for &view in views {
         let buffer = buffer_of(view)?;
-        let uri = buffer.json.uri.keyword();
-        if !std::mem::replace(&mut is_seen[buffer.index], true) && !uri.is_empty() && !data_uri::is_one(uri) {
+        if !std::mem::replace(&mut is_seen[buffer.index], true) && is_external(buffer.json) {
             count += 1;
             limits::check(count, MAX_EXTERNAL_BUFFERS, "external buffers")?;
             let uri = memory::string(&buffer.json.uri.text()?)?;

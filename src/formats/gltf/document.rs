@@ -2,7 +2,7 @@
 
 use super::container::{Container, other_version};
 use super::extensions;
-use super::json::{self, Members, Value};
+use super::json::{self, Value};
 use super::schema::{self, Root};
 use crate::error::{Error, Result};
 use crate::formats::bad_file;
@@ -17,7 +17,7 @@ impl<'a> Document<'a> {
         let root: Root = json::parse(&container.json, container.json_offset)?;
         let version = root.asset.version;
         // glTF 1 need not state its version, but keeps its meshes by name.
-        if version.is_absent() && !json::parse::<Members>(&container.json, 0)?.get("meshes").0.starts_with('{') {
+        if version.is_absent() && !json::parse::<schema::Outline>(&container.json, 0)?.meshes.0.starts_with('{') {
             return Err(bad_file("the file is JSON, but not glTF: it has no asset.version"));
         }
         if version.keyword().split('.').next() != Some("2") && version.number() != Some(2.0) {

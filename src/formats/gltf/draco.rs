@@ -8,13 +8,11 @@ pub use decoder::Decoded;
 
 pub struct Draco<'a> {
     pub view: ViewItem<'a>,
-    #[cfg(feature = "draco")]
     json: &'a schema::Draco<'a>,
 }
 
 /// What a primitive's accessors say of its stream.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "draco"), expect(dead_code))]
 pub struct Declared {
     pub triangles: usize,
     pub vertices: usize,
@@ -24,11 +22,7 @@ pub struct Declared {
 impl<'a> Draco<'a> {
     pub fn of(primitive: Item<'a, schema::Primitive<'a>>) -> Result<Option<Self>> {
         let Some(json) = primitive.json.extensions.draco.as_deref() else { return Ok(None) };
-        Ok(Some(Self {
-            view: primitive.resolve(json.buffer_view)?,
-            #[cfg(feature = "draco")]
-            json,
-        }))
+        Ok(Some(Self { view: primitive.resolve(json.buffer_view)?, json }))
     }
 }
 

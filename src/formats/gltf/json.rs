@@ -2,10 +2,10 @@
 //! for, and an object or array of another type is empty. Of a repeated key the last counts, as the standard advises.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{Error as _, IntoDeserializer, Visitor};
+use serde::de::value::SeqDeserializer;
+use serde::de::{Error as _, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
@@ -13,17 +13,22 @@ use crate::error::Result;
 use crate::formats::bad_file;
 use crate::formats::scalar::whole;
 use crate::formats::text::decimal;
-use crate::memory;
+use crate::memory::{self, TryGrow};
 
 /// `offset` is where `text` lies in the file.
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, offset: usize) -> Result<T> {
-    let root: &RawValue = serde_json::from_str(text).map_err(|error| {
-        let lines: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
-        let problem = if error.is_eof() { "cut off" } else { "not valid" };
-        bad_file(format!("byte {}: the glTF's JSON is {problem}", offset + lines + error.column()))
-    })?;
-    // The syntax is sound and no type is wrong, so only memory can fail.
-    T::deserialize(leaf(root)).map_err(|_| memory::out_of_memory())
+    // Splitting the root checks the syntax of all that is in it.
+    let root = Value(text.trim_ascii_start());
+    let checked = if root.0.starts_with('{') { Ok(IgnoredAny) } else { serde_json::from_str(root.0) };
+    checked.and_then(|_| T::deserialize(root)).map_err(|error| {
+        // No type is wrong, so that leaves only one error of this kind.
+        if error.is_data() {
+            return memory::out_of_memory();
+        }
+        let lines: usize = root.0.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+        let at = offset + text.len() - root.0.len() + lines + error.column();
+        bad_file(format!("byte {at}: the glTF's JSON is {}", if error.is_eof() { "cut off" } else { "not valid" }))
+    })
 }
 
 /// Any value, as it is written. Empty where it is absent.
@@ -70,7 +75,7 @@ struct LossyText;
 impl Visitor<'_> for LossyText {
     type Value = String;
 
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a string")
     }
 
@@ -80,28 +85,57 @@ impl Visitor<'_> for LossyText {
     }
 }
 
-/// An object whose keys are the file's to choose.
-#[derive(Default, Deserialize)]
-#[serde(transparent)]
-pub struct Members<'a>(#[serde(borrow)] pub BTreeMap<String, Value<'a>>);
+/// An object whose keys are the file's to choose, in the file's order.
+#[derive(Default)]
+pub struct Members<'a>(pub Vec<(&'a str, Value<'a>)>);
 
 impl<'a> Members<'a> {
     pub fn get(&self, key: &str) -> Value<'a> {
-        self.0.get(key).copied().unwrap_or_default()
+        self.0.iter().rfind(|(name, _)| *name == key).map_or(Value::default(), |&(_, value)| value)
+    }
+
+    fn of(value: Value<'a>) -> serde_json::Result<Self> {
+        if !value.0.starts_with('{') {
+            return Ok(Self::default());
+        }
+        let mut json = serde_json::Deserializer::from_str(value.0);
+        json.deserialize_map(Self::default()).and_then(|members| json.end().map(|()| members))
     }
 }
 
-/// serde cannot report full memory, so this looks ahead. No member of the schema takes more than these bytes.
-fn check_room_for(members: usize) -> serde_json::Result<()> {
-    memory::check_room_for(members.saturating_mul(512)).map_err(|error| serde_json::Error::custom(&error.message))
+impl<'de: 'a, 'a> Deserialize<'de> for Members<'a> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        Self::of(Value::deserialize(json)?).map_err(D::Error::custom)
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        while let Some((key, value)) = map.next_entry()? {
+            self.0.try_push((leaf(key).keyword(), leaf(value))).map_err(|error| A::Error::custom(&error.message))?;
+        }
+        Ok(self)
+    }
 }
 
 fn leaf(raw: &RawValue) -> Value<'_> {
     Value(raw.get())
 }
 
-fn entry((key, raw): (String, &RawValue)) -> (String, Value<'_>) {
-    (key, leaf(raw))
+/// serde cannot report full memory, so this looks ahead. No struct of the schema has 256 bytes, and a `Vec` doubles.
+fn elements(value: Value<'_>) -> serde_json::Result<Vec<&RawValue>> {
+    if !value.0.starts_with('[') {
+        return Ok(Vec::new());
+    }
+    let elements: Vec<_> = serde_json::from_str(value.0)?;
+    let room = memory::check_room_for(elements.len().saturating_mul(512));
+    room.map(|()| elements).map_err(|error| serde_json::Error::custom(&error.message))
 }
 
 impl<'a> Deserializer<'a> for Value<'a> {
@@ -116,26 +150,23 @@ impl<'a> Deserializer<'a> for Value<'a> {
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
-        let elements: Vec<&RawValue> = serde_json::from_str(self.0).unwrap_or_default();
-        check_room_for(elements.len())?;
-        visitor.visit_seq(SeqDeserializer::new(elements.into_iter().map(leaf)))
+        visitor.visit_seq(SeqDeserializer::new(elements(self)?.into_iter().map(leaf)))
     }
 
-    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
-        let members: BTreeMap<String, &RawValue> = serde_json::from_str(self.0).unwrap_or_default();
-        check_room_for(members.len())?;
-        visitor.visit_map(MapDeserializer::new(members.into_iter().map(entry)))
-    }
-
-    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, _: &[&str], visitor: V) -> serde_json::Result<V::Value> {
-        self.deserialize_map(visitor)
+    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, keys: &[&str], visitor: V) -> serde_json::Result<V::Value> {
+        visitor.visit_seq(SeqDeserializer::new(fields(&Members::of(self)?, keys)))
     }
 
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct newtype_struct tuple
-        tuple_struct enum identifier ignored_any
+        tuple_struct map enum identifier ignored_any
     }
+}
+
+/// A struct's values in the order of its keys, each once.
+fn fields<'a>(members: &Members<'a>, keys: &[&str]) -> impl Iterator<Item = Value<'a>> {
+    keys.iter().map(|key| members.get(key))
 }
 
 impl<'a> IntoDeserializer<'a, serde_json::Error> for Value<'a> {

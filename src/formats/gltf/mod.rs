@@ -37,6 +37,11 @@ use textures::Textures;
 
 pub fn needs(bytes: &[u8]) -> Result<Needs> {
     let container = Container::open(bytes)?;
+    // Most files need nothing, and are then parsed in full only once.
+    let schema::Outline { meshes, buffers } = json::parse(&container.json, container.json_offset)?;
+    if !buffers.iter().any(buffers::is_external) && !meshes.0.contains("KHR_draco_mesh_compression") {
+        return Ok(Needs { module: Module::Gltf, ..Needs::default() });
+    }
     let document = Document::parse(&container)?;
     let plan = Plan::new(&document)?;
     let uris = buffers::external_uris(&document, &plan.views)?;

@@ -154,7 +154,7 @@ impl<'a> Instances<'a> {
             }
         }
         if count.is_none()
-            && let Some((_, &index)) = attributes.0.iter().rfind(|(key, _)| key.starts_with('_'))
+            && let Some(&(_, index)) = attributes.0.iter().rfind(|(key, _)| key.starts_with('_'))
             && let Some(custom) = node.follow::<schema::Accessor>(index)?
         {
             count = Some(custom.integer(custom.json.count, "count")?);

@@ -7,8 +7,7 @@ use super::json::{Members, Value};
 /// Declares objects as structs, with each field's key.
 macro_rules! objects {
     ($($name:ident<$a:lifetime> { $($key:literal => $field:ident: $kind:ty,)* })*) => {$(
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
+        #[derive(Deserialize)]
         pub struct $name<$a> {
             $(#[serde(rename = $key, borrow)] pub $field: $kind,)*
         }
@@ -31,6 +30,11 @@ objects! {
         "samplers" => samplers: Vec<Sampler<'a>>,
         "accessors" => accessors: Vec<Accessor<'a>>,
         "bufferViews" => buffer_views: Vec<BufferView<'a>>,
+        "buffers" => buffers: Vec<Buffer<'a>>,
+    }
+
+    Outline<'a> {
+        "meshes" => meshes: Value<'a>,
         "buffers" => buffers: Vec<Buffer<'a>>,
     }
 

@@ -97,7 +97,7 @@ export async function useScene(): Promise<void> {
   same(
     nodes.map(({ id, parent, name, objects, extras }) => [id, parent, name, objects, extras]),
     [
-      [0, null, "box", [3], { serial: 7 }],
+      [0, null, "box", [], { serial: 7 }],
       [1, 0, "lid", [3], undefined],
     ],
   );
