@@ -17,14 +17,21 @@ export function readSet({ objects, counts, triangles }: SetRecord): TriangleSet 
   });
 }
 
-export function readFace({ set, kind, point, axis, radius, concave }: FaceRecord): Face {
+export function readFace(
+  object: number,
+  { set, id, kind, area, point, axis, radius, concave, sweep }: FaceRecord,
+): Face {
   return {
+    object,
+    id,
     set: readSet(set),
     kind,
+    area,
     ...(point && { point: vectorAt(point) }),
     ...(axis && { axis: vectorAt(axis) }),
     ...(radius !== undefined && { radius }),
     ...(concave !== undefined && { concave }),
+    ...(sweep !== undefined && { sweep }),
   };
 }
 

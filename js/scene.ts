@@ -264,12 +264,15 @@ export class Scene {
     return readSet(this.#store.ask((core) => core.grow(...start, degrees, planes)));
   }
 
-  /** The face that a CAD program would select, recovered from the triangles alone. */
+  /** The face that a CAD program would select, recovered from the triangles alone. Every triangle is in exactly one, whatever was asked before. */
   face(seed: { object: number; triangle: number }): Face {
     this.#store.requireLive();
     const { object, triangle } = check.fields(seed, "seed");
     const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
-    return readFace(this.#store.ask((core) => core.face(...start)));
+    return readFace(
+      start[0],
+      this.#store.ask((core) => core.face(...start)),
+    );
   }
 
   /** World-space figures for the set, or the whole scene, visible or not. `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */

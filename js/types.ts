@@ -208,17 +208,23 @@ export interface Camera {
 
 /** The face that a CAD program would select, in world space. */
 export interface Face {
+  readonly object: number;
+  /** Its lowest triangle. */
+  readonly id: number;
   readonly set: TriangleSet;
-  /** "other" is a free-form face: the smooth patch round the seed, less the faces of the other kinds. */
+  /** "other" is a free-form face: a smooth patch between sharp edges and faces of the other kinds. */
   readonly kind: "plane" | "cylinder" | "cone" | "sphere" | "torus" | "other";
+  readonly area: number;
   /** A plane's centroid; the middle of a cylinder's axis; a cone's apex; the centre of a sphere or torus. */
   readonly point?: Vec3;
   /** Of unit length: a plane's front normal, or the axis of revolution. A cone's points from its apex to its opening. */
   readonly axis?: Vec3;
   /** Of a cylinder or sphere, or a torus's tube: that of the true surface, on which the vertices lie. */
   readonly radius?: number;
-  /** Whether the front looks toward the axis or centre, as in a hole. */
+  /** Whether its axis or centre lies outside the material, as in a hole. On an open surface: whether the front looks toward it. */
   readonly concave?: boolean;
+  /** For a cylinder, cone or torus: how far it goes round its axis, in degrees. 360 for a bore or a pin, 90 for the usual fillet. */
+  readonly sweep?: number;
 }
 
 /**

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildBaseline } from "./lib/baseline.mjs";
 import { launchChromium } from "./lib/browsers.mjs";
-import { dataFolder, faceFolder, modelPath } from "./lib/data.mjs";
+import { dataFolder, modelPath } from "./lib/data.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { root, stop } from "./lib/run.mjs";
 import { serve } from "./lib/serve.mjs";
@@ -32,7 +32,7 @@ if (has("node") || !has("chromium")) {
   const settings = {
     quick: has("quick"),
     modelFolder: dataFolder && modelPath("bench"),
-    faceFolder,
+    dataFolder,
     baseline: baseline && pathToFileURL(join(baseline, "index.js")).href,
   };
   for (const name of chosen(NODE_JOBS)) console.log(await runJob(NODE_JOBS[name], settings));
@@ -57,8 +57,7 @@ if (has("chromium") || !has("node")) {
       "/": outdir,
       "/dist/": join(root, "dist"),
       ...(baseline && { "/baseline/": baseline }),
-      ...(faceFolder && { "/faces/": faceFolder }),
-      ...(dataFolder && { "/models/": modelPath("bench") }),
+      ...(dataFolder && { "/data/": dataFolder }),
     },
     {
       headers,
@@ -78,8 +77,8 @@ if (has("chromium") || !has("node")) {
           name,
           {
             quick: has("quick"),
-            modelFolder: dataFolder && "/models",
-            faceFolder: faceFolder && "/faces",
+            modelFolder: dataFolder && "/data/models/bench",
+            dataFolder: dataFolder && "/data",
             baseline: baseline && "/baseline/index.js",
           },
         ]),

@@ -14,6 +14,8 @@ pub mod material;
 
 pub mod work;
 
+pub mod task;
+
 pub mod mesh;
 
 pub mod bvh;

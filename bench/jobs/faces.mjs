@@ -1,8 +1,11 @@
-// How often `face` gives the CAD face of a real part, and how long it takes.
+// How often `face` gives the CAD face of a real part, and what all of a mesh's faces cost.
 
-import { CLASSES, PARTS, trials } from "../../tests/support/face-score.mjs";
+import { MeshBVH } from "three-mesh-bvh";
+import { allFaces, CLASSES, PARTS, trials } from "../../tests/support/face-score.mjs";
+import { HOSES } from "../../tests/support/hoses.mjs";
 import { knot } from "../../tests/support/meshes.mjs";
-import { figure, table } from "../measure.mjs";
+import { peerGeometry } from "../inputs.mjs";
+import { figure, race, table, times } from "../measure.mjs";
 
 function timed(work) {
   const start = performance.now();
@@ -11,7 +14,7 @@ function timed(work) {
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
-async function score(Scene, folder, read) {
+async function score(title, Scene, folder, read) {
   const results = [];
   for (const part of PARTS) {
     const scene = new Scene();
@@ -26,43 +29,58 @@ async function score(Scene, folder, read) {
   }
   const rows = [...new Set(Object.values(CLASSES))].map((name) => {
     const own = results.filter((result) => result.name === name);
-    const [firsts, share] = [own.map(({ first }) => first), own.filter(({ right }) => right).length / own.length];
-    const again = quantile(
-      own.map(({ again }) => again),
-      0.5,
-    );
-    const spans = [quantile(firsts, 0.5), quantile(firsts, 0.9), quantile(firsts, 1), again];
+    const [firsts, agains] = [own.map(({ first }) => first), own.map(({ again }) => again)];
+    const spans = [quantile(firsts, 0.5), quantile(firsts, 0.9), quantile(firsts, 1), quantile(agains, 0.5)];
+    const share = own.filter(({ right }) => right).length / own.length;
     return [name, own.length, `${(share * 100).toFixed(1)}%`, ...spans.map(figure)];
   });
-  return table("CAD faces", ["Kind", "Faces", "Right", "Median, ms", "90%, ms", "Longest, ms", "Known, ms"], rows);
+  return table(title, ["Kind", "Faces", "Right", "Median, ms", "90%, ms", "Longest, ms", "Known, ms"], rows);
 }
 
-async function freeForms(Scene, modelFolder) {
-  const rows = [];
-  const scan = modelFolder ? [["stanford-bunny.ply", `${modelFolder}/stanford-bunny.ply`]] : [];
-  for (const [name, source] of [...scan, ["knot, 1M", knot(1e6)]]) {
+async function* meshes(Scene, folder) {
+  const scans = ["models/bench/stanford-bunny.ply", "scans/armadillo.ply", "scans/bearing.ply", "scans/cup.ply"];
+  const parts = [...PARTS, "cad/onshape-upper-arm", "models/bench/rear_case"].map((part) => `${part}.stl`);
+  for (const file of folder ? [...parts, ...scans] : []) {
     const scene = new Scene();
-    const [object] = await scene.load(source);
-    const count = scene.object(object).triangles;
-    const calls = Array.from({ length: 100 }, (_, index) =>
-      timed(() => scene.face({ object, triangle: Math.floor(((index + 0.5) * count) / 100) }).kind),
-    );
-    const spans = calls.map(([, span]) => span);
-    rows.push([
-      name,
-      calls.filter(([kind]) => kind === "other").length,
-      figure(spans[0]),
-      figure(quantile(spans, 0.5)),
-    ]);
+    const [object] = await scene.load(`${folder}/${file}`);
+    yield [file.split("/").at(-1), scene.geometry(object)];
     scene.dispose();
   }
-  return table("Free forms", ["Mesh", '"other" of 100', "First, ms", "Later, ms"], rows);
+  for (const [name, hose] of Object.entries(HOSES))
+    for (const fineness of [1, Math.sqrt(10)]) yield [name, hose(fineness)];
+  for (const count of [1e5, 1e6]) yield ["knot", knot(count)];
 }
 
-export async function faces({ builds: [{ Scene }], modelFolder, faceFolder }) {
+/** From a new object, so with its topology, and through the public API. */
+async function costs(Scene, folder) {
+  const rows = [];
+  for await (const [name, { positions, indices }] of meshes(Scene, folder)) {
+    const [mesh, triangles] = [{ positions: Float32Array.from(positions), indices }, indices.length / 3];
+    let count;
+    const ours = {
+      prepare() {
+        const scene = new Scene();
+        scene.add(mesh);
+        return scene;
+      },
+      run(scene) {
+        count = allFaces(scene, 0).length;
+        return scene;
+      },
+      finish: (scene) => scene.dispose(),
+    };
+    const theirs = { prepare: () => peerGeometry(mesh), run: (geometry) => new MeshBVH(geometry) };
+    const [our, their] = await race([ours, theirs], triangles > 5e5 ? 3 : 7);
+    rows.push([name, figure(triangles), count, figure(our), figure(their), times(our / their)]);
+  }
+  return table("All faces", ["Mesh", "Triangles", "Faces", "raypick, ms", "Peer's build, ms", "Cost"], rows);
+}
+
+export async function faces({ builds, dataFolder }) {
   const files = globalThis.process?.getBuiltinModule("fs");
   const read = async (at) => (files ? files.readFileSync(at, "utf8") : (await fetch(at)).text());
-  return [...(faceFolder ? [await score(Scene, faceFolder, read)] : []), await freeForms(Scene, modelFolder)].join(
-    "\n",
-  );
+  const tables = [];
+  for (const [index, { Scene }] of dataFolder ? builds.entries() : [])
+    tables.push(await score(index ? "CAD faces in the baseline" : "CAD faces", Scene, dataFolder, read));
+  return [...tables, await costs(builds[0].Scene, dataFolder)].join("\n");
 }

@@ -17,8 +17,3 @@ export const modelPath = (file) => join(dataFolder, "models", file);
 export const needsData = {
   skip: !dataFolder && "the test files are absent; RAYPICK_DATA names their folder",
 };
-
-/** The folder of CAD parts, each with the face of every triangle, or undefined. */
-export const faceFolder = [join(named, "data", "faces"), join(named, "faces")].find(existsSync);
-
-export const needsFaces = { skip: !faceFolder && "the CAD parts are absent; RAYPICK_DATA names their folder" };

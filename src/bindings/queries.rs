@@ -15,9 +15,10 @@ use crate::geom::{self, Ray, Rect, Region, Span};
 use crate::memory;
 use crate::query::{self, Face, Measures, PickRadii, SelectOptions};
 use crate::scene::Scene;
+use crate::segment;
 
 enumeration! {
-    FaceKind for query::FaceKind {
+    FaceKind for segment::FaceKind {
         Plane = "plane",
         Cylinder = "cylinder",
         Cone = "cone",
@@ -30,11 +31,14 @@ enumeration! {
 record! {
     FaceRecord "FaceRecord" from FaceFields {
         set: SetRecord,
+        id: u32,
         kind: FaceKind,
+        area: f64,
         point: Option<Numbers>,
         axis: Option<Numbers>,
         radius: Option<f64>,
         concave: Option<bool>,
+        sweep: Option<f64>,
     }
 }
 
@@ -175,9 +179,21 @@ impl SceneCore {
     }
 
     pub fn face(&self, object: u32, triangle: u32) -> Result<FaceRecord> {
-        let Face { set, kind, point, axis, radius, is_concave } = query::face(&self.scene.borrow(), object, triangle)?;
+        let Face { set, id, kind, area, point, axis, radius, is_concave, sweep } =
+            query::face(&self.scene.borrow(), object, triangle)?;
         let (point, axis) = (point.map(vector), axis.map(vector));
-        Ok(FaceFields { set: (&set).into(), kind: kind.into(), point, axis, radius, concave: is_concave }.into())
+        Ok(FaceFields {
+            set: (&set).into(),
+            id,
+            kind: kind.into(),
+            area,
+            point,
+            axis,
+            radius,
+            concave: is_concave,
+            sweep,
+        }
+        .into())
     }
 
     pub fn measure(&self, set: Option<SetRecord>) -> Result<MeasuresRecord> {

@@ -17,7 +17,7 @@ mod sets;
 
 mod face;
 
-pub use face::{Face, FaceKind, face, step_toward_face};
+pub use face::{Face, face, step_toward_face};
 pub use filter::{Filter, Side};
 pub use pick::pointer::{PickRadii, SnapTo, pick};
 pub use ray::body::for_each_cap;

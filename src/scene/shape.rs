@@ -1,8 +1,9 @@
 //! A mesh with its tree: what instances share.
 
-use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
+
+use glam::DMat3;
 
 use super::AttributeLog;
 use super::improvement::Improvement;
@@ -11,6 +12,7 @@ use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
 use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
+use crate::segment::{Faces, Figures, Source};
 use crate::topology::{
     Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, Stars, Topology, TopologyBuild,
 };
@@ -28,8 +30,7 @@ pub struct Derived {
     creases: Lazy<CreaseSearch, Vec<[u32; 2]>>,
     /// What it makes with the other shapes of its body, each of which is named by its serial and its revision.
     solid: RefCell<(Vec<[u32; 2]>, Option<Rc<Solid>>)>,
-    /// Where `query::face` keeps what it has found.
-    pub faces: Cell<Option<Box<dyn Any>>>,
+    faces: RefCell<Faces>,
 }
 
 pub struct Shape {
@@ -119,6 +120,19 @@ impl Shape {
     pub fn step_toward_topology(&self, budget: &mut Budget) -> Result<Option<&Topology>> {
         let Some(connectivity) = self.step_toward_connectivity(budget)? else { return Ok(None) };
         self.derived.topology.step(|build| build.step(&self.mesh, &self.tree, connectivity, budget))
+    }
+
+    /// As `Faces::step`, for an object that distorts the shape so.
+    pub fn step_toward_face(
+        &self,
+        distortion: Option<DMat3>,
+        triangle: u32,
+        budget: &mut Budget,
+        take: &mut dyn FnMut(&[u32]) -> Result<()>,
+    ) -> Result<Option<Figures>> {
+        let Some(topology) = self.step_toward_topology(budget)? else { return Ok(None) };
+        let source = Source { mesh: &self.mesh, topology, distortion };
+        self.derived.faces.borrow_mut().step(&source, &self.tree.bounds().widen(), triangle, budget, take)
     }
 
     pub fn connectivity(&self) -> Result<&Connectivity> {

@@ -52,10 +52,8 @@ impl Tint {
         if !is_stale && !was_unfinished && self.set.contains(object, triangle) {
             return Ok(());
         }
-        let shape = scene.get(object)?.1;
         let set = match tool {
-            Tool::Face if shape.step_toward_topology(budget)?.is_none() => None,
-            Tool::Face => query::step_toward_face(scene, object, triangle)?,
+            Tool::Face => query::step_toward_face(scene, object, triangle, budget)?,
             Tool::Surface => {
                 // One that has begun elsewhere on the object is likely to come here too.
                 let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);

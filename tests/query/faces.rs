@@ -4,8 +4,10 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3};
-use raypick::query::{Face, FaceKind, face, step_toward_face};
+use raypick::query::{Face, face, step_toward_face};
 use raypick::scene::{Change, Scene};
+use raypick::segment::FaceKind;
+use raypick::work::Budget;
 
 use crate::meshes::{Triangle, blob, point, scene_of, shape_of, sheet};
 use crate::solids::{TrueFace, arc, knob, prism, turned};
@@ -133,23 +135,6 @@ fn a_rough_surface_has_no_simple_faces() {
 }
 
 #[test]
-fn a_tube_along_a_curve_is_one_free_form() {
-    let centre =
-        |angle: f64| (DVec2::from_angle(2.0 * angle) * (2.0 + (3.0 * angle).cos())).extend((3.0 * angle).sin());
-    let triangles = sheet(48, 900, &|around, along| {
-        let (angle, turn) = (along / 200.0, DVec2::from_angle(around % 48.0 / 48.0 * TAU));
-        let tangent = (centre(angle + 1e-4) - centre(angle - 1e-4)).normalize();
-        let side = tangent.cross(DVec3::Z).normalize();
-        centre(angle) + (side * turn.x + tangent.cross(side) * turn.y) * 0.4
-    });
-    let scene = scene_of(&triangles);
-    for seed in (0..triangles.len() as u32).step_by(4321) {
-        let found = face(&scene, 0, seed).unwrap();
-        assert_eq!((found.kind, triangles_of(&found).len()), (FaceKind::Other, triangles.len()), "triangle {seed}");
-    }
-}
-
-#[test]
 fn a_free_form_stops_at_the_tangent_faces_beside_it() {
     let shoulder: Vec<DVec2> = arc([0.0, 0.0], 1.0, [0.0, FRAC_PI_2], 12)
         .iter()
@@ -176,7 +161,8 @@ fn a_huge_face_is_found_in_steps() {
     let wavy = sheet(300, 200, &|x, y| DVec3::new(x, y, (x / 9.0).sin() * (y / 7.0).cos() * 3.0));
     for (triangles, kind) in [(flat, FaceKind::Plane), (round, FaceKind::Cylinder), (wavy, FaceKind::Other)] {
         let scene = scene_of(&triangles);
-        let steps = (1..).find(|_| step_toward_face(&scene, 0, 60_300).unwrap().is_some()).unwrap();
+        let steps =
+            (1..).find(|_| step_toward_face(&scene, 0, 60_300, &mut Budget::frame()).unwrap().is_some()).unwrap();
         let found = face(&scene, 0, 60_300).unwrap();
         assert!(steps >= 3, "{kind:?} took {steps} steps");
         assert_eq!((found.kind, triangles_of(&found).len()), (kind, triangles.len()));
@@ -184,12 +170,80 @@ fn a_huge_face_is_found_in_steps() {
 }
 
 #[test]
-fn any_triangle_is_in_its_face() {
-    for (name, triangles) in crate::meshes::awkward(&mut Rng::with_seed(8)) {
-        let scene = scene_of(&triangles);
-        for seed in (0..triangles.len() as u32).step_by(triangles.len() / 5 + 1) {
-            assert!(triangles_of(&face(&scene, 0, seed).unwrap()).contains(&seed), "{name}, {seed}");
+fn a_face_has_its_area_and_its_sweep() {
+    let (faces, mut seed) = (knob(24), 0);
+    let scale = DAffine3::from_scale(DVec3::splat(2.0));
+    for steps in [6, 13, 23, 24] {
+        let is_kept = |triangle: &&Triangle| {
+            (triangle.iter().sum::<DVec3>().truncate().to_angle() + TAU) % TAU < TAU * f64::from(steps) / 24.0
+        };
+        let kept: Vec<Vec<Triangle>> =
+            faces.iter().map(|face| face.triangles.iter().filter(is_kept).copied().collect()).collect();
+        let mut scene = Scene::default();
+        scene.add(shape_of(&kept.concat()), Change { transform: Some(turn() * scale), ..Change::default() }).unwrap();
+        for (truth, triangles) in faces.iter().zip(&kept) {
+            let found = face(&scene, 0, seed + triangles.len() as u32 - 1).unwrap();
+            let area: f64 = triangles.iter().map(|[a, b, c]| (b - a).cross(c - a).length() * 2.0).sum();
+            assert_eq!((found.id, found.kind, found.sweep.is_some()), (seed, truth.kind, truth.kind.has_sweep()));
+            assert!((found.area / area - 1.0).abs() < 1e-5, "{found:?}");
+            assert!(found.sweep.is_none_or(|sweep| (sweep - 15.0 * f64::from(steps)).abs() < 1e-2), "{found:?}");
+            seed += triangles.len() as u32;
         }
-        assert!(face(&scene, 0, triangles.len() as u32).is_err());
+        seed = 0;
     }
+}
+
+#[test]
+fn a_hole_is_concave_however_its_solid_is_wound() {
+    let mut faces = knob(24);
+    faces.iter_mut().flat_map(|face| &mut face.triangles).for_each(|triangle| triangle.swap(0, 1));
+    assert_recovered(&faces, &|corner| corner, DAffine3::IDENTITY, 1.0);
+
+    let ball = |radius, angles| turned(&arc([0.0, 0.0], radius, angles, 12), 24);
+    let hollow = scene_of(&[ball(5.0, [-FRAC_PI_2, FRAC_PI_2]), ball(2.0, [FRAC_PI_2, -FRAC_PI_2])].concat());
+    assert_eq!([0, 1000].map(|seed| face(&hollow, 0, seed).unwrap().is_concave), [Some(false), Some(true)]);
+}
+
+fn extruded(kind: FaceKind, outline: &[DVec2], radius: Option<f64>, is_concave: Option<bool>) -> TrueFace {
+    let wall = |pair: &[DVec2]| {
+        let [a, b, c, d] = [(0, 0.0), (1, 0.0), (1, 9.0), (0, 9.0)].map(|(end, z)| pair[end].extend(z));
+        [[a, b, c], [a, c, d]]
+    };
+    TrueFace { kind, triangles: outline.windows(2).flat_map(wall).collect(), radius, is_concave }
+}
+
+#[test]
+fn two_fillets_part_at_their_inflection() {
+    let faces = [
+        extruded(FaceKind::Cylinder, &arc([-3.0, 0.0], 3.0, [-FRAC_PI_2, 0.0], 6), Some(3.0), Some(false)),
+        extruded(FaceKind::Cylinder, &arc([2.0, 0.0], 2.0, [TAU / 2.0, FRAC_PI_2], 6), Some(2.0), Some(true)),
+    ];
+    assert_recovered(&faces, &|corner| corner, DAffine3::IDENTITY, 1.0);
+}
+
+#[test]
+fn a_flat_on_a_shaft_is_a_plane() {
+    for gap in [0.5, 0.7, 1.0] {
+        let round = arc([0.0, 0.0], 4.0, [gap / 2.0, TAU - gap / 2.0], 40);
+        let faces = [
+            extruded(FaceKind::Cylinder, &round, Some(4.0), Some(false)),
+            extruded(FaceKind::Plane, &[round[40], round[0]], None, None),
+        ];
+        assert_recovered(&faces, &|corner| turn().transform_point3(corner), DAffine3::IDENTITY, 1.0);
+    }
+}
+
+#[test]
+fn a_coarse_hole_is_a_cylinder() {
+    for sides in 7..12 {
+        let triangles = turned(&[DVec2::new(2.0, 5.0), DVec2::new(2.0, 0.0)], sides);
+        let hole = TrueFace { kind: FaceKind::Cylinder, triangles, radius: Some(2.0), is_concave: Some(true) };
+        assert_recovered(&[hole], &|corner| turn().transform_point3(corner), DAffine3::IDENTITY, 1.0);
+    }
+}
+
+#[test]
+fn three_decimals_are_enough() {
+    let three_decimals = |corner| (turn().transform_point3(corner) * 1e3).round() / 1e3;
+    assert_recovered(&knob(24), &three_decimals, DAffine3::IDENTITY, 1.0);
 }

@@ -9,6 +9,7 @@ mod features;
 mod hidden;
 #[path = "../common/meshes.rs"]
 mod meshes;
+mod partition;
 #[path = "../common/reference.rs"]
 mod reference;
 mod select;

@@ -3,9 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec2, DVec3};
-use raypick::query::FaceKind;
+use raypick::segment::FaceKind;
 
-use crate::meshes::Triangle;
+use crate::meshes::{Triangle, sheet};
 
 pub struct TrueFace {
     pub kind: FaceKind,
@@ -30,6 +30,16 @@ pub fn turned(profile: &[DVec2], steps: usize) -> Vec<Triangle> {
         }
     }
     triangles
+}
+
+/// Round a curve from 0 to 1 that never runs along z.
+pub fn tube(centre: &dyn Fn(f64) -> DVec3, radius: f64, around: usize, along: usize) -> Vec<Triangle> {
+    sheet(around, along, &|step, ring| {
+        let (at, turn) = (ring / along as f64, DVec2::from_angle(step % around as f64 / around as f64 * TAU));
+        let tangent = (centre(at + 1e-5) - centre(at - 1e-5)).normalize();
+        let side = tangent.cross(DVec3::Z).normalize();
+        centre(at) + (side * turn.x + tangent.cross(side) * turn.y) * radius
+    })
 }
 
 pub fn arc(centre: [f64; 2], radius: f64, angles: [f64; 2], steps: usize) -> Vec<DVec2> {

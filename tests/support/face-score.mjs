@@ -2,9 +2,28 @@
 
 import { seeded } from "./meshes.mjs";
 
-export const PARTS =
-  "arm base base-interface base-mount featuretype motor-holder moving-jaw rotation-pitch servo trigger".split(" ");
+const within = (folder, names) => names.split(" ").map((name) => `${folder}/${name}`);
+export const PARTS = [
+  ...within(
+    "faces",
+    "arm base base-interface base-mount featuretype motor-holder moving-jaw rotation-pitch servo trigger",
+  ),
+  ...within("cad", "exported-base-holder exported-motor-holder exported-rotation-pitch"),
+  ...within("cad", "nist-ctc-01 nist-ctc-02 nist-ftc-06 nist-ftc-08 nist-ftc-09-even"),
+];
 export const CLASSES = { plane: "Planes", cylinder: "Cylinders", cone: "Others", sphere: "Others", torus: "Others" };
+
+/** Asks for each face once, going through the triangles in the given order or else upward. */
+export function allFaces(scene, object, order) {
+  const [faces, isKnown] = [[], new Uint8Array(scene.object(object).triangles)];
+  for (let at = 0; at < isKnown.length; at++) {
+    const triangle = order?.[at] ?? at;
+    if (isKnown[triangle]) continue;
+    faces.push(scene.face({ object, triangle }));
+    for (const member of faces.at(-1).set[0].triangles) isKnown[member] = 1;
+  }
+  return faces;
+}
 
 function areasOf({ positions, indices }) {
   return Array.from({ length: indices.length / 3 }, (_, triangle) => {

@@ -13,6 +13,12 @@ pub enum FaceKind {
     Other,
 }
 
+impl FaceKind {
+    pub fn has_sweep(self) -> bool {
+        matches!(self, Self::Cylinder | Self::Cone | Self::Torus)
+    }
+}
+
 /// Three shifts, two tilts, the size, and a cone's angle or a torus's ring. Each kind uses some of them.
 pub const PARAMETERS: usize = 7;
 pub type Gradient = [f64; PARAMETERS];
@@ -35,6 +41,7 @@ pub struct Foot {
     /// Positive outside.
     pub distance: f64,
     pub normal: DVec3,
+    pub from_axis: f64,
     /// Unit vectors that turn as the point moves round the surface, and along its profile. Zero on the axis.
     pub bearings: [DVec3; 2],
 }
@@ -42,6 +49,10 @@ pub struct Foot {
 impl Surface {
     pub fn plane(point: DVec3, normal: DVec3) -> Self {
         Self { kind: FaceKind::Plane, centre: point, axis: normal, radius: 0.0, profile: DVec2::Y }
+    }
+
+    pub fn cylinder(centre: DVec3, axis: DVec3, radius: f64) -> Self {
+        Self { kind: FaceKind::Cylinder, centre, axis, radius, profile: DVec2::X }
     }
 
     pub fn is_doubly_curved(&self) -> bool {
@@ -54,7 +65,7 @@ impl Surface {
     }
 
     /// A point in the profile's half-plane, and its direction from the axis.
-    #[inline(never)]
+    #[inline]
     pub fn meridian(&self, point: DVec3) -> (DVec2, DVec3) {
         let offset = point - self.centre;
         let height = offset.dot(self.axis);
@@ -63,37 +74,56 @@ impl Surface {
         (DVec2::new(length, height), away * (1.0 / (length + f64::MIN_POSITIVE)))
     }
 
+    /// Positive outside.
+    #[inline(never)]
+    pub fn distance(&self, point: DVec3) -> f64 {
+        let offset = point - self.centre;
+        let height = offset.dot(self.axis);
+        let at = DVec2::new((offset - self.axis * height).length(), height);
+        if self.is_doubly_curved() {
+            at.distance(self.profile) - self.radius
+        } else {
+            self.profile.dot(at - DVec2::X * self.radius)
+        }
+    }
+
+    /// Whether a point is on the axis, as an apex is, and so has no bearing.
+    pub fn is_pole(&self, foot: &Foot) -> bool {
+        let size = if self.kind == FaceKind::Torus { self.radius.min(self.profile.x.abs()) } else { self.radius.abs() };
+        foot.from_axis < size * 0.02 && self.kind != FaceKind::Sphere
+    }
+
+    pub fn holds(&self, points: &[DVec3], tolerance: f64) -> bool {
+        points.iter().all(|&point| self.distance(point).abs() <= tolerance)
+    }
+
     #[inline(never)]
     pub fn foot(&self, point: DVec3) -> Foot {
-        if self.kind == FaceKind::Plane {
-            return Foot {
-                distance: self.axis.dot(point - self.centre),
-                normal: self.axis,
-                bearings: [DVec3::ZERO; 2],
-            };
-        }
         let (at, outward) = self.meridian(point);
         let (distance, across) = if self.is_doubly_curved() {
             let length = at.distance(self.profile);
-            (length - self.radius, (at - self.profile) / length)
+            (length - self.radius, (at - self.profile) * (1.0 / length))
         } else {
             (self.profile.dot(at - DVec2::X * self.radius), self.profile)
         };
         let normal = outward * across.x + self.axis * across.y;
         let bearings =
             if self.kind == FaceKind::Sphere { [normal, DVec3::ZERO] } else { [outward, across.extend(0.0)] };
-        Foot { distance, normal, bearings }
+        Foot { distance, normal, from_axis: at.x, bearings }
     }
 
     /// By how much each parameter of `stepped` lessens a point's distance.
-    pub fn gradient(&self, [u, v]: &[DVec3; 2], point: DVec3, normal: DVec3) -> Gradient {
-        let ((at, outward), lever) = (self.meridian(point), (point - self.centre).cross(normal));
+    #[inline]
+    pub fn gradient(&self, [u, v]: &[DVec3; 2], point: DVec3, foot: &Foot) -> Gradient {
+        let (offset, normal) = (point - self.centre, foot.normal);
+        let lever = offset.cross(normal);
         let mut gradient = [normal.dot(*u), normal.dot(*v), 0.0, lever.dot(*u), lever.dot(*v), 1.0, 0.0];
         match self.kind {
-            FaceKind::Plane => (gradient[0], gradient[1]) = (0.0, 0.0),
-            FaceKind::Cone => gradient[6] = -self.profile.perp_dot(at - DVec2::X * self.radius),
+            FaceKind::Cone => {
+                gradient[6] = -self.profile.perp_dot(DVec2::new(foot.from_axis - self.radius, offset.dot(self.axis)));
+            }
             FaceKind::Sphere => (gradient[2], gradient[3], gradient[4]) = (normal.dot(self.axis), 0.0, 0.0),
-            FaceKind::Torus => (gradient[2], gradient[6]) = (normal.dot(self.axis), normal.dot(outward)),
+            FaceKind::Torus => (gradient[2], gradient[6]) = (normal.dot(self.axis), normal.dot(foot.bearings[0])),
             _ => {}
         }
         gradient
