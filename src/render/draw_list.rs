@@ -32,25 +32,17 @@ pub struct Batch {
     pub instances: Range<usize>,
 }
 
+#[derive(Default)]
 pub struct DrawList {
     pub batches: Vec<Batch>,
     /// Of triangles, ascending within a batch.
     pub runs: Vec<Range<u32>>,
     /// Each instance's record.
-    pub instances: Buffer,
+    pub instances: Option<Buffer>,
     records: Vec<f32>,
 }
 
 impl DrawList {
-    pub fn new(gl: &Gl) -> Self {
-        Self {
-            batches: Vec::new(),
-            runs: Vec::new(),
-            instances: Buffer::new(gl, Gl::ARRAY_BUFFER),
-            records: Vec::new(),
-        }
-    }
-
     pub fn clear(&mut self) {
         self.batches.clear();
         self.runs.clear();
@@ -59,13 +51,7 @@ impl DrawList {
 
     /// Objects come by ascending id, so that the first of coincident ones wins as it does in a pick. A shape's instances
     /// all come with its first.
-    pub fn set_to_model(
-        &mut self,
-        scene: &Scene,
-        layout: &Layout,
-        has_multi_draw: bool,
-        only_translucent: bool,
-    ) -> Result<()> {
+    pub fn set_to_model(&mut self, scene: &Scene, layout: &Layout, only_translucent: bool) -> Result<()> {
         self.clear();
         let is_wanted = |entry: &Entry| entry.is_in_view && (entry.is_translucent || !only_translucent);
         let mut shapes = layout.shapes.iter().map(|shape| &layout.instances[shape.clone()]).peekable();
@@ -83,7 +69,6 @@ impl DrawList {
                 }
             }
         }
-        self.finish(has_multi_draw, 1);
         Ok(())
     }
 
@@ -130,15 +115,15 @@ impl DrawList {
         }
     }
 
-    /// `peers` is the number of lists that share the spare calls.
-    pub fn finish(&mut self, has_multi_draw: bool, peers: usize) {
+    /// Call it once all has been added. `peers` is the number of lists that share the spare calls.
+    pub fn finish(&mut self, gl: &Gl, has_multi_draw: bool, peers: usize) {
         let split = self.batches.iter().filter(|batch| batch.runs.len() > 1).count();
         for batch in self.batches.iter_mut().filter(|batch| !has_multi_draw || batch.source == Source::Corners) {
             let most = 1 + SPARE_CALLS / (split * peers).max(1);
             batch.runs.end = batch.runs.start + merge_runs(&mut self.runs[batch.runs.clone()], most);
         }
         if !self.records.is_empty() {
-            self.instances.replace(&self.records);
+            self.instances.get_or_insert_with(|| Buffer::new(gl, Gl::ARRAY_BUFFER)).replace(&self.records);
         }
     }
 }

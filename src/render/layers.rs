@@ -76,9 +76,7 @@ impl Layers {
         let texture = match &mut self.textures[layer as usize] {
             Some(texture) => texture,
             vacant => {
-                let texture = Owned::new(gl, Gl::create_texture, Gl::delete_texture);
-                gl.bind_texture(Gl::TEXTURE_2D, texture.raw());
-                gl.tex_storage_2d(Gl::TEXTURE_2D, 1, Gl::RGBA8, width, height);
+                let texture = gl::unfiltered_texture(gl, Gl::RGBA8, self.size);
                 gl.bind_framebuffer(Gl::FRAMEBUFFER, self.resolver.raw());
                 gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
                 check_target(gl)?;

@@ -78,11 +78,8 @@ impl Layout {
             (*entry, kept) = (*old, kept + 1);
             let drawn = DrawnMesh::of(stored.shape);
             pooled += old.allocation.map_or(0, |_| size_of_mesh(drawn));
-            if entry
-                .allocation
-                .take_if(|allocation| allocation.is_split != drawn.is_split || !can_pool(stored.shape))
-                .is_some()
-            {
+            let fits = |allocation: &Allocation| allocation.is_split == drawn.is_split && can_pool(stored.shape);
+            if entry.allocation.take_if(|allocation| !fits(allocation)).is_some() {
                 // With a new record, since the copy that stays in the pool names the old one.
                 (entry.is_evicted, entry.record) = (true, self.record_count as u32);
                 self.record_count += 1;
@@ -97,24 +94,15 @@ impl Layout {
         let mut unpooled = Vec::new();
         for (slot, entry) in self.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
-            if entry.id.is_none() || is_anew {
-                let is_pooled = if entry.id.is_none() || entry.is_evicted {
-                    suits_pool(stored)
-                } else {
-                    entry.allocation.is_some()
-                };
-                let mut allocation =
-                    if is_pooled { Some(self.pools.allocate(DrawnMesh::of(stored.shape))?) } else { None };
-                if let Some(allocation) = allocation.as_mut().filter(|_| entry.id.is_some()) {
-                    allocation.inherit(entry.allocation.as_ref());
+            let old = *entry;
+            if old.id.is_none() || is_anew {
+                (entry.id, entry.record, entry.is_evicted) = (Some(stored.object.id), self.record_count as u32, false);
+                if old.allocation.is_some() || ((old.id.is_none() || old.is_evicted) && suits_pool(stored)) {
+                    let allocation = entry.allocation.insert(self.pools.allocate(DrawnMesh::of(stored.shape))?);
+                    if old.id.is_some() {
+                        allocation.inherit(old.allocation.as_ref());
+                    }
                 }
-                *entry = Entry {
-                    id: Some(stored.object.id),
-                    record: self.record_count as u32,
-                    allocation,
-                    is_evicted: false,
-                    ..*entry
-                };
                 self.record_count += 1;
             }
             if let Some(allocation) = &entry.allocation {

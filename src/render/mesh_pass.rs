@@ -96,8 +96,8 @@ impl MeshPass<'_> {
         self.gl.uniform4fv_with_f32_array(self.program.paint.as_ref(), &color);
 
         for batch in &draw_list.batches {
-            let painted = paint.zip(batch.paint).and_then(|(paint, index)| paint.buffer(index));
-            self.draw_batch(stage, draw_list, batch, painted.map(|painted| &painted.buffer));
+            let painted = paint.zip(batch.paint).map(|(paint, index)| paint.buffer(index));
+            self.draw_batch(stage, draw_list, batch, painted);
         }
     }
 
@@ -132,7 +132,7 @@ impl MeshPass<'_> {
                     }
                 }
                 by_material = is_drawn_by_material(stored.shape).then_some((stored, &shape.material_runs[..]));
-                draw_list.instances.bind().vertex_attrib_divisor(RECORD, 1);
+                draw_list.instances.as_ref()?.bind().vertex_attrib_divisor(RECORD, 1);
                 if is_edges {
                     line_items = Some(0..shape.item_count(shapes::LINES) as u32);
                     Some(shape.buffer(shapes::LINES)?)

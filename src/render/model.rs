@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::picture::Picture;
 use crate::scene::{Placed, Scene};
 
+#[derive(Default)]
 pub struct Model {
     pub layout: Layout,
     pub shapes: Shapes,
@@ -35,19 +36,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(gl: &Gl) -> Self {
-        Self {
-            layout: Layout::default(),
-            shapes: Shapes::default(),
-            records: None,
-            materials: MaterialTable::default(),
-            textures: Textures::default(),
-            draw_list: DrawList::new(gl),
-            translucent: None,
-            caps: None,
-            multi_draw: MultiDraw::of(gl),
-            throttle: UploadThrottle::default(),
-            followed: 0,
-        }
+        Self { multi_draw: MultiDraw::of(gl), ..Self::default() }
     }
 
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
@@ -122,14 +111,16 @@ impl Model {
             }
             records.write_all(gl, &all);
         }
+        let fill = |list: &mut DrawList, only_translucent| {
+            list.set_to_model(scene, layout, only_translucent).map(|()| list.finish(gl, self.multi_draw.is_some(), 1))
+        };
         if has_changed {
-            self.draw_list.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), false)?;
+            fill(&mut self.draw_list, false)?;
         }
         if has_changed || is_restyled {
             self.translucent = None;
-            if self.materials.needs & DISCARD != 0 && self.layout.entries.iter().any(|entry| entry.is_translucent) {
-                let draw_list = self.translucent.insert(DrawList::new(gl));
-                draw_list.set_to_model(picture.scene, &self.layout, self.multi_draw.is_some(), true)?;
+            if self.materials.needs & DISCARD != 0 && layout.entries.iter().any(|entry| entry.is_translucent) {
+                fill(self.translucent.insert(DrawList::default()), true)?;
             }
         }
         Ok(has_changed)

@@ -2,8 +2,9 @@
 
 use super::draw_list::{DrawList, Source};
 use super::drawn::DrawnMesh;
-use super::gl::Gl;
+use super::gl::{Buffer, Gl};
 use super::layout::{Layout, SMALL, materials_of_call};
+use super::model::Model;
 use super::paint_buffer::{PaintBuffer, PatchSpec};
 use super::patch::Encoding;
 use crate::error::Result;
@@ -39,6 +40,7 @@ impl Group {
     }
 }
 
+#[derive(Default)]
 pub struct Paint {
     pub name: u64,
     pub color: Color,
@@ -48,29 +50,15 @@ pub struct Paint {
     /// Of the set that it holds.
     revision: Option<u32>,
     /// Ascending by their groups' keys.
-    buffers: Vec<(Group, Option<PaintBuffer>)>,
+    buffers: Vec<(Group, PaintBuffer)>,
     /// For each object of a `Group::Whole`: the group's first slot, the number of triangles, and its own slot.
     whole: Vec<[usize; 3]>,
     is_listed: bool,
 }
 
 impl Paint {
-    pub fn new(gl: &Gl, name: u64) -> Self {
-        let (buffers, whole) = (Vec::new(), Vec::new());
-        Self {
-            name,
-            color: [0.0; 4],
-            draw_list: DrawList::new(gl),
-            covered: Vec::new(),
-            revision: None,
-            buffers,
-            whole,
-            is_listed: false,
-        }
-    }
-
-    pub fn buffer(&self, index: usize) -> Option<&PaintBuffer> {
-        self.buffers[index].1.as_ref()
+    pub fn buffer(&self, index: usize) -> &Buffer {
+        &self.buffers[index].1.buffer
     }
 
     /// Uploads what has changed. `is_reshaped` says that the layout or some vertices have.
@@ -82,31 +70,28 @@ impl Paint {
         layout: &Layout,
         is_reshaped: bool,
     ) -> Result<()> {
-        self.color = layer.color;
+        (self.name, self.color) = (layer.name, layer.color);
         let is_same = self.revision.replace(layer.revision) == Some(layer.revision);
         if is_same && !is_reshaped {
             return Ok(());
         }
         let mut all = memory::with_capacity(layer.set.entries().len())?;
-        all.extend(
-            layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)).map(|it| (it.0, Some(it.1))),
-        );
         self.covered.clear();
-        for wanted in all.iter().filter_map(|(_, wanted)| wanted.as_ref()) {
-            if wanted.triangles.len() == wanted.drawn.mesh.triangle_count() {
-                self.covered.try_push(wanted.object)?;
+        for (group, spec) in layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)) {
+            if spec.triangles.len() == spec.drawn.mesh.triangle_count() {
+                self.covered.try_push(spec.object)?;
             }
+            all.push((group, spec));
         }
-        let mut old = std::mem::take(&mut self.buffers);
+        let mut old = std::mem::take(&mut self.buffers).into_iter().peekable();
         self.whole.clear();
         self.is_listed = false;
 
         let mut members = Vec::new();
         let mut ranked = order::ranked(all.len(), &|at| all[at].0.key())?.peekable();
         while let Some(at) = ranked.next() {
-            let group = all[at].0;
-            members.make_room(1)?;
-            members.extend(all[at].1.take());
+            let (group, spec) = all[at];
+            members.try_push(spec)?;
             if ranked.peek().is_some_and(|&next| all[next].0 == group) {
                 continue;
             }
@@ -121,30 +106,24 @@ impl Paint {
                 }
             } else {
                 let kept =
-                    old.binary_search_by_key(&group.key(), |old| old.0.key()).ok().and_then(|at| old[at].1.take());
-                let mut buffer = kept.unwrap_or_else(|| PaintBuffer::new(gl, group == Group::Partial));
+                    std::iter::from_fn(|| old.next_if(|old| old.0.key() <= group.key())).find(|old| old.0 == group);
+                let mut buffer = kept.map_or_else(|| PaintBuffer::new(gl, group == Group::Partial), |old| old.1);
                 buffer.update(&members, is_same)?;
-                self.buffers.try_push((group, Some(buffer)))?;
+                self.buffers.try_push((group, buffer))?;
             }
             members.clear();
         }
         Ok(())
     }
 
-    /// `is_culled_anew` says that other objects may be in view than before. The rest is as for `DrawList::finish`.
-    pub fn make_draw_list(
-        &mut self,
-        layout: &Layout,
-        is_culled_anew: bool,
-        has_multi_draw: bool,
-        peers: usize,
-    ) -> Result<()> {
+    /// `is_culled_anew` says that other objects may be in view than before. `peers` is as for `DrawList::finish`.
+    pub fn make_draw_list(&mut self, gl: &Gl, model: &Model, is_culled_anew: bool, peers: usize) -> Result<()> {
+        let layout = &model.layout;
         if std::mem::replace(&mut self.is_listed, true) && !is_culled_anew {
             return Ok(());
         }
         self.draw_list.clear();
-        for (index, (group, buffer)) in self.buffers.iter().enumerate() {
-            let patches = buffer.as_ref().map_or(&[][..], |buffer| &buffer.patches);
+        for (index, (group, PaintBuffer { patches, .. })) in self.buffers.iter().enumerate() {
             for at in order::ranked(patches.len(), &|at| patches[at].start as u64)? {
                 let (patch, entry) = (&patches[at], &layout.entries[patches[at].slot]);
                 let run = patch.start as u32..(patch.start + patch.room) as u32;
@@ -159,7 +138,7 @@ impl Paint {
         for &[first, triangles, slot] in self.whole.iter().filter(|whole| layout.entries[whole[2]].is_in_view) {
             self.draw_list.add_instance(first, None, triangles, layout.entries[slot].record)?;
         }
-        self.draw_list.finish(has_multi_draw, peers);
+        self.draw_list.finish(gl, model.multi_draw.is_some(), peers);
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ use crate::memory;
 const LARGE: usize = 4096;
 
 /// What a patch is to be.
+#[derive(Clone, Copy)]
 pub struct PatchSpec<'a> {
     pub object: u32,
     pub slot: usize,

@@ -95,7 +95,7 @@ impl Renderer {
             peels: None,
             model: Model::new(&gl),
             paints: Vec::new(),
-            hover: [Paint::new(&gl, 0)],
+            hover: Default::default(),
             shown: None,
             only_marks: None,
             bulk_add: None,
@@ -206,7 +206,7 @@ impl Renderer {
         old.reverse();
         for layer in picture.paint.iter().filter(|layer| !layer.set.is_empty()) {
             let kept = old.iter().rposition(|paint| paint.name == layer.name).map(|at| old.remove(at));
-            let mut paint = kept.unwrap_or_else(|| Paint::new(&self.gl, layer.name));
+            let mut paint = kept.unwrap_or_default();
             paint.update(&self.gl, layer, picture.scene, &self.model.layout, is_reshaped)?;
             paints.push(paint);
         }
@@ -239,7 +239,7 @@ impl Renderer {
         }
         let peers = self.paints.len();
         for paint in self.paints.iter_mut().chain(&mut self.hover) {
-            paint.make_draw_list(&self.model.layout, is_culled_anew, self.model.multi_draw.is_some(), peers)?;
+            paint.make_draw_list(gl, &self.model, is_culled_anew, peers)?;
         }
 
         let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
