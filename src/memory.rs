@@ -100,8 +100,12 @@ impl<T> TryGrow<T> for Vec<T> {
 #[cold]
 #[inline(never)]
 fn grow<T>(values: &mut Vec<T>, additional: usize) -> Result<()> {
-    let modest = additional.max(values.len() / 8);
-    values.try_reserve(additional).or_else(|_| values.try_reserve_exact(modest)).map_err(|_| out_of_memory())
+    let mut wishes = [values.len().max(4), values.len() / 8].into_iter();
+    if wishes.any(|wish| values.try_reserve_exact(wish.max(additional)).is_ok()) {
+        Ok(())
+    } else {
+        Err(out_of_memory())
+    }
 }
 
 pub fn string(text: &str) -> Result<String> {

@@ -10,10 +10,15 @@ const MEDIAN_SAMPLES: usize = 255;
 
 /// The indices below `count`, by ascending key and then by index. Each type that is sorted adds its own copy of the sort
 /// to the download, so all share this one.
-pub fn ranked(count: usize, key_of: &dyn Fn(usize) -> u64) -> Result<impl Iterator<Item = usize> + use<>> {
+pub fn ranked(count: usize, key_of: &dyn Fn(usize) -> u64) -> Result<impl ExactSizeIterator<Item = usize> + use<>> {
     let mut keys = memory::collected((0..count).map(|index| (key_of(index), index)))?;
     keys.sort_unstable();
     Ok(keys.into_iter().map(|(_, index)| index))
+}
+
+/// A copy, by ascending key and then in the same order.
+pub fn sorted<T: Copy>(items: &[T], key_of: &dyn Fn(&T) -> u64) -> Result<Vec<T>> {
+    memory::collected(ranked(items.len(), &|at| key_of(&items[at]))?.map(|at| items[at]))
 }
 
 /// A key that sorts as the float does.
@@ -28,10 +33,7 @@ pub fn sort_unique(values: &mut Vec<u32>) -> Result<()> {
     if values.is_sorted() {
         values.dedup();
     } else if words > values.len() * 8 {
-        let order = ranked(values.len(), &|at| values[at].into())?;
-        let mut sorted = memory::with_capacity(values.len())?;
-        sorted.extend(order.map(|at| values[at]));
-        *values = sorted;
+        *values = sorted(values, &|&value| value.into())?;
         values.dedup();
     } else {
         let count = sort_by_bits(values, &mut memory::zeroed(words)?);

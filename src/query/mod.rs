@@ -20,7 +20,7 @@ mod face;
 pub use face::{Face, face, step_toward_face};
 pub use filter::{Filter, Side};
 pub use pick::pointer::{PickRadii, SnapTo, pick};
-pub use ray::body::for_each_cap;
+pub use ray::body::{Body, for_each_cap};
 pub use ray::cast::{nearest, raycast, raycast_all, raycast_all_into};
 pub use ray::closest::closest;
 pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};

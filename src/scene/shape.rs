@@ -14,7 +14,8 @@ use crate::memory;
 use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
 use crate::segment::{Faces, Figures, Source};
 use crate::topology::{
-    Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, Stars, Topology, TopologyBuild,
+    Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, SolidBuild, Stars, Topology,
+    TopologyBuild,
 };
 use crate::work::{Budget, Lazy, finished};
 
@@ -29,7 +30,8 @@ pub struct Derived {
     stars: Lazy<Stars, Stars>,
     creases: Lazy<CreaseSearch, Vec<[u32; 2]>>,
     /// What it makes with the other shapes of its body, each of which is named by its serial and its revision.
-    solid: RefCell<(Vec<[u32; 2]>, Option<Rc<Solid>>)>,
+    solid: RefCell<Lazy<SolidBuild, Rc<Solid>>>,
+    solid_members: RefCell<Vec<[u32; 2]>>,
     faces: RefCell<Faces>,
 }
 
@@ -162,12 +164,17 @@ impl Shape {
     }
 
     /// Of some members, of which this is the first. `names` tell them from any others.
-    pub fn solid(&self, names: Vec<[u32; 2]>, members: &[Member]) -> Result<Rc<Solid>> {
-        let mut known = self.derived.solid.borrow_mut();
-        if known.0 != names {
-            *known = (names, Some(Rc::new(Solid::new(members)?)));
+    pub fn step_toward_solid(
+        &self,
+        names: Vec<[u32; 2]>,
+        members: &[Member],
+        budget: &mut Budget,
+    ) -> Result<Option<Rc<Solid>>> {
+        let Derived { solid, solid_members, .. } = &self.derived;
+        if solid_members.replace(names) != *solid_members.borrow() {
+            solid.take();
         }
-        Ok(known.1.clone().unwrap_or_default())
+        Ok(solid.borrow().step(|build| Ok(build.step(members, budget)?.map(Rc::new)))?.cloned())
     }
 
     pub fn revision(&self) -> u32 {

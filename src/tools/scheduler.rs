@@ -2,15 +2,16 @@
 
 use super::Options;
 use crate::error::Result;
+use crate::geom::Plane;
 use crate::picture::Edges;
-use crate::scene::Scene;
+use crate::query::Body;
+use crate::scene::{Placed, Scene};
 use crate::work::Budget;
 
 #[derive(Default)]
 pub struct Scheduler {
-    /// The scene's structure, and whether creases and caps were wanted. Moving vertices are left out: their lines and
-    /// caps are worked out within the frame, or they would never show.
-    begun_for: Option<(u32, bool, bool)>,
+    /// The scene's structure, whether creases were wanted, and the planes with caps.
+    begun_for: (u32, bool, Vec<Plane>),
     /// The slot of the first object that is not ready.
     waiting: Option<usize>,
 }
@@ -21,16 +22,26 @@ impl Scheduler {
     }
 
     pub fn step(&mut self, scene: &Scene, options: &Options, budget: &mut Budget) -> Result<()> {
-        let (creases, caps) = (options.edges == Edges::Creases, !options.capped_planes().is_empty());
-        let wanted = Some((scene.revisions().structure, creases, caps));
-        if std::mem::replace(&mut self.begun_for, wanted) != wanted {
-            self.waiting = (creases || caps).then_some(0);
+        let (creases, planes) = (options.edges == Edges::Creases, options.capped_planes());
+        let wanted = (scene.revisions().structure, creases, planes.to_vec());
+        if std::mem::replace(&mut self.begun_for, wanted) != self.begun_for {
+            self.waiting = (creases || !planes.is_empty()).then_some(0);
         }
+        // The renderer waits for a mesh whose vertices move, or its lines and caps would never show.
+        let (is_still, mut done) = (|placed: &Placed| placed.shape.revision() == 0, 0..0);
         for slot in self.waiting.take().map_or(0..0, |first| first..scene.slot_count()) {
-            if let Some(placed) = scene.drawn_at(slot as u32)
-                && (caps && placed.shape.step_toward_topology(budget)?.is_none()
-                    || creases && placed.shape.step_toward_creases(budget)?.is_none())
-            {
+            let Some(placed) = scene.drawn_at(slot as u32).filter(is_still) else { continue };
+            let mut is_ready = !creases || placed.shape.step_toward_creases(budget)?.is_some();
+            if is_ready && !planes.is_empty() && !done.contains(&placed.object.id) {
+                let body = Body::of(scene, placed)?;
+                if let Some(plane) = planes.iter().find(|plane| body.is_cut_by(plane))
+                    && body.objects.iter().all(is_still)
+                {
+                    is_ready = body.step_toward_cut(plane, budget)?.is_some();
+                }
+                done = body.ids;
+            }
+            if !is_ready {
                 self.waiting = Some(slot);
                 break;
             }

@@ -43,7 +43,7 @@ impl Connectivity {
     }
 
     /// The one half-edge with the same welded ends. Where solids touch along an edge, it is that of the same solid.
-    #[inline]
+    #[inline(never)]
     pub fn twin(&self, own: HalfEdge) -> Option<HalfEdge> {
         self.plain_twin(own).or_else(|| self.stitches(own).find(|stitch| stitch.is_twin).map(|stitch| stitch.other))
     }
@@ -66,7 +66,11 @@ impl Connectivity {
 
     /// As `across`, without the triangles that have no area.
     pub fn surface_across(&self, own: HalfEdge) -> impl Iterator<Item = HalfEdge> {
-        self.across(own).filter(|other| !self.is_degenerate(other.triangle()))
+        let mut across = self.across(own);
+        std::iter::from_fn(
+            #[inline(never)]
+            move || across.find(|other| !self.is_degenerate(other.triangle())),
+        )
     }
 
     /// Whether two half-edges that meet run against each other, as they do where the winding agrees.

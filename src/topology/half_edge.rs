@@ -41,11 +41,13 @@ impl HalfEdge {
     }
 
     /// The mesh's own number for its start.
+    #[inline(never)]
     pub fn vertex(self, mesh: &Mesh) -> u32 {
         mesh.vertices_of(self.triangle())[self.corner()]
     }
 
     /// Its start, its end, and its triangle's third corner.
+    #[inline(never)]
     pub fn corners(self, mesh: &Mesh) -> [DVec3; 3] {
         let corners = mesh.corners(self.triangle());
         [corners[self.corner()], corners[self.next().corner()], corners[self.previous().corner()]]

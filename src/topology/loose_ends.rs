@@ -10,8 +10,9 @@ use crate::order;
 /// Pairs off the ends of some segments, the nearest first. End `2 * s` is the start of segment `s`, and the next its
 /// finish. If they are directed, each pair is a finish and a start, in that order.
 pub fn pair_ends(ends: &[DVec3], are_directed: bool) -> Result<Vec<[usize; 2]>> {
-    let (mut loose, mut pairs) = (memory::with_capacity(ends.len())?, memory::with_capacity(ends.len() / 2)?);
-    loose.extend(order::ranked(ends.len(), &|end| order::float_key(ends[end].dot(SKEW)))?.map(Some));
+    let mut loose =
+        memory::collected(order::ranked(ends.len(), &|end| order::float_key(ends[end].dot(SKEW)))?.map(Some))?;
+    let mut pairs = memory::with_capacity(ends.len() / 2)?;
     let extent = ends.iter().fold(0.0, |extent, end| end.distance(ends[0]).max(extent));
     // Each round reaches twice as far, and finds few that the last one left. The last reaches all.
     for round in 0..=26 {

@@ -23,6 +23,6 @@ pub use half_edge::HalfEdge;
 pub use seams::{Crack, SeamSearch};
 pub use section::{HalfLine, Section};
 pub use shells::{Topology, TopologyBuild};
-pub use solid::{CutLine, Member, Solid};
+pub use solid::{CutLine, Member, Solid, SolidBuild};
 pub use stars::Stars;
 pub use union_find::UnionFind;

@@ -22,8 +22,7 @@ pub(super) fn link_round_edge(mesh: &Mesh, connectivity: &mut Connectivity, memb
         let inward = if connectivity.ascends(member) { -INWARD_TURN } else { INWARD_TURN };
         wrapped(if x >= 0.0 { rise } else { 2.0 - rise } + inward)
     }))?;
-    let mut sorted = memory::with_capacity(count)?;
-    sorted.extend(order::ranked(count, &|at| order::float_key(turns[at]))?);
+    let sorted = memory::collected(order::ranked(count, &|at| order::float_key(turns[at]))?)?;
     let member = |at: usize| members[sorted[at % count]];
 
     // Round solids that only touch, fronts and backs take turns.

@@ -59,13 +59,13 @@ impl Crack {
 #[derive(Default)]
 pub struct SeamSearch {
     segments: Vec<[Vec3; 2]>,
-    crack: Crack,
+    pub crack: Crack,
     tree: Tree,
 }
 
 impl SeamSearch {
     /// What the search along one segment takes of a budget.
-    pub const PRICE: usize = 200;
+    pub const PRICE: usize = 150;
 
     pub fn new(segments: Vec<[Vec3; 2]>, crack: Crack) -> Result<Self> {
         let search = Self { segments, crack, tree: Tree::default() };
@@ -77,18 +77,27 @@ impl SeamSearch {
         [from.as_dvec3(), to.as_dvec3()]
     }
 
+    #[inline]
+    fn point(&self, number: u32) -> DVec3 {
+        let [from, to] = self.segments[number as usize / 3];
+        from.lerp(to, (number % 3) as f32 / 2.0).as_dvec3()
+    }
+
     /// Each pair that runs along each other comes up in the search of at least one of the two, and maybe several times.
     pub fn along(&self, index: usize, visit: &mut dyn FnMut(usize, Seam) -> Result<()>) -> Result<()> {
         let own @ [from, to] = self.segment(index);
         let (ray, mut stack, mut cover) = (ShearedRay::new(from, to - from), Stack::default(), 0.0);
+        let (direction, reach) = ((to - from).normalize(), 2.0 * self.crack.widest);
         // Its ends are left out: any number of segments may meet there.
-        let inset = (2.0 * self.crack.widest / from.distance(to)).min(0.25);
+        let inset = (reach / from.distance(to)).min(0.25);
         let mut walk = RayWalk::new(&self.tree, &ray, ray.parameter_at(inset), &mut stack);
         while cover < MOST_COVER
             && let Some(leaf) = walk.next_leaf(ray.parameter_at(1.0 - inset))
         {
-            for other in self.tree.order()[leaf.items()].iter().map(|&point| point as usize / 3) {
+            for &point in &self.tree.order()[leaf.items()] {
+                let (other, offset) = (point as usize / 3, self.point(point) - from);
                 if other != index
+                    && offset.cross(direction).length_squared() <= reach * reach
                     && let Some(seam) = self.crack.seam(own, self.segment(other))
                 {
                     cover += seam.shares[1] - seam.shares[0];
@@ -113,7 +122,7 @@ impl Items for SeamSearch {
     fn boxes(&self, points: &[u32], boxes: &mut [Aabb]) {
         for (&point, bounds) in points.iter().zip(boxes) {
             let [from, to] = self.segments[point as usize / 3];
-            let centre = from.lerp(to, (point % 3) as f32 / 2.0).extend(0.0);
+            let centre = self.point(point).as_vec3().extend(0.0);
             let reach = self.crack.beside(f64::from(from.distance(to)) * SHORT_ALLOWANCE) as f32;
             *bounds = Aabb { min: centre - reach, max: centre + reach };
         }

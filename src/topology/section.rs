@@ -116,12 +116,7 @@ impl Section<'_> {
 }
 
 fn by_owner(lines: Vec<CutLine>) -> Result<Vec<CutLine>> {
-    if lines.is_sorted_by_key(|line| line.owner) {
-        return Ok(lines);
-    }
-    let mut sorted = memory::with_capacity(lines.len())?;
-    sorted.extend(order::ranked(lines.len(), &|at| lines[at].owner as u64)?.map(|at| lines[at]));
-    Ok(sorted)
+    if lines.is_sorted_by_key(|line| line.owner) { Ok(lines) } else { order::sorted(&lines, &|line| line.owner as u64) }
 }
 
 fn cut(corners: [DVec3; 3], plane: &Plane) -> Option<[DVec3; 2]> {

@@ -136,7 +136,7 @@ impl TopologyBuild {
             shell.volume += (a - anchor).dot(area);
             shell.area += area.length() / 2.0;
             for own in HalfEdge::of(triangle as u32) {
-                if connectivity.twin(own).is_some_and(|twin| connectivity.are_opposed(own, twin)) {
+                if connectivity.plain_twin(own).is_some_and(|twin| connectivity.are_opposed(own, twin)) {
                     continue;
                 }
                 shell.has_flaws |= connectivity.twin(own).is_none();
@@ -165,12 +165,9 @@ impl TopologyBuild {
                 }
             }
         }
-        let (mut last, mut is_odd) = (u32::MAX, false);
-        for other in order::ranked(crossed.len(), &|at| crossed[at].into())?.map(|at| crossed[at]).chain([u32::MAX]) {
-            if other != last && is_odd && self.shells[last as usize].enclosed().abs() > outermost.abs() {
-                outermost = self.shells[last as usize].enclosed();
-            }
-            (last, is_odd) = (other, other != last || !is_odd);
+        for crossings in order::sorted(&crossed, &|&shell| shell.into())?.chunk_by(|a, b| a == b) {
+            let volume = self.shells[crossings[0] as usize].enclosed();
+            outermost = if crossings.len() % 2 == 1 && volume.abs() > outermost.abs() { volume } else { outermost };
         }
         self.shells[shell].is_inside_out = outermost < 0.0;
         Ok(())

@@ -15,6 +15,7 @@ use crate::geom::Plane;
 use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 use crate::order;
+use crate::work::Budget;
 
 /// A crack in a solid is at most this share of its size, and of the length of the border beside it. It is wide where
 /// the two sides of a curved edge were meshed apart.
@@ -40,7 +41,6 @@ pub struct CutLine {
     pub owner: usize,
 }
 
-#[derive(Default)]
 pub struct Solid {
     /// Where each member's shells begin in `owners`.
     first_shells: Vec<u32>,
@@ -64,67 +64,97 @@ struct Tally {
     owner: u32,
 }
 
-impl Solid {
-    pub fn new(members: &[Member]) -> Result<Self> {
-        let (mut solid, mut tallies, mut borders, mut shell_of) = (Self::default(), Vec::new(), Vec::new(), Vec::new());
-        let mut crack = Crack { widest: 0.0, share: CRACK.1 };
+#[derive(Default)]
+pub struct SolidBuild {
+    first_shells: Vec<u32>,
+    tallies: Vec<Tally>,
+    groups: UnionFind,
+    search: SeamSearch,
+    borders: Vec<Border>,
+    searched: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Border {
+    shell: u32,
+    /// Another runs along its middle part.
+    is_met: bool,
+    is_opposed: bool,
+}
+
+impl SolidBuild {
+    pub fn step(&mut self, members: &[Member], budget: &mut Budget) -> Result<Option<Solid>> {
+        if self.first_shells.is_empty() {
+            self.begin(members)?;
+        }
+        let Self { groups, search, borders, searched, .. } = self;
+        while let Some(batch) = budget.next_batch(*searched, borders.len(), 2 * SeamSearch::PRICE) {
+            *searched = batch.end;
+            for own in batch {
+                search.along(own, &mut |other, _| {
+                    groups.join(borders[own].shell, borders[other].shell);
+                    for (a, b) in [(own, other), (other, own)] {
+                        if let Some(seam) = search.crack.seam(search.segment(a), search.segment(b)) {
+                            borders[a].is_met |= seam.shares[0] < 0.6 && seam.shares[1] > 0.4;
+                            borders[a].is_opposed |= seam.is_opposed;
+                        }
+                    }
+                    Ok(())
+                })?;
+            }
+        }
+        (*searched == borders.len()).then(|| self.finish(members)).transpose()
+    }
+
+    fn begin(&mut self, members: &[Member]) -> Result<()> {
+        let (mut segments, mut crack) = (Vec::new(), Crack { widest: 0.0, share: CRACK.1 });
         for (owner, &Member { mesh, topology, shift, .. }) in (0..).zip(members) {
-            let first = tallies.len() as u32;
-            solid.first_shells.try_push(first)?;
-            for &area in topology.shells.iter().map(|shell| &shell.area) {
-                tallies.try_push(Tally { area, holes: 0.0, largest: area, owner })?;
+            let first = self.tallies.len() as u32;
+            self.first_shells.try_push(first)?;
+            for shell in &topology.shells {
+                self.tallies.try_push(Tally { area: shell.area, holes: 0.0, largest: shell.area, owner })?;
             }
             for border in &topology.borders {
-                borders.try_push(border.ends(mesh).map(|end| (end + shift).as_vec3()))?;
-                shell_of.try_push(first + topology.shell(border.triangle()))?;
+                let shell = first + topology.shell(border.triangle());
+                segments.try_push(border.ends(mesh).map(|end| (end + shift).as_vec3()))?;
+                self.borders.try_push(Border { shell, is_met: false, is_opposed: false })?;
             }
             crack.widest = crack.widest.max(topology.size() * CRACK.0);
         }
+        (self.groups, self.search) = (UnionFind::new(self.tallies.len())?, SeamSearch::new(segments, crack)?);
+        Ok(())
+    }
 
-        // For each border, whether another runs along its middle part, and whether one runs against it.
-        let (mut groups, mut met) = (UnionFind::new(tallies.len())?, memory::filled([false; 2], borders.len())?);
-        let search = SeamSearch::new(borders, crack)?;
-        for own in 0..met.len() {
-            search.along(own, &mut |other, _| {
-                groups.join(shell_of[own], shell_of[other]);
-                for (a, b) in [(own, other), (other, own)] {
-                    if let Some(seam) = crack.seam(search.segment(a), search.segment(b)) {
-                        met[a][0] |= seam.shares[0] < 0.6 && seam.shares[1] > 0.4;
-                        met[a][1] |= seam.is_opposed;
-                    }
-                }
-                Ok(())
-            })?;
-        }
+    fn finish(&mut self, members: &[Member]) -> Result<Solid> {
+        let Self { tallies, groups, search, borders, .. } = self;
         groups.flatten();
         for (shell, &group) in groups.0.iter().enumerate().filter(|&(shell, &group)| shell != group as usize) {
             let (own, all) = (tallies[shell], &mut tallies[group as usize]);
             *all = Tally { area: all.area + own.area, ..if own.largest > all.largest { own } else { *all } };
         }
-
-        let group_of = |border: usize| groups.0[shell_of[border] as usize] as usize;
-        let mut open = memory::with_capacity(met.len())?;
-        open.extend(order::ranked(met.len(), &|at| group_of(at) as u64)?.filter(|&at| !met[at][0]));
+        let group_of = |border: usize| groups.0[borders[border].shell as usize] as usize;
+        let mut open = memory::collected(order::ranked(borders.len(), &|at| group_of(at) as u64)?)?;
+        open.retain(|&at| !borders[at].is_met);
         for rim in open.chunk_by(|&a, &b| group_of(a) == group_of(b)) {
             let segments = memory::collected(rim.iter().map(|&border| search.segment(border)))?;
             tallies[group_of(rim[0])].holes = area_within(segments.as_flattened())?;
         }
 
-        let owner_of = |&group: &u32| {
-            let Tally { area, holes, owner, .. } = tallies[group as usize];
-            (holes < area * MOST_HOLES).then_some(owner)
-        };
-        solid.owners = memory::collected(groups.0.iter().map(owner_of))?;
-        let shells = members.iter().flat_map(|member| &member.topology.shells);
-        for (shell, _) in shells.zip(&solid.owners).filter(|(_, owner)| owner.is_some()) {
-            solid.is_even_odd |= shell.changes_winding;
-            solid.has_flaws |= shell.has_flaws;
+        let tallies = groups.0.iter().map(|&group| tallies[group as usize]);
+        let owners = memory::collected(tallies.map(|it| (it.holes < it.area * MOST_HOLES).then_some(it.owner)))?;
+        let mut is_even_odd =
+            borders.iter().any(|it| it.is_met && !it.is_opposed && owners[it.shell as usize].is_some());
+        let mut has_flaws = false;
+        for (shell, owner) in members.iter().flat_map(|member| &member.topology.shells).zip(&owners) {
+            is_even_odd |= shell.changes_winding && owner.is_some();
+            has_flaws |= shell.has_flaws && owner.is_some();
         }
-        let mut met = met.iter().zip(&shell_of);
-        solid.is_even_odd |= met.any(|(&met, &shell)| met == [true, false] && solid.owners[shell as usize].is_some());
-        Ok(solid)
+        let first_shells = std::mem::take(&mut self.first_shells);
+        Ok(Solid { first_shells, owners, is_even_odd, has_flaws, bridges: RefCell::default() })
     }
+}
 
+impl Solid {
     /// The member whose cap a triangle bounds, if it is part of a solid.
     pub fn owner_of(&self, members: &[Member], member: usize, triangle: u32) -> Option<usize> {
         let shell = self.first_shells[member] + members[member].topology.shell(triangle);

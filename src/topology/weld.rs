@@ -15,10 +15,6 @@ use crate::order;
 /// How many earlier vertices of the sweep one is compared with, at most.
 const MAX_COMPARED: usize = 64;
 
-/// A cell is this many of the largest tolerance wide, so that few vertices are near the side of theirs.
-const CELL_WIDTH: f64 = 64.0;
-const SLOTS_PER_VERTEX: usize = 8;
-
 /// For each welded vertex on a border, how far rounding may have put a copy of it on each axis: a few f32 steps of the
 /// border's largest coordinate, since a coordinate near zero has the error of the others. It stays far below its length.
 fn tolerances_of(mesh: &Mesh, bounds: &Bounds, borders: &[HalfEdge], welded: &[u32]) -> Result<Vec<f32>> {
@@ -41,7 +37,11 @@ fn tolerances_of(mesh: &Mesh, bounds: &Bounds, borders: &[HalfEdge], welded: &[u
 pub(super) fn weld_near(mesh: &Mesh, bounds: &Bounds, borders: &[HalfEdge], welded: &mut Vec<u32>) -> Result<bool> {
     let (vertices, tolerances) = (mesh.vertices(), &tolerances_of(mesh, bounds, borders, welded)?);
     let mut sets = UnionFind(std::mem::take(welded));
-    let loose = in_company(vertices, tolerances)?;
+    let mut loose = Vec::new();
+    (0..)
+        .zip(tolerances)
+        .filter(|(_, tolerance)| **tolerance > 0.0)
+        .try_for_each(|(vertex, _)| loose.try_push(vertex))?;
     let ranked = order::ranked(loose.len(), &|at| order::float_key(vertices.offset(loose[at]).dot(SKEW)))?;
     let (mut recent, mut any) = ([(f64::NEG_INFINITY, 0); MAX_COMPARED], false);
     for (step, vertex) in ranked.map(|at| loose[at]).enumerate() {
@@ -66,54 +66,6 @@ pub(super) fn weld_near(mesh: &Mesh, bounds: &Bounds, borders: &[HalfEdge], weld
     }
     *welded = sets.0;
     Ok(any)
-}
-
-/// Those with a tolerance whose cell of a hashed grid another one reaches. It spares loose triangles the sort.
-fn in_company(vertices: &Vertices, tolerances: &[f32]) -> Result<Vec<u32>> {
-    let (mut loose, mut widest) = (Vec::new(), 0.0);
-    for (vertex, &tolerance) in (0..).zip(tolerances).filter(|(_, tolerance)| **tolerance > 0.0) {
-        widest = if tolerance > widest { tolerance } else { widest };
-        loose.try_push(vertex)?;
-    }
-    let mut grid = Grid {
-        counts: memory::zeroed(loose.len().saturating_mul(SLOTS_PER_VERTEX))?,
-        cells_per_unit: (f64::from(widest) * CELL_WIDTH).recip(),
-    };
-    loose.iter().for_each(|&vertex| grid.count(vertices.offset(vertex), tolerances[vertex as usize].into()));
-    loose.retain(|&vertex| grid.counts[grid.slot(grid.cell(vertices.offset(vertex)))] > 1);
-    Ok(loose)
-}
-
-struct Grid {
-    counts: Vec<u8>,
-    cells_per_unit: f64,
-}
-
-impl Grid {
-    /// Zero is in the middle of one, since so many coordinates are zero.
-    #[inline]
-    fn cell(&self, point: DVec3) -> [i32; 3] {
-        let DVec3 { x, y, z } = (point * self.cells_per_unit + 0.5).floor();
-        [x as i32, y as i32, z as i32]
-    }
-
-    #[inline]
-    fn slot(&self, [x, y, z]: [i32; 3]) -> usize {
-        slot_of((x as u32, y as u32, z as u32), self.counts.len())
-    }
-
-    #[inline(never)]
-    fn count(&mut self, point: DVec3, reach: f64) {
-        let (low, high) = (self.cell(point - reach), self.cell(point + reach));
-        for x in low[0]..=high[0] {
-            for y in low[1]..=high[1] {
-                for z in low[2]..=high[2] {
-                    let slot = self.slot([x, y, z]);
-                    self.counts[slot] = self.counts[slot].saturating_add(1);
-                }
-            }
-        }
-    }
 }
 
 #[inline(always)]

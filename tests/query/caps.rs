@@ -197,18 +197,22 @@ fn a_small_flaw_leaves_a_solid_and_a_bowl_is_hollow() {
     }
 }
 
-/// The winding number of the outlines that are drawn, by angles.
+/// Whether a point is within the outline that is drawn, which must have no gap.
 fn is_drawn_as_cap(scene: &Scene, plane: &Plane, point: DVec3) -> bool {
-    let (mut angle, normal) = (0.0, plane.normal.normalize());
+    let ((across, up), mut loose, mut is_within) = (plane.normal.any_orthonormal_pair(), BTreeSet::new(), false);
     let add = &mut |_: Placed, lines: &[[DVec3; 2]], _| {
-        for [from, to] in lines.iter().map(|line| line.map(|end| end - point)) {
-            angle += from.cross(to).dot(normal).atan2(from.dot(to));
+        for line in lines {
+            let [from, to] = line.map(|end| DVec2::new(across.dot(end - point), up.dot(end - point)));
+            is_within ^= (from.y < 0.0) != (to.y < 0.0) && from.perp_dot(to) * (to.y - from.y) > 0.0;
+            for end in line.map(|end| (end + 0.0).to_array().map(f64::to_bits)) {
+                _ = loose.insert(end) || loose.remove(&end);
+            }
         }
         Ok(())
     };
     for_each_cap(scene, plane, add).unwrap();
-    assert!((angle / TAU - (angle / TAU).round()).abs() < 1e-6, "an outline has a gap");
-    angle.abs() > 1.0
+    assert!(loose.is_empty(), "an outline has a gap");
+    is_within
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! Hover tints what a click would take.
+//! Hover tints what a click would take, and long work is spread over frames.
 
 use glam::{DVec2, DVec3};
+use raypick::geom::Plane;
+use raypick::picture::Edges;
 use raypick::scene::Change;
 use raypick::tools::{Options, Tool};
 
-use crate::meshes::{members, shape_of, sheet};
+use crate::meshes::{brick_cube, coordinates, members, moved, shape_of, sheet};
 use crate::{Bench, PLAIN};
 
 impl Bench {
@@ -48,5 +50,22 @@ fn a_huge_tint_comes_over_several_frames_while_the_pointer_moves() {
         }
         assert_eq!(sizes.pop(), Some(plate.len()));
         assert!((4..60).contains(&sizes.len()) && sizes.iter().all(|&size| size == 1), "{tool:?}: {sizes:?}");
+    }
+}
+
+#[test]
+fn creases_and_caps_of_a_huge_mesh_come_after_several_frames_unless_it_moves() {
+    let block = moved(brick_cube(40), &|corner| corner / 20.0 - 1.0);
+    for moves in [false, true] {
+        let clip = vec![Plane { normal: DVec3::NEG_Z, offset: 0.3 }];
+        let mut bench = Bench::new(Options { edges: Edges::Creases, cap: true, clip, ..Options::default() });
+        let (id, mut shown) = (bench.scene.add(shape_of(&block), Change::default()).unwrap(), Vec::new());
+        while shown.is_empty() || bench.state.has_work() {
+            bench.scene.update(id, Change::default(), moves.then(|| coordinates(&block))).unwrap();
+            bench.hover([0.3, 0.1]);
+            shown.push(bench.state.with_picture(&bench.scene, |it| Ok([it.cap, it.edges == Edges::Creases])).unwrap());
+        }
+        assert_eq!(shown.pop(), Some([true; 2]));
+        assert!(shown.iter().all(|&both| both == [false; 2]) && shown.is_empty() == moves, "{shown:?}");
     }
 }

@@ -10,6 +10,7 @@ use crate::geom::{Bounds, Plane};
 use crate::memory::{self, TryGrow};
 use crate::scene::{Placed, Scene};
 use crate::topology::{Member, Section, Solid};
+use crate::work::Budget;
 
 pub struct Body<'a> {
     pub ids: Range<u32>,
@@ -46,22 +47,27 @@ impl<'a> Body<'a> {
         Ok(Self { ids, objects, bounds })
     }
 
-    /// None for a plane that only touches it: a face that lies in the plane is kept, as it is for a ray.
+    /// A plane that only touches it does not: a face that lies in the plane is kept, as it is for a ray.
+    pub fn is_cut_by(&self, plane: &Plane) -> bool {
+        let centre = self.bounds.centre();
+        plane.height(centre).abs() + 4.0 * plane.rounding(centre) < plane.normal.abs().dot(self.bounds.half_size())
+    }
+
     pub fn cut_by(&self, plane: &Plane) -> Result<Option<Cut<'a>>> {
-        let (first, centre) = (self.objects[0], self.bounds.centre());
-        if plane.height(centre).abs() + 4.0 * plane.rounding(centre) >= plane.normal.abs().dot(self.bounds.half_size())
-        {
-            return Ok(None);
-        }
-        let (mut members, mut key) = (Vec::new(), Vec::new());
+        if self.is_cut_by(plane) { self.step_toward_cut(plane, &mut Budget::unlimited()) } else { Ok(None) }
+    }
+
+    pub fn step_toward_cut(&self, plane: &Plane, budget: &mut Budget) -> Result<Option<Cut<'a>>> {
+        let (first, mut members, mut names) = (self.objects[0], Vec::new(), Vec::new());
         for Placed { shape, shape_serial, .. } in &self.objects {
+            let Some(topology) = shape.step_toward_topology(budget)? else { return Ok(None) };
             let shift = shape.mesh().vertices().origin - first.shape.mesh().vertices().origin;
-            members.try_push(Member { mesh: shape.mesh(), tree: shape.tree(), topology: shape.topology()?, shift })?;
-            key.try_push([*shape_serial, shape.revision()])?;
+            members.try_push(Member { mesh: shape.mesh(), tree: shape.tree(), topology, shift })?;
+            names.try_push([*shape_serial, shape.revision()])?;
         }
-        let mut plane_within = plane.to_local(&first.frame.to_world);
-        plane_within.offset += plane.rounding(self.bounds.min.abs().max(self.bounds.max.abs()));
-        Ok(Some(Cut { solid: first.shape.solid(key, &members)?, members, plane: plane_within }))
+        let mut local = plane.to_local(&first.frame.to_world);
+        local.offset += plane.rounding(self.bounds.min.abs().max(self.bounds.max.abs()));
+        Ok(first.shape.step_toward_solid(names, &members, budget)?.map(|solid| Cut { solid, members, plane: local }))
     }
 }
 

@@ -10,7 +10,7 @@ use super::hit::{Hit, SurfacePoint};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, Plane, Ray, Span, exp2};
-use crate::memory::{self, TryGrow};
+use crate::memory::TryGrow;
 use crate::order;
 use crate::query::descent::Participants;
 use crate::query::filter::Filter;
@@ -92,8 +92,7 @@ fn exit_from(body: &Body, cut: &Cut, owner: usize, ray: &Ray, plane: &Plane) -> 
             }
         });
     }
-    let mut sorted = room.and_then(|()| memory::with_capacity(all.len()))?;
-    sorted.extend(order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| all[at]));
+    let sorted = room.and_then(|()| order::sorted(&all, &|found| order::float_key(found.crossing.distance)))?;
     // The triangles round an edge or a vertex are crossed at once.
     let is_on_border = |found: &Found| found.crossing.weights.min_element() == 0.0;
     let together =

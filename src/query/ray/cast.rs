@@ -7,7 +7,7 @@ use super::crossings::{self, Found, Goal};
 use super::hit::Hit;
 use crate::error::Result;
 use crate::geom::{Ray, Span, exp2};
-use crate::memory::{self, TryGrow};
+use crate::memory::TryGrow;
 use crate::query::filter::Filter;
 
 use crate::order;
@@ -80,9 +80,7 @@ pub fn raycast_all_into(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, h
             }
         }
     } else {
-        let mut sorted = memory::with_capacity(all.len())?;
-        sorted.extend(order::ranked(all.len(), &|at| order::float_key(all[at].crossing.distance))?.map(|at| all[at]));
-        all = sorted;
+        all = order::sorted(&all, &|found| order::float_key(found.crossing.distance))?;
     }
     // Crossings of two edges that meet can be one and the same, and are then this close in distance.
     let magnitude = ray.origin.abs().max_element();
