@@ -24,7 +24,7 @@ const MAX_BYTES_PER_TRIANGLE: usize = 24;
 
 /// What is worked out from a mesh's positions on first use, and dropped whole when they move.
 #[derive(Default)]
-pub struct Derived {
+struct Derived {
     connectivity: Lazy<ConnectivityBuild, Rc<Connectivity>>,
     topology: Lazy<TopologyBuild, Topology>,
     stars: Lazy<Stars, Stars>,
@@ -38,7 +38,7 @@ pub struct Derived {
 pub struct Shape {
     mesh: Mesh,
     tree: Tree,
-    pub derived: Derived,
+    derived: Derived,
     /// An improved tree's triangles in the order of its leaves, which spares a ray two look-ups. It may be empty.
     packed: Vec<PackedTriangle>,
     improvement: Improvement,

@@ -43,7 +43,7 @@ pub struct Topology {
     connectivity: Rc<Connectivity>,
     shell_of: Vec<u32>,
     pub(super) shells: Vec<Shell>,
-    /// The half-edges that meet nothing.
+    /// The half-edges that meet nothing for most of their length.
     pub(super) borders: Vec<HalfEdge>,
 }
 
@@ -139,13 +139,19 @@ impl TopologyBuild {
                 if connectivity.plain_twin(own).is_some_and(|twin| connectivity.are_opposed(own, twin)) {
                     continue;
                 }
-                shell.has_flaws |= connectivity.twin(own).is_none();
-                if connectivity.surface_across(own).next().is_none() {
-                    shell.border += corners[own.corner()].distance(corners[own.next().corner()]);
-                    self.borders.try_push(own)?;
+                let (ends, mut covered, mut is_opposed) = (own.ends(mesh), 0.0, false);
+                for other in connectivity.surface_across(own) {
+                    let seam = connectivity.hairline().seam(ends, other.ends(mesh));
+                    covered += seam.map_or(0.0, |seam| seam.shares[1] - seam.shares[0]);
+                    is_opposed |= connectivity.are_opposed(own, other);
+                }
+                let has_twin = connectivity.twin(own).is_some();
+                shell.has_flaws |= !has_twin;
+                if has_twin || covered > 0.5 {
+                    shell.changes_winding |= !is_opposed;
                 } else {
-                    let mut across = connectivity.surface_across(own);
-                    shell.changes_winding |= !across.any(|other| connectivity.are_opposed(own, other));
+                    shell.border += ends[0].distance(ends[1]);
+                    self.borders.try_push(own)?;
                 }
             }
         }

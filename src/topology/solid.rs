@@ -21,7 +21,7 @@ use crate::work::Budget;
 /// the two sides of a curved edge were meshed apart.
 const CRACK: (f64, f64) = (0.005, 0.25);
 /// The holes of a solid are at most this share of its area.
-const MOST_HOLES: f64 = 0.02;
+const MOST_HOLES: f64 = 0.03;
 
 /// One of the meshes that may make a solid together.
 #[derive(Clone, Copy)]

@@ -51,6 +51,7 @@ for (const [file, point] of [
   ["cases/two-material-block.gltf", [7, 9, 10]],
   ["cases/ball-pinhole.stl", [1, 2, 1]],
   ["cases/ball-pinhole.stl", [-2.7, -0.4, -9.4]],
+  ["models/bench/stanford-bunny.ply", [0, 0.0625, 0]],
   ["faces/base.stl", [-53.87, 3.87, 25]],
   ["faces/rotation-pitch.stl", [-58.94, 11.59, -1]],
 ]) {
