@@ -114,8 +114,8 @@ for (const release of releases) {
     succeed(app, process.execPath, ["-e", 'import("./program.js").then(({ useScene }) => useScene())']);
 
     const linked = readFileSync(join(app, "program.js"), "utf8").replace(
-      /from "raypick\/?(\w*)"/g,
-      (_, entry) => `from "/node_modules/raypick/dist/${entry || "index"}.js"`,
+      /"raypick\/?(\w*)";/g,
+      (_, entry) => `"/node_modules/raypick/dist/${entry || "index"}.js";`,
     );
     writeFileSync(join(app, "page.js"), linked);
     writePage(app, "index.html");
