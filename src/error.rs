@@ -12,21 +12,6 @@ pub enum Code {
     TooLarge,
 }
 
-impl Code {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::InvalidArgument => "invalid-argument",
-            Self::NoWebgl2 => "no-webgl2",
-            Self::GpuFailed => "gpu-failed",
-            Self::FetchFailed => "fetch-failed",
-            Self::BadFile => "bad-file",
-            Self::Unsupported => "unsupported",
-            Self::NoTriangles => "no-triangles",
-            Self::TooLarge => "too-large",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Details {
     pub code: Code,

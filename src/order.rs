@@ -57,6 +57,18 @@ fn sort_by_bits(values: &mut [u32], present: &mut [u32]) -> usize {
     count
 }
 
+/// Whether an ascending list has a value, for values that ascend too. It drops what they have passed, by a search, so that
+/// a few values do not pay for all of a long list.
+#[inline]
+pub fn skip_to(list: &mut &[u32], value: u32) -> bool {
+    if list.first().is_some_and(|&next| next < value) {
+        *list = &list[list.partition_point(|&next| next < value)..];
+    }
+    let is_there = list.first() == Some(&value);
+    *list = &list[usize::from(is_there)..];
+    is_there
+}
+
 /// The median on each axis of an even sample of the finite points. Zero if there are none.
 pub fn median_point(count: usize, point_at: &dyn Fn(usize) -> DVec3) -> DVec3 {
     let mut sample = Vec::new();

@@ -83,12 +83,3 @@ impl AssetImport {
         self.staging.join(scene)
     }
 }
-
-impl Asset<Shape> {
-    /// All the steps of an `AssetImport` at once.
-    pub fn add_to(self, scene: &mut Scene, state: Option<Change>) -> Result<Range<u32>> {
-        let mut import = AssetImport::new(self, state)?;
-        while import.step(scene)? {}
-        import.join(scene)
-    }
-}

@@ -62,10 +62,6 @@ impl Items for CountingItems<'_, '_> {
         self.mesh.count()
     }
 
-    fn are_costly(&self) -> bool {
-        self.mesh.are_costly()
-    }
-
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]) {
         let fetched = self.count_in(&self.boxes, items.len());
         self.progress.advance_to(self.count() as f64 * (1.0 - BOXES_SHARE) + fetched * BOXES_SHARE * 0.99);

@@ -32,7 +32,7 @@ pub struct Receiver {
     nodes: Vec<Node>,
     order: Vec<u32>,
     text: Vec<u8>,
-    /// Of a section that is read once it is whole.
+    /// Of any other section, which is read once it is whole.
     records: Vec<u8>,
 
     shapes: Vec<Shape>,
@@ -94,12 +94,7 @@ impl Receiver {
             Content::PartNodes => self.parts.nodes = room_for(bytes)?,
             Content::PartText => self.parts.text = room_for(bytes)?,
             Content::Text => self.text = room_for(bytes)?,
-            Content::Counts
-            | Content::Groups
-            | Content::Summary
-            | Content::Materials
-            | Content::Placements
-            | Content::Warning => {
+            _ => {
                 self.records.clear();
                 self.records.make_room(bytes)?;
             }
@@ -125,12 +120,7 @@ impl Receiver {
             Content::PartNodes => grown(&mut self.parts.nodes, end),
             Content::PartText => grown(&mut self.parts.text, end),
             Content::Text => grown(&mut self.text, end),
-            Content::Counts
-            | Content::Groups
-            | Content::Summary
-            | Content::Materials
-            | Content::Placements
-            | Content::Warning => grown(&mut self.records, end),
+            _ => grown(&mut self.records, end),
         };
         &mut array[start..end]
     }

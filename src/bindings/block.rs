@@ -105,8 +105,8 @@ static LAYOUT: [LayoutEntry; ENTRIES.len()] = *ENTRIES.first_chunk().unwrap();
 
 thread_local! {
     static BLOCK: Block = const { bytemuck::zeroed() };
-/// Inverting a view's matrices costs as much as a ray, and the view is seldom new.
-static LAST_VIEW: RefCell<Option<Rc<View>>> = const { RefCell::new(None) };
+    /// Inverting a view's matrices costs as much as a ray, and the view is seldom new.
+    static LAST_VIEW: RefCell<Option<Rc<View>>> = const { RefCell::new(None) };
 }
 
 #[wasm_bindgen]

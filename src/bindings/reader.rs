@@ -111,7 +111,7 @@ impl Reader {
         let files = std::mem::take(&mut self.files);
         let asset = match self.stream.take() {
             Some(stream) if PLAIN => stream.finish(&files[0].1)?,
-            _ => formats::read_with(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
+            _ => formats::read(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
         };
         Ok(self.asset.insert(asset).appearance.libraries.clone())
     }

@@ -12,13 +12,12 @@ mod ray_walk;
 mod refit;
 mod sah;
 mod split;
-mod validate;
 mod walk;
 
 pub use best_first::{Branch, MinHeap};
 pub use fit::union_of_items;
 pub use grid::MortonGrid;
-pub use node::{Leaf, Node};
+pub use node::{Child, Leaf, MAX_DEPTH, Node};
 pub use point_walk::{PointWalk, Refine};
 pub use radix::MortonKey;
 pub use ray_walk::{RayWalk, Stack};
@@ -31,21 +30,30 @@ use crate::geom::Aabb;
 pub trait Items {
     fn count(&self) -> usize;
     /// Whether an item costs so much to look at that each is worth a box of its own.
-    fn are_costly(&self) -> bool;
+    fn are_costly(&self) -> bool {
+        false
+    }
     /// The box of each of some items; an item that takes no part has an empty one. A batch makes the dynamic call cheap,
     /// and lets the processor wait for many items' memory at once.
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]);
 
     /// The sort key of each of some items. Doing this in one loop with their boxes makes a build faster.
-    fn keys(&self, items: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]);
+    fn keys(&self, items: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
+        keys_one_by_one(&|items, boxes| self.boxes(items, boxes), items, grid, keys);
+    }
 }
 
 /// `Items::keys`, where speed matters less.
 #[inline(never)]
-pub fn keys_one_by_one(all: &dyn Items, items: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
+pub fn keys_one_by_one(
+    boxes: &dyn Fn(&[u32], &mut [Aabb]),
+    items: &[u32],
+    grid: &mut MortonGrid,
+    keys: &mut [MortonKey],
+) {
     for (&number, key) in items.iter().zip(keys) {
         let mut bounds = [Aabb::EMPTY];
-        all.boxes(&[number], &mut bounds);
+        boxes(&[number], &mut bounds);
         *key = MortonKey { number, code: if bounds[0].is_empty() { 0 } else { grid.code(bounds[0]) } };
     }
 }

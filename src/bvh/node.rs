@@ -97,7 +97,7 @@ impl Face {
 pub struct Node {
     /// Min x, y, z, then max x, y, z, with one lane a child.
     pub(super) planes: [Vec4; 6],
-    pub(super) children: [Child; 4],
+    pub children: [Child; 4],
 }
 
 const _: () = assert!(size_of::<Node>() == 112);
@@ -134,7 +134,7 @@ impl Node {
     }
 
     /// The children's padded boxes.
-    pub(super) fn boxes(&self) -> [Aabb; 4] {
+    pub fn boxes(&self) -> [Aabb; 4] {
         let [min_x, min_y, min_z, max_x, max_y, max_z] = self.planes;
         let min = Mat4::from_cols(min_x, min_y, min_z, min_z).transpose();
         let max = Mat4::from_cols(max_x, max_y, max_z, max_z).transpose();

@@ -82,17 +82,8 @@ pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
 
 /// `hint` counts only where the content does not tell the format. `files` holds the buffers that `needs` named.
 /// Each mesh has a triangle, and every index in range. `progress` gets a fraction that never falls and ends at 1.
+/// Without `images`, a glTF's are neither copied nor looked at.
 pub fn read(
-    bytes: &[u8],
-    hint: Option<Format>,
-    files: &[(String, Vec<u8>)],
-    progress: &mut dyn FnMut(f64),
-) -> Result<Asset> {
-    read_with(bytes, hint, files, true, progress)
-}
-
-/// As `read`. Without `images`, a glTF's are neither copied nor looked at.
-pub fn read_with(
     bytes: &[u8],
     hint: Option<Format>,
     files: &[(String, Vec<u8>)],

@@ -1,8 +1,8 @@
 //! Half-spaces, and convex polygons cut by them.
 
-use glam::{DAffine3, DVec3, DVec4};
+use glam::{DAffine3, DMat4, DVec3, DVec4};
 
-use super::{Bounds, Overlap, exp2};
+use super::{Bounds, Overlap, Rect, exp2};
 
 /// Keeps the points whose height is zero or more. The normal may have any length.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +18,12 @@ impl From<DVec4> for Plane {
 }
 
 impl Plane {
+    /// Those round a rectangle on screen, in the coordinates that `to_window` starts from.
+    pub fn sides(to_window: &DMat4, rect: Rect) -> [Self; 4] {
+        let (x, y, w) = (to_window.row(0), to_window.row(1), to_window.row(3));
+        [x - w * rect.min.x, w * rect.max.x - x, y - w * rect.min.y, w * rect.max.y - y].map(Self::from)
+    }
+
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) + self.offset
     }

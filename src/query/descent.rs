@@ -67,21 +67,16 @@ impl<'a, 'f> Participants<'a, 'f> {
     }
 }
 
-/// How a best-first walk orders boxes.
-pub trait Metric {
-    /// The query in one tree's coordinates.
-    type Local;
-    fn localize(&self, frame: &Frame) -> Self::Local;
-    /// No more than the cost of anything in the box. None where nothing in it counts.
-    fn least_cost(&self, local: &Self::Local, bounds: &Bounds) -> Option<f64>;
-}
+/// No more than the cost of anything in a box. None where nothing in it counts.
+type LeastCost<'f, Local> = &'f dyn Fn(&Local, &Bounds) -> Option<f64>;
 
 /// The best-first walk: gives the leaves of all objects by ascending cost.
-pub struct BestFirst<'a, 'f, M: Metric> {
+pub struct BestFirst<'a, 'f, Local> {
     participants: Participants<'a, 'f>,
-    metric: M,
+    localize: &'f dyn Fn(&Frame) -> Local,
+    cost_of: LeastCost<'f, Local>,
     /// For each tree that has been entered, its object and the query there. The tree over objects has no object.
-    trees: Vec<(Option<Placed<'a>>, M::Local)>,
+    trees: Vec<(Option<Placed<'a>>, Local)>,
     /// Each branch with its index into `trees`.
     waiting: MinHeap<(usize, Branch<'a>)>,
 }
@@ -92,9 +87,13 @@ pub struct Leaf<'a, 'w, Local> {
     pub triangles: &'a [u32],
 }
 
-impl<'a, 'f, M: Metric> BestFirst<'a, 'f, M> {
-    pub fn new(participants: Participants<'a, 'f>, metric: M) -> Result<Self> {
-        let mut walk = Self { participants, metric, trees: Vec::new(), waiting: MinHeap::default() };
+impl<'a, 'f, Local> BestFirst<'a, 'f, Local> {
+    pub fn new(
+        participants: Participants<'a, 'f>,
+        localize: &'f dyn Fn(&Frame) -> Local,
+        cost_of: LeastCost<'f, Local>,
+    ) -> Result<Self> {
+        let mut walk = Self { participants, localize, cost_of, trees: Vec::new(), waiting: MinHeap::default() };
         let (tree, origin) = participants.tree();
         walk.enter(None, tree, &Frame::moved_to(origin))?;
         participants.unindexed().try_for_each(|placed| walk.enter(Some(placed), placed.shape.tree(), placed.frame))?;
@@ -107,7 +106,7 @@ impl<'a, 'f, M: Metric> BestFirst<'a, 'f, M> {
     }
 
     /// The next leaf, unless all that are left cost more than `limit`.
-    pub fn next_within(&mut self, limit: f64) -> Result<Option<Leaf<'a, '_, M::Local>>> {
+    pub fn next_within(&mut self, limit: f64) -> Result<Option<Leaf<'a, '_, Local>>> {
         while self.waiting.least_cost() <= limit
             && let Some((tree, branch)) = self.waiting.pop()
         {
@@ -126,14 +125,14 @@ impl<'a, 'f, M: Metric> BestFirst<'a, 'f, M> {
 
     fn enter(&mut self, placed: Option<Placed<'a>>, tree: &'a Tree, frame: &Frame) -> Result<()> {
         let Some(root) = tree.root() else { return Ok(()) };
-        let local = self.metric.localize(frame);
-        let Some(cost) = self.metric.least_cost(&local, &root.bounds()) else { return Ok(()) };
+        let local = (self.localize)(frame);
+        let Some(cost) = (self.cost_of)(&local, &root.bounds()) else { return Ok(()) };
         self.trees.try_push((placed, local))?;
         self.waiting.push(cost, 0, (self.trees.len() - 1, root))
     }
 
     fn offer(&mut self, tree: usize, branch: Branch<'a>) -> Result<()> {
-        let cost = self.metric.least_cost(&self.trees[tree].1, &branch.bounds());
+        let cost = (self.cost_of)(&self.trees[tree].1, &branch.bounds());
         cost.map_or(Ok(()), |cost| self.waiting.push(cost, 0, (tree, branch)))
     }
 }

@@ -21,7 +21,7 @@ pub use face::{Face, face, step_toward_face};
 pub use filter::{Filter, Side};
 pub use pick::pointer::{PickRadii, SnapTo, pick};
 pub use ray::body::{Body, for_each_cap};
-pub use ray::cast::{nearest, raycast, raycast_all, raycast_all_into};
+pub use ray::cast::{nearest, raycast, raycast_all_into};
 pub use ray::closest::closest;
 pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};
 pub use screen::extent::{boxes_in_view, nearest_in_view};

@@ -21,10 +21,7 @@ pub struct Frustum {
 impl Frustum {
     pub fn of(picture: &Picture) -> Self {
         let (eye, rect) = (picture.camera.position, picture.view.viewport.grown(MARGIN));
-        let to_window = picture.view.window_from(&DAffine3::from_translation(eye));
-        let (x, y, w) = (to_window.row(0), to_window.row(1), to_window.row(3));
-        let sides = [x - w * rect.min.x, w * rect.max.x - x, y - w * rect.min.y, w * rect.max.y - y];
-        let mut planes = sides.map(Plane::from).to_vec();
+        let mut planes = Plane::sides(&picture.view.window_from(&DAffine3::from_translation(eye)), rect).to_vec();
         for plane in picture.clip {
             let margin = plane.normal.length() * picture.camera.distance() * CLIP_MARGIN + plane.rounding(eye);
             planes.push(Plane { normal: plane.normal, offset: plane.height(eye) + margin });

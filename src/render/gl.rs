@@ -203,9 +203,7 @@ pub fn use_attributes(gl: &Gl, instance_attributes: usize) {
     }
 }
 
-pub struct Program {
-    program: Owned<WebGlProgram>,
-}
+pub struct Program(Owned<WebGlProgram>);
 
 impl Program {
     pub fn new(gl: &Gl, defines: &str, vertex: &str, fragment: &str) -> Result<Self> {
@@ -223,14 +221,14 @@ impl Program {
             let log = gl.get_program_info_log(raw).unwrap_or_default();
             return Err(failure(&format!("it refused a shader ({})", log.trim())));
         }
-        Ok(Self { program })
+        Ok(Self(program))
     }
 
     pub fn activate(&self) {
-        self.program.gl.use_program(self.program.raw());
+        self.0.gl.use_program(self.0.raw());
     }
 
     pub fn uniform(&self, name: &str) -> Option<WebGlUniformLocation> {
-        self.program.gl.get_uniform_location(self.program.raw()?, name)
+        self.0.gl.get_uniform_location(self.0.raw()?, name)
     }
 }

@@ -89,7 +89,7 @@ impl MaterialTable {
                 let Some(stored) = scene.stored_at(slot) else { continue };
                 has_changed |= self.note_needs(stored, &mut layout.entries[slot].is_translucent);
                 if let Some(records) = &self.records {
-                    records.write_one(gl, layout.entries[slot].record, record_of(stored));
+                    records.write(gl, layout.entries[slot].record, &[record_of(stored)]);
                 }
             }
             if self.records.is_some() || self.needs == 0 {
@@ -130,7 +130,7 @@ impl MaterialTable {
                 Some(records) => records,
                 vacant => vacant.insert(Records::new(gl, count)?),
             }
-            .write_all(gl, &all);
+            .write(gl, 0, &all);
         }
         Ok(has_changed)
     }

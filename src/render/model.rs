@@ -96,7 +96,7 @@ impl Model {
         if let Some(slots) = changes {
             for slot in slots {
                 let (entry, placed) = (&mut layout.entries[slot], scene.drawn_at(slot as u32));
-                records.write_one(gl, entry.record, placed.map(|it| record_of(it, anchor)).unwrap_or_default());
+                records.write(gl, entry.record, &[placed.map(|it| record_of(it, anchor)).unwrap_or_default()]);
                 cull(entry, placed);
             }
             if is_moved {
@@ -109,7 +109,7 @@ impl Model {
                 let placed = scene.drawn_at(slot).inspect(|&it| all[entry.record as usize] = record_of(it, anchor));
                 cull(entry, placed);
             }
-            records.write_all(gl, &all);
+            records.write(gl, 0, &all);
         }
         let fill = |list: &mut DrawList, only_translucent| {
             list.set_to_model(scene, layout, only_translucent).map(|()| list.finish(gl, self.multi_draw.is_some(), 1))

@@ -38,27 +38,17 @@ impl Records {
         gl.bind_texture(Gl::TEXTURE_2D, self.texture.raw());
     }
 
-    pub fn write_one(&self, gl: &Gl, number: u32, record: Record) {
+    /// Takes part of one row, or from the start what `blank` gave.
+    pub fn write(&self, gl: &Gl, first: u32, records: &[Record]) {
+        let (first, size) = (first as usize, [records.len().min(PER_ROW) * 4, records.len().div_ceil(PER_ROW)]);
         self.bind(gl);
-        write_from(gl, number as usize, &[record]);
-    }
-
-    /// Takes what `blank` gave.
-    pub fn write_all(&self, gl: &Gl, records: &[Record]) {
-        self.bind(gl);
-        write_from(gl, 0, records);
+        gl::write_texels(gl, [first % PER_ROW * 4, first / PER_ROW], size, bytemuck::cast_slice(records));
     }
 }
 
-/// Zeroed records for `write_all`, at least this many.
+/// Zeroed records in whole rows where they fill one, at least this many.
 pub fn blank(count: usize) -> Result<Vec<Record>> {
     memory::zeroed(if count > PER_ROW { count.next_multiple_of(PER_ROW) } else { count })
-}
-
-/// Takes part of one row, or whole rows, for the bound texture.
-fn write_from(gl: &Gl, first: usize, records: &[Record]) {
-    let size = [records.len().min(PER_ROW) * 4, records.len().div_ceil(PER_ROW)];
-    gl::write_texels(gl, [first % PER_ROW * 4, first / PER_ROW], size, bytemuck::cast_slice(records));
 }
 
 /// Combines the object's matrix with the anchor's in f64, and only then narrows it.

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Object;
 use super::improvement::Improvement;
-use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
+use crate::bvh::{Items, Tree};
 use crate::error::Result;
 use crate::geom::{Aabb, exp2};
 use crate::memory::{self, TryGrow};
@@ -130,9 +130,5 @@ impl Items for ObjectBoxes<'_> {
         for (bounds, &slot) in boxes.iter_mut().zip(slots) {
             *bounds = (self.box_at)(slot as usize);
         }
-    }
-
-    fn keys(&self, slots: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
-        keys_one_by_one(self, slots, grid, keys);
     }
 }

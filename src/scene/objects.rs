@@ -5,17 +5,15 @@ use std::rc::Rc;
 use glam::DAffine3;
 
 use super::improvement::Credit;
+use super::parts::check_ids;
 use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Parts, Shape, TriangleSet};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
 use crate::material::{Image, Material, Materials};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Coordinates, MeshEdit};
 use crate::work::Budget;
-
-/// Ids must fit the `Int32Array` that `raycastMany` returns.
-const MAX_ID: usize = i32::MAX as usize;
 
 /// How many shapes one step of improvement asks whether they are in use.
 const SHAPES_PER_STEP: usize = 128;
@@ -123,16 +121,9 @@ impl Scene {
         Ok(self.push(shape_slot, state))
     }
 
-    pub(super) fn check_ids(&self, objects: usize) -> Result<()> {
-        if objects > MAX_ID - self.next_id as usize {
-            return Err(Error::new(Code::TooLarge, "this scene has used up its ids; make a new scene"));
-        }
-        Ok(())
-    }
-
     /// Makes room, so that storing this many objects and shapes cannot fail.
     pub(super) fn reserve(&mut self, objects: usize, shapes: usize) -> Result<()> {
-        self.check_ids(objects)?;
+        check_ids(self.next_id, objects)?;
         self.objects.make_room(objects)?;
         self.shapes.make_room(shapes)?;
         self.free_shapes.make_room(self.shapes.len() + shapes - self.free_shapes.len())?;

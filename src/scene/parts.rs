@@ -6,8 +6,13 @@ use super::NodeTree;
 use crate::error::{Code, Error, Result};
 use crate::memory::TryGrow;
 
-/// Ids must fit an `i32`, as those of objects do.
-const MAX_ID: usize = i32::MAX as usize;
+/// Ids must fit the `Int32Array` that `raycastMany` returns. Those of nodes keep to the same range.
+pub(super) fn check_ids(next: u32, count: usize) -> Result<()> {
+    if count > i32::MAX as usize - next as usize {
+        return Err(Error::new(Code::TooLarge, "this scene has used up its ids; make a new scene"));
+    }
+    Ok(())
+}
 
 struct LoadedTree {
     tree: NodeTree,
@@ -37,9 +42,7 @@ pub struct Parts {
 impl Parts {
     /// Makes room, so that `add` cannot fail.
     pub(super) fn reserve(&mut self, tree: &NodeTree) -> Result<()> {
-        if tree.nodes.len() > MAX_ID - self.next_id as usize {
-            return Err(Error::new(Code::TooLarge, "this scene has used up its ids; make a new scene"));
-        }
+        check_ids(self.next_id, tree.nodes.len())?;
         self.trees.make_room(1)
     }
 

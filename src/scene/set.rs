@@ -47,15 +47,8 @@ impl TriangleSet {
         for entry in &self.entries {
             let slot = other.entries.binary_search_by_key(&entry.object, |taken| taken.object);
             let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].triangles);
-            for &triangle in &entry.triangles {
-                // A search, so that a small set does not pay for all of a large one.
-                if taken.first().is_some_and(|&next| next < triangle) {
-                    taken = &taken[taken.partition_point(|&next| next < triangle)..];
-                }
-                match taken {
-                    [next, later @ ..] if *next == triangle => taken = later,
-                    _ => rest.push(entry.object, triangle)?,
-                }
+            for &triangle in entry.triangles.iter().filter(|&&triangle| !order::skip_to(&mut taken, triangle)) {
+                rest.push(entry.object, triangle)?;
             }
         }
         rest.finish()

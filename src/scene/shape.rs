@@ -27,7 +27,7 @@ const MAX_BYTES_PER_TRIANGLE: usize = 24;
 struct Derived {
     connectivity: Lazy<ConnectivityBuild, Rc<Connectivity>>,
     topology: Lazy<TopologyBuild, Topology>,
-    stars: Lazy<Stars, Stars>,
+    stars: Lazy<(), Stars>,
     creases: Lazy<CreaseSearch, Vec<[u32; 2]>>,
     /// What it makes with the other shapes of its body, each of which is named by its serial and its revision.
     solid: RefCell<Lazy<SolidBuild, Rc<Solid>>>,
@@ -159,8 +159,7 @@ impl Shape {
     }
 
     pub fn stars(&self) -> Result<&Stars> {
-        let connectivity = self.connectivity()?;
-        finished(self.derived.stars.step(|stars| stars.step(&self.mesh, connectivity, &mut Budget::unlimited())))
+        finished(self.derived.stars.step(|()| Stars::new(&self.mesh, self.connectivity()?).map(Some)))
     }
 
     /// Of some members, of which this is the first. `names` tell them from any others.
@@ -220,10 +219,6 @@ impl Items for Mesh {
         self.triangle_count()
     }
 
-    fn are_costly(&self) -> bool {
-        false
-    }
-
     fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {
         let (corners, boxes) = (self.fetcher(), &mut boxes[..triangles.len()]);
         for slot in 0..triangles.len() {
@@ -238,7 +233,7 @@ impl Items for Mesh {
 
     fn keys(&self, triangles: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
         if !self.vertices().all_finite {
-            return keys_one_by_one(self, triangles, grid, keys);
+            return keys_one_by_one(&|triangles, boxes| self.boxes(triangles, boxes), triangles, grid, keys);
         }
         // A copy of the grid can stay in registers.
         let (corners, keys, mut copy) = (self.fetcher(), &mut keys[..triangles.len()], *grid);

@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::objects::raise;
+use super::parts::check_ids;
 use super::{Change, NodeTree, Scene, Shape};
 use crate::error::Result;
 
@@ -58,7 +59,7 @@ impl StagingScene {
     pub fn join(self, scene: &mut Scene) -> Result<Range<u32>> {
         let (mut apart, first) = (self.apart, scene.next_id);
         let (count, is_empty) = (apart.objects.len(), scene.objects.is_empty());
-        scene.check_ids(count)?;
+        check_ids(first, count)?;
         if !is_empty {
             scene.reserve(count, apart.shapes.len())?;
         }

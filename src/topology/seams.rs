@@ -5,7 +5,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::bvh::{Items, MortonGrid, MortonKey, RayWalk, Stack, Tree, keys_one_by_one};
+use crate::bvh::{Items, RayWalk, Stack, Tree};
 use crate::error::Result;
 use crate::geom::{Aabb, ShearedRay};
 
@@ -115,10 +115,6 @@ impl Items for SeamSearch {
         self.segments.len() * 3
     }
 
-    fn are_costly(&self) -> bool {
-        false
-    }
-
     fn boxes(&self, points: &[u32], boxes: &mut [Aabb]) {
         for (&point, bounds) in points.iter().zip(boxes) {
             let [from, to] = self.segments[point as usize / 3];
@@ -126,9 +122,5 @@ impl Items for SeamSearch {
             let reach = self.crack.beside(f64::from(from.distance(to)) * SHORT_ALLOWANCE) as f32;
             *bounds = Aabb { min: centre - reach, max: centre + reach };
         }
-    }
-
-    fn keys(&self, points: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
-        keys_one_by_one(self, points, grid, keys);
     }
 }

@@ -3,6 +3,8 @@
 
 #[path = "../common/meshes.rs"]
 mod meshes;
+#[path = "../common/sound_tree.rs"]
+mod sound_tree;
 
 use fastrand::Rng;
 use glam::{DMat4, DVec3};
@@ -10,6 +12,8 @@ use raypick::asset::{self, Appearance, Asset, AssetImport, Placement, Receiver};
 use raypick::material::{AlphaMode, Material, Sampler, Side, Texture, Wrap};
 use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, Semantic, Values};
 use raypick::scene::{NodeTreeBuilder, Scene, Shape};
+
+use crate::sound_tree::validate;
 
 fn material_lists() -> Vec<Vec<Material>> {
     let texture = |source, wrap| Texture {
@@ -102,7 +106,7 @@ fn it_arrives_whole_however_the_stream_is_cut() {
         assert_eq!(arrived.appearance, sent.appearance);
         for (shape, source) in arrived.meshes.iter().zip(&sent.meshes) {
             assert_eq!(format!("{:?}", shape.mesh()), format!("{:?}", Mesh::new(source.clone()).unwrap()));
-            assert_eq!(shape.tree().validate(shape.mesh()), Ok(()));
+            assert_eq!(validate(shape.tree(), shape.mesh()), Ok(()));
         }
     }
 }
@@ -110,7 +114,9 @@ fn it_arrives_whole_however_the_stream_is_cut() {
 #[test]
 fn its_objects_are_numbered_on_and_share_their_meshes() {
     let mut scene = meshes::scene_of(&meshes::cube());
-    assert_eq!(carried(example(), 1 << 20).add_to(&mut scene, None), Ok(1..5001));
+    let mut import = AssetImport::new(carried(example(), 1 << 20), None).unwrap();
+    while import.step(&mut scene).unwrap() {}
+    assert_eq!(import.join(&mut scene), Ok(1..5001));
     let shape_of = |scene: &Scene, id| std::ptr::from_ref(scene.get(id).unwrap().1);
     assert!(shape_of(&scene, 1) == shape_of(&scene, 3) && shape_of(&scene, 1) != shape_of(&scene, 2));
     let [with_colors, without, own] = [2, 3, 4].map(|id| scene.get(id).unwrap().0.color.rgb);

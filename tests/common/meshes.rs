@@ -6,7 +6,9 @@ use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
 use glam::DVec3;
+use raypick::geom::{Ray, Span};
 use raypick::mesh::{Coordinates, MeshSource};
+use raypick::query::{Filter, Hit, raycast_all_into};
 use raypick::scene::{Change, Scene, Shape, TriangleSet};
 
 pub type Triangle = [DVec3; 3];
@@ -146,4 +148,9 @@ pub fn moved(triangles: Vec<Triangle>, place: &dyn Fn(DVec3) -> DVec3) -> Vec<Tr
 /// Each as its object and its triangle.
 pub fn members(set: &TriangleSet) -> Vec<(u32, u32)> {
     set.entries().iter().flat_map(|entry| entry.triangles.iter().map(|&triangle| (entry.object, triangle))).collect()
+}
+
+pub fn raycast_all(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> raypick::error::Result<Vec<Hit>> {
+    let mut hits = Vec::new();
+    raycast_all_into(scene, ray, span, filter, &mut hits).map(|()| hits)
 }

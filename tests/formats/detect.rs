@@ -29,7 +29,7 @@ fn a_file_past_the_byte_limit_is_too_large() {
 
 #[test]
 fn the_hint_counts_only_where_the_content_does_not_tell() {
-    let read_as = |text: &str, hint| formats::read(text.as_bytes(), Some(hint), &[], &mut |_| {});
+    let read_as = |text: &str, hint| formats::read(text.as_bytes(), Some(hint), &[], true, &mut |_| {});
     let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     assert_eq!(read_as(obj, Format::Stl), Ok(read(obj)));
     let late = "unknown statement\n".repeat(1000) + obj;
@@ -42,7 +42,7 @@ fn the_hint_counts_only_where_the_content_does_not_tell() {
 fn progress_rises_to_one() {
     let obj = "v 0 0 0\n".to_owned() + &"f 1 1 1\n".repeat(1_500_000);
     let mut fractions = Vec::new();
-    formats::read(obj.as_bytes(), None, &[], &mut |fraction| fractions.push(fraction)).unwrap();
+    formats::read(obj.as_bytes(), None, &[], true, &mut |fraction| fractions.push(fraction)).unwrap();
     assert!((3..10).contains(&fractions.len()) && fractions.is_sorted() && fractions[0] > 0.0, "{fractions:?}");
     assert_eq!(fractions.last(), Some(&1.0));
 }

@@ -152,7 +152,10 @@ fn only_buffers_with_geometry_are_needed() {
     gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu", "KHR_materials_unlit"]);
     let text = gltf.json.to_string().replace('/', "\\/");
     assert_eq!(formats::needs(text.as_bytes(), None).unwrap().uris, ["a/b%20c.bin"]);
-    assert_eq!(formats::read(text.as_bytes(), None, &[("a/b%20c.bin".into(), gltf.data)], &mut |_| {}), Ok(expected));
+    assert_eq!(
+        formats::read(text.as_bytes(), None, &[("a/b%20c.bin".into(), gltf.data)], true, &mut |_| {}),
+        Ok(expected)
+    );
 }
 
 #[test]
@@ -162,7 +165,7 @@ fn draco_is_needed_only_without_plain_data() {
     assert_eq!(formats::needs(&gltf.glb(), None).unwrap().module, Module::Gltf);
     gltf.json["accessors"][0]["bufferView"].take();
     assert_eq!(formats::needs(&gltf.glb(), None).unwrap().module, Module::Draco);
-    let code = try_read(gltf.glb()).unwrap_err().code.as_str();
+    let code = crate::support::code_name(try_read(gltf.glb()).unwrap_err().code);
     assert_eq!(code, if cfg!(feature = "draco") { "bad-file" } else { "unsupported" });
 }
 

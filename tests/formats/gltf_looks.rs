@@ -131,7 +131,7 @@ fn avif_and_webp_come_before_their_fallback_and_ktx2_gives_way_to_it() {
     gltf.json["textures"][0]["source"] = Value::Null;
     gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     assert_warns(&read(gltf.glb()), "textures[0]: its image is KTX2");
-    let unasked = formats::read_with(&gltf.glb(), None, &[], false, &mut |_| {}).unwrap();
+    let unasked = formats::read(&gltf.glb(), None, &[], false, &mut |_| {}).unwrap();
     assert!(unasked.warnings.is_empty() && uvs(&unasked.meshes[0]) == FIRST_UVS);
 }
 
@@ -144,7 +144,7 @@ fn buffers_that_hold_only_the_look_are_not_needed() {
     assert_eq!((needs.uris, needs.optional_uris), (vec![], vec!["uvs.bin".into()]));
     assert_warns(&read(gltf.glb()), "\"uvs.bin\", which is missing");
 
-    let model = formats::read(&gltf.glb(), None, &[("uvs.bin".into(), gltf.data.clone())], &mut |_| {}).unwrap();
+    let model = formats::read(&gltf.glb(), None, &[("uvs.bin".into(), gltf.data.clone())], true, &mut |_| {}).unwrap();
     assert_eq!((uvs(&model.meshes[0]), model.warnings.len()), (FIRST_UVS.into(), 0));
     let range = gltf.data.len() - 5..gltf.data.len();
     assert_eq!(model.appearance.images[0].data, ImageData::External("images.bin".into(), Some(range)));

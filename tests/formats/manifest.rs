@@ -29,11 +29,16 @@ fn public_models_have_their_known_triangles_bounds_and_area() {
         let bytes = fs::read(&path).unwrap();
         let needs = formats::needs(&bytes, None).unwrap_or_else(|error| panic!("{name}: {error:?}"));
         let fetch = |uri: &String| (uri.clone(), fs::read(path.with_file_name(uri)).unwrap());
-        let result = formats::read(&bytes, None, &needs.uris.iter().map(fetch).collect::<Vec<_>>(), &mut |_| {});
+        let result = formats::read(&bytes, None, &needs.uris.iter().map(fetch).collect::<Vec<_>>(), true, &mut |_| {});
         let refusal = entry["expect"]
             .as_str()
             .or((needs.module == formats::Module::Draco && !cfg!(feature = "draco")).then_some("unsupported"));
-        assert_eq!(result.as_ref().err().map(|error| error.code.as_str()), refusal, "{name}: {:?}", result.err());
+        assert_eq!(
+            result.as_ref().err().map(|error| crate::support::code_name(error.code)),
+            refusal,
+            "{name}: {:?}",
+            result.err()
+        );
         if let Ok(model) = result {
             assert_matches(name, &model, entry);
         }

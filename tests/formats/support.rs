@@ -5,7 +5,7 @@ use raypick::formats;
 use raypick::mesh::{Coordinates, Domain, MeshSource, Semantic, find_attribute};
 
 pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Asset> {
-    formats::read(bytes.as_ref(), None, &[], &mut |_| {}).inspect(crate::promises::assert_kept)
+    formats::read(bytes.as_ref(), None, &[], true, &mut |_| {}).inspect(crate::promises::assert_kept)
 }
 
 #[track_caller]
@@ -122,4 +122,18 @@ pub fn area(triangles: &[[DVec3; 3]]) -> f64 {
 
 pub fn floats(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// As the scripts and the manifests spell it.
+pub fn code_name(code: Code) -> &'static str {
+    match code {
+        Code::InvalidArgument => "invalid-argument",
+        Code::NoWebgl2 => "no-webgl2",
+        Code::GpuFailed => "gpu-failed",
+        Code::FetchFailed => "fetch-failed",
+        Code::BadFile => "bad-file",
+        Code::Unsupported => "unsupported",
+        Code::NoTriangles => "no-triangles",
+        Code::TooLarge => "too-large",
+    }
 }

@@ -6,13 +6,12 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3};
 use raypick::geom::{Plane, Ray, Rect, Region, Span};
-use raypick::query::{
-    Filter, Hit, PickRadii, SelectOptions, Side, for_each_cap, is_in_sight, pick, raycast, raycast_all, select,
-};
+use raypick::query::{Filter, Hit, PickRadii, SelectOptions, Side, for_each_cap, is_in_sight, pick, raycast, select};
 use raypick::scene::{Change, Placed, Scene};
 
 use crate::meshes::{
-    Triangle, blob, brick_cube, coordinates, cube, members, moved, point, reversed, scattered, scene_of, sheet,
+    Triangle, blob, brick_cube, coordinates, cube, members, moved, point, raycast_all, reversed, scattered, scene_of,
+    sheet,
 };
 use crate::reference::crossings;
 use crate::stage::{SIZE, Stage, view_from};

@@ -3,11 +3,12 @@
 use fastrand::Rng;
 use glam::DAffine3;
 use raypick::geom::{Ray, Span};
-use raypick::query::{Filter, Hit, raycast, raycast_all};
+use raypick::query::{Filter, Hit, raycast};
 use raypick::scene::{Change, Scene, Shape};
 
-use crate::meshes::{awkward, blob, coordinates, point, scattered, scene_of};
+use crate::meshes::{awkward, blob, coordinates, point, raycast_all, scattered, scene_of};
 use crate::rays::ray_at_the_middle;
+use crate::sound_tree::validate;
 
 fn rays(rng: &mut Rng, count: usize) -> Vec<Ray> {
     (0..count).map(|round| ray_at_the_middle(rng, [0.0, 3.0, 1e4][round % 3])).collect()
@@ -40,12 +41,12 @@ fn an_improved_tree_is_sound_and_gives_the_same_answers() {
         let (mut scene, rays) = (scene_of(&triangles), rays(&mut rng, 100));
         let before = answers(&mut scene, &rays);
         improve(&mut scene);
-        assert_eq!(shape(&scene).tree().validate(shape(&scene).mesh()), Ok(()), "{name}");
+        assert_eq!(validate(shape(&scene).tree(), shape(&scene).mesh()), Ok(()), "{name}");
         assert!(answers(&mut scene, &rays) == before, "{name}");
 
         let moved: Vec<_> = triangles.iter().map(|triangle| triangle.map(|corner| corner * 0.5)).collect();
         scene.update(0, Change::default(), Some(coordinates(&moved))).unwrap();
-        assert_eq!(shape(&scene).tree().validate(shape(&scene).mesh()), Ok(()), "{name}");
+        assert_eq!(validate(shape(&scene).tree(), shape(&scene).mesh()), Ok(()), "{name}");
         assert!(answers(&mut scene, &rays) == answers(&mut scene_of(&moved), &rays), "{name}");
     }
 }
@@ -73,7 +74,7 @@ fn vertices_that_move_in_the_midst_of_an_improvement_leave_a_sound_tree() {
     assert!(shape(&scene).tree().order() == quick, "one step does only a part");
     scene.update(0, Change::default(), Some(coordinates(&scattered(&mut rng, 30_000, 0.01)))).unwrap();
     improve(&mut scene);
-    assert_eq!(shape(&scene).tree().validate(shape(&scene).mesh()), Ok(()));
+    assert_eq!(validate(shape(&scene).tree(), shape(&scene).mesh()), Ok(()));
 }
 
 #[test]

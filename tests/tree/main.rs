@@ -7,5 +7,7 @@ mod meshes;
 mod rays;
 #[path = "../common/reference.rs"]
 mod reference;
+#[path = "../common/sound_tree.rs"]
+mod sound_tree;
 mod structure;
 mod watertight;

@@ -1,10 +1,10 @@
 use fastrand::Rng;
 use glam::{DAffine3, DQuat};
 use raypick::geom::{Ray, Span};
-use raypick::query::{Filter, raycast, raycast_all};
+use raypick::query::{Filter, raycast};
 use raypick::scene::{Change, Scene};
 
-use crate::meshes::{Triangle, awkward, point, scattered, scene_of, shape_of};
+use crate::meshes::{Triangle, awkward, point, raycast_all, scattered, scene_of, shape_of};
 use crate::reference::crossings;
 
 /// Compares both queries with the reference, and returns how many crossings there were.

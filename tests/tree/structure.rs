@@ -5,9 +5,10 @@ use raypick::geom::Overlap;
 use raypick::scene::Shape;
 
 use crate::meshes::{awkward, blob, coordinates, point, scattered, shape_of};
+use crate::sound_tree::validate;
 
 fn assert_valid(shape: &Shape, name: &str) {
-    assert_eq!(shape.tree().validate(shape.mesh()), Ok(()), "{name}");
+    assert_eq!(validate(shape.tree(), shape.mesh()), Ok(()), "{name}");
 }
 
 /// How many triangles lie in the leaves whose boxes hold a point.
@@ -45,11 +46,11 @@ fn trees_are_sound_when_built_and_when_refitted() {
 fn the_check_notices_a_tree_that_does_not_fit() {
     let mut rng = Rng::with_seed(2);
     let [first, second] = [0; 2].map(|_| shape_of(&scattered(&mut rng, 100, 0.1)));
-    assert!(first.tree().validate(second.mesh()).is_err());
+    assert!(validate(first.tree(), second.mesh()).is_err());
     let mut order = first.tree().order().to_vec();
     order[0] = order[1];
     assert!(
-        Tree::from_parts(first.tree().nodes().to_vec(), order, first.tree().bounds()).validate(first.mesh()).is_err()
+        validate(&Tree::from_parts(first.tree().nodes().to_vec(), order, first.tree().bounds()), first.mesh()).is_err()
     );
 }
 

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use glam::DVec3;
 use raypick::geom::{Ray, Span};
-use raypick::query::{Filter, raycast_all};
+use raypick::query::Filter;
 
-use crate::meshes::{Triangle, blob, point, scene_of};
+use crate::meshes::{Triangle, blob, point, raycast_all, scene_of};
 
 /// A vertex, the middle of an edge, or any point on an edge.
 fn seam(rng: &mut Rng, triangles: &[Triangle]) -> DVec3 {

@@ -41,7 +41,8 @@ fn rays_agree_with_brute_force() {
                 (0..).zip(&triangles).filter_map(|(index, &corners)| Some((index, crossing(&ray, corners)?))).collect();
             expected.sort_by(|a, b| a.1.total_cmp(&b.1));
 
-            let all = query::raycast_all(&scene, &ray, Span::AHEAD, &Filter::default()).unwrap();
+            let mut all = Vec::new();
+            query::raycast_all_into(&scene, &ray, Span::AHEAD, &Filter::default(), &mut all).unwrap();
             assert_eq!(all.len(), expected.len(), "seed {seed}, ray {round}");
             for (hit, (triangle, distance)) in all.iter().zip(expected) {
                 assert_eq!(hit.triangle, triangle, "seed {seed}, ray {round}");

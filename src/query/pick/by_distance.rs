@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::bvh::MinHeap;
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap, Rect, Region};
-use crate::query::descent::{BestFirst, Leaf, Metric, Participants};
+use crate::query::descent::{BestFirst, Leaf, Participants};
 use crate::query::filter::Filter;
 use crate::query::screen::projected::ProjectedObject;
 use crate::query::screen::view_volume::ViewVolume;
@@ -39,6 +39,7 @@ impl<'a> Neighbourhood<'a> {
     pub fn occluders(&self) -> RefCell<Occluders<'a>> {
         RefCell::new(Occluders::new(self.scene, self.view, self.filter, self.square()))
     }
+
     /// Equally near candidates are tried by object, and then by triangle. What `occluders` hide is passed over.
     /// `accept` may offer further candidates, none of them nearer.
     pub fn first_accepted<Candidate, Found>(
@@ -47,10 +48,17 @@ impl<'a> Neighbourhood<'a> {
         gather: Gather<'_, 'a, Candidate>,
         accept: Accept<Candidate, Found>,
     ) -> Result<Option<Found>> {
-        let Self { scene, filter, radius, .. } = *self;
+        let Self { scene, view, filter, centre, radius } = *self;
         let square = Region::rectangle(self.square());
-        let mut leaves =
-            BestFirst::new(Participants { scene, filter }, ScreenDistance { disc: *self, square: &square, occluders })?;
+        let localize = |frame: &Frame| ViewVolume::new(view, filter, &square, frame);
+        let least_pixels = |volume: &ViewVolume, bounds: &Bounds| {
+            if volume.classify(bounds) == Overlap::Outside {
+                return None;
+            }
+            let pixels = volume.screen_rect(bounds).map_or(0.0, |rect| rect.distance_to(centre));
+            (pixels <= radius && !occluders.borrow_mut().hide(volume, bounds)).then_some(pixels)
+        };
+        let mut leaves = BestFirst::new(Participants { scene, filter }, &localize, &least_pixels)?;
         let mut candidates = MinHeap::default();
         loop {
             while let Some(Leaf { placed, local, triangles }) = leaves.next_within(candidates.least_cost())? {
@@ -71,27 +79,5 @@ impl<'a> Neighbourhood<'a> {
                 return Ok(Some(found));
             }
         }
-    }
-}
-
-struct ScreenDistance<'a, 's> {
-    disc: Neighbourhood<'s>,
-    square: &'a Region,
-    occluders: &'a RefCell<Occluders<'s>>,
-}
-
-impl<'a> Metric for ScreenDistance<'a, '_> {
-    type Local = ViewVolume<'a>;
-
-    fn localize(&self, frame: &Frame) -> ViewVolume<'a> {
-        ViewVolume::new(self.disc.view, self.disc.filter, self.square, frame)
-    }
-
-    fn least_cost(&self, volume: &ViewVolume, bounds: &Bounds) -> Option<f64> {
-        if volume.classify(bounds) == Overlap::Outside {
-            return None;
-        }
-        let pixels = volume.screen_rect(bounds).map_or(0.0, |rect| rect.distance_to(self.disc.centre));
-        (pixels <= self.disc.radius && !self.occluders.borrow_mut().hide(volume, bounds)).then_some(pixels)
     }
 }

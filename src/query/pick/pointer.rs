@@ -3,9 +3,7 @@
 use glam::DVec2;
 
 use super::by_distance::Neighbourhood;
-use super::feature_snap;
-use super::nearby;
-use super::snap;
+use super::{feature_snap, nearby, snap};
 use crate::error::Result;
 use crate::query::filter::Filter;
 use crate::query::ray::hit::Hit;

@@ -50,12 +50,7 @@ pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<
 }
 
 /// Every crossing, nearest first. One through a shared edge or vertex is reported once, as the lowest triangle.
-pub fn raycast_all(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Result<Vec<Hit>> {
-    let mut hits = Vec::new();
-    raycast_all_into(scene, ray, span, filter, &mut hits).map(|()| hits)
-}
-
-/// As `raycast_all`, adding to a list whose room can be used again.
+/// They are added to a list whose room can be used again.
 pub fn raycast_all_into(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, hits: &mut Vec<Hit>) -> Result<()> {
     let (mut all, mut room) = (Vec::<Found>::new(), Ok(()));
     let mut keep = |found| {

@@ -4,7 +4,7 @@ use super::view_volume::ViewVolume;
 use crate::bvh::{Flow, union_of_items};
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap, Plane, Polygon, Region};
-use crate::query::descent::{BestFirst, Leaf, Metric, Participants};
+use crate::query::descent::{BestFirst, Leaf, Participants};
 use crate::query::filter::Filter;
 use crate::scene::Scene;
 use crate::view::View;
@@ -44,7 +44,13 @@ pub fn boxes_in_view(scene: &Scene, view: &View, coarsest: f64, visit: &dyn Fn(&
 /// Infinite where nothing is in view.
 pub fn nearest_in_view(scene: &Scene, view: &View) -> Result<f64> {
     let (region, filter) = (&Region::rectangle(view.viewport), &Filter { all_drawn: true, ..Filter::default() });
-    let mut leaves = BestFirst::new(Participants { scene, filter }, Depth { view, region })?;
+    let localize = |frame: &Frame| ViewVolume::new(view, Filter::NONE, region, frame);
+    let least_depth = |volume: &ViewVolume, bounds: &Bounds| {
+        let depth = depth_in(volume);
+        let least = depth.height(bounds.centre()) - depth.normal.abs().dot(bounds.half_size());
+        (volume.classify(bounds) != Overlap::Outside).then_some(least)
+    };
+    let mut leaves = BestFirst::new(Participants { scene, filter }, &localize, &least_depth)?;
     let (mut nearest, mut polygon) = (f64::INFINITY, Polygon::default());
     for _ in 0..MAX_LEAVES {
         let Some(Leaf { placed, local, triangles }) = leaves.next_within(nearest / 2.0)? else { break };
@@ -62,23 +68,4 @@ pub fn nearest_in_view(scene: &Scene, view: &View) -> Result<f64> {
 /// In perspective, a point's homogeneous w is its depth.
 fn depth_in(volume: &ViewVolume) -> Plane {
     volume.to_window.row(3).into()
-}
-
-struct Depth<'a> {
-    view: &'a View,
-    region: &'a Region,
-}
-
-impl<'a> Metric for Depth<'a> {
-    type Local = ViewVolume<'a>;
-
-    fn localize(&self, frame: &Frame) -> ViewVolume<'a> {
-        ViewVolume::new(self.view, Filter::NONE, self.region, frame)
-    }
-
-    fn least_cost(&self, volume: &ViewVolume, bounds: &Bounds) -> Option<f64> {
-        let depth = depth_in(volume);
-        let least = depth.height(bounds.centre()) - depth.normal.abs().dot(bounds.half_size());
-        (volume.classify(bounds) != Overlap::Outside).then_some(least)
-    }
 }

@@ -51,6 +51,7 @@ impl ScreenTriangle {
         let [a, b, c] = self.corners;
         lower(lower(a, b), c).z - DEPTH_ERROR
     }
+
     #[inline]
     pub fn is_edge_on(&self) -> bool {
         let [a, b, c] = self.corners;

@@ -3,8 +3,7 @@
 use glam::{DMat4, DVec2, DVec4};
 
 use crate::geom::{Bounds, Frame, Overlap, Plane, Rect, Region};
-use crate::query::filter::Filter;
-use crate::query::filter::MAX_CLIP_PLANES;
+use crate::query::filter::{Filter, MAX_CLIP_PLANES};
 use crate::view::View;
 
 /// Boxes are taken to be this much larger on screen, in pixels, which covers the rounding of their projection.
@@ -28,7 +27,7 @@ impl<'a> ViewVolume<'a> {
         let eye = frame.vector_to_local(eye.truncate() - to_world.translation * eye.w).extend(eye.w);
         let to_window = view.window_from(to_world);
         let mut planes = [Plane::default(); SIDES + 2 + MAX_CLIP_PLANES];
-        planes[..SIDES].copy_from_slice(&side_planes(&to_window, view.viewport));
+        planes[..SIDES].copy_from_slice(&Plane::sides(&to_window, view.viewport));
         planes[SIDES] = to_window.row(2).into();
         planes[SIDES + 1] = (to_window.row(3) - to_window.row(2)).into();
         for (local, world) in planes[SIDES + 2..].iter_mut().zip(clip) {
@@ -61,7 +60,7 @@ impl<'a> ViewVolume<'a> {
             Some(_) => Overlap::Outside,
             None => {
                 let on_screen = self.region.bounds().intersection(self.viewport).grown(BOX_MARGIN);
-                Overlap::Partial.min(classify_against(&side_planes(&self.to_window, on_screen), bounds))
+                Overlap::Partial.min(classify_against(&Plane::sides(&self.to_window, on_screen), bounds))
             }
         }
     }
@@ -85,11 +84,6 @@ impl<'a> ViewVolume<'a> {
         }
         (in_front && rect.size().is_finite()).then(|| rect.grown(BOX_MARGIN))
     }
-}
-
-fn side_planes(to_window: &DMat4, rect: Rect) -> [Plane; SIDES] {
-    let (x, y, w) = (to_window.row(0), to_window.row(1), to_window.row(3));
-    [x - w * rect.min.x, w * rect.max.x - x, y - w * rect.min.y, w * rect.max.y - y].map(Plane::from)
 }
 
 fn classify_against(planes: &[Plane], bounds: &Bounds) -> Overlap {

@@ -61,12 +61,5 @@ fn touching(shape: &Shape, triangles: &[u32]) -> Result<Vec<u32>> {
 
 /// Keeps those that are among the others, or those that are not. Both lists ascend.
 fn retain(triangles: &mut Vec<u32>, mut others: &[u32], among: bool) {
-    triangles.retain(|&triangle| {
-        if others.first().is_some_and(|&next| next < triangle) {
-            others = &others[others.partition_point(|&next| next < triangle)..];
-        }
-        let is_among = others.first() == Some(&triangle);
-        others = &others[usize::from(is_among)..];
-        is_among == among
-    });
+    triangles.retain(|&triangle| order::skip_to(&mut others, triangle) == among);
 }
