@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3A, Vec4};
+use glam::{DVec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::connectivity::{ASCENDS, DEGENERATE, NONE, TARGET};
 use super::radial::link_round_edge;
@@ -155,12 +155,11 @@ impl ConnectivityBuild {
                 self.tangled.try_extend(&[longest, longest.next(), longest.previous()])?;
                 (ends, flags) = (if mesh.is_finite(triangle) { ends } else { [0; 3] }, DEGENERATE);
             }
-            for (own, from, to) in [(0, ends[0], ends[1]), (1, ends[1], ends[2]), (2, ends[2], ends[0])] {
-                let (own, low, high) = (triangle * 3 + own, from.min(to), from.max(to));
-                highs[own as usize] = high | flags | if from < to { ASCENDS } else { 0 };
-                links[own as usize] =
-                    if from == to { own | flags } else { std::mem::replace(&mut heads[low as usize], own) };
-            }
+            let first = triangle as usize * 3;
+            let (links, highs) = (&mut links[first..first + 3], &mut highs[first..first + 3]);
+            (links[0], highs[0]) = enlist(heads, triangle * 3, ends[0], ends[1], flags);
+            (links[1], highs[1]) = enlist(heads, triangle * 3 + 1, ends[1], ends[2], flags);
+            (links[2], highs[2]) = enlist(heads, triangle * 3 + 2, ends[2], ends[0], flags);
         }
         Ok(())
     }
@@ -252,6 +251,13 @@ impl ConnectivityBuild {
     }
 }
 
+/// Puts a half-edge in the list of its lower vertex. Returns its link, and its higher vertex with its flags.
+#[inline(always)]
+fn enlist(heads: &mut [u32], own: u32, from: u32, to: u32, flags: u32) -> (u32, u32) {
+    let link = if from == to { own | flags } else { std::mem::replace(&mut heads[from.min(to) as usize], own) };
+    (link, from.max(to) | flags | if from < to { ASCENDS } else { 0 })
+}
+
 fn size_and_hairline(mesh: &Mesh, bounds: &Bounds) -> (f64, Crack) {
     let (count, corner) = (mesh.triangle_count() * 3, |at: usize| mesh.corners(at as u32 / 3)[at % 3]);
     let middle = order::median_point(count, &corner);
@@ -266,9 +272,9 @@ fn size_and_hairline(mesh: &Mesh, bounds: &Bounds) -> (f64, Crack) {
 #[inline]
 fn is_plainly_wide([a, b, c]: [Vec4; 3]) -> bool {
     let (first, second) = (Vec3A::from_vec4(b - a), Vec3A::from_vec4(c - a));
-    let (reach, area) = (first.abs() + second.abs(), first.cross(second).abs());
-    let (reach, size) = (reach.element_sum(), Vec3A::from_vec4(a).abs().element_sum());
-    area.element_sum() > reach * (size + reach) * exp2(-20) as f32
+    let run = first.abs() + second.abs();
+    let size = Vec3A::from_vec4(a).abs() + run;
+    first.cross(second).abs().cmpgt((run.yzx() * size.zxy() + run.zxy() * size.yzx()) * exp2(-20) as f32).any()
 }
 
 /// The longest half-edge of a triangle that has no normal, and that is so thin that its neighbours meet across it.

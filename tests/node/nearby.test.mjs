@@ -15,7 +15,7 @@ import {
   unit,
   unwelded,
 } from "../support/meshes.mjs";
-import { crossings, keyOf, mix } from "../support/reference.mjs";
+import { crossings, keyOf, mix, worldTriangles } from "../support/reference.mjs";
 import { distanceToSegment, edgesOf, keepers, outlineOf, toWindow } from "../support/screen-reference.mjs";
 import { randomStage } from "../support/stage.mjs";
 
@@ -57,19 +57,21 @@ test("a radius finds the nearest outline that brute force finds, and what is see
   assert.ok(found > 100, String(found));
 });
 
-/** Borders and creases, by comparing every pair of triangles that have an edge in common. */
-function featureEdges(triangles) {
-  const byEdge = new Map();
-  for (const { object, corners } of triangles) {
-    for (const [corner, ends] of edgesOf(corners).entries()) {
+/** Borders, and bends of over some degrees in the mesh's own space, by comparing triangles with an edge in common. */
+function featureEdges(scene, triangles, degrees) {
+  const [byEdge, own] = [new Map(), new Map()];
+  for (const { object, triangle, corners } of triangles) {
+    if (!own.has(object)) own.set(object, worldTriangles(object, scene.geometry(object)));
+    const local = own.get(object).find((entry) => entry.triangle === triangle).corners;
+    for (const [corner, ends] of edgesOf(local).entries()) {
       const [from, to] = ends.toSorted((a, b) => (String(a) < String(b) ? -1 : 1));
       const key = `${object} ${from} ${to}`;
-      const normal = unit(cross(subtract(to, from), subtract(corners[(corner + 2) % 3], from)));
-      byEdge.set(key, { ends, normals: [...(byEdge.get(key)?.normals ?? []), normal] });
+      const normal = unit(cross(subtract(to, from), subtract(local[(corner + 2) % 3], from)));
+      byEdge.set(key, { ends: edgesOf(corners)[corner], normals: [...(byEdge.get(key)?.normals ?? []), normal] });
     }
   }
   return [...byEdge.values()]
-    .filter(({ normals: [a, b] }) => !b || -dot(a, b) < Math.cos(Math.PI / 9))
+    .filter(({ normals: [a, b] }) => !b || -dot(a, b) < Math.cos((degrees * Math.PI) / 180))
     .map(({ ends }) => ends);
 }
 
@@ -77,7 +79,9 @@ test("a snap is the nearest visible vertex, or else lies on the nearest visible 
   const counts = { vertex: 0, edge: 0, none: 0 };
   for (let seed = 0; seed < 40; seed++) {
     const { scene, triangles, view, options, random } = randomStage(seed);
-    const [filter, edges] = [{ clip: options.clip }, featureEdges(triangles)];
+    // A bend between these may be one of the facets of a curve.
+    const [edges, sharpEdges] = [20, 40].map((degrees) => featureEdges(scene, triangles, degrees));
+    const filter = { clip: options.clip };
     const isSeen = (point) => {
       if (!keepers(view, filter.clip, true).every((height) => height(point) >= -1e-9)) return false;
       const origin = unproject([...toWindow(view, point), 0], view);
@@ -89,7 +93,7 @@ test("a snap is the nearest visible vertex, or else lies on the nearest visible 
     const located = (points) => points.map((point) => ({ point, window: toWindow(view, point) }));
     const vertices = located(triangles.flatMap(({ corners }) => corners));
     const onEdges = located(
-      edges.flatMap(([from, to]) => Array.from({ length: 40 }, (_, step) => mix(from, to, (step + 0.5) / 40))),
+      sharpEdges.flatMap(([from, to]) => Array.from({ length: 40 }, (_, step) => mix(from, to, (step + 0.5) / 40))),
     );
     for (let round = 0; round < 25; round++) {
       const pointer = randomPoint(random, view.viewport);
