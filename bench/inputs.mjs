@@ -118,3 +118,8 @@ export const countDiffering = (ours, theirs) =>
       count + (distance !== theirs[place] && !(Math.abs(distance / theirs[place] - 1) < 1e-5)),
     0,
   );
+
+/** A path in Node, and a URL in a browser. */
+export async function readText(at) {
+  return globalThis.process?.getBuiltinModule("fs").readFileSync(at, "utf8") ?? (await fetch(at)).text();
+}

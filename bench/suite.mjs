@@ -10,6 +10,7 @@ import { holds, load } from "./jobs/load.mjs";
 import { objects } from "./jobs/objects.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
 import { lasso, tools } from "./jobs/select.mjs";
+import { topology } from "./jobs/topology.mjs";
 
 export const JOBS = {
   build,
@@ -20,6 +21,7 @@ export const JOBS = {
   lasso,
   tools,
   faces,
+  topology,
   cliffs,
   load,
   holds,

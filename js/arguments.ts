@@ -5,7 +5,7 @@ import * as check from "./check.js";
 import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
 import { escapeText } from "./text.js";
-import type { FilterRecord, RegionRecord, SetRecord, Side, StateRecord } from "./wasm/core.js";
+import type { FilterRecord, OperandRecord, RegionRecord, SetRecord, Side, StateRecord, Whole } from "./wasm/core.js";
 
 export const SIDES: readonly Side[] = ["both", "front", "back"];
 const MAX_PLANES = 6;
@@ -89,12 +89,16 @@ export function copyIndices(
 export function triangleSet(set: unknown, name: string): SetRecord {
   if (!Array.isArray(set)) throw check.wrong(name, "an array of { object, triangles }", set);
   const [objects, counts] = [check.allocate(Uint32Array, set.length), check.allocate(Uint32Array, set.length)];
+  const pairs: number[] = [];
   let total = 0;
   const lists = Array.from(objects, (_, index) => {
-    const { object, triangles } = check.fields(set[index], `${name}[${index}]`);
+    const { object, triangles, edges } = check.fields(set[index], `${name}[${index}]`);
     const listed = check.optional(triangles, `${name}[${index}].triangles`, check.list);
-    const count = listed?.length;
+    const sides = check.optional(edges, `${name}[${index}].edges`, check.list);
+    const count = listed?.length ?? (sides && 0);
     [objects[index], counts[index]] = [check.index(object, `${name}[${index}].object`), count ?? WHOLE];
+    for (let at = 0; sides && at < sides.length; at++)
+      pairs.push(objects[index] as number, check.index(sides[at], `${name}[${index}].edges[${at}]`));
     total += count ?? 0;
     return listed;
   });
@@ -107,8 +111,18 @@ export function triangleSet(set: unknown, name: string): SetRecord {
     else copyIndices(listed, `${name}[${index}].triangles`, triangles.subarray(start), 0, count);
     start += count;
   }
-  return { objects, counts, triangles };
+  return { objects, counts, triangles, edges: pairs.length > 0 ? Uint32Array.from(pairs) : undefined };
 }
+
+/** A list that starts with a number is a point. */
+export function pointOrSet(value: unknown, name: string): OperandRecord {
+  return typeof check.list(value, name)[0] === "number"
+    ? { point: check.numbers(value, name, 3), set: undefined }
+    : { point: undefined, set: triangleSet(value, name) };
+}
+
+export const whole = (value: unknown, name: string): Whole =>
+  check.choice(value, name, ["face", "body", "object", "part"]);
 
 export function region(value: unknown): RegionRecord {
   const { box, lasso, brush, radius } = check.fields(value, "region");

@@ -3,40 +3,27 @@
 import { SIDES } from "./arguments.js";
 import { vectorAt } from "./block.js";
 import { readTexts } from "./text.js";
-import type { Face, ObjectInfo, TriangleSet } from "./types.js";
-import type { FaceRecord, ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
+import type { ObjectInfo, TriangleSet } from "./types.js";
+import type { ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
 
 /** Few enough that a table fits in the room that a full memory has left. */
 const ROWS_PER_TABLE = 1024;
+const NO_EDGES = new Uint32Array();
 
-export function readSet({ objects, counts, triangles }: SetRecord): TriangleSet {
-  let end = 0;
+export function readSet({ objects, counts, triangles, edges = NO_EDGES }: SetRecord): TriangleSet {
+  let [end, pair] = [0, 0];
   return Array.from(counts, (count, index) => {
     end += count;
-    return { object: objects[index] as number, triangles: toArray(triangles, end - count, count) };
+    const entry = { object: objects[index] as number, triangles: toArray(triangles, end - count, count) };
+    if (edges[pair] !== entry.object) return entry;
+    const own = [];
+    for (; edges[pair] === entry.object; pair += 2) own.push(edges[pair + 1] as number);
+    return { ...entry, edges: own };
   });
 }
 
-export function readFace(
-  object: number,
-  { set, id, kind, area, point, axis, radius, concave, sweep }: FaceRecord,
-): Face {
-  return {
-    object,
-    id,
-    set: readSet(set),
-    kind,
-    area,
-    ...(point && { point: vectorAt(point) }),
-    ...(axis && { axis: vectorAt(axis) }),
-    ...(radius !== undefined && { radius }),
-    ...(concave !== undefined && { concave }),
-    ...(sweep !== undefined && { sweep }),
-  };
-}
-
 /** Several times as fast as `Array.from`, which goes through an iterator. */
-function toArray(numbers: Uint32Array, start: number, count: number): number[] {
+export function toArray(numbers: Uint32Array, start: number, count: number): number[] {
   const array = new Array<number>(count);
   for (let index = 0; index < count; index++) array[index] = numbers[start + index] as number;
   return array;

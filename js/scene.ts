@@ -1,13 +1,16 @@
 import * as args from "./arguments.js";
 import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js";
+import { TableReader } from "./brep.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
 import { readNodes } from "./nodes.js";
-import { readFace, readObject, readObjects, readSet } from "./results.js";
+import { readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import { checkTexture, withTexture } from "./texture.js";
 import type {
+  Between,
+  Edge,
   Face,
   Filter,
   Hit,
@@ -22,13 +25,14 @@ import type {
   Region,
   SceneNode,
   SelectOptions,
+  Topology,
   TriangleSet,
   TriangleSetInput,
   Vec3,
   View,
 } from "./types.js";
 import { meshEdit, type Sink, writeMesh } from "./upload.js";
-import { MeshUpload, type SceneCore } from "./wasm/core.js";
+import { MeshUpload, type SceneCore, type TableRecord } from "./wasm/core.js";
 
 /**
  * Geometry and the queries on it, with no DOM and no GPU. Triangles and vertices keep the caller's or the file's own
@@ -215,6 +219,15 @@ export class Scene {
     }
   }
 
+  /** Every crossing under a point in window coordinates, nearest first, as `raycastAll` gives them: "select other". */
+  pickAll(x: number, y: number, view: View, options?: Filter): Hit[] {
+    this.#store.requireLive();
+    const at = [check.finite(x, "x"), check.finite(y, "y")] as const;
+    const filter = args.filter(check.optionalFields(options, "options"));
+    sendView(view);
+    return this.#store.query(filter, (core) => receiveHits(core.pick_all(...at), core));
+  }
+
   /** The nearest point of any triangle, within `far` at most. `distance` is from `point`, and `frontFacing` says on which side that lies. */
   closest(point: ArrayLike<number>, options?: Filter & { far?: number }): Hit | null {
     const store = this.#store;
@@ -248,7 +261,11 @@ export class Scene {
     const shape = args.region(region);
     const fields = check.optionalFields(options, "options");
     const { through = false, contained = false } = fields;
-    const how = { through: check.flag(through, "through"), contained: check.flag(contained, "contained") };
+    const how = {
+      through: check.flag(through, "through"),
+      contained: check.flag(contained, "contained"),
+      whole: check.optional(fields.whole, "whole", args.whole),
+    };
     const filter = args.filter(fields);
     sendView(view);
     return readSet(this.#store.query(filter, (core) => core.select(shape, how)));
@@ -269,18 +286,43 @@ export class Scene {
     this.#store.requireLive();
     const { object, triangle } = check.fields(seed, "seed");
     const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
-    return readFace(
-      start[0],
-      this.#store.ask((core) => core.face(...start)),
-    );
+    return this.#table(start[0], (core) => core.face(...start)).face();
   }
 
-  /** World-space figures for the set, or the whole scene, visible or not. `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */
-  measure(set?: TriangleSetInput): { triangles: number; area: number; volume: number; centroid: Vec3; normal: Vec3 } {
+  /** All of an object's faces, edges, holes and bodies. They depend on its mesh alone. */
+  topology(object: number): Topology {
+    this.#store.requireLive();
+    const id = check.index(object, "object");
+    return this.#table(id, (core) => core.topology(id)).topology();
+  }
+
+  /** `id` may be any side that lies on the edge. Null for a side inside a face. */
+  edge(object: number, id: number): Edge | null {
+    this.#store.requireLive();
+    const on = [check.index(object, "object"), check.index(id, "id")] as const;
+    return this.#table(on[0], (core) => core.edge(...on)).edge();
+  }
+
+  /** The nearest points of two points or sets, such as two parts: exact on the triangles, and 0 where they touch or cross. */
+  between(a: Vec3 | TriangleSetInput, b: Vec3 | TriangleSetInput): Between {
+    this.#store.requireLive();
+    const [first, second] = [args.pointOrSet(a, "a"), args.pointOrSet(b, "b")];
+    return this.#table(0, (core) => core.between(first, second)).between();
+  }
+
+  /** World-space figures for the set, or the whole scene, visible or not. `length` is the sum over the set's edges; `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */
+  measure(set?: TriangleSetInput): {
+    triangles: number;
+    length: number;
+    area: number;
+    volume: number;
+    centroid: Vec3;
+    normal: Vec3;
+  } {
     this.#store.requireLive();
     const given = check.optional(set, "set", args.triangleSet);
-    const { triangles, area, volume, centroid, normal } = this.#store.ask((core) => core.measure(given));
-    return { triangles, area, volume, centroid: vectorAt(centroid), normal: vectorAt(normal) };
+    const { triangles, length, area, volume, centroid, normal } = this.#store.ask((core) => core.measure(given));
+    return { triangles, length, area, volume, centroid: vectorAt(centroid), normal: vectorAt(normal) };
   }
 
   /** `a` with `b`, without it, or what they share. So the inverse of a set is `combine([{ object }], set, "remove")`. */
@@ -313,6 +355,10 @@ export class Scene {
 
   [DISPOSE](): void {
     this.dispose();
+  }
+
+  #table(object: number, ask: (core: SceneCore) => TableRecord): TableReader {
+    return new TableReader(this.#store.ask(ask), object);
   }
 
   #withUpload<T>(mesh: check.Fields, needsPositions: boolean, use: (core: SceneCore, upload: MeshUpload) => T): T {

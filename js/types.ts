@@ -62,10 +62,19 @@ export interface Hit {
 }
 
 /** Ascending by object, then by triangle, with no empty entry. It survives JSON. As input, any order will do. */
-export type TriangleSet = readonly { readonly object: number; readonly triangles: readonly number[] }[];
+export type TriangleSet = readonly {
+  readonly object: number;
+  readonly triangles: readonly number[];
+  /** The ids of edges, where there are some. */
+  readonly edges?: readonly number[];
+}[];
 
-/** A set as an argument: in any order, with repeats, in typed arrays too, and with no `triangles` for a whole object. */
-export type TriangleSetInput = readonly { readonly object: number; readonly triangles?: ArrayLike<number> }[];
+/** A set as an argument: in any order, with repeats, in typed arrays too, and with neither list for a whole object. */
+export type TriangleSetInput = readonly {
+  readonly object: number;
+  readonly triangles?: ArrayLike<number>;
+  readonly edges?: ArrayLike<number>;
+}[];
 
 /** What is filtered out, clipped or unpickable hides nothing from a query. */
 export interface Filter {
@@ -112,6 +121,8 @@ export interface SelectOptions extends Filter {
   through?: boolean;
   /** Take only triangles that lie wholly inside the region. Default false: any overlap counts. */
   contained?: boolean;
+  /** Takes each face, body, object or part that the region touches; with `contained`, each that lies wholly in it. */
+  whole?: "face" | "body" | "object" | "part";
 }
 
 export interface ObjectState {
@@ -161,6 +172,8 @@ export interface MeshData {
   positions: ArrayLike<number>;
   /** Without indices, every three vertices make a triangle. */
   indices?: ArrayLike<number>;
+  /** A CAD kernel's own face number for each triangle. The faces are then exactly those, and only their surfaces are fitted. */
+  faces?: ArrayLike<number>;
   /** r, g, b bytes per vertex. */
   colors?: Uint8Array;
   /** r, g, b bytes per triangle, for labels and heat maps. They replace the other colours. */
@@ -209,7 +222,7 @@ export interface Camera {
 /** The face that a CAD program would select, in world space. */
 export interface Face {
   readonly object: number;
-  /** Its lowest triangle. */
+  /** The number from `MeshData.faces`; otherwise its lowest triangle. */
   readonly id: number;
   readonly set: TriangleSet;
   /** "other" is a free-form face: a smooth patch between sharp edges and faces of the other kinds. */
@@ -225,6 +238,71 @@ export interface Face {
   readonly concave?: boolean;
   /** For a cylinder, cone or torus: how far it goes round its axis, in degrees. 360 for a bore or a pin, 90 for the usual fillet. */
   readonly sweep?: number;
+}
+
+/** Where two faces meet, sharply or at a tangent, or a border: from corner to corner, or all the way round. */
+export interface Edge {
+  readonly object: number;
+  /** Its lowest triangle side: 3t + k is the side from corner k of triangle t to the next. */
+  readonly id: number;
+  /** Only this edge. */
+  readonly set: TriangleSet;
+  readonly kind: "line" | "circle" | "other";
+  /** Face ids, ascending; one for a border. */
+  readonly faces: readonly number[];
+  /** In order. The first and last are its corners, or the same point where it has none. */
+  readonly points: readonly Vec3[];
+  /** Of the true line or arc; of the polyline for "other". */
+  readonly length: number;
+  /** Through the material, in degrees, at its middle: 90 on a cube, 180 at a tangent, 270 in an inside corner. Absent for a border. */
+  readonly angle?: number;
+  readonly center?: Vec3;
+  readonly axis?: Vec3;
+  readonly radius?: number;
+}
+
+/** A concave cylinder that goes all the way round. A counterbore is two holes on one axis. An inside fillet or a slot is none. */
+export interface Hole {
+  /** Its face's id. */
+  readonly face: number;
+  readonly diameter: number;
+  /** Of the cylinder, along its axis. */
+  readonly depth: number;
+  /** The middle of its axis. */
+  readonly point: Vec3;
+  readonly axis: Vec3;
+  /** Whether it is open at both ends. A counterbore has a floor, and is not. */
+  readonly through: boolean;
+}
+
+/** One solid, with the cavities inside it, or one connected sheet. Solids that only touch are separate. */
+export interface Body {
+  readonly set: TriangleSet;
+  readonly closed: boolean;
+  /** Positive however it is wound. Absent where it is not closed. */
+  readonly volume?: number;
+}
+
+/** Each list is ascending by id or by lowest triangle. */
+export interface Topology {
+  readonly faces: readonly Face[];
+  readonly edges: readonly Edge[];
+  readonly holes: readonly Hole[];
+  readonly bodies: readonly Body[];
+}
+
+export interface Gap {
+  readonly distance: number;
+  readonly from: Vec3;
+  readonly to: Vec3;
+}
+
+/** What `Scene.between` gives: the nearest points, and more where each of the two is a point, one face or one edge. */
+export interface Between extends Gap {
+  /** Between their true centres, parallel axes or parallel planes. */
+  readonly centers?: Gap;
+  /** In degrees. Between two planes' normals, from 0 to 180; with a line or an axis, from 0 to 90. */
+  readonly angle?: number;
 }
 
 /**

@@ -16,6 +16,9 @@ const ATTRIBUTES: Readonly<Record<string, AttributeDescriptor>> = {
   normals: { semantic: "normal", domain: "vertex", component_type: "f32" },
   uvs: { semantic: "uv", domain: "vertex", component_type: "f32" },
 };
+/** Those that `update` cannot change. */
+const FIXED_ATTRIBUTES: typeof ATTRIBUTES = { faces: { semantic: "face", domain: "triangle", component_type: "u32" } };
+const ALL_ATTRIBUTES = { ...ATTRIBUTES, ...FIXED_ATTRIBUTES };
 const ARRAY_TYPES = { u8: Uint8Array, u32: Uint32Array, f32: Float32Array };
 
 /** Where slices go: a `MeshUpload` in this module's memory, or a worker. */
@@ -26,7 +29,7 @@ export interface Sink {
 
 /** The arrays among a caller's fields, each read once. */
 export const meshFields = (fields: Fields): Fields =>
-  Object.fromEntries(["positions", "indices", ...Object.keys(ATTRIBUTES)].map((name) => [name, fields[name]]));
+  Object.fromEntries(["positions", "indices", ...Object.keys(ALL_ATTRIBUTES)].map((name) => [name, fields[name]]));
 
 /** What `update` is to do to a mesh: the arrays to send, and the attributes that null removes. Undefined for nothing. */
 export function meshEdit(change: Fields): { arrays: Fields; removed: Semantic[] } | undefined {
@@ -55,7 +58,7 @@ export function* writeMesh(sink: Sink, mesh: Fields, needsPositions = true): Gen
     yield* write(sink, "doubles", positions, "positions", Float64Array, copyNumbers);
   }
   if (indices !== undefined) yield* write(sink, "indices", indices, "indices", Uint32Array, copyIndices);
-  for (const [name, descriptor] of Object.entries(ATTRIBUTES)) {
+  for (const [name, descriptor] of Object.entries(ALL_ATTRIBUTES)) {
     const values = mesh[name];
     if (values === undefined) continue;
     // Other numbers would wrap silently.
@@ -68,7 +71,7 @@ export function* writeMesh(sink: Sink, mesh: Fields, needsPositions = true): Gen
       values,
       name,
       ARRAY_TYPES[descriptor.component_type],
-      copyNumbers,
+      descriptor.component_type === "u32" ? (copyIndices as Convert<Numbers>) : copyNumbers,
       descriptor,
     );
   }

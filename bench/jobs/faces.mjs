@@ -4,7 +4,7 @@ import { MeshBVH } from "three-mesh-bvh";
 import { allFaces, CLASSES, PARTS, trials } from "../../tests/support/face-score.mjs";
 import { HOSES } from "../../tests/support/hoses.mjs";
 import { knot } from "../../tests/support/meshes.mjs";
-import { peerGeometry } from "../inputs.mjs";
+import { peerGeometry, readText } from "../inputs.mjs";
 import { figure, race, table, times } from "../measure.mjs";
 
 function timed(work) {
@@ -14,12 +14,12 @@ function timed(work) {
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
-async function score(title, Scene, folder, read) {
+async function score(title, Scene, folder) {
   const results = [];
   for (const part of PARTS) {
     const scene = new Scene();
     const [object] = await scene.load(`${folder}/${part}.stl`);
-    const truth = JSON.parse(await read(`${folder}/${part}.faces.json`));
+    const truth = JSON.parse(await readText(`${folder}/${part}.faces.json`));
     for (const { kind, triangle, isRight } of trials(scene.geometry(object), truth)) {
       const [found, first] = timed(() => scene.face({ object, triangle }));
       const [, again] = timed(() => scene.face({ object, triangle }));
@@ -77,10 +77,8 @@ async function costs(Scene, folder) {
 }
 
 export async function faces({ builds, dataFolder }) {
-  const files = globalThis.process?.getBuiltinModule("fs");
-  const read = async (at) => (files ? files.readFileSync(at, "utf8") : (await fetch(at)).text());
   const tables = [];
   for (const [index, { Scene }] of dataFolder ? builds.entries() : [])
-    tables.push(await score(index ? "CAD faces in the baseline" : "CAD faces", Scene, dataFolder, read));
+    tables.push(await score(index ? "CAD faces in the baseline" : "CAD faces", Scene, dataFolder));
   return [...tables, await costs(builds[0].Scene, dataFolder)].join("\n");
 }

@@ -16,6 +16,8 @@ mod asset;
 #[cfg(feature = "widget")]
 mod block;
 #[cfg(feature = "widget")]
+mod brep;
+#[cfg(feature = "widget")]
 mod image;
 #[cfg(feature = "widget")]
 mod nodes;

@@ -13,35 +13,10 @@ use super::typed::{Numbers, enumeration, record};
 use crate::error::Result;
 use crate::geom::{self, Ray, Rect, Region, Span};
 use crate::memory;
-use crate::query::{self, Face, Measures, PickRadii, SelectOptions};
+use crate::query::{self, Measures, PickRadii, SelectOptions};
 use crate::scene::Scene;
-use crate::segment;
 
-enumeration! {
-    FaceKind for segment::FaceKind {
-        Plane = "plane",
-        Cylinder = "cylinder",
-        Cone = "cone",
-        Sphere = "sphere",
-        Torus = "torus",
-        Other = "other",
-    }
-}
-
-record! {
-    FaceRecord "FaceRecord" from FaceFields {
-        set: SetRecord,
-        id: u32,
-        kind: FaceKind,
-        area: f64,
-        point: Option<Numbers>,
-        axis: Option<Numbers>,
-        radius: Option<f64>,
-        concave: Option<bool>,
-        sweep: Option<f64>,
-    }
-}
-
+enumeration! { Whole for query::Whole { Face = "face", Body = "body", Object = "object", Part = "part", } }
 enumeration! { RegionKind for geom::RegionKind { Box = "box", Lasso = "lasso", Brush = "brush", } }
 
 record! {
@@ -57,12 +32,14 @@ record! {
     SelectRecord "SelectRecord" {
         through: bool,
         contained: bool,
+        whole: Option<Whole>,
     }
 }
 
 record! {
     MeasuresRecord "MeasuresRecord" from MeasuresFields {
         triangles: f64,
+        length: f64,
         area: f64,
         volume: f64,
         centroid: Numbers,
@@ -75,6 +52,18 @@ impl SceneCore {
     fn ready_for(&self, rays: usize) -> Ref<'_, Scene> {
         self.scene.borrow_mut().prepare_rays(rays);
         self.scene.borrow()
+    }
+
+    #[inline]
+    fn crossings(&mut self, ray: Option<(Ray, Span)>) -> Result<usize> {
+        let mut hits = std::mem::take(&mut self.hits);
+        hits.clear();
+        if let Some((ray, span)) = ray {
+            query::raycast_all_into(&self.ready_for(1), &ray, span, &self.filter, &mut hits)?;
+        }
+        block::reply_hits(&hits);
+        self.hits = hits;
+        Ok(self.hits.len())
     }
 }
 
@@ -92,14 +81,12 @@ impl SceneCore {
 
     /// Returns how many hits there are. The first of them are in the block.
     pub fn raycast_all(&mut self, near: f64, far: f64) -> Result<usize> {
-        let mut hits = std::mem::take(&mut self.hits);
-        hits.clear();
-        if let Some(ray) = block::ray() {
-            query::raycast_all_into(&self.ready_for(1), &ray, Span { near, far }, &self.filter, &mut hits)?;
-        }
-        block::reply_hits(&hits);
-        self.hits = hits;
-        Ok(self.hits.len())
+        self.crossings(block::ray().map(|ray| (ray, Span { near, far })))
+    }
+
+    /// As `raycast_all`.
+    pub fn pick_all(&mut self, x: f64, y: f64) -> Result<usize> {
+        self.crossings(block::view().ray_at(DVec2::new(x, y)))
     }
 
     /// Puts those from an index on into the block.
@@ -164,7 +151,8 @@ impl SceneCore {
             geom::RegionKind::Lasso => Region::lasso(&points)?,
             geom::RegionKind::Brush => Region::brush(&points, region.radius())?,
         };
-        let options = SelectOptions { through: options.through(), contained: options.contained() };
+        let whole = options.whole().map(Into::into);
+        let options = SelectOptions { through: options.through(), contained: options.contained(), whole };
         Ok((&query::select(&scene, &block::view(), &region, options, &self.filter)?).into())
     }
 
@@ -178,29 +166,18 @@ impl SceneCore {
         Ok((&query::grow(&self.scene.borrow(), object, triangle, degrees, &planes(clip))?).into())
     }
 
-    pub fn face(&self, object: u32, triangle: u32) -> Result<FaceRecord> {
-        let Face { set, id, kind, area, point, axis, radius, is_concave, sweep } =
-            query::face(&self.scene.borrow(), object, triangle)?;
-        let (point, axis) = (point.map(vector), axis.map(vector));
-        Ok(FaceFields {
-            set: (&set).into(),
-            id,
-            kind: kind.into(),
-            area,
-            point,
-            axis,
-            radius,
-            concave: is_concave,
-            sweep,
-        }
-        .into())
-    }
-
     pub fn measure(&self, set: Option<SetRecord>) -> Result<MeasuresRecord> {
         let scene = self.scene.borrow();
         let set = set.map(|set| set.read(&scene)).transpose()?;
-        let Measures { triangles, area, volume, centroid, normal } = query::measure(&scene, set.as_ref())?;
-        Ok(MeasuresFields { triangles, area, volume: volume + 0.0, centroid: vector(centroid), normal: vector(normal) }
-            .into())
+        let Measures { triangles, length, area, volume, centroid, normal } = query::measure(&scene, set.as_ref())?;
+        Ok(MeasuresFields {
+            triangles,
+            length,
+            area,
+            volume: volume + 0.0,
+            centroid: vector(centroid),
+            normal: vector(normal),
+        }
+        .into())
     }
 }

@@ -90,6 +90,8 @@ record! {
         /// How many of `triangles` each object has. Coming in, the largest u32 stands for all of the object.
         counts: Uint32Array,
         triangles: Uint32Array,
+        /// Pairs of an object and an edge of it. Coming in, any side on the edge stands for it.
+        edges: Option<Uint32Array>,
     }
 }
 
@@ -103,6 +105,10 @@ impl SetRecord {
                 u32::MAX => set.extend_with_first(object, whole)?,
                 _ => set.extend(object, rest.split_off(..count as usize).expect("the counts add up"))?,
             }
+        }
+        let edges = self.edges().map(|pairs| whole_numbers(&pairs)).transpose()?.unwrap_or_default();
+        for &[object, side] in edges.as_chunks().0 {
+            set.extend_edges(object, &[query::edge_id(scene, object, side)?])?;
         }
         let set = set.finish()?;
         scene.check_set(&set)?;
@@ -124,7 +130,10 @@ impl From<&TriangleSet> for SetRecord {
             triangles.subarray(start, start + count).copy_from(&entry.triangles);
             start += count;
         }
-        SetFields { objects, counts, triangles }.into()
+        let pairs: Vec<[u32; 2]> =
+            entries.iter().flat_map(|entry| entry.edges.iter().map(|&edge| [entry.object, edge])).collect();
+        let edges = (!pairs.is_empty()).then(|| pairs.as_flattened().into());
+        SetFields { objects, counts, triangles, edges }.into()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rays, boxes, planes, screen regions and the triangle test.
 
 mod aabb;
+mod apart;
 
 mod bounds;
 mod frame;
@@ -16,6 +17,7 @@ mod sheared;
 mod triangle;
 
 pub use aabb::Aabb;
+pub use apart::nearest_of_triangles;
 
 pub use bounds::Bounds;
 pub use frame::Frame;
@@ -28,7 +30,7 @@ pub use rect::Rect;
 pub use region::{Region, RegionKind};
 pub use segment::Segment;
 pub use sheared::{Axis, ShearedRay};
-pub use triangle::{Crossing, area_vector, cofactors, cross_triangle};
+pub use triangle::{Crossing, area_vector, circle_through, cofactors, cross_triangle};
 
 /// How a box lies to a volume or a region. `Partial` is always a safe answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

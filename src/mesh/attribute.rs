@@ -26,6 +26,8 @@ pub enum Semantic {
     Material,
     /// U8, by vertex or corner: a factor of the material's alpha.
     Alpha,
+    /// U32, by triangle: a CAD kernel's number for its face.
+    Face,
 }
 
 impl Semantic {
@@ -33,7 +35,7 @@ impl Semantic {
         match self {
             Self::Color | Self::TriangleColor | Self::Normal => 3,
             Self::Uv | Self::SecondUv => 2,
-            Self::Polygon | Self::Material | Self::Alpha => 1,
+            Self::Polygon | Self::Material | Self::Alpha | Self::Face => 1,
         }
     }
 
@@ -47,6 +49,7 @@ impl Semantic {
             Self::Uv | Self::SecondUv => "uvs",
             Self::Material => "materials",
             Self::Alpha => "alphas",
+            Self::Face => "faces",
         }
     }
 }

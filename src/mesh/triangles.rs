@@ -141,7 +141,16 @@ impl Mesh {
 
     /// For each triangle, where the mesh has several.
     pub fn material_numbers(&self) -> Option<&[u32]> {
-        match self.attribute(Semantic::Material) {
+        self.whole_numbers(Semantic::Material)
+    }
+
+    /// For each triangle, where the caller gave them.
+    pub fn face_numbers(&self) -> Option<&[u32]> {
+        self.whole_numbers(Semantic::Face)
+    }
+
+    fn whole_numbers(&self, semantic: Semantic) -> Option<&[u32]> {
+        match self.attribute(semantic) {
             Some(Attribute { values: Values::U32(numbers), .. }) => Some(numbers),
             _ => None,
         }

@@ -11,13 +11,17 @@ mod screen;
 
 mod visibility;
 
+mod brep;
+
 mod pick;
 
 mod sets;
 
-mod face;
-
-pub use face::{Face, face, step_toward_face};
+pub use brep::between::{Between, Operand, between};
+pub use brep::edge::{Edge, edge, edge_id, for_each_edge};
+pub use brep::face::{Face, face, step_toward_face};
+pub use brep::parts::{Hole, Parts, parts};
+pub use brep::placed::Placed;
 pub use filter::{Filter, Side};
 pub use pick::pointer::{PickRadii, SnapTo, pick};
 pub use ray::body::{Body, for_each_cap};
@@ -31,4 +35,5 @@ pub use sets::grow::{Growth, grow};
 pub use sets::measure::{Measures, bounds_of, measure};
 pub use sets::points::{corners, point_at};
 pub use sets::select::{SelectOptions, select};
+pub use sets::whole::{Whole, wholes};
 pub use visibility::sight::{hit_under, is_in_sight};

@@ -43,7 +43,7 @@ pub fn can_pool(shape: &Shape) -> bool {
     let fits = |attribute: &Attribute| match attribute.semantic {
         Semantic::Color | Semantic::TriangleColor => attribute.descriptor().component_type == ComponentType::U8,
         Semantic::Alpha | Semantic::Material => false,
-        Semantic::Polygon | Semantic::Normal | Semantic::Uv | Semantic::SecondUv => true,
+        Semantic::Polygon | Semantic::Face | Semantic::Normal | Semantic::Uv | Semantic::SecondUv => true,
     };
     !shape.is_textured && shape.mesh().attributes().iter().all(fits)
 }

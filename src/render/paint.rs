@@ -145,7 +145,7 @@ impl Paint {
 
 fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Option<(Group, PatchSpec<'a>)> {
     let (object, triangles) = (painted.object, &painted.triangles[..]);
-    let slot = scene.slot_of(object)?;
+    let slot = scene.slot_of(object).filter(|_| !triangles.is_empty())?;
     let (stored, entry) = (scene.stored_at(slot)?, &layout.entries[slot]);
     let drawn = DrawnMesh::of(stored.shape);
     let mut encoding = Encoding { has_corners: false, base: 0, version: drawn.index_version() };

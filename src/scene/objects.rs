@@ -363,9 +363,10 @@ impl Scene {
     }
 
     pub fn check_set(&self, set: &TriangleSet) -> Result<()> {
-        set.entries()
-            .iter()
-            .try_for_each(|entry| self.check_triangle(entry.object, entry.triangles[entry.triangles.len() - 1]))
+        set.entries().iter().try_for_each(|entry| match entry.triangles.last() {
+            Some(&last) => self.check_triangle(entry.object, last),
+            None => self.get(entry.object).map(drop),
+        })
     }
 
     fn update_frame(&mut self, slot: usize, shape_slot: usize) {

@@ -1,16 +1,18 @@
-//! Sets of triangles across objects.
+//! Sets of triangles and edges across objects.
 
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::order;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct SetEntry {
     pub object: u32,
     pub triangles: Vec<u32>,
+    /// Their ids.
+    pub edges: Vec<u32>,
 }
 
-/// Ascending by object and then by triangle, with no repeat and no empty entry.
+/// Ascending by object and then by triangle or edge, with no repeat and no empty entry.
 #[derive(Debug, Default, PartialEq)]
 pub struct TriangleSet {
     entries: Vec<SetEntry>,
@@ -18,7 +20,12 @@ pub struct TriangleSet {
 
 impl TriangleSet {
     pub fn single(object: u32, triangle: u32) -> Self {
-        Self { entries: vec![SetEntry { object, triangles: vec![triangle] }] }
+        Self::of(object, vec![triangle])
+    }
+
+    /// `triangles` ascend, and there are some.
+    pub fn of(object: u32, triangles: Vec<u32>) -> Self {
+        Self { entries: vec![SetEntry { object, triangles, edges: Vec::new() }] }
     }
 
     pub fn entries(&self) -> &[SetEntry] {
@@ -38,6 +45,7 @@ impl TriangleSet {
         let mut union = SetBuilder::default();
         for entry in self.entries.iter().chain(&other.entries) {
             union.extend(entry.object, &entry.triangles)?;
+            union.extend_edges(entry.object, &entry.edges)?;
         }
         union.finish()
     }
@@ -49,6 +57,10 @@ impl TriangleSet {
             let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].triangles);
             for &triangle in entry.triangles.iter().filter(|&&triangle| !order::skip_to(&mut taken, triangle)) {
                 rest.push(entry.object, triangle)?;
+            }
+            let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].edges);
+            for &edge in entry.edges.iter().filter(|&&edge| !order::skip_to(&mut taken, edge)) {
+                rest.extend_edges(entry.object, &[edge])?;
             }
         }
         rest.finish()
@@ -84,39 +96,50 @@ pub struct SetBuilder {
 
 impl SetBuilder {
     pub fn push(&mut self, object: u32, triangle: u32) -> Result<()> {
-        self.run_for(object)?.try_push(triangle)
+        self.run_for(object)?.triangles.try_push(triangle)
     }
 
     pub fn extend(&mut self, object: u32, triangles: &[u32]) -> Result<()> {
-        self.run_for(object)?.try_extend(triangles)
+        self.run_for(object)?.triangles.try_extend(triangles)
+    }
+
+    pub fn extend_edges(&mut self, object: u32, edges: &[u32]) -> Result<()> {
+        self.run_for(object)?.edges.try_extend(edges)
     }
 
     pub fn extend_with_first(&mut self, object: u32, count: usize) -> Result<()> {
-        let run = self.run_for(object)?;
+        let run = &mut self.run_for(object)?.triangles;
         run.make_room(count)?;
         run.extend(0..count as u32);
         Ok(())
     }
 
-    fn run_for(&mut self, object: u32) -> Result<&mut Vec<u32>> {
+    fn run_for(&mut self, object: u32) -> Result<&mut SetEntry> {
         if self.runs.last().is_none_or(|run| run.object != object) {
-            self.runs.try_push(SetEntry { object, triangles: Vec::new() })?;
+            self.runs.try_push(SetEntry { object, triangles: Vec::new(), edges: Vec::new() })?;
         }
         let last = self.runs.len() - 1;
-        Ok(&mut self.runs[last].triangles)
+        Ok(&mut self.runs[last])
     }
 
     pub fn finish(mut self) -> Result<TriangleSet> {
         let mut entries: Vec<SetEntry> = memory::with_capacity(self.runs.len())?;
         for run in order::ranked(self.runs.len(), &|run| self.runs[run].object.into())? {
-            let (object, triangles) = (self.runs[run].object, std::mem::take(&mut self.runs[run].triangles));
+            let SetEntry { object, triangles, edges } = std::mem::take(&mut self.runs[run]);
             match entries.last_mut() {
-                Some(entry) if entry.object == object => entry.triangles.try_extend(&triangles)?,
-                _ if triangles.is_empty() => {}
-                _ => entries.push(SetEntry { object, triangles }),
+                Some(entry) if entry.object == object => {
+                    entry.triangles.try_extend(&triangles)?;
+                    entry.edges.try_extend(&edges)?;
+                }
+                _ if triangles.is_empty() && edges.is_empty() => {}
+                _ => entries.push(SetEntry { object, triangles, edges }),
             }
         }
-        entries.iter_mut().try_for_each(|entry| order::sort_unique(&mut entry.triangles))?;
+        for list in entries.iter_mut().flat_map(|entry| [&mut entry.triangles, &mut entry.edges]) {
+            if list.len() > 1 {
+                order::sort_unique(list)?;
+            }
+        }
         memory::check_headroom()?;
         Ok(TriangleSet { entries })
     }

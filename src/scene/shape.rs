@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
 use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
-use crate::segment::{Faces, Figures, Source};
+use crate::segment::{Brep, Faces, Figures, Source};
 use crate::topology::{
     Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, SolidBuild, Stars, Topology,
     TopologyBuild,
@@ -124,7 +124,12 @@ impl Shape {
         self.derived.topology.step(|build| build.step(&self.mesh, &self.tree, connectivity, budget))
     }
 
-    /// As `Faces::step`, for an object that distorts the shape so.
+    fn step_toward_source(&self, distortion: Option<DMat3>, budget: &mut Budget) -> Result<Option<Source<'_>>> {
+        let (mesh, bounds) = (&self.mesh, self.tree.bounds().widen());
+        Ok(self.step_toward_topology(budget)?.map(|topology| Source { mesh, topology, bounds, distortion }))
+    }
+
+    /// As `Faces::step_toward_face`, for an object that distorts the shape so.
     pub fn step_toward_face(
         &self,
         distortion: Option<DMat3>,
@@ -132,9 +137,13 @@ impl Shape {
         budget: &mut Budget,
         take: &mut dyn FnMut(&[u32]) -> Result<()>,
     ) -> Result<Option<Figures>> {
-        let Some(topology) = self.step_toward_topology(budget)? else { return Ok(None) };
-        let source = Source { mesh: &self.mesh, topology, distortion };
-        self.derived.faces.borrow_mut().step(&source, &self.tree.bounds().widen(), triangle, budget, take)
+        let Some(source) = self.step_toward_source(distortion, budget)? else { return Ok(None) };
+        self.derived.faces.borrow_mut().step_toward_face(&source, triangle, budget, take)
+    }
+
+    pub fn step_toward_brep(&self, distortion: Option<DMat3>, budget: &mut Budget) -> Result<Option<Rc<Brep>>> {
+        let Some(source) = self.step_toward_source(distortion, budget)? else { return Ok(None) };
+        self.derived.faces.borrow_mut().step_toward_brep(&source, budget)
     }
 
     pub fn connectivity(&self) -> Result<&Connectivity> {

@@ -1,7 +1,11 @@
 //! Divides a mesh's surface into the pieces that people mean. It knows meshes and their topology, and no scene.
 
+mod brep;
 mod cad;
+mod faces;
 mod grow;
 
-pub use cad::{FaceKind, Faces, Figures, Source};
+pub use brep::{Brep, Circle, Curve, MeshEdge};
+pub use cad::{FaceKind, Figures, Source};
+pub use faces::Faces;
 pub use grow::Flood;

@@ -33,7 +33,7 @@ impl State {
             (Tool::Surface, Some(hit)) => {
                 query::grow(scene, hit.object, hit.triangle, self.options.angle, &self.options.clip)?
             }
-            (tool @ (Tool::Object | Tool::Part), Some(hit)) => whole_objects(scene, tool, hit.object)?,
+            (tool @ (Tool::Object | Tool::Part), Some(hit)) => whole_objects(scene, tool, &hit)?,
         };
         self.commit(gesture, self.options.mode.with_keys(keys))?;
         self.marker = hit.filter(|hit| self.options.tool != Tool::Brush && hit.cap.is_none()).map(|hit| Marker {
@@ -107,7 +107,7 @@ impl State {
             (Tool::Brush, _) => Region::brush(&window, self.options.brush_radius * self.controller.density())?,
             _ => return Ok(TriangleSet::default()),
         };
-        let how = SelectOptions { through: self.options.through, contained: false };
+        let how = SelectOptions { through: self.options.through, contained: false, whole: None };
         query::select(scene, self.controller.view(), &region, how, &self.filter(Filter::default()))
     }
 

@@ -4,8 +4,8 @@ use super::{Options, Tool};
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::picture::{Color, HighlightLayer};
-use crate::query::{self, Growth, Hit};
-use crate::scene::{Revisions, Scene, SetBuilder, TriangleSet};
+use crate::query::{self, Growth, Hit, Whole};
+use crate::scene::{Revisions, Scene, TriangleSet};
 use crate::work::Budget;
 
 /// All that a set depends on, besides its seed.
@@ -45,7 +45,7 @@ impl Tint {
         let growth = self.growth.take().filter(|_| !is_stale);
         let is_taken =
             |hit: &&Hit| !matches!(tool, Tool::None | Tool::Brush) && (hit.cap.is_none() || tool.takes_whole_objects());
-        let Some(&Hit { object, triangle, .. }) = hover.filter(is_taken) else {
+        let Some(hit @ &Hit { object, triangle, .. }) = hover.filter(is_taken) else {
             self.show(TriangleSet::default());
             return Ok(());
         };
@@ -53,7 +53,7 @@ impl Tint {
             return Ok(());
         }
         let set = match tool {
-            Tool::Face => query::step_toward_face(scene, object, triangle, budget)?,
+            Tool::Face => query::step_toward_face(scene, object, triangle, budget)?.map(|face| face.set),
             Tool::Surface => {
                 // One that has begun elsewhere on the object is likely to come here too.
                 let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);
@@ -62,7 +62,7 @@ impl Tint {
                 self.growth = set.is_none().then_some(growth);
                 set.filter(|set| set.contains(object, triangle))
             }
-            Tool::Object | Tool::Part => Some(whole_objects(scene, tool, object)?),
+            Tool::Object | Tool::Part => Some(whole_objects(scene, tool, hit)?),
             _ => Some(TriangleSet::single(object, triangle)),
         };
         self.is_unfinished = set.is_none();
@@ -78,11 +78,7 @@ impl Tint {
 }
 
 /// The object, and with the part tool the others of its node.
-pub fn whole_objects(scene: &Scene, tool: Tool, object: u32) -> Result<TriangleSet> {
-    let node = scene.parts().node_of(object).filter(|_| tool == Tool::Part);
-    let mut whole = SetBuilder::default();
-    for id in node.map_or(object..object + 1, |(_, objects)| objects).filter(|&id| scene.contains(id)) {
-        whole.extend_with_first(id, scene.get(id)?.1.mesh().triangle_count())?;
-    }
-    whole.finish()
+pub fn whole_objects(scene: &Scene, tool: Tool, hit: &Hit) -> Result<TriangleSet> {
+    let whole = if tool == Tool::Part { Whole::Part } else { Whole::Object };
+    query::wholes(scene, &TriangleSet::single(hit.object, hit.triangle), whole)
 }

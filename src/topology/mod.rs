@@ -1,5 +1,6 @@
 //! What touches what in a mesh. It is worked out once for a shape, and every query reads it.
 
+mod bodies;
 mod build;
 mod connectivity;
 mod creases;
@@ -15,6 +16,7 @@ mod stars;
 mod union_find;
 mod weld;
 
+pub use bodies::MeshBody;
 pub use build::ConnectivityBuild;
 pub use connectivity::Connectivity;
 pub use creases::CreaseSearch;

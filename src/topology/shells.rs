@@ -22,9 +22,11 @@ pub(super) struct Shell {
     /// The middle of its first triangle with an area.
     anchor: Option<DVec3>,
     /// Six times the signed volume.
-    volume: f64,
+    pub volume: f64,
     pub area: f64,
-    border: f64,
+    pub border: f64,
+    /// The shell of the solid that it is a cavity in.
+    pub cavity_of: Option<u32>,
     is_inside_out: bool,
     /// Some half-edge has no twin.
     pub has_flaws: bool,
@@ -160,7 +162,8 @@ impl TopologyBuild {
 
     /// A closed shell is inside out if the largest one round it, or else itself, has a negative volume.
     fn judge(&mut self, mesh: &Mesh, tree: &Tree, shell: usize) -> Result<()> {
-        let mut outermost = self.shells[shell].enclosed();
+        let own = self.shells[shell].enclosed();
+        let (mut outermost, mut innermost) = (own, (f64::INFINITY, 0));
         let Some(anchor) = self.shells[shell].anchor.filter(|_| outermost != 0.0) else { return Ok(()) };
         let (ray, mut stack, mut crossed) = (ShearedRay::new(anchor, SKEW), Stack::default(), Vec::new());
         let mut walk = RayWalk::new(tree, &ray, ray.parameter_at(0.0), &mut stack);
@@ -173,9 +176,13 @@ impl TopologyBuild {
         }
         for crossings in order::sorted(&crossed, &|&shell| shell.into())?.chunk_by(|a, b| a == b) {
             let volume = self.shells[crossings[0] as usize].enclosed();
-            outermost = if crossings.len() % 2 == 1 && volume.abs() > outermost.abs() { volume } else { outermost };
+            if crossings.len() % 2 == 1 && volume.abs() > own.abs() {
+                outermost = if volume.abs() > outermost.abs() { volume } else { outermost };
+                innermost = if volume.abs() < innermost.0.abs() { (volume, crossings[0]) } else { innermost };
+            }
         }
         self.shells[shell].is_inside_out = outermost < 0.0;
+        self.shells[shell].cavity_of = (own * outermost < 0.0 && own * innermost.0 < 0.0).then_some(innermost.1);
         Ok(())
     }
 }

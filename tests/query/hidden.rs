@@ -23,7 +23,7 @@ fn everywhere() -> Region {
 }
 
 fn visible(stage: &Stage, region: &Region, contained: bool) -> Vec<(u32, u32)> {
-    let options = SelectOptions { through: false, contained };
+    let options = SelectOptions { through: false, contained, whole: None };
     members(&select(&stage.scene, &stage.view, region, options, Filter::NONE).unwrap())
 }
 

@@ -24,7 +24,9 @@ fn random_region(rng: &mut Rng, kind: usize) -> (Region, Holds) {
 }
 
 fn selected(stage: &Stage, region: &Region, through: bool, contained: bool) -> BTreeSet<(u32, u32)> {
-    let set = select(&stage.scene, &stage.view, region, SelectOptions { through, contained }, Filter::NONE).unwrap();
+    let set =
+        select(&stage.scene, &stage.view, region, SelectOptions { through, contained, whole: None }, Filter::NONE)
+            .unwrap();
     members(&set).into_iter().collect()
 }
 

@@ -6,6 +6,7 @@ use super::members::{Batch, for_each_batch};
 use super::noise::normal_noise;
 use crate::error::Result;
 use crate::geom::{Bounds, area_vector, cofactors};
+use crate::query::brep::edge::for_each_edge;
 use crate::scene::{Scene, TriangleSet};
 
 /// Normals that leave more than this share of the area have not cancelled, however coarse the corners may be.
@@ -14,6 +15,8 @@ const MOST_NOISE: f64 = 1e-2;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measures {
     pub triangles: f64,
+    /// Of the edges.
+    pub length: f64,
     pub area: f64,
     pub volume: f64,
     pub centroid: DVec3,
@@ -38,6 +41,12 @@ pub fn measure(scene: &Scene, set: Option<&TriangleSet>) -> Result<Measures> {
         sums.centroid += (first * area + matrix * moment / 3.0) / 2.0;
         sums.normal += normal;
     })?;
+    if let Some(set) = set {
+        for_each_edge(scene, set, &mut |_, edge| {
+            sums.length += edge.length;
+            Ok(())
+        })?;
+    }
     let weighted = if sums.area > 0.0 { sums.centroid / sums.area } else { DVec3::ZERO };
     sums.centroid = reference.unwrap_or_default() + weighted;
     let left = sums.normal.length();
@@ -50,6 +59,10 @@ pub fn bounds_of(scene: &Scene, set: &TriangleSet) -> Result<Bounds> {
     let mut bounds = Bounds::EMPTY;
     for_each_batch(scene, Some(set), &mut |batch| {
         batch.corners().flatten().for_each(|corner| bounds.include(batch.to_world.transform_point3(corner)));
+    })?;
+    for_each_edge(scene, set, &mut |_, edge| {
+        edge.points.into_iter().for_each(|point| bounds.include(point));
+        Ok(())
     })?;
     Ok(bounds)
 }

@@ -8,3 +8,4 @@ mod members;
 pub(super) mod noise;
 pub(super) mod points;
 pub(super) mod select;
+pub(super) mod whole;

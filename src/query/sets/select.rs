@@ -1,9 +1,10 @@
 //! The triangles in a box, lasso or brush stroke.
 
+use super::whole::{Whole, wholes};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::Region;
-use crate::query::filter::Filter;
+use crate::query::filter::{Filter, Side};
 use crate::query::screen::projected::{self, Extent, OutlineScratch, ProjectedObject};
 use crate::query::screen::view_volume::ViewVolume;
 use crate::query::visibility::visible;
@@ -16,9 +17,39 @@ pub struct SelectOptions {
     pub through: bool,
     /// Take only triangles whose unclipped part lies wholly in the region.
     pub contained: bool,
+    /// Take each of these that the region touches, or with `contained` that lies wholly in it.
+    pub whole: Option<Whole>,
 }
 
 pub fn select(scene: &Scene, view: &View, region: &Region, how: SelectOptions, filter: &Filter) -> Result<TriangleSet> {
+    let triangles = |how| triangles_in(scene, view, region, how, filter);
+    let Some(whole) = how.whole else { return triangles(how) };
+    let touched = wholes(scene, &triangles(SelectOptions { contained: false, ..how })?, whole)?;
+    if !how.contained {
+        return Ok(touched);
+    }
+    // What is hidden or faces away must be within the region too.
+    let (mut outside, mut scratch) = (SetBuilder::default(), OutlineScratch::default());
+    for entry in touched.entries() {
+        let Some(placed) = scene.drawn_by_id(entry.object) else { continue };
+        let volume = &ViewVolume::new(view, filter, region, placed.frame);
+        let object_view = ProjectedObject { placed, volume, side: Side::Both };
+        for &triangle in &entry.triangles {
+            if object_view.outline(triangle, Extent::Unbounded, &mut scratch).is_some_and(|it| !region.encloses(it)) {
+                outside.push(entry.object, triangle)?;
+            }
+        }
+    }
+    touched.difference(&wholes(scene, &outside.finish()?, whole)?)
+}
+
+fn triangles_in(
+    scene: &Scene,
+    view: &View,
+    region: &Region,
+    how: SelectOptions,
+    filter: &Filter,
+) -> Result<TriangleSet> {
     if region.bounds().intersection(view.viewport).is_empty() {
         return Ok(TriangleSet::default());
     }

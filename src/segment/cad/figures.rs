@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
+use super::region::Source;
 use super::surface::{FaceKind, Surface};
 use crate::geom::area_vector;
 
@@ -13,6 +14,9 @@ const SECTORS: usize = 128;
 /// In the mesh's own space, after its distortion.
 #[derive(Clone, Copy)]
 pub struct Figures {
+    /// The caller's number for it, or else its lowest triangle.
+    pub id: u32,
+    pub surface: Option<Surface>,
     pub kind: FaceKind,
     pub area: f64,
     /// A plane's centroid, the middle of a cylinder's axis, a cone's apex, or the centre of a sphere or torus.
@@ -20,10 +24,22 @@ pub struct Figures {
     /// A plane's is its front normal, and a cone's points from its apex to its opening.
     pub axis: DVec3,
     pub radius: f64,
-    /// Whether its triangles' fronts look toward its axis or centre.
-    pub faces_inward: bool,
+    /// A cylinder's, along its axis.
+    pub height: f64,
+    pub is_concave: bool,
     /// In degrees.
     pub sweep: f64,
+}
+
+impl Figures {
+    /// Adds what the region alone does not tell, from a face's lowest triangle.
+    pub(super) fn place(&mut self, source: &Source, lowest: u32) {
+        self.id = source.mesh.face_numbers().map_or(lowest, |numbers| numbers[lowest as usize]);
+        self.is_concave ^= source.is_mirrored() != source.topology.is_inside_out(lowest);
+        if self.kind == FaceKind::Plane && source.is_mirrored() {
+            self.axis = -self.axis;
+        }
+    }
 }
 
 /// Sums over a face's triangles.
@@ -99,8 +115,20 @@ impl Tally {
             FaceKind::Cylinder => (axis * (self.heights[0] + self.heights[1]) / 2.0, false),
             _ => (DVec3::ZERO, false),
         };
-        let faces_inward = looks_inward != (kind == FaceKind::Cone && profile.x < 0.0);
+        let is_concave = looks_inward != (kind == FaceKind::Cone && profile.x < 0.0);
         let axis = if flips { -axis } else { axis };
-        Figures { kind, area: self.area, point: centre + offset, axis, radius, faces_inward, sweep: self.sweep() }
+        let (area, point, height) = (self.area, centre + offset, self.heights[1] - self.heights[0]);
+        Figures {
+            id: 0,
+            surface: self.surface,
+            kind,
+            area,
+            point,
+            axis,
+            radius,
+            height,
+            is_concave,
+            sweep: self.sweep(),
+        }
     }
 }

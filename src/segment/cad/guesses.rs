@@ -9,7 +9,7 @@ use super::facets::{Facets, MOST_CORNERS};
 use super::fit::Fit;
 use super::surface::{FaceKind, Surface};
 use super::tolerances::{COARSE, Tolerances};
-use crate::geom::area_vector;
+use crate::geom::circle_through;
 
 /// Enough to reach four rows of vertices from a face's rim.
 const MOST_FACETS: usize = 28;
@@ -303,12 +303,4 @@ impl<'a> Guesser<'a> {
             self.guesses.push(guess);
         }
     }
-}
-
-/// Its centre and its axis. Not finite for points on a line.
-#[inline(never)]
-fn circle_through(points @ [a, b, c]: [DVec3; 3]) -> (DVec3, DVec3) {
-    let normal = area_vector(&points);
-    let offset = ((c - a) * a.distance_squared(b) - (b - a) * a.distance_squared(c)).cross(normal);
-    (a + offset / (2.0 * normal.length_squared()), normal / normal.length())
 }

@@ -10,6 +10,7 @@ mod facets;
 mod figures;
 mod fit;
 mod free_forms;
+mod given;
 mod guesses;
 mod lists;
 mod partition;
@@ -20,10 +21,7 @@ mod strays;
 mod surface;
 mod tolerances;
 
-use glam::DMat3;
-
 use crate::error::Result;
-use crate::geom::Bounds;
 use crate::memory::TryGrow;
 use crate::task::Task;
 use crate::work::Budget;
@@ -31,58 +29,30 @@ pub use figures::Figures;
 use partition::{MeshFace, Partition};
 use region::Regions;
 pub use region::Source;
-pub use surface::FaceKind;
-use tolerances::Tolerances;
+pub use surface::{FaceKind, Surface};
+pub use tolerances::{SMOOTH, Tolerances};
 
 enum Progress {
     Begun(Task<Partition>),
     Done(Partition),
 }
 
-struct Segmentation {
-    distortion: Option<DMat3>,
-    tolerances: Tolerances,
+/// After an error it must be dropped.
+pub struct Segmentation {
+    pub tolerances: Tolerances,
     regions: Regions,
     progress: Vec<Progress>,
 }
 
-/// How many uneven scales of one mesh are kept.
-const MOST_DISTORTIONS: usize = 4;
-
-/// What has been found of a mesh's faces.
-#[derive(Default)]
-pub struct Faces(Vec<Segmentation>);
-
-impl Faces {
-    /// Once the triangle's region is done, passes its face's triangles to `take`, ascending, and returns its figures.
-    pub fn step(
-        &mut self,
-        source: &Source,
-        bounds: &Bounds,
-        triangle: u32,
-        budget: &mut Budget,
-        take: &mut dyn FnMut(&[u32]) -> Result<()>,
-    ) -> Result<Option<Figures>> {
-        // After an error it is not put back, and the next call begins anew.
-        let known = self.0.iter().position(|known| known.distortion == source.distortion);
-        let mut own = known.map_or_else(|| Segmentation::new(source, bounds), |at| Ok(self.0.remove(at)))?;
-        let face = own.step(source, triangle, budget)?;
-        let figures = face.map(|face| take(&face.triangles).map(|()| face.figures)).transpose();
-        self.0.insert(0, own);
-        self.0.truncate(MOST_DISTORTIONS);
-        figures
-    }
-}
-
 impl Segmentation {
-    fn new(source: &Source, bounds: &Bounds) -> Result<Self> {
-        let Source { mesh, topology, distortion } = *source;
-        let tolerances = Tolerances::new(mesh, bounds, topology.widest_crack(), distortion)?;
-        Ok(Self { distortion, tolerances, regions: Regions::new(mesh)?, progress: Vec::new() })
+    pub fn new(source: &Source) -> Result<Self> {
+        let Source { mesh, topology, bounds, distortion } = *source;
+        let tolerances = Tolerances::new(mesh, &bounds, topology.widest_crack(), distortion)?;
+        Ok(Self { tolerances, regions: Regions::new(mesh)?, progress: Vec::new() })
     }
 
     /// The face of a triangle, once its region is done.
-    fn step(&mut self, source: &Source, triangle: u32, budget: &mut Budget) -> Result<Option<&MeshFace>> {
+    pub fn step(&mut self, source: &Source, triangle: u32, budget: &mut Budget) -> Result<Option<&MeshFace>> {
         let (index, number) = loop {
             if let Some(place) = self.regions.place_of(triangle) {
                 break place;
@@ -92,8 +62,9 @@ impl Segmentation {
         };
         let progress = &mut self.progress[index];
         if let Progress::Begun(task) = progress
-            && let Some(partition) = task.step(budget)?
+            && let Some(mut partition) = task.step(budget)?
         {
+            partition.faces.iter_mut().for_each(|face| face.figures.place(source, face.triangles[0]));
             *progress = Progress::Done(partition);
         }
         Ok(match progress {

@@ -6,6 +6,7 @@ use super::claims::{UNCLAIMED, claim, hand_over};
 use super::facets::Facets;
 use super::figures::{Figures, Tally};
 use super::free_forms;
+use super::given;
 use super::region::Region;
 use super::search::search;
 use super::strays::true_surface;
@@ -21,6 +22,21 @@ pub struct MeshFace {
     pub figures: Figures,
 }
 
+impl MeshFace {
+    /// `triangles` are the region's numbers, ascending.
+    async fn new(region: &Region, mut triangles: Vec<u32>, surface: Option<Surface>, pace: &Pace) -> Result<Self> {
+        let mut tally = Tally::new(surface);
+        pace.repeat(&mut |next| {
+            let Some(triangle) = triangles.get_mut(next) else { return Ok(None) };
+            tally.add(region.positions(*triangle));
+            *triangle = region.triangles[*triangle as usize];
+            Ok(Some(12))
+        })
+        .await?;
+        Ok(Self { triangles, figures: tally.finish() })
+    }
+}
+
 pub struct Partition {
     pub faces: Vec<MeshFace>,
     /// For each of the region's triangles.
@@ -31,6 +47,11 @@ impl Partition {
     pub async fn new(region: Region, tolerances: Tolerances, pace: Pace) -> Result<Self> {
         let mesh = Facets::new(region, tolerances, &pace).await?;
         let found = search(&mesh, &pace).await?;
+        if mesh.region.is_given {
+            let (count, surface) = (mesh.region.triangles.len(), given::surface_of(&mesh, &found));
+            let face = MeshFace::new(&mesh.region, memory::collected(0..count as u32)?, surface, &pace).await?;
+            return Ok(Self { faces: vec![face], face_of: memory::zeroed(count)? });
+        }
         let owners = claim(&mesh, &found, &pace).await?;
         let (groups, is_free_form) = free_forms::group(&mesh, &found, &owners, &pace).await?;
 
@@ -53,22 +74,15 @@ impl Partition {
             face_of.get(triangle).map(|&face| members[face as usize].try_push(triangle as u32).map(|()| 1)).transpose()
         })
         .await?;
-        for (face, mut triangles) in members.into_iter().enumerate() {
+        for (face, triangles) in members.into_iter().enumerate() {
             let first = groups.members.of(face as u32)[0];
             let (point, normal) = (mesh.point(mesh.corners.of(first)[0]), mesh.facet(first).normal());
             let plane = (normal != DVec3::ZERO).then(|| Surface::plane(point, normal));
             let surface = found.get(owners[first as usize] as usize);
             let is_plane = |facet: u32| owners[facet as usize] == UNCLAIMED && !is_free_form[facet as usize];
             let surface = || surface.map(|found| true_surface(&mesh, &found.patch, &is_plane)).or(plane);
-            let mut tally = Tally::new(if is_free_form[first as usize] { None } else { surface() });
-            pace.repeat(&mut |next| {
-                let Some(triangle) = triangles.get_mut(next) else { return Ok(None) };
-                tally.add(mesh.region.positions(*triangle));
-                *triangle = mesh.region.triangles[*triangle as usize];
-                Ok(Some(12))
-            })
-            .await?;
-            faces.push(MeshFace { triangles, figures: tally.finish() });
+            let surface = if is_free_form[first as usize] { None } else { surface() };
+            faces.push(MeshFace::new(&mesh.region, triangles, surface, &pace).await?);
         }
         Ok(Self { faces, face_of })
     }

@@ -5,6 +5,7 @@ use glam::{DMat3, DVec3};
 use super::lists::Lists;
 use super::tolerances::{COARSE, Tolerances};
 use crate::error::Result;
+use crate::geom::Bounds;
 use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 use crate::order;
@@ -18,6 +19,8 @@ const COST_OF_A_TRIANGLE: usize = 16;
 pub struct Region {
     /// The caller's numbers, ascending. All other numbers are the region's own.
     pub triangles: Vec<u32>,
+    /// Whether it is one face that the caller has numbered.
+    pub is_given: bool,
     pub corners: Vec<[u32; 3]>,
     pub points: Vec<DVec3>,
     /// For each triangle, those across its half-edges.
@@ -51,14 +54,19 @@ impl Region {
 pub struct Source<'a> {
     pub mesh: &'a Mesh,
     pub topology: &'a Topology,
+    pub bounds: Bounds,
     /// Applied to every vertex, where an object's transform does more than turn, move and scale it evenly.
     pub distortion: Option<DMat3>,
 }
 
 impl Source<'_> {
     #[inline]
-    fn distorted(&self, point: DVec3) -> DVec3 {
+    pub fn distorted(&self, point: DVec3) -> DVec3 {
         if let Some(matrix) = &self.distortion { *matrix * point } else { point }
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.distortion.is_some_and(|matrix| matrix.determinant() < 0.0)
     }
 
     #[inline(never)]
@@ -91,6 +99,8 @@ pub struct Regions {
     places: Vec<[u32; 2]>,
     /// For each welded vertex, the last region that has met it, and its number there.
     vertices: Vec<[u32; 2]>,
+    /// Where the caller has numbered the faces, the triangles by those numbers.
+    by_face: Vec<u32>,
     count: u32,
     /// The one being found: it is flooded, then numbered, then copied.
     open: Region,
@@ -101,7 +111,12 @@ pub struct Regions {
 impl Regions {
     pub fn new(mesh: &Mesh) -> Result<Self> {
         let (places, vertices) = (memory::zeroed(mesh.triangle_count())?, memory::zeroed(mesh.vertices().count())?);
-        Ok(Self { places, vertices, count: 0, open: Region::default(), flooded: 0, numbered: 0 })
+        let numbers = mesh.face_numbers().unwrap_or_default();
+        let mut by_face = memory::with_capacity(numbers.len())?;
+        by_face.extend(
+            order::ranked(numbers.len(), &|triangle| numbers[triangle].into())?.map(|triangle| triangle as u32),
+        );
+        Ok(Self { places, vertices, by_face, count: 0, open: Region::default(), flooded: 0, numbered: 0 })
     }
 
     /// The index of a triangle's region among those that `step` has returned, and its number in that.
@@ -119,8 +134,17 @@ impl Regions {
         budget: &mut Budget,
     ) -> Result<Option<Region>> {
         if self.open.triangles.is_empty() {
-            self.places[seed as usize][0] = self.count + 1;
-            self.open.triangles.push(seed);
+            self.open.triangles = match source.mesh.face_numbers() {
+                Some(numbers) => {
+                    let number = |triangle: &u32| numbers[*triangle as usize];
+                    let from = &self.by_face[self.by_face.partition_point(|own| number(own) < number(&seed))..];
+                    let own = &from[..from.partition_point(|own| number(own) == number(&seed))];
+                    (self.open.is_given, self.flooded) = (true, own.len());
+                    memory::copied(own)?
+                }
+                None => vec![seed],
+            };
+            self.open.triangles.iter().for_each(|&own| self.places[own as usize][0] = self.count + 1);
         }
         while self.flooded < self.open.triangles.len() && budget.take(COST_OF_A_TRIANGLE) > 0 {
             self.flood(source, tolerances)?;

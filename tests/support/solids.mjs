@@ -1,0 +1,48 @@
+// Solids as lists of triangles, each three points.
+
+export const flipped = (triangles) => triangles.map((triangle) => triangle.toReversed());
+
+/** Its first two triangles are its side at the least x. */
+export function box(min, max) {
+  return [0, 1, 2].flatMap((axis) =>
+    [min, max].flatMap((side) => {
+      const [a, b, c, d] = [
+        [min, min],
+        [max, min],
+        [max, max],
+        [min, max],
+      ].map(([u, v]) => [0, 1, 2].map((own) => [side, u, v][(own - axis + 3) % 3][own]));
+      const triangles = [
+        [a, b, c],
+        [a, c, d],
+      ];
+      return side === max ? triangles : flipped(triangles);
+    }),
+  );
+}
+
+/** The angles are in degrees. */
+export function arc([x, y], radius, from, to, steps) {
+  const angles = Array.from(
+    { length: steps + 1 },
+    (_, step) => ((from + ((to - from) * step) / steps) * Math.PI) / 180,
+  );
+  return angles.map((angle) =>
+    [x + radius * Math.cos(angle), y + radius * Math.sin(angle)].map((part) => Number(part.toFixed(12))),
+  );
+}
+
+/** A profile of radii and heights, turned about z. The solid is on the profile's left. */
+export function turned(profile, steps) {
+  const at = ([radius, height], step) => {
+    const angle = ((step % steps) * 2 * Math.PI) / steps;
+    return [radius * Math.cos(angle), radius * Math.sin(angle), height];
+  };
+  return profile.slice(1).flatMap((to, index) =>
+    Array.from({ length: steps }, (_, step) => {
+      const from = profile[index];
+      const [a, b, c, d] = [at(from, step), at(from, step + 1), at(to, step + 1), at(to, step)];
+      return [...(from[0] ? [[a, b, c]] : []), ...(to[0] ? [[a, c, d]] : [])];
+    }).flat(),
+  );
+}
