@@ -24,6 +24,7 @@ enumeration! {
 enumeration! { Semantic for mesh::Semantic {
     Color = "color", Polygon = "polygon", TriangleColor = "triangle-color",
     Normal = "normal", Uv = "uv", SecondUv = "second-uv", Material = "material", Alpha = "alpha", Face = "face",
+    Hidden = "hidden",
 } }
 enumeration! { Domain for mesh::Domain { Vertex = "vertex", Corner = "corner", Triangle = "triangle", } }
 enumeration! { ComponentType for mesh::ComponentType { U8 = "u8", U32 = "u32", F32 = "f32", } }

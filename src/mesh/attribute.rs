@@ -28,6 +28,8 @@ pub enum Semantic {
     Alpha,
     /// U32, by triangle: a CAD kernel's number for its face.
     Face,
+    /// U8, by triangle: not zero for one that keeps its number, but is neither drawn nor found.
+    Hidden,
 }
 
 impl Semantic {
@@ -35,7 +37,7 @@ impl Semantic {
         match self {
             Self::Color | Self::TriangleColor | Self::Normal => 3,
             Self::Uv | Self::SecondUv => 2,
-            Self::Polygon | Self::Material | Self::Alpha | Self::Face => 1,
+            Self::Polygon | Self::Material | Self::Alpha | Self::Face | Self::Hidden => 1,
         }
     }
 
@@ -50,6 +52,7 @@ impl Semantic {
             Self::Material => "materials",
             Self::Alpha => "alphas",
             Self::Face => "faces",
+            Self::Hidden => "hidden",
         }
     }
 }
@@ -110,6 +113,10 @@ impl Attribute {
 
     pub fn polygons(numbers: Vec<u32>) -> Self {
         Self { semantic: Semantic::Polygon, domain: Domain::Triangle, values: Values::U32(numbers) }
+    }
+
+    pub fn hidden(flags: Vec<u8>) -> Self {
+        Self { semantic: Semantic::Hidden, domain: Domain::Triangle, values: Values::U8(flags) }
     }
 
     /// Empty, with room for this many components.

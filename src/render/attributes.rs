@@ -44,6 +44,7 @@ pub fn can_pool(shape: &Shape) -> bool {
         Semantic::Color | Semantic::TriangleColor => attribute.descriptor().component_type == ComponentType::U8,
         Semantic::Alpha | Semantic::Material => false,
         Semantic::Polygon | Semantic::Face | Semantic::Normal | Semantic::Uv | Semantic::SecondUv => true,
+        Semantic::Hidden => true,
     };
     !shape.is_textured && shape.mesh().attributes().iter().all(fits)
 }
