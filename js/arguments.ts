@@ -4,6 +4,7 @@ import type { Fields } from "./check.js";
 import * as check from "./check.js";
 import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
+import { setEntry } from "./names.js";
 import { escapeText } from "./text.js";
 import type { FilterRecord, OperandRecord, RegionRecord, SetRecord, Side, StateRecord, Whole } from "./wasm/core.js";
 
@@ -92,13 +93,14 @@ export function triangleSet(set: unknown, name: string): SetRecord {
   const pairs: number[] = [];
   let total = 0;
   const lists = Array.from(objects, (_, index) => {
-    const { object, triangles, edges } = check.fields(set[index], `${name}[${index}]`);
-    const listed = check.optional(triangles, `${name}[${index}].triangles`, check.list);
-    const sides = check.optional(edges, `${name}[${index}].edges`, check.list);
+    const label = `${name}[${index}]`;
+    const { object, triangles, edges } = setEntry(check.fields(set[index], label), label);
+    const listed = check.optional(triangles, `${label}.triangles`, check.list);
+    const sides = check.optional(edges, `${label}.edges`, check.list);
     const count = listed?.length ?? (sides && 0);
-    [objects[index], counts[index]] = [check.index(object, `${name}[${index}].object`), count ?? WHOLE];
+    [objects[index], counts[index]] = [check.index(object, `${label}.object`), count ?? WHOLE];
     for (let at = 0; sides && at < sides.length; at++)
-      pairs.push(objects[index] as number, check.index(sides[at], `${name}[${index}].edges[${at}]`));
+      pairs.push(objects[index] as number, check.index(sides[at], `${label}.edges[${at}]`));
     total += count ?? 0;
     return listed;
   });

@@ -3,6 +3,7 @@
 import * as check from "./check.js";
 import { invalid } from "./errors.js";
 import { requireInit } from "./init.js";
+import * as names from "./names.js";
 import { guarded } from "./traps.js";
 import type { Hit, Vec3, View } from "./types.js";
 import { adopt_view } from "./wasm/core.js";
@@ -50,7 +51,7 @@ const sentView = Array.from({ length: layout.VIEW_LENGTH }, () => Number.NaN);
 let viewsSent = 0;
 
 export function sendView(value: unknown): void {
-  const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = check.fields(value, "view");
+  const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = names.view(check.fields(value, "view"), "view");
   const before = viewsSent;
   const isSent =
     matchesMatrix(view, layout.VIEW_VIEW) &&

@@ -1,6 +1,7 @@
 import * as check from "./check.js";
 import { invalid, makeError, messageOf } from "./errors.js";
 import { checkBuild, compileWasm, requireWasm } from "./modules.js";
+import { optionsOf } from "./names.js";
 import { installedFile, resolveUrl, URL_SCHEME } from "./platform.js";
 import { host } from "./traps.js";
 import instantiate, { block_address, start } from "./wasm/core.js";
@@ -18,7 +19,7 @@ export async function init(options?: {
   /** A folder that holds the package's `.wasm` files and `worker.js`, for a bundler that does not copy them. */
   assets?: string | URL;
 }): Promise<void> {
-  const { wasm, assets } = check.optionalFields(options, "options");
+  const { wasm, assets } = optionsOf("wasm assets")(options);
   if (assets !== undefined) {
     if (!isLocation(assets)) throw check.wrong("assets", "a URL", assets);
     assetFolder = resolveUrl(String(assets).replace(/\/?$/, "/"));

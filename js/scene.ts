@@ -4,6 +4,7 @@ import { TableReader } from "./brep.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { messageOf, RaypickError } from "./errors.js";
+import * as names from "./names.js";
 import { readNodes } from "./nodes.js";
 import { readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
@@ -48,7 +49,7 @@ export class Scene {
   /** Builds at once and returns the object's id. Ids count up from 0 in each scene and are never reused. */
   add(mesh: MeshData & Partial<ObjectState>): number {
     this.#store.requireLive();
-    const fields = check.fields(mesh, "mesh");
+    const fields = names.mesh(mesh, "mesh");
     const state = args.state(fields);
     return withTexture(this.#store, checkTexture(fields.texture, fields), () =>
       this.#withUpload(fields, true, (core, upload) => core.add(upload, state)),
@@ -59,7 +60,7 @@ export class Scene {
   instance(object: number, state?: Partial<ObjectState>): number {
     this.#store.requireLive();
     const source = check.index(object, "object");
-    const given = args.state(check.optionalFields(state, "state"));
+    const given = args.state(names.change(state, "state"));
     return this.#store.change((core) => core.instance(source, given));
   }
 
@@ -97,7 +98,7 @@ export class Scene {
   ): void {
     this.#store.requireLive();
     const id = check.index(object, "object");
-    const fields = check.fields(change, "change");
+    const fields = names.change(check.fields(change, "change"), "change");
     const state = args.state(fields);
     const edit = meshEdit(fields);
     const { texture } = fields;
@@ -152,7 +153,7 @@ export class Scene {
   raycast(ray: Ray, options?: RayOptions): Hit | null {
     const store = this.#store;
     store.requireLive();
-    const fields = check.optionalFields(options, "options");
+    const fields = names.rayOptions(options);
     const near = nearOf(fields);
     const far = farOf(fields);
     const filter = args.filter(fields);
@@ -168,7 +169,7 @@ export class Scene {
   /** Every crossing, nearest first. One through an edge or vertex that an object's triangles share by position is reported once, as the lowest of them. */
   raycastAll(ray: Ray, options?: RayOptions): Hit[] {
     this.#store.requireLive();
-    const fields = check.optionalFields(options, "options");
+    const fields = names.rayOptions(options);
     const near = nearOf(fields);
     const far = farOf(fields);
     const filter = args.filter(fields);
@@ -187,7 +188,7 @@ export class Scene {
     options?: RayOptions,
   ): { object: Int32Array; triangle: Int32Array; distance: Float64Array } {
     this.#store.requireLive();
-    const fields = check.optionalFields(options, "options");
+    const fields = names.rayOptions(options);
     const [near, far, filter] = [nearOf(fields), farOf(fields), args.filter(fields)];
     const checked = args.rays(rays);
     const count = checked.length / 6;
@@ -201,7 +202,7 @@ export class Scene {
   pick(x: number, y: number, view: View, options?: PickOptions): Hit | null {
     const store = this.#store;
     store.requireLive();
-    const fields = check.optionalFields(options, "options");
+    const fields = names.pickOptions(options);
     const { radius = 0, snap = 0, snapTo } = fields;
     check.finite(x, "x");
     check.finite(y, "y");
@@ -223,7 +224,7 @@ export class Scene {
   pickAll(x: number, y: number, view: View, options?: Filter): Hit[] {
     this.#store.requireLive();
     const at = [check.finite(x, "x"), check.finite(y, "y")] as const;
-    const filter = args.filter(check.optionalFields(options, "options"));
+    const filter = args.filter(names.filterOptions(options));
     sendView(view);
     return this.#store.query(filter, (core) => receiveHits(core.pick_all(...at), core));
   }
@@ -236,7 +237,7 @@ export class Scene {
     const x = check.finiteAt(given, 0, "point");
     const y = check.finiteAt(given, 1, "point");
     const z = check.finiteAt(given, 2, "point");
-    const fields = check.optionalFields(options, "options");
+    const fields = names.rayOptions(options);
     const far = farOf(fields);
     const core = store.filtered(args.filter(fields));
     try {
@@ -259,7 +260,7 @@ export class Scene {
   select(region: Region, view: View, options?: SelectOptions): TriangleSet {
     this.#store.requireLive();
     const shape = args.region(region);
-    const fields = check.optionalFields(options, "options");
+    const fields = names.selectOptions(options);
     const { through = false, contained = false } = fields;
     const how = {
       through: check.flag(through, "through"),
@@ -275,7 +276,7 @@ export class Scene {
   grow(seed: { object: number; triangle: number }, options?: { angle?: number; clip?: readonly Plane[] }): TriangleSet {
     this.#store.requireLive();
     const { object, triangle } = check.fields(seed, "seed");
-    const { angle = 20, clip } = check.optionalFields(options, "options");
+    const { angle = 20, clip } = names.growOptions(options);
     const [degrees, planes] = [check.length(angle, "angle"), args.planes(clip)];
     const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
     return readSet(this.#store.ask((core) => core.grow(...start, degrees, planes)));

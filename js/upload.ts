@@ -3,7 +3,7 @@
 import { copyIndices } from "./arguments.js";
 import type { Fields } from "./check.js";
 import * as check from "./check.js";
-
+import { invalid } from "./errors.js";
 import type { AttributeDescriptor, MeshArray, Semantic } from "./wasm/core.js";
 
 /** A few milliseconds of copying. */
@@ -33,7 +33,12 @@ export const meshFields = (fields: Fields): Fields =>
 
 /** What `update` is to do to a mesh: the arrays to send, and the attributes that null removes. Undefined for nothing. */
 export function meshEdit(change: Fields): { arrays: Fields; removed: Semantic[] } | undefined {
-  const { positions } = change;
+  const { positions, indices, faces } = change;
+  if (indices !== undefined || faces !== undefined) {
+    throw invalid(
+      `update cannot change "${indices === undefined ? "faces" : "indices"}": remove the object and add it anew`,
+    );
+  }
   let edit: { arrays: Record<string, unknown>; removed: Semantic[] } | undefined;
   if (positions !== undefined) edit = { arrays: { positions }, removed: [] };
   for (const name in ATTRIBUTES) {

@@ -5,6 +5,7 @@ import type { Fields } from "../check.js";
 import * as check from "../check.js";
 import { report } from "../errors.js";
 import { isLocation } from "../init.js";
+import * as names from "../names.js";
 import { type Fetch, resolveUrl } from "../platform.js";
 import { checkTexture } from "../texture.js";
 import type { LoadProgress } from "../types.js";
@@ -30,16 +31,11 @@ export interface LoadRequest {
 }
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
-  const {
-    format,
-    files: given,
-    fetch,
-    textures,
-    sides,
-    signal,
-    onProgress,
-    onWarning,
-  } = check.optionalFields(options, "options");
+  const fields = names.loadOptions(options);
+  const { format, files: given, fetch, textures, sides, signal, onProgress, onWarning } = fields;
+  // Other calls know these two names, but not with such values.
+  if (typeof fields.texture === "boolean") throw names.misspelt("options", "texture", "textures");
+  if (fields.side === "file") throw names.misspelt("options", "side", "sides");
   if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
     throw check.wrong("signal", "an AbortSignal", signal);
   }
@@ -68,7 +64,7 @@ function checkInput(source: unknown): LoadRequest["input"] {
   if ((source as Fields | null | undefined)?.positions === undefined) {
     throw check.wrong("source", "a URL, a Blob, bytes or an object with positions", source);
   }
-  const mesh = meshFields(source as Fields);
+  const mesh = meshFields(names.mesh(source, "source"));
   return { state: args.state(source as Fields), mesh, texture: checkTexture((source as Fields).texture, mesh) };
 }
 

@@ -4,6 +4,7 @@ import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { DISPOSE } from "../dispose.js";
 import { requireInit } from "../init.js";
+import * as names from "../names.js";
 import { readSet } from "../results.js";
 import { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
@@ -74,7 +75,7 @@ export class Widget extends EventTarget {
     super();
     requireInit();
     const canvas = where instanceof HostedCanvas ? where : ownCanvas(where);
-    const fields = check.optionalFields(options, "options");
+    const fields = names.widgetOptions(options);
     const { scene } = fields;
     if (scene !== undefined && !stores.has(scene as object)) throw check.wrong("scene", "a Scene", scene);
     const given = { ...optionsRecord(fields), ...canvas.fixedOptions };
@@ -107,7 +108,7 @@ export class Widget extends EventTarget {
   static over(canvas: HTMLCanvasElement, options: Partial<WidgetOptions> & { scene: Scene; view: View }): Widget {
     requireInit();
     check.canvas(canvas);
-    const { scene, view } = check.fields(options, "options");
+    const { scene, view } = names.widgetOptions(check.fields(options, "options"));
     if (scene === undefined) throw check.wrong("scene", "a Scene", scene);
     return new Widget(new HostedCanvas(canvas, view), options);
   }
@@ -120,7 +121,7 @@ export class Widget extends EventTarget {
 
   set camera(change: Partial<Camera>) {
     const current = this.camera;
-    const fields = check.fields(change, "camera");
+    const fields = names.camera(check.fields(change, "camera"), "camera");
     const isPositioned = fields.position !== undefined || fields.target !== undefined;
     const camera = cameraRecord(fields, current);
     this.#change((core) => core.set_camera(camera, isPositioned));
@@ -151,7 +152,8 @@ export class Widget extends EventTarget {
   /** Changes only the options that are given. */
   configure(options: Partial<WidgetOptions>): void {
     this.#mount.requireLive();
-    const given = { ...optionsRecord(check.fields(options, "options")), ...this.#mount.canvas.fixedOptions };
+    const fields = names.widgetOptions(check.fields(options, "options"));
+    const given = { ...optionsRecord(fields), ...this.#mount.canvas.fixedOptions };
     this.#change((core) => core.configure(given));
     // The canvas's `touch-action` follows the tool.
     this.#mount.measured(() => {});
@@ -164,7 +166,7 @@ export class Widget extends EventTarget {
   fit(set?: TriangleSetInput, options?: { direction?: Vec3 }): void {
     this.#requireCamera();
     const given = check.optional(set, "set", args.triangleSet);
-    const direction = check.optional(check.optionalFields(options, "options").direction, "direction", directionRecord);
+    const direction = check.optional(names.fitOptions(options).direction, "direction", directionRecord);
     this.#mount.requestFrame();
     this.#mount.measured((core) => core.fit(given, direction));
   }
@@ -172,7 +174,7 @@ export class Widget extends EventTarget {
   /** What a click there would pick. For a touch's pointer event, what that tap would. */
   pick(point: ClientPoint, options?: PickOptions): Hit | null {
     this.#mount.requireLive();
-    const fields = check.optionalFields(options, "options");
+    const fields = names.pickOptions(options);
     const client = args.clientPoint(point);
     const [radius, snap] = ["radius", "snap"].map((name) => check.optional(fields[name], name, check.length));
     const radii = { radius, snap, to_features: check.optional(fields.snapTo, "snapTo", args.toFeatures) };

@@ -1,0 +1,109 @@
+// Refuses the misspelt names in a caller's object, which would otherwise be ignored and give a wrong answer.
+
+import * as check from "./check.js";
+import { invalid } from "./errors.js";
+import type * as types from "./types.js";
+
+const FILTER = "side clip cap cutouts objects";
+const RAY = `${FILTER} near far` as const;
+const PICK = `${FILTER} radius snap snapTo` as const;
+const SELECT = `${FILTER} through contained whole` as const;
+const STATE = "name transform visible pickable color opacity side";
+const MESH = `${STATE} positions indices faces colors triangleColors normals uvs texture` as const;
+const LOAD = "format files fetch textures sides unit signal onProgress onWarning";
+const WIDGET =
+  "tool mode controls through whole contained angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
+/** Those of `fit`, `init` and `link`, and what an `ObjectInfo` has besides its state. */
+const OTHERS = "direction wasm assets materials auto id triangles bounds node groups material";
+/** One object may serve several calls, so each lets the others' names pass. */
+const SHARED = `${RAY} ${PICK} ${SELECT} ${MESH} ${LOAD} ${WIDGET} ${OTHERS}` as const;
+
+type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
+type Options = types.RayOptions & types.PickOptions & types.SelectOptions & types.LoadOptions & types.WidgetOptions;
+/** @internal It fails to compile where a public name is in none of the lists above. */
+export type Listed<Name extends Words<typeof SHARED> = keyof Options | keyof types.MeshData | keyof types.ObjectInfo> =
+  Name;
+
+const shared = new Set(SHARED.split(" "));
+
+/** How many letters must be added, dropped, changed or swapped, whatever their case. */
+function editDistance(from: string, to: string): number {
+  const [a, b] = [from.slice(0, 60).toLowerCase(), to.toLowerCase()];
+  const width = b.length + 1;
+  const table: number[] = [];
+  const back = (rows: number, columns: number) => table[table.length - rows * width - columns] as number;
+  for (let i = 0; i <= a.length; i++) {
+    for (let j = 0; j < width; j++) {
+      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const changed = a[i - 1] === b[j - 1] ? back(1, 1) : (isSwap ? back(2, 2) : back(1, 1)) + 1;
+      table.push(i && j ? Math.min(back(1, 0) + 1, back(0, 1) + 1, changed) : i + j);
+    }
+  }
+  return back(0, 1);
+}
+
+export const misspelt = (label: string, name: string, meant: string) =>
+  invalid(`${label} has the unknown name ${JSON.stringify(name.slice(0, 60))}: did you mean "${meant}"?`);
+
+/** `judge` throws for a name, or says whether it passes in any object. Undefined and null are an empty object. */
+function checker(judge: (name: string, fields: check.Fields, label: string) => boolean) {
+  // Callers repeat themselves, so a name is first compared with the last one that passed in its place.
+  const passed: string[] = [];
+  return (value: unknown, label = "options"): check.Fields => {
+    const fields = check.optionalFields(value, label);
+    let at = 0;
+    if (value) for (const name in fields) if (name === passed[at] || judge(name, fields, label)) passed[at++] = name;
+    return fields;
+  };
+}
+
+/** A hit may be passed on whole, and a function may be an event's listener. */
+const isPassedOn = (fields: check.Fields) => "barycentric" in fields || check.kindOf(fields).endsWith("Event");
+
+/** The check of an object of options: every name must be one of `names`, or one that another call knows. */
+export function optionsOf(names: string) {
+  const own = names.split(" ");
+  return checker((name, fields, label) => {
+    if (shared.has(name) || own.includes(name) || name in {}) return true;
+    if (isPassedOn(fields)) return false;
+    const cost = (other: string) =>
+      Math.min(editDistance(name, other), name.startsWith(other) ? 2 : 99) + (own.includes(other) ? 0 : 1.5);
+    throw misspelt(label, name, [...own, ...shared].sort((a, b) => cost(a) - cost(b))[0] as string);
+  });
+}
+
+/** The check of data, which may have members of its maker's own: none may look like one of `names` that is missing. */
+function recordOf(names: string) {
+  const own = names.split(" ");
+  return checker((name, fields, label) => {
+    // A mesh may well have a size, which is one letter from "side".
+    if (own.includes(name) || shared.has(name) || name === "size") return true;
+    const alike = own.filter((other) => editDistance(name, other) * 3 <= other.length);
+    if (alike[0] && !alike.some((other) => other in fields) && !isPassedOn(fields))
+      throw misspelt(label, name, alike[0]);
+    return !alike[0];
+  });
+}
+
+export const filterOptions = optionsOf(FILTER);
+export const rayOptions = optionsOf(RAY);
+export const pickOptions = optionsOf(PICK);
+export const selectOptions = optionsOf(SELECT);
+export const growOptions = optionsOf("angle clip");
+export const loadOptions = optionsOf(LOAD);
+export const widgetOptions = optionsOf(WIDGET);
+export const fitOptions = optionsOf("direction");
+export const camera = optionsOf("position target up projection fov");
+export const change = optionsOf(MESH);
+export const view = recordOf("view projection viewport depth");
+export const setEntry = recordOf("object triangles edges");
+
+const meshRecord = recordOf(MESH);
+
+export function mesh(value: unknown, label: string): check.Fields {
+  const fields = meshRecord(check.fields(value, label), label);
+  // Other libraries' words. Without its indices, a mesh would be taken for one that has none.
+  const other = ["index", "cells", "triangles"].find((name) => fields[name] && typeof fields[name] === "object");
+  if (other && !("indices" in fields)) throw misspelt(label, other, "indices");
+  return fields;
+}
