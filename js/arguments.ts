@@ -71,6 +71,8 @@ export const state = ({ name, transform, visible, pickable, color, opacity, side
   color: color === undefined ? undefined : { rgba: parseColor(color, "color"), css: escapeText(color as string) },
   opacity: check.optional(opacity, "opacity", share),
   side: side === undefined ? undefined : check.choice(side, "side", SIDES),
+  clip: undefined,
+  clipIntersection: undefined,
 });
 
 /** Copies `count` whole numbers, starting at `start` in `from`, to the start of `to`. */

@@ -58,6 +58,11 @@ uniform highp sampler2D nearer, farther;
 uniform bvec2 slab;
 #endif
 
+#ifdef OWN_PLANES
+centroid in vec4 firstHeights, secondHeights, thirdHeights;
+centroid in float planeRule;
+#endif
+
 void main() {
   // WebGL2 has no primitive id and flat varyings are costly on Metal, so the facet's normal comes from derivatives.
   vec3 normal = cross(dFdx(eyePosition) * 1024.0, dFdy(eyePosition) * 1024.0);
@@ -108,6 +113,12 @@ void main() {
   for (int i = 0; i < 6; i++) {
     if (dot(clipPlanes[i], vec4(coveredPosition, 1.0)) < 0.0) discard;
   }
+#endif
+
+#ifdef OWN_PLANES
+  // The least height, or by the other rule the greatest.
+  vec4 deciding = min(min(firstHeights * planeRule, secondHeights * planeRule), thirdHeights * planeRule);
+  if (min(min(deciding.x, deciding.y), min(deciding.z, deciding.w)) * planeRule < 0.0) discard;
 #endif
 
   float key = max(dot(normal, KEY), 0.0);

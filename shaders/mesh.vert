@@ -86,6 +86,27 @@ bool applyMaterial(ivec2 own, mat3 linear, bool isReplaced) {
 }
 #endif
 
+#ifdef OWN_PLANES
+// Over each of the object's own planes. A plane that it lacks decides nothing.
+centroid out vec4 firstHeights, secondHeights, thirdHeights;
+// 1 where all of them must keep a point, and -1 where any one will do.
+centroid out float planeRule;
+
+void applyOwnPlanes(ivec2 own) {
+  vec2 place = texelFetch(materials, own + ivec2(3, 0), 0).zw;
+  planeRule = place.y < 0.0 ? -1.0 : 1.0;
+  mat3x4 heights = mat3x4(vec4(planeRule), vec4(planeRule), vec4(planeRule));
+  for (int i = 0; i < 12; i++) {
+    if (float(i) >= abs(place.y)) break;
+    vec4 plane = texelFetch(materials, placeOf(place.x + float(i / 4)) + ivec2(i % 4, 0), 0);
+    heights[i / 4][i % 4] = dot(plane, vec4(position, 1.0));
+  }
+  firstHeights = heights[0];
+  secondHeights = heights[1];
+  thirdHeights = heights[2];
+}
+#endif
+
 // Paint is drawn over the model at exactly its depth.
 invariant gl_Position;
 
@@ -106,6 +127,9 @@ void main() {
 #ifdef MATERIAL
   mat3 linear = mat3(x.xyz, y.xyz, z.xyz) * transpose(mat3(eyeFromAnchor));
   if (!applyMaterial(at, linear, last.w < 0.0 && !isCap)) color = -1;
+#endif
+#ifdef OWN_PLANES
+  applyOwnPlanes(at);
 #endif
   // An object without a colour is hidden or removed.
   gl_Position = color < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(eyePosition, 1.0);

@@ -55,6 +55,11 @@ record! {
         color: Option<ColorRecord>,
         opacity: Option<f64>,
         side: Option<Side>,
+        /// Only for a link: the object's own planes in the world, four numbers each, up to 12. An empty list is none.
+        clip: Option<Numbers>,
+        /// Only what all of those planes would cut away is cut away.
+        #[allow(non_snake_case)]
+        clipIntersection: Option<bool>,
     }
 }
 
@@ -79,6 +84,8 @@ impl StateRecord {
             color: color.transpose()?,
             opacity: self.opacity(),
             side: self.side().map(Into::into),
+            clip: self.clip().map(|numbers| Change::own_planes(planes(&numbers))).transpose()?,
+            clip_is_union: self.clipIntersection(),
             ..Change::default()
         })
     }

@@ -4,6 +4,7 @@ mod aabb;
 mod apart;
 
 mod bounds;
+mod clipping;
 mod frame;
 mod nearest;
 mod plane;
@@ -20,6 +21,7 @@ pub use aabb::Aabb;
 pub use apart::nearest_of_triangles;
 
 pub use bounds::Bounds;
+pub use clipping::{Clipping, MAX_OWN_PLANES};
 pub use frame::Frame;
 pub use nearest::{distance_to_line, nearest_on_triangle, share_nearest, weights_of};
 pub use plane::{Plane, Polygon, clip_line};

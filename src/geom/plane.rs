@@ -77,7 +77,7 @@ pub fn clip_line(mut from: DVec3, mut to: DVec3, planes: &[Plane]) -> Option<(DV
     Some((from, to))
 }
 
-/// A triangle gains at most one corner from each of six frustum planes and twelve clip planes.
+/// A triangle gains at most one corner from each plane that cuts it: here six of a frustum and twelve others.
 const MAX_CORNERS: usize = 21;
 
 /// What is left of a triangle after clipping.

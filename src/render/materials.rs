@@ -1,6 +1,7 @@
 //! Each object's material, side and opacity, in a second texture of records. A plain scene has none.
 //!
-//! After those come the lists of the meshes that have several materials and no images, so that each takes one call.
+//! After those come the lists of the meshes that have several materials and no images, so that each takes one call,
+//! and then the planes of the objects that have their own.
 
 use std::ops::RangeInclusive;
 
@@ -9,14 +10,16 @@ use super::gl::Gl;
 use super::layout::Layout;
 use super::records::{self, Record, Records};
 use crate::error::Result;
+use crate::geom::{Bounds, Clipping, Plane};
 use crate::material::{AlphaMode, Material, Side};
 use crate::memory::TryGrow;
 use crate::scene::{Scene, Stored};
 
-/// What a scene asks of the shaders, as bits: materials at all, leaving out fragments, and images.
+/// What a scene asks of the shaders, as bits: materials at all, leaving out fragments, images, and objects' own planes.
 pub const MATERIAL: u8 = 1;
 pub const DISCARD: u8 = 2;
 pub const TEXTURED: u8 = 4;
+pub const OWN_PLANES: u8 = 8;
 
 /// In place of how metallic a surface is. The shaders' defines say the same.
 const UNLIT: f32 = -1.0;
@@ -44,7 +47,21 @@ pub fn texels_of(material: Option<&Material>) -> [[f32; 4]; 3] {
     [color, [red, green, blue, 1.0 - material.roughness], [alpha, cutoff, material.opacity_by_transmission(), 0.0]]
 }
 
-/// The texels of its first material, then the side that it shows and its opacity.
+/// A face that lies in a plane is kept, as it is in a query, in spite of the shader's f32.
+const PLANE_SLACK: f64 = 1e-6;
+
+/// Adds an object's own planes, four to a record, each scaled so that the heights of its vertices are within 1.
+fn push_planes(clip: &Clipping, Stored { shape, .. }: Stored, texels: &mut Vec<[f32; 4]>) -> Result<()> {
+    let Bounds { min, max } = shape.tree().bounds().widen();
+    for &Plane { normal, offset } in &clip.planes {
+        let size = (normal.abs().dot(min.abs().max(max.abs())) + offset.abs()).max(f64::MIN_POSITIVE);
+        texels.try_push((normal / size).extend(offset / size + PLANE_SLACK).as_vec4().to_array())?;
+    }
+    texels.try_extend(&[[0.0; 4]; 3][..texels.len().wrapping_neg() % 4])
+}
+
+/// The texels of its first material, then the side that it shows and its opacity. Two numbers are left for the first
+/// record of its planes and their count, which is negative where any one of them keeps a point.
 fn record_of(Stored { object, .. }: Stored) -> Record {
     let [color, emissive, alpha_test] = texels_of(object.material(0));
     let side = match object.side {
@@ -85,14 +102,16 @@ impl MaterialTable {
         let few = 16 + layout.record_count / 32;
         let mut has_changed = false;
         if let Some(slots) = scene.journal().since(count).filter(|slots| !is_rearranged && slots.len() <= few) {
+            let mut has_planes = false;
             for slot in slots {
                 let Some(stored) = scene.stored_at(slot) else { continue };
+                has_planes |= stored.object.clip().is_some();
                 has_changed |= self.note_needs(stored, &mut layout.entries[slot].is_translucent);
                 if let Some(records) = &self.records {
                     records.write(gl, layout.entries[slot].record, &[record_of(stored)]);
                 }
             }
-            if self.records.is_some() || self.needs == 0 {
+            if !has_planes && (self.records.is_some() || self.needs == 0) {
                 return Ok(has_changed);
             }
         }
@@ -116,6 +135,17 @@ impl MaterialTable {
                 listed.try_push(list)?;
             }
         }
+        let (mut planes, mut clipped, first_of_planes) = (Vec::new(), Vec::new(), count);
+        for slot in 0..if self.needs & OWN_PLANES == 0 { 0 } else { layout.entries.len() } {
+            if let Some(stored) = scene.stored_at(slot)
+                && let Some(clip) = stored.object.clip()
+            {
+                let signed = clip.planes.len() as f32 * if clip.is_union { -1.0 } else { 1.0 };
+                clipped.try_push((layout.entries[slot].record, [count as f32, signed]))?;
+                push_planes(clip, stored, &mut planes)?;
+                count = first_of_planes + planes.len() / 4;
+            }
+        }
         self.records.take_if(|records| self.needs == 0 || !(count..4 * count.max(1 << 10)).contains(&records.capacity));
         if self.needs != 0 {
             let mut all = records::blank(count)?;
@@ -126,6 +156,8 @@ impl MaterialTable {
             for (record, material) in all[layout.record_count..].iter_mut().zip(listed.into_iter().flatten()) {
                 record[..3].copy_from_slice(&texels_of(Some(material)));
             }
+            all[first_of_planes..count].as_flattened_mut().copy_from_slice(&planes);
+            clipped.iter().for_each(|(record, place)| all[*record as usize][3][2..].copy_from_slice(place));
             match &mut self.records {
                 Some(records) => records,
                 vacant => vacant.insert(Records::new(gl, count)?),
@@ -153,6 +185,9 @@ impl MaterialTable {
             self.needs |= MATERIAL | DISCARD;
         } else if stored.object.materials.is_some() || NORMAL.attribute_of(stored.shape).is_some() {
             self.needs |= MATERIAL;
+        }
+        if stored.object.clip().is_some() {
+            self.needs |= MATERIAL | OWN_PLANES;
         }
         if stored.shape.is_textured {
             self.needs |= MATERIAL | TEXTURED;

@@ -8,7 +8,7 @@ use web_sys::{WebGlTexture, WebGlUniformLocation};
 
 use super::anchor::Anchor;
 use super::gl::{self, Gl, Program};
-use super::materials::{DISCARD, MATERIAL, TEXTURED, texels_of};
+use super::materials::{DISCARD, MATERIAL, OWN_PLANES, TEXTURED, texels_of};
 use super::textures::{Textures, maps_of};
 use crate::error::Result;
 use crate::material::Material;
@@ -60,6 +60,7 @@ impl MeshProgram {
         let mut defines = String::from(if clipped { "#define CLIPPED\n" } else { "" });
         defines.push_str(if needs & MATERIAL != 0 { MATERIAL_DEFINES } else { "" });
         defines.push_str(if needs & DISCARD != 0 { "#define DISCARD\n" } else { "" });
+        defines.push_str(if needs & OWN_PLANES != 0 { "#define OWN_PLANES\n" } else { "" });
         defines.push_str(if needs & TEXTURED != 0 { "#define TEXTURED" } else { "" });
         let program = Program::new(gl, &defines, vertex, fragment)?;
         if needs != 0 {

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat4, DVec4};
 
 use super::Shape;
 use crate::error::{Error, Result};
-use crate::geom::{Bounds, Frame};
+use crate::geom::{Bounds, Clipping, Frame, MAX_OWN_PLANES, Plane};
 use crate::material::{Material, Materials, Side};
 use crate::mesh::Semantic;
 
@@ -46,9 +46,28 @@ pub struct Change {
     pub side: Option<Side>,
     /// With their images bound. `asset::AssetImport` gives those of a placement.
     pub materials: Option<Materials>,
+    /// The object's own planes, in the world. An empty list takes them away.
+    pub clip: Option<Vec<Plane>>,
+    /// As `Clipping::is_union`. It goes when the planes do.
+    pub clip_is_union: Option<bool>,
 }
 
 impl Change {
+    pub fn own_planes(planes: Vec<Plane>) -> Result<Vec<Plane>> {
+        if planes.len() > MAX_OWN_PLANES {
+            Err(Error::invalid(format!("an object has {} clip planes; the limit is {MAX_OWN_PLANES}", planes.len())))
+        } else if !planes.iter().all(|plane| plane.normal.is_finite() && plane.offset.is_finite()) {
+            Err(Error::invalid("a clip plane holds a NaN or an infinity"))
+        } else {
+            Ok(planes)
+        }
+    }
+
+    /// Whether other points of the world may be on the object afterwards.
+    pub(super) fn moves_or_clips(&self) -> bool {
+        self.transform.is_some() || self.clip.is_some() || self.clip_is_union.is_some()
+    }
+
     pub fn affine(matrix: DMat4) -> Result<DAffine3> {
         if !matrix.is_finite() {
             Err(Error::invalid("the transform holds a NaN or an infinity"))
@@ -61,6 +80,12 @@ impl Change {
             Ok(DAffine3::from_mat4(matrix))
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct OwnClip {
+    world: Clipping,
+    stored: Clipping,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +105,7 @@ pub struct Object {
     /// The side that is drawn and hit.
     pub side: Side,
     pub materials: Option<Materials>,
+    pub(super) clip: Option<Box<OwnClip>>,
     pub transform: DAffine3,
     pub bounds: Bounds,
 }
@@ -98,6 +124,7 @@ impl Object {
             opacity: 1.0,
             side: Side::Both,
             materials: None,
+            clip: None,
             transform: DAffine3::IDENTITY,
             bounds: Bounds::EMPTY,
         }
@@ -116,6 +143,19 @@ impl Object {
         if let Some(color) = change.color {
             self.color = color;
         }
+        if let Some(planes) = change.clip {
+            let world = Clipping { planes, is_union: self.clip().is_some_and(|old| old.is_union) };
+            self.clip = (!world.planes.is_empty()).then(|| Box::new(OwnClip { stored: world.clone(), world }));
+        }
+        if let Some((clip, is_union)) = self.clip.as_mut().zip(change.clip_is_union) {
+            clip.world.is_union = is_union;
+        }
+    }
+
+    /// Its own planes, in its shape's stored coordinates. What they cut away is not drawn or found, and hides nothing.
+    #[inline]
+    pub fn clip(&self) -> Option<&Clipping> {
+        self.clip.as_ref().map(|clip| &clip.stored)
     }
 
     /// Empty for an object without any.
@@ -146,5 +186,8 @@ impl Object {
         let to_world = self.to_world(shape);
         self.bounds = shape.tree().bounds().widen().transformed(&to_world);
         self.frame = Frame::new(to_world).filter(|_| self.bounds.half_size().is_finite());
+        if let Some(clip) = &mut self.clip {
+            clip.stored = clip.world.to_local(&to_world, &self.bounds);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use super::improvement::Credit;
 use super::parts::check_ids;
@@ -33,6 +33,13 @@ pub struct Placed<'a> {
     pub shape: &'a Shape,
     /// The same for objects that share a shape, and for no others.
     pub shape_serial: u32,
+}
+
+impl Placed<'_> {
+    /// Whether the object's own planes keep a point of the world.
+    pub fn keeps(&self, point: DVec3) -> bool {
+        self.object.clip().is_none_or(|clip| clip.keeps(&[self.frame.point_to_local(point)]))
+    }
 }
 
 /// An object, drawn or not.
@@ -175,11 +182,12 @@ impl Scene {
             let follows = |object: &&mut Object| object.shape == Some(shape_slot) && object.color.is_usual;
             self.objects.iter_mut().filter(follows).for_each(|object| object.color.rgb = usual.rgb);
         }
-        let (was_visible, moved) = (self.objects[slot].visible, change.transform.is_some());
+        let (was_visible, moved) = (self.objects[slot].visible, change.moves_or_clips());
         raise(&mut self.revisions.structure, change.visible == Some(!was_visible));
         raise(&mut self.revisions.transforms, moved);
         raise(&mut self.revisions.vertices, reshaped);
-        let is_restyled = change.color.is_some() || change.opacity.is_some() || change.side.is_some();
+        let is_restyled =
+            change.color.is_some() || change.opacity.is_some() || change.side.is_some() || change.clip.is_some();
         raise(&mut self.revisions.looks, is_restyled);
         if moved || reshaped || is_restyled {
             self.journal.note(slot);
@@ -240,7 +248,7 @@ impl Scene {
         let (slot, shape_slot) = self.find(id)?;
         let object = &mut self.objects[slot];
         (object.shape, object.frame, object.bounds) = (None, None, Bounds::EMPTY);
-        (object.name, object.color.css, object.materials) = (String::new(), None, None);
+        (object.name, object.color.css, object.materials, object.clip) = (String::new(), None, None, None);
         self.shared_mut(shape_slot).users -= 1;
         if self.shared_mut(shape_slot).users == 0 {
             self.shapes[shape_slot] = None;
@@ -376,6 +384,8 @@ impl Scene {
             object.update_frame(&shared.shape);
         }
         raise(&mut self.revisions.structure, object.is_drawn() != was_drawn);
+        // Its planes stay where they are in the world, and so cut it elsewhere.
+        raise(&mut self.revisions.looks, object.clip.is_some());
         self.index.unindex(slot, object);
         self.run_bounds.forget(slot);
     }

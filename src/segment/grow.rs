@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use crate::error::Result;
-use crate::geom::{Plane, Polygon, area_vector, cofactors};
+use crate::geom::{Clipping, Plane, Polygon, area_vector, cofactors};
 use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 use crate::topology::{Connectivity, HalfEdge};
@@ -17,6 +17,8 @@ pub struct Flood {
     cofactors: DMat3,
     least_cosine: f64,
     clip: Vec<Plane>,
+    /// The object's own planes.
+    own: Option<Clipping>,
     is_visited: Vec<bool>,
     /// Until the first step.
     seed: Option<u32>,
@@ -28,11 +30,19 @@ pub struct Flood {
 }
 
 impl Flood {
-    pub fn new(mesh: &Mesh, to_world: &DAffine3, seed: u32, degrees: f64, clip: &[Plane]) -> Result<Self> {
+    pub fn new(
+        mesh: &Mesh,
+        to_world: &DAffine3,
+        seed: u32,
+        degrees: f64,
+        clip: &[Plane],
+        own: Option<&Clipping>,
+    ) -> Result<Self> {
         Ok(Self {
             cofactors: cofactors(&to_world.matrix3),
             least_cosine: degrees.min(180.0).to_radians().sin_cos().1 - 1e-12,
             clip: clip.iter().map(|plane| plane.to_local(to_world)).collect(),
+            own: own.cloned(),
             is_visited: memory::zeroed(mesh.triangle_count())?,
             seed: Some(seed),
             frontier: Vec::new(),
@@ -89,7 +99,7 @@ impl Flood {
     #[inline(always)]
     fn take(&mut self, mesh: &Mesh, triangle: u32, normal: DVec3) -> Result<()> {
         self.is_visited[triangle as usize] = true;
-        if self.clip.is_empty() || self.survives_clipping(mesh, triangle) {
+        if (self.clip.is_empty() && self.own.is_none()) || self.survives_clipping(mesh, triangle) {
             self.taken.try_push(triangle)?;
             self.next_frontier.try_push((triangle, normal))?;
         }
@@ -101,5 +111,6 @@ impl Flood {
         let mut polygon = Polygon::default();
         polygon.set_triangle(mesh.corners(triangle));
         polygon.clip(&self.clip)
+            && self.own.as_ref().is_none_or(|own| own.parts().any(|part| polygon.clone().clip(part)))
     }
 }

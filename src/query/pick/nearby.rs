@@ -21,11 +21,15 @@ pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
     let triangle = disc.first_accepted(
         &disc.occluders(),
         &mut |object, triangle, offer| {
-            let Some(outline) = object.outline(triangle, Extent::InViewport, &mut scratch) else { return Ok(()) };
-            has_holes |= disc.filter.may_pass(&object.placed, triangle);
-            let (pixels, inside) = just_inside(outline, point);
-            // Its ray would miss it, after passing all the others that are edge-on there.
-            if is_edge_on(outline) { Ok(()) } else { offer(pixels, inside) }
+            let mut offered = Ok(());
+            object.any_outline(triangle, Extent::InViewport, &mut scratch, &mut |outline| {
+                has_holes |= disc.filter.may_pass(&object.placed, triangle);
+                let (pixels, inside) = just_inside(outline, point);
+                // Its ray would miss it, after passing all the others that are edge-on there.
+                offered = if is_edge_on(outline) { Ok(()) } else { offer(pixels, inside) };
+                offered.is_err()
+            });
+            offered
         },
         // Where the ray misses a sliver, the next triangle is tried.
         &mut |inside, _| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),

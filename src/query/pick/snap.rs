@@ -150,7 +150,7 @@ impl<'a, 's> Snapper<'a, 's> {
     /// Takes a point of the world that is on an object. Whatever hides one point may spare the next its ray.
     pub fn sees(&self, placed: Placed, point: DVec3) -> bool {
         let Neighbourhood { scene, view, filter, .. } = *self.disc;
-        if self.occluders.borrow().hide_point(view.homogeneous_window(point)) {
+        if !placed.keeps(point) || self.occluders.borrow().hide_point(view.homogeneous_window(point)) {
             return false;
         }
         let sight = sight_of(scene, view, point, ROUNDING_MARGIN, filter);

@@ -50,7 +50,7 @@ pub fn next_met(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, first_id:
             && let Some(cut) = body.cut_by(plane)?
         {
             let wanted = first_id..best.as_ref().map_or(u32::MAX, |(body, _, owner)| body.objects[*owner].object.id);
-            let is_wanted = |Placed { object, .. }| wanted.contains(&object.id) && filter.admits(object);
+            let is_wanted = |it: Placed| wanted.contains(&it.object.id) && filter.admits(it.object) && it.keeps(point);
             let owners = cut.section().owners_at(body.objects[0].frame.point_to_local(point))?;
             if let Some(owner) = owners.into_iter().find(|&owner| is_wanted(body.objects[owner])) {
                 best = Some((body, cut, owner));

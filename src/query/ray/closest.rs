@@ -81,8 +81,16 @@ struct Search<'a, 'f> {
 }
 
 impl<'a> Search<'a, '_> {
-    #[inline(never)]
     fn in_object(&mut self, placed: Placed<'a>) {
+        match placed.object.clip() {
+            Some(clip) => clip.parts().for_each(|part| self.in_part(placed, part)),
+            None => self.in_part(placed, &[]),
+        }
+    }
+
+    /// In what some of the object's own planes keep.
+    #[inline(never)]
+    fn in_part(&mut self, placed: Placed<'a>, own: &[Plane]) {
         let (shape, to_world) = (placed.shape, &placed.frame.to_world);
         let DMat3 { x_axis, y_axis, z_axis } = to_world.matrix3;
         let largest = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
@@ -91,7 +99,7 @@ impl<'a> Search<'a, '_> {
             matrix3: to_world.matrix3 * unit.recip(),
             translation: (to_world.translation - self.point) * unit.recip(),
         };
-        let clip = self.filter.clip.iter().map(|plane| plane.to_local(to_world)).collect();
+        let clip = self.filter.clip.iter().map(|plane| plane.to_local(to_world)).chain(own.iter().copied()).collect();
         let local = Local { placed, unit, to_offset, is_mirrored: to_offset.matrix3.determinant() < 0.0, clip };
 
         let (weights, is_sheared) = axis_weights(&to_offset.matrix3);

@@ -1,6 +1,6 @@
 //! Finds the triangles that a ray crosses: through the object tree, into each object's own space, through its tree.
 
-use glam::Vec4;
+use glam::{DMat3, Vec4};
 
 use crate::bvh::{Leaf, RayWalk, Stack};
 use crate::geom::{Crossing, Prefilter, Ray, ShearedRay, Span, cross_triangle, tie_margin};
@@ -36,7 +36,7 @@ pub enum Goal<'a, 'b> {
 
 pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal: Goal<'a, '_>) {
     let Some(span) = span.clipped(ray, filter.clip.as_slice()) else { return };
-    let mut search = RaySearch { ray, span, filter, goal, takes_any_side: false };
+    let mut search = RaySearch { ray, span, filter, goal, ignores_state: false };
     let participants = Participants { scene, filter };
     if !participants.tree().0.nodes().is_empty() {
         search.among_indexed(participants);
@@ -46,7 +46,7 @@ pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal
 
 /// Every crossing of one object, whatever its state.
 pub fn search_object<'a>(placed: &Placed<'a>, ray: &Ray, span: Span, report: &mut dyn FnMut(Found<'a>)) {
-    RaySearch { ray, span, filter: Filter::NONE, goal: Goal::All(report), takes_any_side: true }.in_object(placed);
+    RaySearch { ray, span, filter: Filter::NONE, goal: Goal::All(report), ignores_state: true }.in_object(placed);
 }
 
 struct RaySearch<'a, 'b, 'c> {
@@ -54,8 +54,8 @@ struct RaySearch<'a, 'b, 'c> {
     span: Span,
     filter: &'b Filter,
     goal: Goal<'a, 'c>,
-    /// Whichever the object shows.
-    takes_any_side: bool,
+    /// The side that the object shows, and its own planes.
+    ignores_state: bool,
 }
 
 impl<'a> RaySearch<'a, '_, '_> {
@@ -106,7 +106,8 @@ impl<'a> RaySearch<'a, '_, '_> {
             && self.span.near <= crossing.distance
             && crossing.distance <= self.span.far
             && self.filter.side.admits(crossing.front_facing)
-            && (placed.object.side.admits(crossing.front_facing) || self.takes_any_side)
+            && (placed.object.side.admits(crossing.front_facing) || self.ignores_state)
+            && (placed.object.clip().is_none() || self.ignores_state || is_kept(&placed, triangle, &crossing))
             && !self.filter.passes(&placed, triangle, crossing.weights)
         {
             match &mut self.goal {
@@ -120,6 +121,14 @@ impl<'a> RaySearch<'a, '_, '_> {
             }
         }
     }
+}
+
+/// By the object's own planes.
+#[cold]
+#[inline(never)]
+fn is_kept(placed: &Placed, triangle: u32, crossing: &Crossing) -> bool {
+    let [a, b, c] = placed.shape.mesh().corners(triangle);
+    placed.object.clip().is_none_or(|clip| clip.keeps(&[DMat3::from_cols(a, b, c) * crossing.weights]))
 }
 
 /// One bit for each triangle of a leaf that the ray may cross.

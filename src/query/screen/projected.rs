@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, DVec4};
 use super::view_volume::ViewVolume;
 use crate::bvh::Flow;
 use crate::error::Result;
-use crate::geom::{Plane, Polygon, Region, area_vector};
+use crate::geom::{Clipping, Plane, Polygon, Region, area_vector};
 use crate::query::descent::Participants;
 use crate::query::filter::{Filter, Side};
 use crate::scene::{Placed, Scene};
@@ -33,7 +33,7 @@ impl ProjectedObject<'_, '_> {
 
     /// Whether every triangle takes part, whatever its corners.
     pub fn admits_all(&self) -> bool {
-        self.takes_both_sides() && self.placed.shape.mesh().vertices().all_finite
+        self.takes_both_sides() && self.placed.shape.mesh().vertices().all_finite && self.placed.object.clip().is_none()
     }
 
     /// The corners of a triangle that is finite and shows the wanted side.
@@ -45,7 +45,10 @@ impl ProjectedObject<'_, '_> {
 
     #[inline]
     pub fn admits(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
-        self.admits_all() || (self.placed.shape.mesh().is_finite(triangle) && self.shows_side(corners))
+        self.admits_all()
+            || (self.placed.shape.mesh().is_finite(triangle)
+                && self.shows_side(corners)
+                && !self.placed.object.clip().is_some_and(|clip| clip.removes(corners)))
     }
 
     fn shows_side(&self, corners: &[DVec3; 3]) -> bool {
@@ -67,9 +70,12 @@ impl ProjectedObject<'_, '_> {
         matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + matrix.w_axis
     }
 
-    /// The corners in window coordinates, if none of them is cut off. `is_known_whole` skips the check.
+    /// The corners in window coordinates, if none of them is cut off. `is_known_whole` speaks for the view volume.
     #[inline(always)]
     pub fn project_whole(&self, &[a, b, c]: &[DVec3; 3], is_known_whole: bool) -> Option<[DVec3; 3]> {
+        if self.placed.object.clip().is_some_and(|clip| !clip.keeps(&[a, b, c])) {
+            return None;
+        }
         let projected = [self.project(a), self.project(b), self.project(c)];
         let is_whole = is_known_whole
             || (self.is_uncut(a, projected[0]) && self.is_uncut(b, projected[1]) && self.is_uncut(c, projected[2]));
@@ -88,6 +94,7 @@ impl ProjectedObject<'_, '_> {
     /// Whether a point is in view and unclipped.
     pub fn keeps(&self, point: DVec3) -> bool {
         self.planes().iter().all(|plane| plane.keeps(point))
+            && self.placed.object.clip().is_none_or(|clip| clip.keeps(&[point]))
     }
 
     /// The view volume and the clip planes.
@@ -95,32 +102,54 @@ impl ProjectedObject<'_, '_> {
         self.volume.planes()
     }
 
-    /// Sets `polygon` to what the planes leave of the corners, in stored coordinates. Returns whether that is anything.
-    pub fn clip(&self, corners: [DVec3; 3], extent: Extent, polygon: &mut Polygon) -> bool {
-        polygon.set_triangle(corners);
-        polygon.clip(if extent == Extent::InViewport { self.planes() } else { self.volume.cutting_planes() })
+    /// The object's own planes, for each convex space that they keep. Without any, that is one.
+    pub fn parts(&self) -> impl Iterator<Item = &[Plane]> {
+        let clip = self.placed.object.clip();
+        clip.into_iter().flat_map(Clipping::parts).chain(clip.is_none().then_some(&[][..]))
     }
 
-    /// What is left of a triangle on screen.
-    pub fn outline<'b>(&self, triangle: u32, extent: Extent, scratch: &'b mut OutlineScratch) -> Option<&'b [DVec2]> {
-        let corners = self.corners(triangle)?;
-        if let Some([a, b, c]) = self.project_whole(&corners, false) {
-            scratch.triangle = [a.truncate(), b.truncate(), c.truncate()];
-            return Some(&scratch.triangle);
+    /// Sets `polygon` to what the volume and one of `parts` leave of the corners, in stored coordinates. Returns whether
+    /// that is anything.
+    pub fn clip(&self, corners: [DVec3; 3], part: &[Plane], extent: Extent, polygon: &mut Polygon) -> bool {
+        polygon.set_triangle(corners);
+        polygon.clip(part)
+            && polygon.clip(if extent == Extent::InViewport { self.planes() } else { self.volume.cutting_planes() })
+    }
+
+    /// Whether one of the convex outlines that are left of a triangle on screen passes a test.
+    #[inline]
+    pub fn any_outline(&self, triangle: u32, extent: Extent, scratch: &mut OutlineScratch, test: OutlineTest) -> bool {
+        let Some(corners) = self.corners(triangle) else { return false };
+        match self.project_whole(&corners, false) {
+            Some([a, b, c]) => test(&[a.truncate(), b.truncate(), c.truncate()]),
+            None => self.any_cut_outline(corners, extent, scratch, test),
         }
-        if !self.clip(corners, extent, &mut scratch.polygon) {
-            return None;
-        }
-        scratch.points.clear();
-        scratch.points.extend(scratch.polygon.corners().iter().map(|&corner| self.project(corner).truncate()));
-        scratch.points.iter().all(|point| point.is_finite()).then_some(&scratch.points)
+    }
+
+    #[inline(never)]
+    fn any_cut_outline(
+        &self,
+        corners: [DVec3; 3],
+        extent: Extent,
+        room: &mut OutlineScratch,
+        test: OutlineTest,
+    ) -> bool {
+        let OutlineScratch { polygon, points } = room;
+        self.parts().any(|part| {
+            points.clear();
+            if self.clip(corners, part, extent, polygon) {
+                points.extend(polygon.corners().iter().map(|&corner| self.project(corner).truncate()));
+            }
+            !points.is_empty() && points.iter().all(|point| point.is_finite()) && test(points)
+        })
     }
 }
 
-/// Room for `ProjectedObject::outline`, kept between triangles.
+type OutlineTest<'t> = &'t mut dyn FnMut(&[DVec2]) -> bool;
+
+/// Room for `ProjectedObject::any_outline`, kept between triangles.
 #[derive(Default)]
 pub struct OutlineScratch {
-    triangle: [DVec2; 3],
     polygon: Polygon,
     points: Vec<DVec2>,
 }

@@ -20,7 +20,10 @@ impl Growth {
     pub fn new(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane]) -> Result<Self> {
         scene.check_triangle(object, seed)?;
         let (placement, shape) = scene.get(object)?;
-        Ok(Self { object, flood: Flood::new(shape.mesh(), &placement.to_world(shape), seed, degrees, clip)? })
+        Ok(Self {
+            object,
+            flood: Flood::new(shape.mesh(), &placement.to_world(shape), seed, degrees, clip, placement.clip())?,
+        })
     }
 
     pub fn step(&mut self, scene: &Scene, budget: &mut Budget) -> Result<Option<TriangleSet>> {

@@ -35,7 +35,7 @@ pub fn select(scene: &Scene, view: &View, region: &Region, how: SelectOptions, f
         let volume = &ViewVolume::new(view, filter, region, placed.frame);
         let object_view = ProjectedObject { placed, volume, side: Side::Both };
         for &triangle in &entry.triangles {
-            if object_view.outline(triangle, Extent::Unbounded, &mut scratch).is_some_and(|it| !region.encloses(it)) {
+            if object_view.any_outline(triangle, Extent::Unbounded, &mut scratch, &mut |it| !region.encloses(it)) {
                 outside.push(entry.object, triangle)?;
             }
         }
@@ -62,9 +62,8 @@ fn triangles_in(
                 return chosen.extend(object, triangles).map(Flow::Continue);
             }
             for &triangle in triangles {
-                let overlaps = object_view
-                    .outline(triangle, Extent::InViewport, &mut scratch)
-                    .is_some_and(|it| region.overlaps(it));
+                let overlaps =
+                    object_view.any_outline(triangle, Extent::InViewport, &mut scratch, &mut |it| region.overlaps(it));
                 if overlaps && (!how.contained || is_enclosed(object_view, triangle, region, &mut scratch)) {
                     chosen.push(object, triangle)?;
                 }
@@ -92,5 +91,10 @@ fn triangles_in(
 }
 
 fn is_enclosed(object_view: &ProjectedObject, triangle: u32, region: &Region, scratch: &mut OutlineScratch) -> bool {
-    object_view.outline(triangle, Extent::Unbounded, scratch).is_some_and(|outline| region.encloses(outline))
+    let mut is_left = false;
+    let reaches_out = object_view.any_outline(triangle, Extent::Unbounded, scratch, &mut |outline| {
+        is_left = true;
+        !region.encloses(outline)
+    });
+    is_left && !reaches_out
 }

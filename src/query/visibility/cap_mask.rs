@@ -84,9 +84,7 @@ impl<'a> CapMask<'a> {
         let (region, mut scratch) = (Region::rectangle(square.grown(MARGIN)), OutlineScratch::default());
         let walk = for_each_in_region(self.scene, self.view, &slab, &region, &mut |object, triangles, _| {
             let meets = |&triangle: &u32| {
-                object
-                    .outline(triangle, Extent::InViewport, &mut scratch)
-                    .is_some_and(|outline| region.overlaps(outline))
+                object.any_outline(triangle, Extent::InViewport, &mut scratch, &mut |outline| region.overlaps(outline))
             };
             Ok(if triangles.iter().any(meets) { Flow::Break(()) } else { Flow::Continue(()) })
         });

@@ -159,7 +159,9 @@ impl<'a> Occluders<'a> {
         }
         let volume = &ViewVolume::new(self.view, self.filter, &region, placed.frame);
         let (object, mut polygon) = (ProjectedObject { placed, volume, side: self.filter.side }, Polygon::default());
-        object.clip(placed.shape.mesh().corners(hit.triangle), Extent::InViewport, &mut polygon).then_some(())?;
+        let (corners, point) = (placed.shape.mesh().corners(hit.triangle), placed.frame.point_to_local(hit.point));
+        let part = object.parts().find(|part| part.iter().all(|plane| plane.keeps(point)))?;
+        object.clip(corners, part, Extent::InViewport, &mut polygon).then_some(())?;
         polygon.corners_mut().iter_mut().for_each(|corner| *corner = object.project(*corner));
         let corners = polygon.corners();
         let fan = corners[1..].windows(2).map(|pair| ScreenTriangle::new([corners[0], pair[0], pair[1]], 0, 0));

@@ -276,15 +276,17 @@ impl Tile {
         pixels: Rect,
     ) -> Result<bool> {
         let (mut polygon, mut is_seen) = (Polygon::default(), area_vector(corners) == DVec3::ZERO);
-        if !object.clip(*corners, Extent::InViewport, &mut polygon) {
-            return Ok(false);
-        }
-        polygon.corners_mut().iter_mut().for_each(|corner| *corner = object.project(*corner));
-        let corners = polygon.corners();
-        for pair in corners[1..].windows(2) {
-            let piece = ScreenTriangle::new([corners[0], pair[0], pair[1]], object.placed.object.id, triangle);
-            is_seen |= !piece.is_edge_on();
-            self.push(piece, pixels)?;
+        for part in object.parts() {
+            if !object.clip(*corners, part, Extent::InViewport, &mut polygon) {
+                continue;
+            }
+            polygon.corners_mut().iter_mut().for_each(|corner| *corner = object.project(*corner));
+            let corners = polygon.corners();
+            for pair in corners[1..].windows(2) {
+                let piece = ScreenTriangle::new([corners[0], pair[0], pair[1]], object.placed.object.id, triangle);
+                is_seen |= !piece.is_edge_on();
+                self.push(piece, pixels)?;
+            }
         }
         Ok(is_seen)
     }
