@@ -4,17 +4,20 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { pageTest } from "../support/browser.mjs";
 import {
+  addGroup,
   CUBE,
   census,
   choose,
-  clickModel,
   DEMO,
   downloadBy,
   drop,
   file,
+  names,
   open,
   press,
+  restore,
   shows,
+  valuesOf,
 } from "../support/demo.mjs";
 import { obj } from "../support/files.mjs";
 import { cube } from "../support/meshes.mjs";
@@ -23,19 +26,6 @@ const LONG_CUBE = file(
   "cube.obj",
   obj({ ...cube(), positions: cube().positions.map((value, at) => value * (at % 3 ? 1 : 1.2)) }),
 );
-
-const valuesOf = (page, type) =>
-  page.locator(`#groups [type=${type}]`).evaluateAll((all) => all.map(({ value }) => value));
-const names = (page) => valuesOf(page, "text");
-const restore = (page, saved) => page.setInputFiles("#groups-file", file("saved.json", JSON.stringify(saved)));
-
-async function addGroup(page, name = "") {
-  await choose(page, "Surface");
-  await choose(page, "Groups");
-  await clickModel(page, -40, 30);
-  await page.fill("#group-name", name);
-  await press(page, "Add group");
-}
 
 pageTest("groups are saved, fit the same model under any name, and refuse what does not fit", DEMO, async (page) => {
   const name = "<img src=x onerror=alert(1)>";

@@ -1,6 +1,8 @@
 // What a visitor does on the demo's page.
 
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { dataFolder } from "../../scripts/lib/data.mjs";
 import { settled } from "./browser.mjs";
 import { obj } from "./files.mjs";
 import { cube } from "./meshes.mjs";
@@ -13,7 +15,9 @@ export const shows = (page, selector, text) => page.locator(selector).filter({ h
 export const hitField = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 
 export async function open(page, model) {
-  await shows(page, "#model-summary", "triangles");
+  await shows(page, "#model-summary", "triangle");
+  // The model before may have the same name.
+  await page.locator("#model-summary").evaluate((summary) => summary.replaceChildren());
   await page.setInputFiles("#model-files", model);
   await shows(page, "#model-summary", model.name);
 }
@@ -54,7 +58,7 @@ export async function clickModel(page, right = 0, down = 0) {
 
 export async function downloadBy(page, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return readFile(await download.path());
+  return readFileSync(await download.path());
 }
 
 export async function drop(page, files) {
@@ -67,4 +71,35 @@ export async function drop(page, files) {
     files.map(({ name, buffer }) => [name, [...buffer]]),
   );
   await page.dispatchEvent("canvas", "drop", { dataTransfer });
+}
+
+export const valuesOf = (page, type) =>
+  page.locator(`#groups [type=${type}]`).evaluateAll((all) => all.map(({ value }) => value));
+export const names = (page) => valuesOf(page, "text");
+export const restore = (page, saved) => page.setInputFiles("#groups-file", file("saved.json", JSON.stringify(saved)));
+
+export async function addGroup(page, name = "") {
+  await choose(page, "Surface");
+  await choose(page, "Groups");
+  await clickModel(page, -40, 30);
+  await page.fill("#group-name", name);
+  await press(page, "Add group");
+}
+
+/** Another tab of the same browser, with this model open. */
+export async function secondTab(page, model) {
+  const [tab] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void window.open("/"))]);
+  tab.on("pageerror", (error) => page.problems.push(error.message));
+  await open(tab, model);
+  await choose(tab, "Groups");
+  return tab;
+}
+
+/** One of the public test files. */
+export const dataFile = (path) => file(basename(path), readFileSync(join(dataFolder, path)));
+
+/** Triangles, each three points, as an OBJ file with all of their digits. */
+export function objFile(name, triangles) {
+  const facet = (corners) => `${corners.map((corner) => `v ${corner.join(" ")}\n`).join("")}f -3 -2 -1\n`;
+  return file(name, triangles.map(facet).join(""));
 }

@@ -9,8 +9,15 @@ const PARALLEL = 0.02;
 const dot = (a: Vec3, b: Vec3) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const minus = (a: Vec3, b: Vec3, times = 1): Vec3 => [a[0] - b[0] * times, a[1] - b[1] * times, a[2] - b[2] * times];
 
-export function describeFace({ kind, radius = 0, concave }: Face, area: number): string {
-  if (kind === "cylinder") return `${concave ? "Hole" : "Cylinder"}, ⌀ ${formatLength(2 * radius)}`;
+/** A cylinder that goes no further round than this many degrees is called by its radius, as on a drawing. */
+const HALF_TURN = 181;
+
+export function describeFace({ kind, radius = 0, concave, sweep = 360, area }: Face): string {
+  if (kind === "cylinder") {
+    if (sweep > 359) return `${concave ? "Hole" : "Cylinder"}, ⌀ ${formatLength(2 * radius)}`;
+    const name = sweep > HALF_TURN ? "Open cylinder" : concave ? "Fillet" : "Round";
+    return `${name}, R ${formatLength(radius)}`;
+  }
   if (kind === "sphere") return `Sphere, ⌀ ${formatLength(2 * radius)}`;
   if (kind === "torus") return `Torus, tube radius ${formatLength(radius)}`;
   return `${{ plane: "Plane", cone: "Cone", other: "Free form" }[kind]}, area ${formatNumber(area)}`;

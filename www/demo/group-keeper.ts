@@ -3,7 +3,9 @@
 import { button, setText } from "./dom.js";
 import { download } from "./files.js";
 import { formatCount } from "./format.js";
-import type { Group, Markup } from "./markup.js";
+import { GroupStorage } from "./group-storage.js";
+import { areSameGroups, type Group } from "./groups.js";
+import type { Markup } from "./markup.js";
 import { showFailure, showMessage } from "./message.js";
 import type { Model } from "./model.js";
 import { ask } from "./question.js";
@@ -12,41 +14,34 @@ import { readGroups, writeGroups } from "./saved-groups.js";
 /** Names the model that had groups when this tab left the page. */
 const LAST_MODEL = "raypick last model";
 
-const keyOf = ({ fingerprint, triangles }: Model) =>
-  `raypick groups ${fingerprint} ${triangles.length} ${triangles.reduce((sum, count) => sum + count, 0)}`;
-
 export class GroupKeeper {
   readonly #markup: Markup;
   readonly #model: () => Model;
-  /** The groups as they were last put into the browser's storage, whether that worked or not, and into a file. */
-  #stored: readonly Group[] = [];
+  #storage: GroupStorage;
+  /** The groups as they were last given to the browser's storage, whether it took them or not, and put into a file. */
+  #synced: readonly Group[] = [];
   #filed: readonly Group[] = [];
-  #isKept = true;
 
   constructor(markup: Markup, model: () => Model) {
     this.#markup = markup;
     this.#model = model;
-    markup.addEventListener("change", () => this.#store());
+    this.#storage = new GroupStorage(model());
+    markup.addEventListener("change", () => markup.groups !== this.#synced && this.#sync());
     button("#save").addEventListener("click", () => this.#save());
-    addEventListener("pagehide", () => {
-      if (this.#isKept && markup.groups.length > 0) sessionStorage.setItem(LAST_MODEL, model().name);
-    });
+    addEventListener("pagehide", () => this.#noteModel());
     addEventListener("beforeunload", (event) => this.#isAtRisk() && event.preventDefault());
-    // Or of two tabs with one model, each would overwrite the other's groups.
-    addEventListener("storage", ({ key }) => key === keyOf(model()) && markup.change({ groups: this.recall() }));
+    // Another key's change may have made room, and a page that waited in the history has heard of none.
+    for (const type of ["storage", "pageshow"]) addEventListener(type, () => this.#sync());
   }
 
-  /** What is kept for the model on show. */
+  /** What is kept for the model on show, which is a new one. */
   recall(): readonly Group[] {
-    try {
-      const text = localStorage.getItem(keyOf(this.#model()));
-      this.#stored = text ? readGroups(text, this.#model()).groups : [];
-    } catch {
-      // A browser that forbids storage has kept nothing, and `#store` says so.
-      this.#stored = [];
-    }
-    this.#report(true);
-    return this.#stored;
+    this.#storage = new GroupStorage(this.#model());
+    this.#synced = this.#storage.sync([]);
+    this.#report();
+    const { lender } = this.#storage;
+    if (lender) showMessage(`These groups were made on ${lender}, which seems to be the same model. Check them.`);
+    return this.#synced;
   }
 
   /** A reload closes the visitor's model, and its groups would seem to be lost. */
@@ -72,23 +67,34 @@ export class GroupKeeper {
   async restore(file: File): Promise<void> {
     const model = this.#model();
     try {
-      const { groups, otherModel } = readGroups(await file.text(), model);
-      const doubt = `${file.name} was saved for another model with as many triangles, ${otherModel}. Its groups may land in the wrong places.`;
-      if (otherModel !== undefined && !(await ask(doubt, ["Use them"]))) return;
+      const { groups, modelName, isForeign } = readGroups(await file.text(), model, "file");
+      const doubt = `${file.name} was saved for another model with as many triangles, ${modelName}. Its groups may land in the wrong places.`;
+      if (isForeign && !(await ask(doubt, ["Use them"]))) return;
       const present = this.#markup.groups;
-      const isNew = present.length > 0 && writeGroups(present, model) !== writeGroups(groups, model);
+      if (model !== this.#model() || writeGroups(present, model) === writeGroups(groups, model)) return;
       const choice = `${model.name} has ${formatCount(present.length, "group")} already. What of those in ${file.name}?`;
-      const answer = isNew ? await ask(choice, ["Replace mine", "Keep both"]) : "Replace mine";
+      const answer = present.length > 0 ? await ask(choice, ["Replace mine", "Keep both"]) : "Keep both";
       if (!answer || model !== this.#model()) return;
-      this.#markup.change({ groups: answer === "Keep both" ? [...present, ...groups] : groups });
+      // Another tab may have added some while the question was open.
+      const replaced = new Set(answer === "Replace mine" ? present.map(({ id }) => id) : []);
+      this.#markup.change({ groups: [...this.#markup.groups.filter(({ id }) => !replaced.has(id)), ...groups] });
     } catch (error) {
       showFailure(`Could not restore ${file.name}`, error);
     }
   }
 
   #isAtRisk(): boolean {
+    this.#sync();
     const { groups } = this.#markup;
-    return groups.length > 0 && !this.#isKept && groups !== this.#filed;
+    return groups.length > 0 && !this.#storage.isKept && !areSameGroups(groups, this.#filed);
+  }
+
+  #noteModel(): void {
+    try {
+      if (this.#storage.isKept && this.#synced.length > 0) sessionStorage.setItem(LAST_MODEL, this.#model().name);
+    } catch {
+      // Only the reminder is lost.
+    }
   }
 
   #save(): void {
@@ -97,22 +103,14 @@ export class GroupKeeper {
     download(`${this.#model().name}.groups.json`, new Blob([json], { type: "application/json" }));
   }
 
-  #store(): void {
-    const [{ groups }, model] = [this.#markup, this.#model()];
-    if (groups === this.#stored) return;
-    this.#stored = groups;
-    try {
-      if (groups.length > 0) localStorage.setItem(keyOf(model), writeGroups(groups, model));
-      else localStorage.removeItem(keyOf(model));
-      this.#report(true);
-    } catch {
-      this.#report(false);
-    }
+  #sync(): void {
+    this.#synced = this.#storage.sync(this.#markup.groups);
+    this.#report();
+    if (this.#synced !== this.#markup.groups) this.#markup.receive(this.#synced);
   }
 
-  #report(isKept: boolean): void {
-    this.#isKept = isKept;
-    const words = isKept
+  #report(): void {
+    const words = this.#storage.isKept
       ? "Groups are kept in this browser, and come back when you open the same model again."
       : "This browser cannot keep these groups. Save them before you go.";
     setText("#kept", words);

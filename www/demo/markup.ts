@@ -1,13 +1,7 @@
 // What the user has marked on the model, with its history.
 
 import type { Face, Hit, TriangleSet, Widget } from "raypick";
-
-export interface Group {
-  readonly name: string;
-  /** As #rrggbb. */
-  readonly color: string;
-  readonly set: TriangleSet;
-}
+import { applyChange, type Group } from "./groups.js";
 
 export interface Click {
   readonly hit: Hit | null;
@@ -25,6 +19,13 @@ export interface Marks {
   readonly click?: Click;
 }
 
+interface Step {
+  readonly before: Marks;
+  /** The groups that it left. Other tabs may change them before it is undone. */
+  readonly after: readonly Group[];
+  readonly gesture?: object;
+}
+
 const UNDO_STEPS = 50;
 const GROUP_ALPHA = "d9";
 
@@ -40,7 +41,7 @@ const areSame = (a: TriangleSet, b: TriangleSet): boolean =>
 export class Markup extends EventTarget {
   readonly #widget: Widget;
   #marks: Marks = { selection: [], groups: [] };
-  #history: Marks[] = [];
+  #history: Step[] = [];
 
   constructor(widget: Widget) {
     super();
@@ -63,18 +64,33 @@ export class Markup extends EventTarget {
     return this.#history.length > 0;
   }
 
-  /** A new selection without a click has none. Only a change to what is painted is a step to undo. */
-  change(change: Partial<Marks>): void {
+  /**
+   * A new selection without a click has none. Only a change to what is painted is a step to undo, and changes in a row
+   * with one `gesture`, such as the letters of a name, are one step.
+   */
+  change(change: Partial<Marks>, gesture?: object): void {
     const marks = { ...this.#marks, ...(change.selection && { click: undefined }), ...change };
     if (marks.groups !== this.groups || !areSame(marks.selection, this.selection)) {
-      this.#history = [...this.#history, this.#marks].slice(-UNDO_STEPS);
+      const last = this.#history.at(-1);
+      const goesOn = gesture && gesture === last?.gesture && last.after === this.groups;
+      if (goesOn) this.#history.pop();
+      const step = { before: goesOn ? last.before : this.#marks, after: marks.groups, gesture };
+      this.#history = [...this.#history, step].slice(-UNDO_STEPS);
     }
     this.#show(marks);
   }
 
+  /** Takes the groups as another tab has changed them. That is no step of this one's. */
+  receive(groups: readonly Group[]): void {
+    this.#show({ ...this.#marks, groups });
+  }
+
   undo(): void {
-    const earlier = this.#history.pop();
-    if (earlier) this.#show(earlier);
+    const step = this.#history.pop();
+    if (!step) return;
+    const { before, after } = step;
+    const groups = before.groups === after ? this.groups : applyChange(after, before.groups, this.groups);
+    this.#show({ ...before, groups });
   }
 
   reset(groups: readonly Group[]): void {
@@ -84,8 +100,8 @@ export class Markup extends EventTarget {
 
   #show(marks: Marks): void {
     for (let place = 0; place < Math.max(marks.groups.length, this.groups.length); place++) {
-      const group = marks.groups[place];
-      if (group === this.groups[place]) continue;
+      const [group, painted] = [marks.groups[place], this.groups[place]];
+      if (group?.set === painted?.set && group?.color === painted?.color) continue;
       this.#widget.highlight(`group ${place}`, group?.set ?? null, group && group.color + GROUP_ALPHA);
     }
     if (marks.selection !== this.selection) this.#widget.selection = marks.selection;

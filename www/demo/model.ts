@@ -3,6 +3,7 @@
 import type { LoadProgress, Scene } from "raypick";
 import { element, setText } from "./dom.js";
 import type { Files } from "./files.js";
+import { fingerprintOf, sampledFingerprintOf } from "./fingerprint.js";
 import { showFailure, showMessage, showWarnings } from "./message.js";
 
 export interface Model {
@@ -11,25 +12,27 @@ export interface Model {
   readonly objects: readonly number[];
   /** Of each object. */
   readonly triangles: readonly number[];
-  /** Tells models apart that have the same counts. */
+  /** The diagonal of its largest object's box. */
+  readonly size: number;
+  /** Differs for models that differ anywhere, in the order of their triangles too. */
   readonly fingerprint: string;
+  readonly sampledFingerprint: string;
 }
 
 export const MODEL_NAME = /\.(stl|obj|ply|gltf|glb|3mf)$/i;
 const STAGES = { download: "Reading", parse: "Parsing", build: "Building" };
-const SAMPLES = 32;
 
-/** The fingerprint is the area and a weighted sum of some triangles' corners, so it changes with their order too. */
 export function describeModel(scene: Scene, name: string, objects: readonly number[]): Model {
-  const triangles = objects.map((id) => scene.object(id).triangles);
-  const samples = Array.from({ length: SAMPLES }, (_, sample) => {
-    const share = (sample + 0.5) / SAMPLES;
-    const place = Math.floor(share * objects.length);
-    return { object: objects[place] as number, triangles: [Math.floor(share * (triangles[place] as number))] };
-  });
-  const sum = scene.corners(samples).reduce((total, value, at) => total + (value || 0) * Math.sqrt(at + 1), 0);
-  const { area } = scene.measure(objects.map((object) => ({ object })));
-  return { name, objects, triangles, fingerprint: `${area.toPrecision(8)} ${sum.toPrecision(8)}` };
+  const infos = objects.map((id) => scene.object(id));
+  const sizes = infos.map(({ bounds: [min, max] }) => Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]));
+  return {
+    name,
+    objects,
+    triangles: infos.map(({ triangles }) => triangles),
+    size: sizes.filter(Number.isFinite).reduce((most, size) => Math.max(most, size), 0) || 1,
+    fingerprint: fingerprintOf(scene, objects),
+    sampledFingerprint: sampledFingerprintOf(scene, objects),
+  };
 }
 
 let current: AbortController | undefined;

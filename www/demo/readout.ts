@@ -35,7 +35,7 @@ export function connectReadout(scene: Scene, markup: Markup): void {
 
 function findings({ hit, face, lastFace }: Click, scene: Scene): Words | undefined {
   if (!hit) return undefined;
-  if (face) return [describeFace(face, scene.measure(face.set).area), lastFace && relateFaces(face, lastFace)];
+  if (face) return [describeFace(face), lastFace && relateFaces(face, lastFace)];
   const { name } = scene.object(hit.object);
   return [hit.cap ? "The cut" : `Triangle ${hit.triangle}`, name && `of ${name}`];
 }

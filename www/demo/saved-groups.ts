@@ -1,6 +1,6 @@
 // Groups as JSON. An object is stored by its place in the load's array, since its id differs from load to load.
 
-import type { Group } from "./markup.js";
+import { type Group, newId } from "./groups.js";
 import type { Model } from "./model.js";
 
 const VERSION = 1;
@@ -10,28 +10,34 @@ const fieldsOf = (value: unknown): Fields => Object(value);
 const isIndex = (value: unknown, count: number): value is number =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) < count;
 
-export function writeGroups(groups: readonly Group[], model: Model): string {
+/** Only the browser's storage has the ids of groups, and those of the `deleted` ones, by which tabs agree. */
+export function writeGroups(groups: readonly Group[], model: Model, deleted?: readonly string[]): string {
   const places = new Map(model.objects.map((id, place) => [id, place]));
   return JSON.stringify({
     version: VERSION,
     model: { name: model.name, triangles: model.triangles, fingerprint: model.fingerprint },
-    groups: groups.map(({ name, color, set }) => ({
+    groups: groups.map(({ id, name, color, set }) => ({
+      id: deleted && id,
       name,
       color,
       set: set.map(({ object, triangles }) => ({ object: places.get(object), triangles })),
     })),
+    deleted,
   });
 }
 
 export interface SavedGroups {
   readonly groups: Group[];
-  /** The name of the model that they were saved for, if it has this one's counts but seems to be another. */
-  readonly otherModel?: string;
+  readonly deleted: readonly string[];
+  /** Of the model that they were saved for. */
+  readonly modelName?: string;
+  /** That model has this one's counts, but seems to be another. */
+  readonly isForeign?: boolean;
 }
 
 /** Throws an error that says why the text does not fit the model. */
-export function readGroups(text: string, model: Model): SavedGroups {
-  const { version, model: savedModel, groups } = fieldsOf(parse(text));
+export function readGroups(text: string, model: Model, source: "file" | "stored"): SavedGroups {
+  const { version, model: savedModel, groups, deleted } = fieldsOf(parse(text));
   if (typeof version === "number" && version !== VERSION) {
     throw new Error(`it is version ${version}, and this page reads version ${VERSION}`);
   }
@@ -41,10 +47,18 @@ export function readGroups(text: string, model: Model): SavedGroups {
     throw new Error(`it was saved for another model${typeof name === "string" ? `, ${name}` : ""}`);
   }
   // The fingerprint is optional in version 1.
-  const isSame = fingerprint === undefined ? name === model.name : fingerprint === model.fingerprint;
+  const isSame =
+    fingerprint === undefined
+      ? name === model.name
+      : fingerprint === model.fingerprint || fingerprint === model.sampledFingerprint;
   return {
-    groups: groups.map((group, place) => readGroup(fieldsOf(group), `group ${place + 1}`, model)),
-    otherModel: isSame ? undefined : String(name),
+    groups: groups.map(fieldsOf).map((group, place) => ({
+      id: source === "file" ? newId() : String(group.id ?? place),
+      ...readGroup(group, `group ${place + 1}`, model),
+    })),
+    deleted: Array.isArray(deleted) ? deleted.map(String) : [],
+    modelName: String(name),
+    isForeign: !isSame,
   };
 }
 
@@ -56,7 +70,7 @@ function parse(text: string): unknown {
   }
 }
 
-function readGroup({ name, color, set }: Fields, label: string, model: Model): Group {
+function readGroup({ name, color, set }: Fields, label: string, model: Model): Omit<Group, "id"> {
   const counts = model.triangles;
   if (typeof name !== "string") throw new Error(`${label} has no name`);
   if (typeof color !== "string" || !/^#[\da-f]{6}$/i.test(color)) throw new Error(`${label} has no #rrggbb colour`);

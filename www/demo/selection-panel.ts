@@ -5,8 +5,9 @@ import { button, input, setText } from "./dom.js";
 import { download } from "./files.js";
 import { formatCount, formatNumber } from "./format.js";
 import type { Markup } from "./markup.js";
+import { showMessage } from "./message.js";
 import type { Model } from "./model.js";
-import { writeStl } from "./stl.js";
+import { fitsBinary, writeBinaryStl, writeTextStl } from "./stl.js";
 import { isCut } from "./view-panel.js";
 
 export function connectSelectionPanel(widget: Widget, markup: Markup, model: () => Model): void {
@@ -26,7 +27,10 @@ export function connectSelectionPanel(widget: Widget, markup: Markup, model: () 
   button("#clear").addEventListener("click", () => markup.change({ selection: [] }));
   button("#zoom").addEventListener("click", () => widget.fit(markup.selection));
   button("#save-stl").addEventListener("click", () => {
-    download(`${model().name}.selection.stl`, writeStl(widget.scene.corners(markup.selection)));
+    const corners = widget.scene.corners(markup.selection);
+    const isBinary = fitsBinary(corners, model().size);
+    download(`${model().name}.selection.stl`, isBinary ? writeBinaryStl(corners) : writeTextStl(corners));
+    if (!isBinary) showMessage("Saved as a text STL, in place: a binary one has too few digits for these coordinates.");
   });
   button("#undo").addEventListener("click", () => markup.undo());
   addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {

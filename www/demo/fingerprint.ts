@@ -1,0 +1,50 @@
+// Tells models apart. Groups are stored under these texts, so a model's must never change.
+
+import type { Scene } from "raypick";
+
+const BATCH = 1 << 15;
+const SAMPLES = 32;
+
+/** The corners of all of the objects' triangles in order, a few megabytes at a time. */
+export function* cornersOf(scene: Scene, objects: readonly number[]): Generator<Float64Array> {
+  for (const object of objects) {
+    const count = scene.object(object).triangles;
+    for (let first = 0; first < count; first += BATCH) {
+      const triangles = new Uint32Array(Math.min(BATCH, count - first)).map((_, at) => first + at);
+      yield scene.corners([{ object, triangles }]);
+    }
+  }
+}
+
+/** 64 bits of every corner and of the objects' sizes. `crypto.subtle` is missing on a page without TLS. */
+export function fingerprintOf(scene: Scene, objects: readonly number[]): string {
+  let hash = mixed([1, 2], new Int32Array(objects.map((id) => scene.object(id).triangles)));
+  for (const corners of cornersOf(scene, objects)) {
+    // Zero has two patterns of bits, and NaN has many.
+    for (let at = 0; at < corners.length; at++) corners[at] ||= 0;
+    hash = mixed(hash, new Int32Array(corners.buffer, corners.byteOffset, corners.length * 2));
+  }
+  return hash.map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}
+
+function mixed([low, high]: readonly [number, number], words: Int32Array): [number, number] {
+  for (let at = 0; at < words.length; at++) {
+    low = Math.imul(low ^ (words[at] as number), 0x9e3779b1);
+    low ^= low >>> 15;
+    high = Math.imul(high + low, 0x85ebca77);
+    high ^= high >>> 13;
+  }
+  return [low, high];
+}
+
+/** What release aaec086 stored groups under: the area, and a weighted sum of a few triangles' corners. */
+export function sampledFingerprintOf(scene: Scene, objects: readonly number[]): string {
+  const samples = Array.from({ length: SAMPLES }, (_, sample) => {
+    const share = (sample + 0.5) / SAMPLES;
+    const object = objects[Math.floor(share * objects.length)] as number;
+    return { object, triangles: [Math.floor(share * scene.object(object).triangles)] };
+  });
+  const sum = scene.corners(samples).reduce((total, value, at) => total + (value || 0) * Math.sqrt(at + 1), 0);
+  const { area } = scene.measure(objects.map((object) => ({ object })));
+  return `${area.toPrecision(8)} ${sum.toPrecision(8)}`;
+}
