@@ -152,15 +152,17 @@ export function readHit(numbers: Float64Array, start = 0): Hit {
   return numbers[start + layout.HIT_SNAP_OBJECT] === -1 ? hit : { ...hit, snap: readSnap(numbers, start) };
 }
 
-const SNAP_KINDS = ["vertex", "edge", "midpoint"] as const;
+const SNAP_KINDS = ["vertex", "edge", "midpoint", "center"] as const;
 
 function readSnap(numbers: Float64Array, start: number): Hit["snap"] {
   const ends = [layout.HIT_SNAP_VERTEX, layout.HIT_SNAP_EDGE_END].map((offset) => numbers[start + offset] as number);
   const vertices = ends.filter((vertex) => vertex >= 0);
+  const edge = numbers[start + layout.HIT_SNAP_EDGE] as number;
   return {
-    kind: SNAP_KINDS[numbers[start + layout.HIT_SNAP_KIND] as 0 | 1 | 2],
+    kind: SNAP_KINDS[numbers[start + layout.HIT_SNAP_KIND] as 0 | 1 | 2 | 3],
     object: indexAt(numbers, start + layout.HIT_SNAP_OBJECT),
     point: vectorAt(numbers, start + layout.HIT_SNAP_POINT),
     vertices,
+    ...(edge >= 0 && { edge }),
   };
 }

@@ -53,11 +53,14 @@ export interface Hit {
   readonly cap?: { readonly point: Vec3; readonly normal: Vec3 };
   /** Present when snapping was asked for and found something. A vertex wins over an edge. */
   readonly snap?: {
-    readonly kind: "vertex" | "midpoint" | "edge";
+    /** "center" is that of a visible circle or arc, and ranks with corners. Over an open bore, the hit is a triangle at its rim. */
+    readonly kind: "vertex" | "midpoint" | "edge" | "center";
     readonly object: number;
     readonly point: Vec3;
-    /** The vertex, or the ends of the edge. Empty for a point that a clip plane makes. */
+    /** The vertex, or the ends of the edge. Empty for a centre, and for a point that a clip plane makes. */
     readonly vertices: readonly number[];
+    /** With `snapTo: "features"` or the edge tool: the id of the edge that it lies on or is the centre of. */
+    readonly edge?: number;
   };
 }
 
@@ -104,7 +107,7 @@ export interface PickOptions extends Filter {
   /** Snap to a visible vertex, border or crease (over 20 degrees) within this distance. Implies that `radius` at least. */
   snap?: number;
   /**
-   * Default "vertices". "features" takes a corner first, then the midpoint of a whole straight edge, then a border,
+   * Default "vertices". "features" takes a corner or a centre first, then the midpoint of a whole straight edge, then a border,
    * crease or section outline; never a vertex inside a flat face or along a straight edge. The distance tool uses it.
    */
   snapTo?: "vertices" | "features";
@@ -310,7 +313,18 @@ export interface Between extends Gap {
  * "part" takes every object of the hit's node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
 export type Tool =
-  "triangle" | "face" | "surface" | "object" | "part" | "box" | "lasso" | "brush" | "distance" | "none";
+  | "triangle"
+  | "edge"
+  | "face"
+  | "surface"
+  | "body"
+  | "object"
+  | "part"
+  | "box"
+  | "lasso"
+  | "brush"
+  | "distance"
+  | "none";
 
 export interface WidgetOptions {
   /** Default "triangle". */
@@ -324,14 +338,25 @@ export interface WidgetOptions {
   controls: boolean | "cooperative";
   /** Whether the box, lasso and brush also take hidden triangles. Default false. */
   through: boolean;
+  /** For the box, lasso and brush, as in `SelectOptions`. Default null. */
+  whole?: SelectOptions["whole"] | null;
+  /** For the box, lasso and brush, as in `SelectOptions`. Default false. */
+  contained?: boolean;
   /** For "surface", in degrees. Default 20. */
   angle: number;
   /** In CSS pixels. Default 16. */
   brushRadius: number;
   /** The `radius` of a finger's pick, in CSS pixels. Default 10. */
   touchRadius: number;
-  /** True draws every triangle's edges, and "creases" only borders and bends of over 20 degrees. Default false. */
-  edges: boolean | "creases";
+  /**
+   * True draws every triangle's edges, and "creases" only borders and bends of over 20 degrees. "faces" draws the edges
+   * between faces, tangent ones fainter, and the silhouettes: a CAD program's look. Default false.
+   */
+  edges: boolean | "creases" | "faces";
+  /** Paint that is hidden behind the model shows through faintly. Default false. */
+  xray?: boolean;
+  /** The text of a length on the ruler and on dimensions. Default: five digits, with no exponent for rounding noise. */
+  format?: (length: number) => string;
   /** Up to six. Cuts both the picture and every query that the widget makes. */
   clip: readonly Plane[];
   /** Draw and pick the section's cut as solid. Default false. */

@@ -38,6 +38,8 @@ pub enum Edges {
     All,
     /// And borders.
     Creases,
+    /// Those between faces, and the silhouettes.
+    Faces,
 }
 
 pub struct Picture<'a> {

@@ -116,6 +116,7 @@ impl Widget {
 
     pub fn handle(&mut self, canvas: &HtmlCanvasElement, scene: &Scene, event: &DomEvent) -> Result<()> {
         let Some((input, keys)) = dom::read_event(event, &self.state.gestures) else { return Ok(()) };
+        self.state.input_time = event.time_stamp();
         if self.respond(canvas, scene, input, keys)? {
             event.prevent_default();
         }

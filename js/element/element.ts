@@ -34,6 +34,8 @@ export interface RayPickElement {
   controls: string;
   /** A CSS colour. Default transparent. */
   background: string;
+  /** "false" (the default), "true", "creases" or "faces". */
+  edges: string;
 
   addEventListener<K extends keyof EventMap>(
     type: K,

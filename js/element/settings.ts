@@ -7,6 +7,7 @@ import type { Widget } from "../widget/widget.js";
 
 const DEFAULTS: Record<string, string> = {
   tool: "triangle",
+  edges: "false",
   up: "0 1 0",
   direction: "",
   controls: "cooperative",
@@ -45,7 +46,7 @@ function apply(widget: Widget, name: string, text: string): void {
     if (name === "up") widget.camera = { up: vector };
     else (internals.get(widget) as Internals).present(vector);
   } else {
-    const isFlag = name === "controls" && /^(true|false)$/.test(text);
+    const isFlag = /^(true|false)$/.test(text);
     widget.configure({ [name]: isFlag ? text === "true" : text } as Partial<WidgetOptions>);
   }
 }

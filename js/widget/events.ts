@@ -39,7 +39,9 @@ export function detailOf({ type, detail }: Queued, store: Store): Queued["detail
 /** Empty for events that are not worth saying. */
 export function describeEvent({ type, detail }: Queued, store: Store): string {
   if (type === "distance") return `Distance ${Number(detail.distance.toPrecision(4))}.`;
-  if (type === "select") return `${detail.selection.reduce((sum, entry) => sum + entry.triangles.length, 0)} selected.`;
+  if (type === "select") {
+    return `${detail.selection.reduce((sum, { triangles, edges = [] }) => sum + triangles.length + edges.length, 0)} selected.`;
+  }
   if (type !== "pick") return "";
   if (!detail.hit) return "Nothing picked.";
   const { object, triangle } = detail.hit;

@@ -8,8 +8,8 @@ import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from ".
 import { makeAccessible } from "./access.js";
 import type { CanvasOwner, WidgetCanvas } from "./canvas.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
+import { DimensionLabels } from "./dimension-labels.js";
 import { type PageListener, watchPage } from "./page.js";
-import { RulerLabel } from "./ruler-label.js";
 import { Visibility, VisibilityObserver } from "./visibility.js";
 
 /** How long a canvas that is out of the page or off screen keeps its buffers on the GPU, in milliseconds. */
@@ -21,6 +21,7 @@ export type Deliver = (source?: Event) => void;
 
 export class Mount implements ContextOwner, PageListener, CanvasOwner {
   readonly canvas: WidgetCanvas;
+  readonly labels = new DimensionLabels();
   isInert = false;
   #core: WidgetCore | undefined;
   readonly #guard: TrapGuard;
@@ -30,7 +31,6 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   readonly #resizes: ResizeObserver;
   readonly #rewrites: MutationObserver;
   readonly #visibility: VisibilityObserver;
-  readonly #label = new RulerLabel();
   readonly #inputTypes = event_types().split(" ");
   readonly #stopWatching: () => void;
   readonly #restoreAttributes: () => void;
@@ -144,7 +144,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
       this.#frame = 0;
       this.#hasDrawnEarly = false;
       this.#unattended(() => this.#draw());
-      this.#unattended(() => this.#deliver());
+      if (this.#core) this.#unattended(() => this.#deliver());
     });
   }
 
@@ -165,7 +165,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
 
   scrolled(): void {
     this.canvas.moved?.(this);
-    if (this.#pointerIsOver || this.#label.isShown) this.requestFrame();
+    if (this.#pointerIsOver || this.labels.isShown) this.requestFrame();
   }
 
   escaped(event: Event): void {
@@ -192,7 +192,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     clearTimeout(this.#graceTimer);
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
     this.#visibility.stop();
-    this.#label.remove();
+    this.labels.remove();
     this.canvas.stop(this, this.#inputTypes);
     for (const type of CONTEXT_EVENTS) this.canvas.element.removeEventListener(type, this);
     try {
@@ -217,9 +217,10 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
       console.error(`raypick: ${error.message}`);
       this.#failure = error;
     }
-    const ruler = this.call((core) => core.ruler());
-    if (ruler) this.#label.show(this.canvas.target, this.canvas.outermost, ruler);
-    else this.#label.remove();
+    const shown = this.call((core) => core.dimensions()).map((own) => ({ ...own, text: this.labels.textOf(own) }));
+    // The page's `format` may have disposed the widget.
+    if (!this.#core) return;
+    this.labels.show(this.canvas.target, this.canvas.outermost, shown);
     this.#releaseIfUnseen();
   }
 

@@ -1,6 +1,6 @@
 // A widget's options and camera, checked and copied into the core's records.
 
-import { planes } from "../arguments.js";
+import { planes, whole } from "../arguments.js";
 import { vectorAt } from "../block.js";
 import type { Fields } from "../check.js";
 import * as check from "../check.js";
@@ -8,8 +8,22 @@ import { parseColor } from "../colors.js";
 import { invalid } from "../errors.js";
 import type { Camera } from "../types.js";
 import type { CameraRecord, Controls, DirectionRecord, Edges, OptionsRecord } from "../wasm/core.js";
+import type { Format } from "./dimension-labels.js";
 
-const TOOLS = ["triangle", "face", "surface", "object", "part", "box", "lasso", "brush", "distance", "none"] as const;
+const TOOLS = [
+  "triangle",
+  "edge",
+  "face",
+  "surface",
+  "body",
+  "object",
+  "part",
+  "box",
+  "lasso",
+  "brush",
+  "distance",
+  "none",
+] as const;
 const MODES = ["replace", "add", "remove", "toggle"] as const;
 
 const length = (value: unknown, name: string) => check.length(check.finite(value, name), name);
@@ -20,8 +34,8 @@ function controls(value: unknown, name: string): Controls {
 }
 
 function edges(value: unknown, name: string): Edges {
-  const choice = check.choice(value, name, [false, true, "creases"]);
-  return choice === "creases" ? choice : choice ? "all" : "none";
+  const choice = check.choice(value, name, [false, true, "creases", "faces"]);
+  return typeof choice === "string" ? choice : choice ? "all" : "none";
 }
 
 export function optionsRecord(fields: Fields): OptionsRecord {
@@ -32,7 +46,11 @@ export function optionsRecord(fields: Fields): OptionsRecord {
     mode: given("mode", (value, name) => check.choice(value, name, MODES)),
     controls: given("controls", controls),
     through: given("through", check.flag),
+    contained: given("contained", check.flag),
+    sets_whole: fields.whole !== undefined,
+    whole: given("whole", (value, name) => (value === null ? undefined : whole(value, name))),
     edges: given("edges", edges),
+    xray: given("xray", check.flag),
     angle: given("angle", length),
     brush_radius: given("brushRadius", length),
     touch_radius: given("touchRadius", length),
@@ -43,6 +61,12 @@ export function optionsRecord(fields: Fields): OptionsRecord {
     clip: given("clip", planes),
     cap: given("cap", check.flag),
   };
+}
+
+/** The one option that the core never sees. */
+export function formatOf({ format }: Fields): Format | undefined {
+  if (format !== undefined && typeof format !== "function") throw check.wrong("format", "a function", format);
+  return format as Format | undefined;
 }
 
 export const readCamera = ({ position, target, up, orthographic, fov }: CameraRecord): Camera => ({

@@ -1,5 +1,5 @@
 import * as args from "../arguments.js";
-import { receiveHit } from "../block.js";
+import { receiveHit, receiveHits } from "../block.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { DISPOSE } from "../dispose.js";
@@ -11,6 +11,7 @@ import { type Store, stores } from "../store.js";
 import type {
   Camera,
   ClientPoint,
+  Filter,
   Hit,
   PickOptions,
   TriangleSet,
@@ -27,7 +28,7 @@ import { describeEvent, detailOf, readEvent } from "./events.js";
 import { HostedCanvas } from "./hosted-canvas.js";
 import { internals } from "./internals.js";
 import { Mount } from "./mount.js";
-import { cameraRecord, directionRecord, optionsRecord, readCamera } from "./options.js";
+import { cameraRecord, directionRecord, formatOf, optionsRecord, readCamera } from "./options.js";
 
 export interface Widget {
   addEventListener<K extends keyof WidgetEvents>(
@@ -66,6 +67,9 @@ export class Widget extends EventTarget {
   /** The core knows each highlight by a number. */
   readonly #highlights = new Map<string, number>();
   #nextHighlight = 0;
+  /** So it does each dimension, and the distance tool's by 0. */
+  readonly #dimensions = new Map([["ruler", 0]]);
+  #nextDimension = 1;
 
   /** The WebGL2 context is the canvas's own. Without a `scene` the widget makes one. */
   constructor(canvas: HTMLCanvasElement, options?: Partial<WidgetOptions> & { scene?: Scene });
@@ -79,6 +83,7 @@ export class Widget extends EventTarget {
     const { scene } = fields;
     if (scene !== undefined && !stores.has(scene as object)) throw check.wrong("scene", "a Scene", scene);
     const given = { ...optionsRecord(fields), ...canvas.fixedOptions };
+    const format = formatOf(fields);
     this.#ownsScene = scene === undefined;
     this.scene = (scene as Scene | undefined) ?? new Scene();
     this.#store = stores.get(this.scene) as Store;
@@ -88,6 +93,7 @@ export class Widget extends EventTarget {
       if (this.#ownsScene) this.scene.dispose();
       throw error;
     }
+    this.#mount.labels.format = format;
     internals.set(this, {
       setInert: (isInert) => {
         this.#mount.isInert = isInert;
@@ -153,8 +159,9 @@ export class Widget extends EventTarget {
   configure(options: Partial<WidgetOptions>): void {
     this.#mount.requireLive();
     const fields = names.widgetOptions(check.fields(options, "options"));
-    const given = { ...optionsRecord(fields), ...this.#mount.canvas.fixedOptions };
+    const [given, format] = [{ ...optionsRecord(fields), ...this.#mount.canvas.fixedOptions }, formatOf(fields)];
     this.#change((core) => core.configure(given));
+    if (format) this.#mount.labels.format = format;
     // The canvas's `touch-action` follows the tool.
     this.#mount.measured(() => {});
   }
@@ -182,6 +189,35 @@ export class Widget extends EventTarget {
     const isTouch = (point as Partial<PointerEvent>).pointerType === "touch";
     const { target } = this.#mount.canvas;
     return this.#mount.measured((core) => core.pick(target, client, isTouch, radii, filter)) ? receiveHit() : null;
+  }
+
+  /** Every crossing under the point, nearest first: "select other". */
+  pickAll(point: ClientPoint, options?: Filter): Hit[] {
+    this.#mount.requireLive();
+    const [client, filter] = [args.clientPoint(point), args.filter(names.filterOptions(options))];
+    const { target } = this.#mount.canvas;
+    return this.#mount.measured((core) => receiveHits(core.pick_all(target, client, filter), core));
+  }
+
+  /**
+   * Keeps a named dimension drawn between two world points, with `text` (always plain text) or else its formatted
+   * length. Null removes it. The distance tool's own is named "ruler".
+   */
+  dimension(name: string, gap: { from: Vec3; to: Vec3; text?: string } | null): void {
+    this.#mount.requireLive();
+    check.text(name, "name");
+    const fields = gap === null ? undefined : check.fields(gap, "gap");
+    const ends = fields ? ["from", "to"].flatMap((end) => check.numbers(fields[end], `gap.${end}`, 3)) : [];
+    const text = check.optional(fields?.text, "gap.text", check.text);
+    const number = this.#dimensions.get(name) ?? this.#nextDimension++;
+    this.#change((core) => core.set_dimension(number, ends));
+    if (fields || number === 0) {
+      this.#dimensions.set(name, number);
+      this.#mount.labels.texts.set(number, text);
+    } else {
+      this.#dimensions.delete(name);
+      this.#mount.labels.texts.delete(number);
+    }
   }
 
   /** Keeps a named set painted in a CSS colour, alpha honoured; null removes it. Later names cover earlier ones, and the selection covers all. */

@@ -31,7 +31,7 @@ struct ViewNumbers {
     depth: [f64; 2],
 }
 
-/// A `snap_object` of -1 or a `has_…` of 0 says that the rest of those is stale. A vertex that is not there is -1.
+/// A `snap_object` of -1 or a `has_…` of 0 says that the rest of those is stale. A vertex or edge that is not there is -1.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct HitNumbers {
@@ -49,6 +49,7 @@ pub struct HitNumbers {
     snap_point: DVec3,
     snap_vertex: f64,
     snap_edge_end: f64,
+    snap_edge: f64,
     has_uv: f64,
     uv: [f64; 2],
     has_cap: f64,
@@ -57,7 +58,7 @@ pub struct HitNumbers {
 }
 
 /// The whole block must stay below 256 numbers, since the layout has a byte for each offset.
-const HITS: usize = 6;
+const HITS: usize = 5;
 
 #[derive(Zeroable)]
 #[repr(C)]
@@ -96,7 +97,7 @@ layout! {
     view ViewNumbers: view projection viewport depth;
     hit HitNumbers: has_uv uv has_cap cap_point cap_normal
         object triangle polygon vertices barycentric distance point normal front_facing
-        snap_object snap_kind snap_point snap_vertex snap_edge_end;
+        snap_object snap_kind snap_point snap_vertex snap_edge_end snap_edge;
 }
 
 #[used]
@@ -177,6 +178,7 @@ impl HitNumbers {
                 (snap.object.into(), (snap.kind as u8).into(), snap.point);
             (self.snap_vertex, self.snap_edge_end) =
                 (snap.vertex.map_or(-1.0, f64::from), snap.edge_end.map_or(-1.0, f64::from));
+            self.snap_edge = snap.edge.map_or(-1.0, f64::from);
         }
     }
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use wasm_bindgen::prelude::*;
 
+use super::queries::Whole;
 use super::records::{color, planes, vector};
 use super::typed::{Numbers, enumeration, record};
 use crate::picture;
@@ -12,8 +13,10 @@ use crate::view::{self, Camera};
 enumeration! {
     Tool for tools::Tool {
         Triangle = "triangle",
+        Edge = "edge",
         Face = "face",
         Surface = "surface",
+        Body = "body",
         Object = "object",
         Part = "part",
         Box = "box",
@@ -24,7 +27,7 @@ enumeration! {
     }
 }
 enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", Toggle = "toggle", } }
-enumeration! { Edges for picture::Edges { None = "none", All = "all", Creases = "creases", } }
+enumeration! { Edges for picture::Edges { None = "none", All = "all", Creases = "creases", Faces = "faces", } }
 enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", Host = "host", } }
 
 record! {
@@ -34,7 +37,12 @@ record! {
         mode: Option<Mode>,
         controls: Option<Controls>,
         through: Option<bool>,
+        contained: Option<bool>,
+        /// Whether `whole` is given, since none is a value of it.
+        sets_whole: bool,
+        whole: Option<Whole>,
         edges: Option<Edges>,
+        xray: Option<bool>,
         angle: Option<f64>,
         brush_radius: Option<f64>,
         touch_radius: Option<f64>,
@@ -56,6 +64,9 @@ impl OptionsRecord {
             controls: self.controls().map_or(current.controls, Into::into),
             through: self.through().unwrap_or(current.through),
             edges: self.edges().map_or(current.edges, Into::into),
+            contained: self.contained().unwrap_or(current.contained),
+            whole: if self.sets_whole() { self.whole().map(Into::into) } else { current.whole },
+            xray: self.xray().unwrap_or(current.xray),
             cap: self.cap().unwrap_or(current.cap),
             angle: self.angle().unwrap_or(current.angle),
             brush_radius: self.brush_radius().unwrap_or(current.brush_radius),

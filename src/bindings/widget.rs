@@ -19,7 +19,7 @@ use crate::memory;
 use crate::query::{self, Hit, PickRadii, SnapTo};
 use crate::render::FrameStatus;
 use crate::scene::Scene;
-use crate::tools::{Event, Options};
+use crate::tools::{Event, Options, ShownDimension};
 use crate::view::Device;
 use crate::widget::Widget;
 
@@ -54,9 +54,11 @@ record! {
 }
 
 record! {
-    /// A length in the world, and the ends of the part of its ruler that is on screen, as `locate` gives points.
-    RulerRecord "RulerRecord" from RulerFields {
+    /// As `ShownDimension`.
+    DimensionRecord "DimensionRecord" from DimensionFields {
+        name: Option<f64>,
         length: f64,
+        is_noise: bool,
         ends: Numbers,
     }
 }
@@ -87,6 +89,8 @@ pub fn event_types() -> JsValue {
 pub struct WidgetCore {
     widget: Widget,
     scene: Rc<RefCell<Scene>>,
+    /// Of the last `pick_all`.
+    hits: Vec<Hit>,
 }
 
 #[wasm_bindgen]
@@ -102,6 +106,7 @@ impl WidgetCore {
         Ok(Self {
             widget: Widget::new(canvas, options.applied_to(&Options::default()), had_widget)?,
             scene: Rc::clone(&scene.scene),
+            hits: Vec::new(),
         })
     }
 
@@ -258,9 +263,42 @@ impl WidgetCore {
         Ok(reply_hit(state.pick(&scene, content.locate(DVec2::from_slice(client)), radii, filter)?.as_ref()))
     }
 
-    pub fn ruler(&self) -> Option<RulerRecord> {
-        let (length, ends) = self.widget.state.ruler_on_screen()?;
-        Some(RulerFields { length, ends: bytemuck::cast_slice(&ends).to_vec() }.into())
+    /// Returns how many hits there are. The first of them are in the block.
+    pub fn pick_all(
+        &mut self,
+        canvas: &HtmlCanvasElement,
+        #[wasm_bindgen(unchecked_param_type = "readonly number[]")] client: &[f64],
+        filter: &FilterRecord,
+    ) -> Result<usize> {
+        let scene = self.scene.borrow();
+        let filter = filter.read(&scene)?;
+        let Some(content) = ContentBox::of(canvas) else { return Ok(0) };
+        self.hits = self.widget.state.pick_all(&scene, content.locate(DVec2::from_slice(client)), filter)?;
+        block::reply_hits(&self.hits);
+        Ok(self.hits.len())
+    }
+
+    /// Puts those from an index on into the block.
+    pub fn hits_from(&self, index: usize) {
+        block::reply_hits(&self.hits[index..]);
+    }
+
+    /// `name` is a number that stands for the name. It takes both ends, or no numbers to remove it.
+    pub fn set_dimension(
+        &mut self,
+        name: u32,
+        #[wasm_bindgen(unchecked_param_type = "readonly number[]")] ends: &[f64],
+    ) -> Result<()> {
+        let ends = (!ends.is_empty()).then(|| [DVec3::from_slice(ends), DVec3::from_slice(&ends[3..])]);
+        self.widget.state.set_dimension(name, ends)
+    }
+
+    pub fn dimensions(&self) -> Result<Vec<DimensionRecord>> {
+        let record = |ShownDimension { name, length, is_noise, ends }| {
+            let (name, ends) = (name.map(f64::from), bytemuck::cast_slice(&ends).to_vec());
+            DimensionFields { name, length, is_noise, ends }.into()
+        };
+        memory::collected(self.widget.state.dimensions_on_screen(&self.scene.borrow())?.into_iter().map(record))
     }
 
     pub fn locate(&self, #[wasm_bindgen(unchecked_param_type = "readonly number[]")] point: &[f64]) -> LocationRecord {

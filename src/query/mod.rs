@@ -18,12 +18,12 @@ mod pick;
 mod sets;
 
 pub use brep::between::{Between, Operand, between};
-pub use brep::edge::{Edge, edge, edge_id, for_each_edge};
+pub use brep::edge::{Edge, edge, edge_id, for_each_edge, tangent_chain};
 pub use brep::face::{Face, face, step_toward_face};
 pub use brep::parts::{Hole, Parts, parts};
 pub use brep::placed::Placed;
 pub use filter::{Filter, Side};
-pub use pick::pointer::{PickRadii, SnapTo, pick};
+pub use pick::pointer::{PickRadii, SnapTo, pick, step_toward_pick};
 pub use ray::body::{Body, for_each_cap};
 pub use ray::cast::{nearest, raycast, raycast_all_into};
 pub use ray::closest::closest;

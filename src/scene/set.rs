@@ -28,6 +28,10 @@ impl TriangleSet {
         Self { entries: vec![SetEntry { object, triangles, edges: Vec::new() }] }
     }
 
+    pub fn single_edge(object: u32, edge: u32) -> Self {
+        Self { entries: vec![SetEntry { object, triangles: Vec::new(), edges: vec![edge] }] }
+    }
+
     pub fn entries(&self) -> &[SetEntry] {
         &self.entries
     }

@@ -15,12 +15,15 @@ use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Seman
 use crate::segment::{Brep, Faces, Figures, Source};
 use crate::topology::{
     Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, SolidBuild, Stars, Topology,
-    TopologyBuild,
+    TopologyBuild, has_round_rim,
 };
 use crate::work::{Budget, Lazy, finished};
 
 /// For a tree and its packed triangles together.
 const MAX_BYTES_PER_TRIANGLE: usize = 24;
+
+/// The faces of so many triangles take about a tenth of a second at most.
+const QUICK_FACES: usize = 50_000;
 
 /// What is worked out from a mesh's positions on first use, and dropped whole when they move.
 #[derive(Default)]
@@ -29,6 +32,7 @@ struct Derived {
     topology: Lazy<TopologyBuild, Topology>,
     stars: Lazy<(), Stars>,
     creases: Lazy<CreaseSearch, Vec<[u32; 2]>>,
+    has_round_rim: Lazy<(), bool>,
     /// What it makes with the other shapes of its body, each of which is named by its serial and its revision.
     solid: RefCell<Lazy<SolidBuild, Rc<Solid>>>,
     solid_members: RefCell<Vec<[u32; 2]>>,
@@ -165,6 +169,15 @@ impl Shape {
 
     pub fn creases(&self) -> Result<&[[u32; 2]]> {
         finished(self.step_toward_creases(&mut Budget::unlimited())).map(Vec::as_slice)
+    }
+
+    /// Whether snaps use its edges. On a large mesh those take seconds, so it must show a sign of being a CAD part.
+    pub fn step_toward_snaps_to_edges(&self, budget: &mut Budget) -> Result<Option<bool>> {
+        if self.mesh.triangle_count() <= QUICK_FACES || self.mesh.face_numbers().is_some() {
+            return Ok(Some(true));
+        }
+        let Some(creases) = self.step_toward_creases(budget)? else { return Ok(None) };
+        Ok(self.derived.has_round_rim.step(|()| has_round_rim(self.edges()?, creases).map(Some))?.copied())
     }
 
     pub fn stars(&self) -> Result<&Stars> {

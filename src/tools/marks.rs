@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::ruler::measured_point;
-use super::{State, Tool};
+use super::{ShownDimension, State, Tool};
 use crate::error::Result;
 use crate::geom::{Plane, Rect, Segment, clip_line};
 use crate::memory::{self, TryGrow};
@@ -16,6 +16,8 @@ const SNAP_INK: Color = [0.0, 0.45, 0.95, 1.0];
 /// Drawn under each mark, so that it shows on any colour.
 const HALO: Color = [1.0, 1.0, 1.0, 0.9];
 const SOLID: f64 = -2.0;
+/// A length of this share of the scene's radius is a few steps of f32.
+const NOISE: f64 = 1e-6;
 
 /// Positions are window coordinates and widths are CSS pixels.
 struct Sketch {
@@ -75,6 +77,7 @@ impl State {
     fn marks(&self, scene: &Scene) -> Result<Vec<Mark>> {
         let mut sketch = Sketch { marks: Vec::new(), density: self.controller.density() };
         self.sketch_stroke(&mut sketch)?;
+        self.dimensions.all().iter().try_for_each(|&(_, ends)| self.sketch_dimension(&mut sketch, ends, 2))?;
         if self.options.tool == Tool::Distance {
             self.sketch_ruler(&mut sketch)?;
         }
@@ -121,20 +124,35 @@ impl State {
         self.ruler.first().map(|start| start.point).zip(end)
     }
 
-    /// The ruler's length, and the ends of its part on screen in CSS pixels from the top left of the content box.
-    pub fn ruler_on_screen(&self) -> Option<(f64, [DVec2; 2])> {
-        let ((from, to), size) = (self.ruler_line().filter(|(from, to)| from != to)?, self.controller.size());
+    pub fn dimensions_on_screen(&self, scene: &Scene) -> Result<Vec<ShownDimension>> {
+        let (size, mut shown) = (self.controller.size(), Vec::new());
         let to_css = |window: DVec2| window.with_y(size.buffer.y - window.y) * size.css / size.buffer;
-        self.part_on_screen(from, to).map(|(start, end)| (from.distance(to), [to_css(start), to_css(end)]))
+        let ruler = self.ruler_line().filter(|(from, to)| from != to).map(|ends| (None, ends.into()));
+        for (name, [from, to]) in self.dimensions.all().iter().map(|&(name, ends)| (Some(name), ends)).chain(ruler) {
+            if let Some((start, end)) = self.part_on_screen(from, to) {
+                let (length, bounds) = (from.distance(to), scene.bounds());
+                let is_noise = !bounds.is_empty() && length < bounds.half_size().length() * NOISE;
+                shown.try_push(ShownDimension { name, length, is_noise, ends: [to_css(start), to_css(end)] })?;
+            }
+        }
+        Ok(shown)
+    }
+
+    fn sketch_dimension(&self, sketch: &mut Sketch, ends: [DVec3; 2], dots: usize) -> Result<()> {
+        let (view, color) = (self.controller.view(), self.options.marker_color);
+        if let Some((from, to)) = self.part_on_screen(ends[0], ends[1]) {
+            sketch.line(from, to, 2.0, color)?;
+        }
+        // An end may float outside the near and far planes, which follow the model.
+        let mut ahead = ends[..dots].iter().filter(|&&end| view.homogeneous_window(end).w > 0.0);
+        ahead.try_for_each(|&end| sketch.dot(view.project(end).truncate(), 3.5, color))
     }
 
     fn sketch_ruler(&self, sketch: &mut Sketch) -> Result<()> {
         let view = self.controller.view();
-        if let Some((from, to)) = self.ruler_line().and_then(|(from, to)| self.part_on_screen(from, to)) {
-            sketch.line(from, to, 2.0, self.options.marker_color)?;
-        }
-        for point in self.ruler.iter().filter_map(|end| view.sees(end.point)) {
-            sketch.dot(point.truncate(), 3.5, self.options.marker_color)?;
+        if let Some(start) = self.ruler.first() {
+            let ends = self.ruler_line().map_or([start.point; 2], Into::into);
+            self.sketch_dimension(sketch, ends, self.ruler.len())?;
         }
         let Some(snap) = self.hover.and_then(|hit| hit.snap) else { return Ok(()) };
         let at = view.project(snap.point).truncate();
@@ -144,6 +162,10 @@ impl State {
             return Segment::around(&triangle).try_for_each(|edge| sketch.line(edge.from, edge.to, 1.5, SNAP_INK));
         }
         sketch.ring(at, 6.0, SNAP_INK)?;
+        for arm in [DVec2::X, DVec2::Y].into_iter().filter(|_| snap.kind == SnapKind::Centre) {
+            let arm = arm * 10.0 * sketch.density;
+            sketch.line(at - arm, at + arm, 1.5, SNAP_INK)?;
+        }
         if snap.kind == SnapKind::Vertex { sketch.dot(at, 2.5, SNAP_INK) } else { Ok(()) }
     }
 

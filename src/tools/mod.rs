@@ -1,6 +1,7 @@
 //! What a widget does with input: its camera, its tools and its selection. Nothing here touches the DOM or GL.
 
 mod controller;
+mod dimensions;
 mod events;
 mod input;
 mod marker;
@@ -15,6 +16,7 @@ mod stroke;
 mod tint;
 
 pub use controller::CameraController;
+pub use dimensions::ShownDimension;
 pub use events::Event;
 pub use input::{CanvasSize, Key, Modifiers};
 pub use options::{Mode, Options, Tool};

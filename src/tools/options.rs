@@ -3,13 +3,16 @@
 use super::Modifiers;
 use crate::geom::Plane;
 use crate::picture::{Color, Edges};
+use crate::query::Whole;
 use crate::view::{Controls, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Triangle,
+    Edge,
     Face,
     Surface,
+    Body,
     Object,
     Part,
     Box,
@@ -20,8 +23,9 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub fn takes_whole_objects(self) -> bool {
-        matches!(self, Self::Object | Self::Part)
+    /// A cap has no triangles, and hides the one that its hit names.
+    pub fn takes_caps(self) -> bool {
+        matches!(self, Self::Body | Self::Object | Self::Part)
     }
 }
 
@@ -52,7 +56,10 @@ pub struct Options {
     pub mode: Mode,
     pub controls: Controls,
     pub through: bool,
+    pub contained: bool,
+    pub whole: Option<Whole>,
     pub edges: Edges,
+    pub xray: bool,
     pub angle: f64,
     pub brush_radius: f64,
     pub touch_radius: f64,
@@ -71,7 +78,10 @@ impl Default for Options {
             mode: Mode::Replace,
             controls: Controls::On,
             through: false,
+            contained: false,
+            whole: None,
             edges: Edges::None,
+            xray: false,
             angle: 20.0,
             brush_radius: 16.0,
             touch_radius: 10.0,
@@ -88,6 +98,18 @@ impl Default for Options {
 impl Options {
     pub fn rules(&self) -> Rules {
         Rules { controls: self.controls, strokes: matches!(self.tool, Tool::Box | Tool::Lasso | Tool::Brush) }
+    }
+
+    /// What a click takes with its triangle.
+    pub fn whole_of_click(&self) -> Option<Whole> {
+        match self.tool {
+            Tool::Face => Some(Whole::Face),
+            Tool::Body => Some(Whole::Body),
+            Tool::Object => Some(Whole::Object),
+            Tool::Part => Some(Whole::Part),
+            Tool::Box | Tool::Lasso => self.whole,
+            _ => None,
+        }
     }
 
     pub fn capped_planes(&self) -> &[Plane] {

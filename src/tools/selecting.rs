@@ -2,17 +2,21 @@
 
 use glam::DVec2;
 
+use super::dimensions::RULER;
 use super::marker::Marker;
 use super::ruler::RulerEnd;
 use super::stroke::Stroke;
-use super::tint::whole_objects;
-use super::{Event, Mode, Modifiers, State, Tool};
+use super::tint::{edge_of, taken_with};
+use super::{Event, Mode, Modifiers, Options, State, Tool};
 use crate::error::Result;
 use crate::geom::{Rect, Region};
 use crate::memory::{self, TryGrow};
 use crate::query::{self, Filter, Hit, SelectOptions};
 use crate::scene::{Scene, TriangleSet};
 use crate::view::Device;
+
+/// The second click of a double one comes within so many milliseconds, on the same edge.
+const DOUBLE_CLICK: f64 = 500.0;
 
 impl State {
     pub(super) fn click(&mut self, scene: &Scene, device: Device, at: DVec2, keys: Modifiers) -> Result<()> {
@@ -24,16 +28,14 @@ impl State {
                 self.measure_to(scene, &hit);
                 return Ok(());
             }
+            (Tool::Edge, _) => return self.click_edge(scene, edge_of(hit.as_ref()), keys),
             (Tool::Brush, _) => self.select(scene, &[at])?,
             (_, None) => TriangleSet::default(),
-            // A cap has no triangles, and hides the one that its hit names.
-            (tool, Some(Hit { cap: Some(_), .. })) if !tool.takes_whole_objects() => TriangleSet::default(),
-            (Tool::Triangle | Tool::Box | Tool::Lasso, Some(hit)) => TriangleSet::single(hit.object, hit.triangle),
-            (Tool::Face, Some(hit)) => query::face(scene, hit.object, hit.triangle)?.set,
+            (tool, Some(Hit { cap: Some(_), .. })) if !tool.takes_caps() => TriangleSet::default(),
             (Tool::Surface, Some(hit)) => {
                 query::grow(scene, hit.object, hit.triangle, self.options.angle, &self.options.clip)?
             }
-            (tool @ (Tool::Object | Tool::Part), Some(hit)) => whole_objects(scene, tool, &hit)?,
+            (_, Some(hit)) => taken_with(scene, &hit, self.options.whole_of_click())?,
         };
         self.commit(gesture, self.options.mode.with_keys(keys))?;
         self.marker = hit.filter(|hit| self.options.tool != Tool::Brush && hit.cap.is_none()).map(|hit| Marker {
@@ -44,7 +46,25 @@ impl State {
         Ok(())
     }
 
+    fn click_edge(&mut self, scene: &Scene, edge: Option<(u32, u32)>, keys: Modifiers) -> Result<()> {
+        let (mode, first) = (self.options.mode.with_keys(keys), self.edge_click.take());
+        let Some((object, id)) = edge else { return self.commit(TriangleSet::default(), mode) };
+        let single = TriangleSet::single_edge(object, id);
+        if !first.is_some_and(|(first, time)| Some(first) == edge && self.input_time - time <= DOUBLE_CLICK) {
+            self.edge_click = Some(((object, id), self.input_time));
+            return self.commit(single, mode);
+        }
+        // The chain goes the way that the first click has toggled its edge.
+        let mode = match mode {
+            Mode::Toggle if single.difference(self.paints.selection())?.is_empty() => Mode::Add,
+            Mode::Toggle => Mode::Remove,
+            mode => mode,
+        };
+        self.commit(query::tangent_chain(scene, object, id)?, mode)
+    }
+
     fn measure_to(&mut self, scene: &Scene, hit: &Hit) {
+        self.dimensions.remove(RULER);
         if self.ruler.len() == 2 {
             self.ruler.clear();
         }
@@ -75,7 +95,10 @@ impl State {
         let painted = stroke.painted.union(&self.select(scene, &stroke.points)?)?;
         self.paints.preview(&painted, stroke.mode)?;
         if let Some(stroke) = &mut self.stroke {
-            stroke.points.drain(..stroke.points.len() - 1);
+            // What is contained may lie partly under an earlier stretch.
+            if !self.options.contained {
+                stroke.points.drain(..stroke.points.len() - 1);
+            }
             (stroke.painted, stroke.has_fresh_points) = (painted, false);
         }
         Ok(())
@@ -107,7 +130,8 @@ impl State {
             (Tool::Brush, _) => Region::brush(&window, self.options.brush_radius * self.controller.density())?,
             _ => return Ok(TriangleSet::default()),
         };
-        let how = SelectOptions { through: self.options.through, contained: false, whole: None };
+        let Options { through, contained, whole, .. } = self.options;
+        let how = SelectOptions { through, contained, whole };
         query::select(scene, self.controller.view(), &region, how, &self.filter(Filter::default()))
     }
 

@@ -3,20 +3,21 @@
 use glam::{DVec2, DVec3};
 
 use super::controller::CameraController;
+use super::dimensions::{Dimensions, RULER};
 use super::marker::Marker;
 use super::paints::Paints;
 use super::ruler::RulerEnd;
 use super::scheduler::Scheduler;
 use super::stroke::Stroke;
-use super::tint::Tint;
+use super::tint::{Tint, edge_of};
 use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
 use crate::error::Result;
 use crate::query::{self, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
 use crate::view::{Action, Camera, Controls, Device, Gestures};
-use crate::work::Budget;
+use crate::work::{Budget, finished};
 
-/// How near the distance tool snaps, in CSS pixels.
+/// How near the distance and edge tools snap, in CSS pixels.
 const SNAP_RADIUS: f64 = 10.0;
 /// A point that a page gives is on a surface if it is within this many pixels of it.
 const OWN_SURFACE: f64 = 0.5;
@@ -35,6 +36,11 @@ pub struct State {
     pub(super) marker: Option<Marker>,
     /// The ends of a measurement that have been placed.
     pub(super) ruler: Vec<RulerEnd>,
+    pub(super) dimensions: Dimensions,
+    /// When the input that is being handled happened, in milliseconds.
+    pub input_time: f64,
+    /// The object, the edge and the time of a click that a second may make a double one.
+    pub(super) edge_click: Option<((u32, u32), f64)>,
     /// Where a mouse or pen is over the canvas.
     pub cursor: Option<DVec2>,
     pub(super) hover: Option<Hit>,
@@ -59,6 +65,9 @@ impl State {
             stroke: None,
             marker: None,
             ruler: Vec::new(),
+            dimensions: Dimensions::default(),
+            input_time: 0.0,
+            edge_click: None,
             cursor: None,
             hover: None,
             is_snap_due: false,
@@ -122,6 +131,17 @@ impl State {
         }
     }
 
+    pub fn set_dimension(&mut self, name: u32, ends: Option<[DVec3; 2]>) -> Result<()> {
+        match ends {
+            Some(ends) => self.dimensions.set(name, ends)?,
+            None => self.dimensions.remove(name),
+        }
+        if name == RULER {
+            self.ruler.clear();
+        }
+        Ok(())
+    }
+
     /// `filter` cut by the widget's own planes as well, and by the holes that it draws.
     pub(super) fn filter(&self, mut filter: Filter) -> Filter {
         filter.clip.extend_from_slice(&self.options.clip);
@@ -135,18 +155,40 @@ impl State {
         let radius = if device == Device::Touch { self.options.touch_radius } else { 0.0 };
         match self.options.tool {
             Tool::Distance => PickRadii { radius, snap: SNAP_RADIUS.max(radius), snap_to: SnapTo::Features },
+            Tool::Edge => PickRadii { radius, snap: SNAP_RADIUS.max(radius), snap_to: SnapTo::Edges },
             _ => PickRadii { radius, ..PickRadii::default() },
         }
     }
 
     /// The position and the radii are in CSS pixels.
     pub fn pick(&self, scene: &Scene, at: DVec2, radii: PickRadii, filter: Filter) -> Result<Option<Hit>> {
+        finished(self.step_toward_pick(scene, at, radii, filter, &mut Budget::unlimited()))
+    }
+
+    fn step_toward_pick(
+        &self,
+        scene: &Scene,
+        at: DVec2,
+        radii: PickRadii,
+        filter: Filter,
+        budget: &mut Budget,
+    ) -> Result<Option<Option<Hit>>> {
         let radii = PickRadii {
             radius: radii.radius * self.controller.density(),
             snap: radii.snap * self.controller.density(),
             ..radii
         };
-        query::pick(scene, self.controller.view(), self.controller.to_window(at), radii, &self.filter(filter))
+        let (view, at) = (self.controller.view(), self.controller.to_window(at));
+        query::step_toward_pick(scene, view, at, radii, &self.filter(filter), budget)
+    }
+
+    /// Every crossing under a position in CSS pixels, nearest first.
+    pub fn pick_all(&self, scene: &Scene, at: DVec2, filter: Filter) -> Result<Vec<Hit>> {
+        let mut hits = Vec::new();
+        if let Some((ray, span)) = self.controller.view().ray_at(self.controller.to_window(at)) {
+            query::raycast_all_into(scene, &ray, span, &self.filter(filter), &mut hits)?;
+        }
+        Ok(hits)
     }
 
     /// CSS pixels from the top left of the content box, and whether the point can be seen there.
@@ -243,7 +285,8 @@ impl State {
         let budget = &mut Budget::frame();
         self.scheduler.step(scene, &self.options, budget)?;
         let hover = self.pick_hover(scene, budget)?;
-        let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle, hit.cap.is_some()));
+        let edge = |hit: &Hit| edge_of(Some(hit)).filter(|_| self.options.tool == Tool::Edge);
+        let identity = |hit: Option<Hit>| hit.map(|hit| (hit.object, hit.triangle, hit.cap.is_some(), edge(&hit)));
         if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
             self.events.push(Event::Hover(hover));
         }
@@ -262,9 +305,10 @@ impl State {
         let awaits_caps = self.scheduler.is_waiting() && !self.options.capped_planes().is_empty();
         let Some(at) = self.cursor.filter(|_| !self.gestures.is_dragging() && !awaits_caps) else { return Ok(None) };
         let radii = self.radii(Device::Mouse);
-        let hit = self.pick(scene, at, PickRadii { radius: radii.snap, ..PickRadii::default() }, Filter::default())?;
-        let Some(Hit { object, .. }) = hit.filter(|_| radii.snap > 0.0) else { return Ok(hit) };
-        self.is_snap_due = scene.get(object)?.1.step_toward_connectivity(budget)?.is_none();
-        if self.is_snap_due { Ok(hit) } else { self.pick(scene, at, radii, Filter::default()) }
+        if let Some(hit) = self.step_toward_pick(scene, at, radii, Filter::default(), budget)? {
+            return Ok(hit);
+        }
+        self.is_snap_due = true;
+        self.pick(scene, at, PickRadii { radius: radii.snap, ..PickRadii::default() }, Filter::default())
     }
 }

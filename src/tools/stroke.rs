@@ -6,7 +6,7 @@ use super::Mode;
 use crate::scene::TriangleSet;
 
 pub struct Stroke {
-    /// In CSS pixels. A brush keeps only those that it has yet to paint, after the last one that it has.
+    /// In CSS pixels. Without `contained`, a brush keeps only those that it has yet to paint, and the one before.
     pub points: Vec<DVec2>,
     pub painted: TriangleSet,
     pub has_fresh_points: bool,

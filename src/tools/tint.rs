@@ -12,6 +12,7 @@ use crate::work::Budget;
 #[derive(PartialEq)]
 struct Conditions {
     tool: Tool,
+    whole: Option<Whole>,
     angle: f64,
     clip: Vec<Plane>,
     revisions: Revisions,
@@ -39,12 +40,17 @@ impl Tint {
     /// Does one frame's work.
     pub fn follow(&mut self, scene: &Scene, options: &Options, hover: Option<&Hit>, budget: &mut Budget) -> Result<()> {
         let (tool, revisions) = (options.tool, Revisions { looks: 0, ..scene.revisions() });
-        let conditions = Some(Conditions { tool, angle: options.angle, clip: options.clip.clone(), revisions });
+        let whole = options.whole_of_click();
+        let conditions = Some(Conditions { tool, whole, angle: options.angle, clip: options.clip.clone(), revisions });
         let is_stale = std::mem::replace(&mut self.conditions, conditions) != self.conditions;
         let was_unfinished = std::mem::take(&mut self.is_unfinished);
         let growth = self.growth.take().filter(|_| !is_stale);
+        if tool == Tool::Edge {
+            self.show(edge_of(hover).map(|(object, edge)| TriangleSet::single_edge(object, edge)).unwrap_or_default());
+            return Ok(());
+        }
         let is_taken =
-            |hit: &&Hit| !matches!(tool, Tool::None | Tool::Brush) && (hit.cap.is_none() || tool.takes_whole_objects());
+            |hit: &&Hit| !matches!(tool, Tool::None | Tool::Brush) && (hit.cap.is_none() || tool.takes_caps());
         let Some(hit @ &Hit { object, triangle, .. }) = hover.filter(is_taken) else {
             self.show(TriangleSet::default());
             return Ok(());
@@ -52,9 +58,10 @@ impl Tint {
         if !is_stale && !was_unfinished && self.set.contains(object, triangle) {
             return Ok(());
         }
-        let set = match tool {
-            Tool::Face => query::step_toward_face(scene, object, triangle, budget)?.map(|face| face.set),
-            Tool::Surface => {
+        let set = match whole {
+            Some(Whole::Face) => query::step_toward_face(scene, object, triangle, budget)?.map(|face| face.set),
+            Some(Whole::Body) if scene.get(object)?.1.step_toward_topology(budget)?.is_none() => None,
+            None if tool == Tool::Surface => {
                 // One that has begun elsewhere on the object is likely to come here too.
                 let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);
                 let mut growth = growth.filter(|growth| growth.object == object).map_or_else(begin, Ok)?;
@@ -62,8 +69,7 @@ impl Tint {
                 self.growth = set.is_none().then_some(growth);
                 set.filter(|set| set.contains(object, triangle))
             }
-            Tool::Object | Tool::Part => Some(whole_objects(scene, tool, hit)?),
-            _ => Some(TriangleSet::single(object, triangle)),
+            _ => Some(taken_with(scene, hit, whole)?),
         };
         self.is_unfinished = set.is_none();
         self.show(set.unwrap_or_else(|| TriangleSet::single(object, triangle)));
@@ -77,8 +83,17 @@ impl Tint {
     }
 }
 
-/// The object, and with the part tool the others of its node.
-pub fn whole_objects(scene: &Scene, tool: Tool, hit: &Hit) -> Result<TriangleSet> {
-    let whole = if tool == Tool::Part { Whole::Part } else { Whole::Object };
-    query::wholes(scene, &TriangleSet::single(hit.object, hit.triangle), whole)
+/// The hit's triangle, or the whole that it is in.
+pub fn taken_with(scene: &Scene, hit: &Hit, whole: Option<Whole>) -> Result<TriangleSet> {
+    let triangle = TriangleSet::single(hit.object, hit.triangle);
+    match whole {
+        Some(whole) => query::wholes(scene, &triangle, whole),
+        None => Ok(triangle),
+    }
+}
+
+/// The object and the id of the edge that a hit has snapped to.
+pub fn edge_of(hit: Option<&Hit>) -> Option<(u32, u32)> {
+    let snap = hit?.snap?;
+    Some((snap.object, snap.edge?))
 }

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { init, project, Scene } from "raypick";
 import { dataFolder, modelPath, needsData } from "../../scripts/lib/data.mjs";
 import { assertNear, failure } from "../support/assertions.mjs";
-import { lookAt, orthographic, subtract } from "../support/meshes.mjs";
+import { lookAt, orthographic, sheet, subtract } from "../support/meshes.mjs";
 import { mix } from "../support/reference.mjs";
 
 await init();
@@ -78,8 +78,10 @@ test("the corners of a dense plate win over nearer vertices", needsData, async (
 });
 
 test("an edge in several pieces has the ends and the midpoint of the whole", needsData, async () => {
-  const { snapNear } = await open("split-edge.obj");
-  assert.deepEqual(snapNear([10.4, 0.3, 0]), { kind: "midpoint", object: 0, point: [10, 0, 0], vertices: [0, 3] });
+  const { scene, snapNear } = await open("split-edge.obj");
+  const { edge, ...middle } = snapNear([10.4, 0.3, 0]);
+  assert.deepEqual(middle, { kind: "midpoint", object: 0, point: [10, 0, 0], vertices: [0, 3] });
+  assert.deepEqual([scene.edge(0, edge).length, snapNear([2, 0.3, 0]).edge], [20, edge]);
   for (const x of [2, 6, 18.5]) {
     const { kind, point, vertices } = snapNear([x, 0.3, 0]);
     assert.deepEqual([kind, vertices], ["edge", [0, 3]]);
@@ -102,4 +104,39 @@ test("a section has corners and an outline, with no vertices", needsData, async 
 test("an unknown snapTo is refused", () => {
   const pick = () => new Scene().pick(1, 1, viewFrom([0, 0, 60]), { snapTo: "edges" });
   assert.throws(pick, failure("invalid-argument", /snapTo/));
+});
+
+test("over an open bore the snap is its near centre, and the hit a triangle at that rim", needsData, async () => {
+  const { scene } = await open("two-holes.stl");
+  const view = viewFrom([0, 0, 60]);
+  const pickAt = (point, options) =>
+    scene.pick(...project(point, view).slice(0, 2), view, { snap: 10, snapTo: "features", ...options });
+  const { point, snap } = pickAt([10.3, 10.2, 4]);
+  assert.deepEqual([snap.kind, snap.vertices], ["center", []]);
+  assertNear([...snap.point, ...scene.edge(0, snap.edge).center], [10, 10, 4, 10, 10, 4], 1e-5);
+  assertNear([Math.hypot(point[0] - 10, point[1] - 10), point[2]], [3, 4], 0.05);
+  assert.equal(pickAt([13.2, 10, 4]).snap.edge, snap.edge);
+  assert.equal(pickAt([10, 10, 4], { snapTo: "vertices" }), null);
+  assertNear(pickAt([10, 10, 4], { clip: [[0, 0, -1, 2]] }).snap.point, [10, 10, 0], 1e-5);
+  scene.add({ positions: [0, 0, 9, 40, 0, 9, 0, 40, 9] });
+  assert.equal(pickAt([10, 10, 4]).snap, undefined);
+});
+
+test("a large mesh's faces are worked out for a snap only where it has a round rim", () => {
+  const view = viewFrom([0, 0, 60]);
+  const snapOn = (wobble, point) => {
+    const scene = new Scene();
+    const pointAt = (column, row) => {
+      const [angle, radius] = [(column / 400) * Math.PI, (10 + row / 4) * (1 + wobble * Math.sin(column * column))];
+      return [radius * Math.cos(angle), radius * Math.sin(angle), 0];
+    };
+    scene.add(sheet(400, 70, pointAt));
+    const snap = () => scene.pick(...project(point, view).slice(0, 2), view, { snap: 10, snapTo: "features" })?.snap;
+    const first = snap();
+    scene.topology(0);
+    assert.deepEqual(snap(), first);
+    return [first.kind, "edge" in first];
+  };
+  assert.deepEqual(snapOn(0, [14, 0.2, 0]), ["edge", true]);
+  assert.deepEqual(snapOn(0.002, [14, 0.2, 0]), ["edge", false]);
 });

@@ -150,9 +150,10 @@ fn circle(segments: usize, radius: f64) -> Vec<DVec3> {
 fn a_round_rim_has_no_midpoints_and_a_cone_has_a_tip() {
     let mut rng = Rng::with_seed(101);
     for (segments, kind) in [(48, SnapKind::Vertex), (4000, SnapKind::Edge)] {
-        for (height, tip) in [(0.0, None), (2.0, Some(DVec3::Z * 2.0))] {
+        for (height, middle) in [(0.0, SnapKind::Centre), (2.0, SnapKind::Vertex)] {
             let stage = from_above(fan(&circle(segments, 1.5), DVec3::Z * height));
-            assert_eq!(snap_at(&stage, stage.on_screen(DVec3::ZERO) + 0.5, &[]).map(|snap| snap.point), tip);
+            let snap = snap_at(&stage, stage.on_screen(DVec3::ZERO) + 0.5, &[]).unwrap();
+            assert!(snap.kind == middle && snap.point.distance(DVec3::Z * height) < 1e-6, "{snap:?}");
             for _ in 0..10 {
                 let at = stage.on_screen(DVec2::from_angle(rng.f64() * TAU).extend(0.0) * 1.5);
                 let snap = snap_at(&stage, at, &[]).unwrap();

@@ -46,3 +46,29 @@ export function turned(profile, steps) {
     }).flat(),
   );
 }
+
+/** A convex outline round the origin, counter-clockwise, drawn out from z = -depth to 0. */
+export function extruded(outline, depth) {
+  return outline.flatMap((from, index) => {
+    const to = outline[(index + 1) % outline.length];
+    const [a, b, c, d] = [from, to].flatMap((point) => [0, -depth].map((z) => [...point, z]));
+    return [
+      [[0, 0, 0], a, c],
+      [[0, 0, -depth], d, b],
+      [a, b, d],
+      [a, d, c],
+    ];
+  });
+}
+
+/** From -1.5 to 1.5 and from -1 to 1, with corners of radius 0.5. */
+export const roundedPlate = (depth) =>
+  extruded(
+    [
+      [1, 0.5],
+      [-1, 0.5],
+      [-1, -0.5],
+      [1, -0.5],
+    ].flatMap((centre, quarter) => arc(centre, 0.5, quarter * 90, quarter * 90 + 90, 8)),
+    depth,
+  );

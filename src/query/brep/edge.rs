@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::placed::Placed;
 use crate::error::{Error, Result};
 use crate::memory;
-use crate::scene::{Scene, TriangleSet};
+use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::segment::{Brep, Circle, Curve, MeshEdge};
 use crate::topology::HalfEdge;
 
@@ -78,4 +78,15 @@ pub fn for_each_edge(scene: &Scene, set: &TriangleSet, visit: &mut dyn FnMut(u32
         }
     }
     Ok(())
+}
+
+/// An edge, and those that go on from it without a corner.
+pub fn tangent_chain(scene: &Scene, object: u32, side: u32) -> Result<TriangleSet> {
+    let (placed, mut set) = (Placed::new(scene, object)?, SetBuilder::default());
+    let brep = placed.brep()?;
+    if let Some(edge) = brep.edge_at(HalfEdge(side)) {
+        let gap = placed.shape.connectivity()?.hairline().beside(edge.length);
+        set.extend_edges(object, &brep.tangent_chain(edge, gap)?)?;
+    }
+    set.finish()
 }

@@ -32,7 +32,7 @@ pub type Gather<'a, 's, Candidate> = &'a mut dyn FnMut(&ProjectedObject<'s, '_>,
 pub type Accept<'a, Candidate, Found> = &'a mut dyn FnMut(Candidate, Offer<Candidate>) -> Result<Option<Found>>;
 
 impl<'a> Neighbourhood<'a> {
-    fn square(&self) -> Rect {
+    pub fn square(&self) -> Rect {
         Rect::spanning(self.centre, self.centre).grown(self.radius)
     }
 

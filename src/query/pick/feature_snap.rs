@@ -3,6 +3,8 @@
 use glam::DVec3;
 
 use super::by_distance::{Neighbourhood, Offer};
+use super::centre_snap::Centre;
+use super::edge_lookup::EdgeLookup;
 use super::feature_lines::{FeatureLines, Line};
 use super::junction::{Meeting, junction_at};
 use super::snap::{EDGE_STEPS, Snapper};
@@ -21,6 +23,8 @@ use crate::topology::HalfEdge;
 const MAX_FURTHER_LINES: usize = 128;
 /// A cone's facets bend by more than a third of their angle at its tip; this is that for one less the cosines.
 const TIP_BEND: f64 = 0.1;
+/// In pixels. A corner wins over a centre that is no nearer than this.
+const SAME_PLACE: f64 = 0.01;
 
 /// A point where lines may meet, in stored coordinates.
 struct Point<'a> {
@@ -37,20 +41,29 @@ struct Nearby<'a> {
     pixels: f64,
 }
 
-pub fn snap(disc: &Neighbourhood, hit: &Hit) -> Result<Option<Snap>> {
-    let (snapper, region) = (Snapper::new(disc, hit), Region::rectangle(disc.view.viewport));
-    let (search, mut nearby) = (Search { snapper, region }, Vec::new());
-    search.to_corner(&mut nearby)?.map_or_else(|| search.to_line(&nearby), |snap| Ok(Some(snap)))
+/// A centre ranks with the corners.
+pub fn snap(disc: &Neighbourhood, hit: &Hit, centre: Option<&Centre>, edges: &mut EdgeLookup) -> Result<Option<Snap>> {
+    let (snapper, region) = (Snapper::new(disc, Some(hit)), Region::rectangle(disc.view.viewport));
+    let (search, mut nearby) = (Search { snapper, hit, region }, Vec::new());
+    let (corner, bend) = search.to_corner(&mut nearby)?;
+    let away = |snap: &Snap| disc.view.project(snap.point).truncate().distance(disc.centre);
+    let corner = corner.filter(|corner| centre.is_none_or(|centre| away(corner) <= centre.pixels + SAME_PLACE));
+    if let Some(snap) = corner.or(centre.map(|centre| centre.snap)) {
+        return Ok(Some(snap));
+    }
+    let on_line = if bend.is_some() { bend } else { search.to_line(&nearby)? };
+    on_line.map(|snap| Ok(Snap { edge: search.edge_under(&snap, edges)?, ..snap })).transpose()
 }
 
 struct Search<'a, 's> {
     snapper: Snapper<'a, 's>,
+    hit: &'a Hit,
     region: Region,
 }
 
 impl<'s> Search<'_, 's> {
-    /// A corner, or else a bend. Without either it has been through the whole disc, and has listed its lines.
-    fn to_corner(&self, nearby: &mut Vec<Nearby<'s>>) -> Result<Option<Snap>> {
+    /// A corner, and a bend. Without a corner it has been through the whole disc, and has listed its lines.
+    fn to_corner(&self, nearby: &mut Vec<Nearby<'s>>) -> Result<(Option<Snap>, Option<Snap>)> {
         let (mut bend, mut tried) = (None, (u32::MAX, DVec3::NAN));
         let corner = self.snapper.disc.first_accepted(
             &self.snapper.occluders,
@@ -68,7 +81,15 @@ impl<'s> Search<'_, 's> {
                 Ok((junction.meeting == Meeting::Corner).then_some(snap))
             },
         )?;
-        Ok(corner.or(bend))
+        Ok((corner, bend))
+    }
+
+    fn edge_under(&self, snap: &Snap, edges: &mut EdgeLookup) -> Result<Option<u32>> {
+        let Some(placed) = self.snapper.disc.scene.drawn_by_id(snap.object) else { return Ok(None) };
+        let (lines, at) = (FeatureLines::new(placed, &[])?, placed.frame.point_to_local(snap.point));
+        let gap = lines.edges.connectivity.hairline().widest;
+        let Some(side) = junction_at(&lines, at, gap)?.side else { return Ok(None) };
+        Ok(edges.for_snaps(snap.object)?.and_then(|brep| Some(brep.edge_at(side)?.id)))
     }
 
     /// Passes over what is plainly smooth, and leaves all that takes a search to the candidates that come up.
@@ -217,13 +238,13 @@ impl<'s> Search<'_, 's> {
 
     /// Where an unwelded mesh has several vertices at one position, those of the picked triangle are named.
     fn describe(&self, kind: SnapKind, placed: Placed, at: DVec3, vertices: [Option<u32>; 2]) -> Snap {
-        let (stored, object, hit) = (placed.shape.mesh().vertices(), placed.object.id, self.snapper.hit);
+        let (stored, object, hit) = (placed.shape.mesh().vertices(), placed.object.id, self.hit);
         let twin = |vertex: u32| {
             let is_twin = |&other: &u32| hit.object == object && stored.offset(other) == stored.offset(vertex);
             hit.vertices.into_iter().find(is_twin).unwrap_or(vertex)
         };
         let (first, second) = (vertices[0].map(twin), vertices[1].map(twin));
         let (vertex, edge_end) = if second.is_some() && second < first { (second, first) } else { (first, second) };
-        Snap { kind, object, point: self.to_world(placed, at), vertex, edge_end }
+        Snap { kind, object, point: self.to_world(placed, at), vertex, edge_end, edge: None }
     }
 }

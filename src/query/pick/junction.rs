@@ -28,6 +28,8 @@ pub struct Junction {
     pub meeting: Meeting,
     /// None where only a clip plane puts a point here.
     pub vertex: Option<u32>,
+    /// A half-edge on one of the lines, unless only the section passes here.
+    pub side: Option<HalfEdge>,
 }
 
 /// The far ends of the lines that leave a point: for each direction the nearest, and up to three.
@@ -59,6 +61,7 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
     let (mesh, frame) = (lines.placed.shape.mesh(), lines.placed.frame);
     let mut spokes = Spokes { hub: point, gap, ends: Vec::new() };
     let (mut nearest, mut first_normal, mut tip, mut is_cut) = ((gap, u32::MAX), None, None, false);
+    let mut side: Option<HalfEdge> = None;
     let classify = &mut |bounds: &Bounds| {
         let is_near = bounds.min.cmple(point + gap).all() && bounds.max.cmpge(point - gap).all();
         if is_near { Overlap::Partial } else { Overlap::Outside }
@@ -76,7 +79,9 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
                 }
                 if spokes.ends.len() < 3 && distance_to_line(from, to, point) <= gap {
                     lines.along(half_edge, &mut |line| {
-                        spokes.add(line);
+                        if spokes.add(line) && side.is_none_or(|side| half_edge < side) {
+                            side = Some(half_edge);
+                        }
                         Ok(())
                     })?;
                 }
@@ -98,5 +103,5 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
         _ => Meeting::Corner,
     };
     let is_vertex = nearest.1 != u32::MAX && (!is_cut || nearest.0 <= gap * ON_SECTION);
-    Ok(Junction { meeting, vertex: is_vertex.then_some(nearest.1) })
+    Ok(Junction { meeting, vertex: is_vertex.then_some(nearest.1), side })
 }

@@ -3,19 +3,23 @@
 use glam::DVec2;
 
 use super::by_distance::Neighbourhood;
-use super::{feature_snap, nearby, snap};
+use super::edge_lookup::EdgeLookup;
+use super::{centre_snap, edge_snap, feature_snap, nearby, snap};
 use crate::error::Result;
 use crate::query::filter::Filter;
 use crate::query::ray::hit::Hit;
 use crate::query::visibility::sight::hit_under;
 use crate::scene::Scene;
 use crate::view::View;
+use crate::work::{Budget, finished};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SnapTo {
     #[default]
     Vertices,
     Features,
+    /// Those between faces, tangent ones too.
+    Edges,
 }
 
 /// How far from the point a pick may look, in pixels, and for what.
@@ -27,8 +31,20 @@ pub struct PickRadii {
 }
 
 pub fn pick(scene: &Scene, view: &View, point: DVec2, radii: PickRadii, filter: &Filter) -> Result<Option<Hit>> {
+    finished(step_toward_pick(scene, view, point, radii, filter, &mut Budget::unlimited()))
+}
+
+/// None while the edges that its snap needs are being worked out.
+pub fn step_toward_pick(
+    scene: &Scene,
+    view: &View,
+    point: DVec2,
+    radii: PickRadii,
+    filter: &Filter,
+    budget: &mut Budget,
+) -> Result<Option<Option<Hit>>> {
     if !view.viewport.contains(point) {
-        return Ok(None);
+        return Ok(Some(None));
     }
     // Nothing is farther away on screen than the viewport is across.
     let within = |radius: f64| Neighbourhood {
@@ -38,16 +54,30 @@ pub fn pick(scene: &Scene, view: &View, point: DVec2, radii: PickRadii, filter: 
         centre: point,
         radius: radius.min(view.viewport.size().length()),
     };
-    let radius = radii.radius.max(radii.snap);
-    let mut hit = hit_under(scene, view, point, filter);
-    if hit.is_none() && radius > 0.0 {
-        hit = nearby::nearest_on_screen(&within(radius))?;
+    let (radius, under) = (radii.radius.max(radii.snap), hit_under(scene, view, point, filter));
+    let mut hit = if under.is_none() && radius > 0.0 { nearby::nearest_on_screen(&within(radius))? } else { under };
+    if radii.snap <= 0.0 {
+        return Ok(Some(hit));
     }
-    if let Some(hit) = hit.as_mut().filter(|_| radii.snap > 0.0) {
-        hit.snap = match radii.snap_to {
-            SnapTo::Vertices => snap::snap(&within(radii.snap), hit)?,
-            SnapTo::Features => feature_snap::snap(&within(radii.snap), hit)?,
+    if let Some(hit) = hit.filter(|_| radii.snap_to != SnapTo::Vertices)
+        && scene.get(hit.object)?.1.step_toward_connectivity(budget)?.is_none()
+    {
+        return Ok(None);
+    }
+    let (disc, edges) = (&within(radii.snap), &mut EdgeLookup::new(scene, budget));
+    let centre = match radii.snap_to {
+        SnapTo::Features => centre_snap::nearest(disc, under.as_ref(), edges)?,
+        _ => None,
+    };
+    hit = hit.or(centre.map(|centre| centre.rim));
+    if let Some(hit) = hit.as_mut().filter(|_| !edges.is_incomplete) {
+        let snap = match radii.snap_to {
+            SnapTo::Vertices => snap::snap(disc, hit)?,
+            SnapTo::Features => feature_snap::snap(disc, hit, centre.as_ref(), edges)?,
+            SnapTo::Edges => edge_snap::snap(disc, hit, edges)?,
         };
+        let rim = centre.filter(|centre| under.is_none() && snap == Some(centre.snap)).map(|centre| centre.rim);
+        *hit = Hit { snap, ..rim.unwrap_or(*hit) };
     }
-    Ok(hit)
+    Ok((!edges.is_incomplete).then_some(hit))
 }

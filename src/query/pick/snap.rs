@@ -34,24 +34,25 @@ struct Candidate<'a> {
 }
 
 pub fn snap(disc: &Neighbourhood, hit: &Hit) -> Result<Option<Snap>> {
-    let snapper = Snapper::new(disc, hit);
-    snapper.to_vertex()?.map_or_else(|| snapper.to_edge(), |snap| Ok(Some(snap)))
+    let snapper = Snapper::new(disc, Some(hit));
+    snapper.to_vertex(hit)?.map_or_else(|| snapper.to_edge(hit), |snap| Ok(Some(snap)))
 }
 
 pub struct Snapper<'a, 's> {
     pub disc: &'a Neighbourhood<'s>,
-    pub hit: &'a Hit,
     pub occluders: RefCell<Occluders<'s>>,
 }
 
 impl<'a, 's> Snapper<'a, 's> {
-    pub fn new(disc: &'a Neighbourhood<'s>, hit: &'a Hit) -> Self {
+    pub fn new(disc: &'a Neighbourhood<'s>, hit: Option<&Hit>) -> Self {
         let occluders = disc.occluders();
-        occluders.borrow_mut().keep(hit);
-        Self { disc, hit, occluders }
+        if let Some(hit) = hit {
+            occluders.borrow_mut().keep(hit);
+        }
+        Self { disc, occluders }
     }
 
-    fn to_vertex(&self) -> Result<Option<Snap>> {
+    fn to_vertex(&self, hit: &Hit) -> Result<Option<Snap>> {
         let (disc, mut rejected) = (self.disc, DVec3::NAN);
         disc.first_accepted(
             &self.occluders,
@@ -71,12 +72,12 @@ impl<'a, 's> Snapper<'a, 's> {
                 // A vertex comes up once for each of its triangles.
                 let world = candidate.placed.frame.point_to_world(candidate.point);
                 let is_new = std::mem::replace(&mut rejected, world) != world;
-                Ok((is_new && self.sees(candidate.placed, world)).then(|| describe(&candidate, world, false, self.hit)))
+                Ok((is_new && self.sees(candidate.placed, world)).then(|| describe(&candidate, world, false, hit)))
             },
         )
     }
 
-    fn to_edge(&self) -> Result<Option<Snap>> {
+    fn to_edge(&self, hit: &Hit) -> Result<Option<Snap>> {
         let (disc, mut rejected) = (self.disc, DVec3::NAN);
         let square = Region::rectangle(disc.view.viewport);
         disc.first_accepted(
@@ -91,7 +92,7 @@ impl<'a, 's> Snapper<'a, 's> {
                 }
                 let world = placed.frame.point_to_world(candidate.point);
                 if std::mem::replace(&mut rejected, world) != world && self.sees(placed, world) {
-                    return Ok(Some(describe(&candidate, world, true, self.hit)));
+                    return Ok(Some(describe(&candidate, world, true, hit)));
                 }
                 if !candidate.is_further {
                     let volume = &ViewVolume::new(disc.view, disc.filter, &square, placed.frame);
@@ -200,5 +201,5 @@ fn describe(candidate: &Candidate, point: DVec3, is_edge: bool, hit: &Hit) -> Sn
     };
     let (vertex, edge_end) = edge_end.map_or((vertex, None), |end| (vertex.min(end), Some(vertex.max(end))));
     let kind = if is_edge { SnapKind::Edge } else { SnapKind::Vertex };
-    Snap { kind, object, point: point + 0.0, vertex: Some(vertex), edge_end }
+    Snap { kind, object, point: point + 0.0, vertex: Some(vertex), edge_end, edge: None }
 }

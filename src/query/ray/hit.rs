@@ -42,6 +42,7 @@ pub enum SnapKind {
     Vertex,
     Edge,
     Midpoint,
+    Centre,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,10 +50,12 @@ pub struct Snap {
     pub kind: SnapKind,
     pub object: u32,
     pub point: DVec3,
-    /// None for a point that a clip plane makes.
+    /// None for a point that a clip plane makes, and for a centre.
     pub vertex: Option<u32>,
     /// The other end, where the snap is to an edge or its midpoint.
     pub edge_end: Option<u32>,
+    /// The id of the edge that it lies on or is the centre of.
+    pub edge: Option<u32>,
 }
 
 impl From<&Found<'_>> for Hit {

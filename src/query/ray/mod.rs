@@ -4,5 +4,5 @@ pub(super) mod body;
 pub(super) mod cap;
 pub(super) mod cast;
 pub(super) mod closest;
-mod crossings;
+pub(super) mod crossings;
 pub(super) mod hit;

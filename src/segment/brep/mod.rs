@@ -4,6 +4,7 @@ mod chains;
 mod curve;
 mod edge;
 mod holes;
+mod tangent_chain;
 
 use super::cad::{Figures, Segmentation, Source, Tolerances};
 use crate::error::Result;
