@@ -274,7 +274,9 @@ fn is_plainly_wide([a, b, c]: [Vec4; 3]) -> bool {
     let (first, second) = (Vec3A::from_vec4(b - a), Vec3A::from_vec4(c - a));
     let run = first.abs() + second.abs();
     let size = Vec3A::from_vec4(a).abs() + run;
-    first.cross(second).abs().cmpgt((run.yzx() * size.zxy() + run.zxy() * size.yzx()) * exp2(-20) as f32).any()
+    let blur = (run.yzx() * size.zxy() + run.zxy() * size.yzx()) * exp2(-20) as f32;
+    // One coordinate that is not finite leaves one part of the cross product as it was.
+    first.cross(second).abs().cmpgt(blur).any() && size.cmplt(Vec3A::INFINITY).all()
 }
 
 /// The longest half-edge of a triangle that has no normal, and that is so thin that its neighbours meet across it.

@@ -125,6 +125,20 @@ test("a blind hole is blind whatever its floor", () => {
   }
 });
 
+test("a triangle with one coordinate that is not finite touches nothing", () => {
+  for (const bad of [Number.NaN, Infinity]) {
+    const scene = new Scene();
+    scene.add({ positions: [0, 0, 0, 1, 0, 1, 0, 1, 1, bad, 2, 3], indices: [0, 1, 2, 2, 1, 3] });
+    const first = [{ object: 0, triangles: [0] }];
+    const sets = [
+      scene.expand(first, 1),
+      scene.grow({ object: 0, triangle: 0 }, { angle: 180 }),
+      scene.topology(0).bodies[0].set,
+    ];
+    assert.deepEqual(sets, [first, first, first]);
+  }
+});
+
 test("under an uneven scale a circle is no circle", () => {
   const { edges, holes, bodies } = topologyOf(turned(BUSH, 48), { transform: placement([0, 0, 0], [2, 1, 1]) });
   assert.ok(edges.length > 0 && edges.every(({ kind, radius }) => kind === "other" && radius === undefined));
