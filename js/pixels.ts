@@ -26,7 +26,7 @@ export function alphaOf(bitmap: ImageBitmap, use: AlphaUse): Uint8Array {
 }
 
 /** Undefined where it is 255 throughout. */
-function channelOf(bitmap: ImageBitmap, channel: number): Uint8Array | undefined {
+export function channelOf(bitmap: ImageBitmap, channel: number): Uint8Array | undefined {
   const { width, height } = bitmap;
   const rows = Math.min(height, Math.ceil(BAND / width));
   const context = new OffscreenCanvas(width, rows).getContext("2d", { willReadFrequently: true });

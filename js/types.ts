@@ -206,6 +206,8 @@ export interface LoadOptions {
   textures?: boolean;
   /** Default "both". "file" gives the objects of a single-sided glTF material `side: "front"`. */
   sides?: "both" | "file";
+  /** Scales a file that states its unit (3MF; glTF's is the metre) to this one, by its objects' transforms. Default: as it is. */
+  unit?: "millimeter" | "centimeter" | "meter" | "inch";
   signal?: AbortSignal;
   onProgress?(progress: LoadProgress): void;
   /** Default: `console.warn`. */
@@ -215,7 +217,7 @@ export interface LoadOptions {
 export interface Camera {
   readonly position: Vec3;
   readonly target: Vec3;
-  /** The orbit axis. Default [0, 1, 0]. */
+  /** The orbit axis. Default [0, 1, 0], or [0, 0, 1] while the scene's first object is from a 3MF. */
   readonly up: Vec3;
   readonly projection: "perspective" | "orthographic";
   /** Vertical, in degrees. An orthographic camera shows the same height at the target. Default 45. */

@@ -8,7 +8,7 @@ import type { Widget } from "../widget/widget.js";
 const DEFAULTS: Record<string, string> = {
   tool: "triangle",
   edges: "false",
-  up: "0 1 0",
+  up: "",
   direction: "",
   controls: "cooperative",
   background: "transparent",
@@ -43,8 +43,10 @@ function apply(widget: Widget, name: string, text: string): void {
   if (name === "up" || name === "direction") {
     const vector = parseVector(text);
     if (text && !vector) throw invalid('it must be three numbers, such as "0 0 1"');
-    if (name === "up") widget.camera = { up: vector };
-    else (internals.get(widget) as Internals).present(vector);
+    const { present, releaseUp } = internals.get(widget) as Internals;
+    if (name === "direction") present(vector);
+    else if (vector) widget.camera = { up: vector };
+    else releaseUp();
   } else {
     const isFlag = /^(true|false)$/.test(text);
     widget.configure({ [name]: isFlag ? text === "true" : text } as Partial<WidgetOptions>);

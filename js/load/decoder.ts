@@ -1,7 +1,7 @@
 // Decodes a model's images with the browser's own codecs, on the job's thread.
 
 import { messageOf } from "../errors.js";
-import { type AlphaUse, AS_STORED, alphaOf } from "../pixels.js";
+import { type AlphaUse, AS_STORED, alphaOf, channelOf } from "../pixels.js";
 import type { ImageRecord } from "../wasm/readers.js";
 import type { Reply } from "./protocol.js";
 import type { ResourceRequests } from "./resource-requests.js";
@@ -34,8 +34,10 @@ export class Decoder {
     let warning: string | undefined;
     for (const image of choices) {
       try {
-        const bitmap = await this.#bitmapOf(image);
-        return this.#send({ kind: "image", source: image.source, bitmap, bytes: alphaOf(bitmap, use) });
+        const { source, backdrop, ramp } = image;
+        let bitmap = await this.#bitmapOf(image);
+        if (backdrop) bitmap = laidOn(bitmap, backdrop);
+        return this.#send({ kind: "image", source, bitmap, bytes: ramp ? rampOf(bitmap, ramp) : alphaOf(bitmap, use) });
       } catch (error) {
         warning ??= `the image ${JSON.stringify(image.name)} was left out: ${messageOf(error)}`;
       }
@@ -80,6 +82,25 @@ export class Decoder {
     const options = { ...AS_STORED, resizeWidth, resizeHeight, resizeQuality: "medium" } as const;
     return createImageBitmap(bitmap, options).finally(() => bitmap.close());
   }
+}
+
+/** Closes the bitmap that it is given. */
+function laidOn(bitmap: ImageBitmap, color: Uint8Array): ImageBitmap {
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  if (!context) return bitmap;
+  context.fillStyle = `rgb(${color.join()})`;
+  context.fillRect(0, 0, bitmap.width, bitmap.height);
+  context.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  return canvas.transferToImageBitmap();
+}
+
+/** Each pixel's opacity, which goes with one channel from `from` to `to`. */
+function rampOf(bitmap: ImageBitmap, [channel = 0, from = 0, to = 0]: Uint8Array): Uint8Array {
+  const values = channelOf(bitmap, channel) ?? new Uint8Array(bitmap.width * bitmap.height).fill(255);
+  for (let at = 0; at < values.length; at++) values[at] = from + ((to - from) * (values[at] as number)) / 255 + 0.5;
+  return values;
 }
 
 /** A load has no widget to ask. Where this thread has no WebGL, the renderer's own check is left. */

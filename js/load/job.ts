@@ -12,9 +12,7 @@ import { ResourceRequests } from "./resource-requests.js";
 import { SliceWriter } from "./slice-writer.js";
 
 /** What a job uses of any module. */
-type Readers = Pick<typeof plainReaders, "Reader" | "start"> & {
-  /** A 3MF's images are not read. */
-  image_size?: typeof plainReaders.image_size;
+type Readers = Pick<typeof plainReaders, "Reader" | "start" | "image_size"> & {
   initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
 };
 
@@ -24,6 +22,10 @@ const GLUE: Record<plainReaders.ReaderModule, Readers> = {
   draco: dracoReaders,
   "3mf": threeMfReaders,
 };
+
+const MICRONS = new Map(
+  Object.entries({ micron: 1, millimeter: 1e3, centimeter: 1e4, inch: 25_400, foot: 304_800, meter: 1e6 }),
+);
 
 /** Of each module of the readers that this thread has run. They outlast a job. */
 const memories = new Set<WebAssembly.Memory>();
@@ -55,6 +57,7 @@ class Job {
   #upload: plainReaders.MeshUpload | undefined;
   #module: plainReaders.ReaderModule = "plain";
   #textures = false;
+  #unit: string | undefined;
   #needs: plainReaders.NeedsRecord | undefined;
 
   constructor(send: (reply: Reply) => void, resources: ResourceRequests) {
@@ -70,6 +73,7 @@ class Job {
       case "start":
         this.#hint = request.hint;
         this.#textures = request.textures;
+        this.#unit = request.unit;
         break;
       case "reader":
         this.#use(request.reader, request.module);
@@ -149,6 +153,7 @@ class Job {
       sink.parsed(0);
       await this.#addFiles(reader, reader.read(this.#textures, sink), "material library");
       reader.apply_libraries();
+      this.#convert(reader);
       // The page fetches images while the trees are built.
       if (this.#textures) decoding = this.#decodeImages(reader);
       reader.send(sink);
@@ -156,6 +161,17 @@ class Job {
     this.#slices.flush();
     await decoding;
     this.#send({ kind: "done", memory: [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0) });
+  }
+
+  /** Brings a model that states its unit to the one that is asked for. */
+  #convert(reader: plainReaders.Reader): void {
+    const own = reader.unit();
+    if (own === undefined) return;
+    const [from, to] = [MICRONS.get(own), MICRONS.get(this.#unit ?? "")];
+    if (from && to) reader.scale(from / to);
+    else if (to)
+      this.#send({ kind: "warning", message: `the model was not scaled: ${JSON.stringify(own)} is no unit` });
+    this.#send({ kind: "unit", unit: (from && this.#unit) || own });
   }
 
   /** Gives the reader those that can be had. Without a `kind`, it is the reader that warns of the others. */
@@ -177,7 +193,7 @@ class Job {
       choices.set(image.source, [image, ...(choices.get(image.source) ?? [])]);
     }
     const [maps, channels] = [new Set(reader.alpha_sources(true)), new Set(reader.alpha_sources(false))];
-    const decoder = new Decoder(this.#resources, this.#send, (bytes) => GLUE[this.#module].image_size?.(bytes));
+    const decoder = new Decoder(this.#resources, this.#send, (bytes) => GLUE[this.#module].image_size(bytes));
     const useOf = (source: number) => (maps.has(source) ? "map" : channels.has(source) ? "channel" : "none");
     return Promise.all([...choices].reverse().map(([source, images]) => decoder.decode(images, useOf(source))));
   }

@@ -19,6 +19,7 @@ import { ResourceLoader } from "./resource-loader.js";
 import { Slot } from "./slots.js";
 import { type Access, open } from "./sources.js";
 import { peek, type Source } from "./streams.js";
+import { noteUnit } from "./units.js";
 
 /** So many bytes of the smallest meshes take a few milliseconds to receive. */
 const PIECE_BYTES = 1 << 18;
@@ -51,6 +52,7 @@ class Load {
   readonly #access: Access;
   readonly #slot = new Slot();
   #lastProgress: LoadProgress | undefined;
+  #unit: string | undefined;
 
   constructor(request: LoadRequest, signal: AbortSignal, guard: TrapGuard) {
     this.#guard = guard;
@@ -98,6 +100,7 @@ class Load {
       const join = () => store.change((core) => receiver.join(core));
       if (texture) return [withTexture(store, texture, () => join()[0] as number)];
       const [first = 0, end = 0] = join();
+      if (this.#unit !== undefined) noteUnit(store, { unit: this.#unit, first, end }, this.#request.onWarning);
       return Array.from({ length: end - first }, (_, index) => first + index);
     } finally {
       connection.close();
@@ -129,7 +132,12 @@ class Load {
 
   async #start(connection: Connection, reader: ReaderModule): Promise<void> {
     await Promise.all([compileReader(reader), connection.ready]);
-    connection.send({ kind: "start", hint: this.#request.hint, textures: this.#request.textures });
+    connection.send({
+      kind: "start",
+      hint: this.#request.hint,
+      textures: this.#request.textures,
+      unit: this.#request.unit,
+    });
     await this.#sendReader(connection, reader);
   }
 
@@ -187,6 +195,7 @@ class Load {
       if (reply.kind === "done") return;
       if (reply.kind === "failed") throw makeError(reply.code, reply.message);
       if (reply.kind === "asset") await this.#copy(reply.bytes, receiver);
+      else if (reply.kind === "unit") this.#unit = reply.unit;
       else if (reply.kind === "warning") this.#request.onWarning(reply.message);
       else if (reply.kind === "resource-request") {
         this.#slot.during(async () => connection.send(await resources.fetch(reply.uri)));

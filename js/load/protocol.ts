@@ -14,7 +14,7 @@ export const KEPT_SLICES = 28;
 export type Request =
   /** To a worker that has finished a load, before the next. */
   | { kind: "restart" }
-  | { kind: "start"; hint: FileFormat | undefined; textures: boolean }
+  | { kind: "start"; hint: FileFormat | undefined; textures: boolean; unit: string | undefined }
   /** After `start`, and again after a `needs` that names another. */
   | { kind: "reader"; reader: ReaderModule; module: WebAssembly.Module }
   /** The model, and after a `needs` each file that it refers to. */
@@ -38,6 +38,8 @@ export type Reply =
   | { kind: "resource-request"; uri: string }
   /** `bytes` has each pixel's alpha, or is empty. */
   | { kind: "image"; source: number; bitmap: ImageBitmap; bytes: Uint8Array }
+  /** That of the model as it will come, where its file states one. */
+  | { kind: "unit"; unit: string }
   | { kind: "warning"; message: string }
   | { kind: "progress"; progress: LoadProgress }
   /** The next part of the asset's stream, which only Rust reads. */

@@ -25,6 +25,7 @@ export interface LoadRequest {
   /** False also where images cannot be decoded, as in Node. */
   readonly textures: boolean;
   readonly followsSides: boolean;
+  readonly unit: string | undefined;
   readonly signal: AbortSignal | undefined;
   onProgress(progress: LoadProgress): void;
   onWarning(message: string): void;
@@ -32,7 +33,7 @@ export interface LoadRequest {
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
   const fields = names.loadOptions(options);
-  const { format, files: given, fetch, textures, sides, signal, onProgress, onWarning } = fields;
+  const { format, files: given, fetch, textures, sides, unit, signal, onProgress, onWarning } = fields;
   // Other calls know these two names, but not with such values.
   if (typeof fields.texture === "boolean") throw names.misspelt("options", "texture", "textures");
   if (fields.side === "file") throw names.misspelt("options", "side", "sides");
@@ -52,6 +53,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     fetch: fetch as Fetch | undefined,
     textures: check.optional(textures, "textures", check.flag) !== false && typeof createImageBitmap === "function",
     followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
+    unit: unit === undefined ? undefined : check.choice(unit, "unit", ["millimeter", "centimeter", "meter", "inch"]),
     signal: signal as AbortSignal | undefined,
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),
     onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),

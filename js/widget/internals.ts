@@ -7,6 +7,8 @@ export interface Internals {
   afterFrame?(hasFailed: boolean): void;
   /** An inert widget takes no input. */
   setInert(isInert: boolean): void;
+  /** Leaves the camera's `up` to the model again. */
+  releaseUp(): void;
   /**
    * Has the first view look from a direction, or else from one that suits the model, and stay framed as the canvas is
    * resized, until the camera is moved.

@@ -98,6 +98,7 @@ export class Widget extends EventTarget {
       setInert: (isInert) => {
         this.#mount.isInert = isInert;
       },
+      releaseUp: () => this.#change((core) => core.fix_up(false)),
       present: (direction) => {
         const given = check.optional(direction, "direction", directionRecord);
         this.#change((core) => core.present(given));
@@ -131,6 +132,7 @@ export class Widget extends EventTarget {
     const isPositioned = fields.position !== undefined || fields.target !== undefined;
     const camera = cameraRecord(fields, current);
     this.#change((core) => core.set_camera(camera, isPositioned));
+    if (fields.up !== undefined) this.#change((core) => core.fix_up(true));
   }
 
   /** The matrices and viewport now in use. Only a widget from `Widget.over` takes new ones. */

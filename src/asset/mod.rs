@@ -9,12 +9,13 @@ mod receive;
 mod section;
 mod send;
 
-use glam::DMat4;
+use glam::{DMat4, DVec3};
 
+use crate::error::{Code, Error, Result};
 use crate::mesh::MeshSource;
 use crate::scene::NodeTree;
 pub use appearance::Appearance;
-pub use image_file::{ImageData, ImageFile};
+pub use image_file::{ImageData, ImageFile, Treatment};
 pub use import::AssetImport;
 pub use receive::Receiver;
 pub use send::send;
@@ -47,6 +48,8 @@ pub struct Asset<M = MeshSource> {
     /// Empty for a format that has no part tree.
     pub nodes: NodeTree,
     pub appearance: Appearance,
+    /// In 3MF's words, where the file states it. Only the reader's side has it.
+    pub unit: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -66,7 +69,19 @@ impl Asset {
             placements: vec![placement],
             nodes: NodeTree::default(),
             appearance: Appearance::default(),
+            unit: None,
             warnings,
         }
+    }
+
+    /// About the origin, by its placements' transforms.
+    pub fn scale(&mut self, factor: f64) -> Result<()> {
+        for Placement { transform, .. } in &mut self.placements {
+            *transform = DMat4::from_scale(DVec3::splat(factor)) * *transform;
+            if !transform.is_finite() {
+                return Err(Error::new(Code::BadFile, "a transform is not finite in that unit"));
+            }
+        }
+        Ok(())
     }
 }

@@ -75,6 +75,7 @@ impl Receiver {
             placements: take(&mut self.placements),
             nodes: take(&mut self.parts),
             appearance: take(&mut self.appearance),
+            unit: None,
             warnings: self.take_warnings(),
         }
     }
@@ -133,7 +134,8 @@ impl Receiver {
         };
         match content {
             Content::Counts => {
-                let [meshes, placements]: [u32; 2] = bytemuck::pod_read_unaligned(&self.records);
+                let [meshes, placements, is_z_up]: [u32; 3] = bytemuck::pod_read_unaligned(&self.records);
+                self.parts.is_z_up = is_z_up != 0;
                 self.shapes.make_room(meshes as usize)?;
                 self.placements.make_room(placements as usize)?;
             }

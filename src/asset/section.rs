@@ -8,7 +8,7 @@ use crate::mesh::{ComponentType, Descriptor, Domain, Semantic};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Content {
-    /// How many meshes and placements will come. Growing a long list would hold the page.
+    /// How many meshes and placements will come, since growing a long list would hold the page, and whether z is up.
     Counts,
     Positions,
     Indices,

@@ -18,7 +18,8 @@ const PLACEMENTS_PER_SECTION: usize = 2048;
 pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut(f64)) -> Result<()> {
     let mut stream = Stream(write);
     let mut progress = BuildProgress::new(progress, asset.meshes.iter().map(MeshSource::triangle_count).sum());
-    stream.section(Content::Counts, &[asset.meshes.len() as u32, asset.placements.len() as u32]);
+    let counts = [asset.meshes.len() as u32, asset.placements.len() as u32, asset.nodes.is_z_up.into()];
+    stream.section(Content::Counts, &counts);
     for source in asset.meshes {
         stream.mesh(&Mesh::new(source)?, &mut progress)?;
     }

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::transfer::append;
 use super::typed::{enumeration, record};
-use crate::asset::{self, Asset, ImageData, ImageFile};
+use crate::asset::{self, Asset, ImageData, ImageFile, Treatment};
 use crate::error::Result;
 use crate::formats::{self, Format, Module, Needs, StlStream};
 use crate::material::AlphaMode;
@@ -13,6 +13,8 @@ use crate::memory::{self, TryGrow};
 
 /// Whether this module reads STL, OBJ and PLY. Where it does not, the linker leaves them out.
 const PLAIN: bool = cfg!(feature = "readers");
+/// Whether it reads glTF or 3MF, which alone state a unit or have images treated.
+const HAS_PARTS: bool = cfg!(any(feature = "gltf", feature = "3mf"));
 
 enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", ThreeMf = "3mf", } }
 enumeration! { ReaderModule for Module { Plain = "plain", Gltf = "gltf", Draco = "draco", ThreeMf = "3mf", } }
@@ -36,6 +38,10 @@ record! {
         uri: Option<String>,
         start: Option<f64>,
         end: Option<f64>,
+        /// The red, green and blue that it is laid on.
+        backdrop: Option<Uint8Array>,
+        /// For an alpha map: a channel, and the opacities where that is 0 and 255.
+        ramp: Option<Uint8Array>,
     }
 }
 
@@ -122,15 +128,31 @@ impl Reader {
         if PLAIN { formats::apply_libraries(self.asset(), &files) } else { Ok(()) }
     }
 
+    /// Where the model states one.
+    pub fn unit(&mut self) -> Option<String> {
+        if HAS_PARTS { self.asset().unit.clone() } else { None }
+    }
+
+    pub fn scale(&mut self, factor: f64) -> Result<()> {
+        if HAS_PARTS { self.asset().scale(factor) } else { Ok(()) }
+    }
+
     /// The last of the images that are left.
     pub fn pop_image(&mut self) -> Option<ImageRecord> {
-        let ImageFile { source, name, data } = self.asset().appearance.images.pop()?;
+        let ImageFile { source, name, data, treatment } = self.asset().appearance.images.pop()?;
         let (bytes, uri, range) = match data {
             ImageData::Embedded(bytes) => (Some(Uint8Array::from(&bytes[..])), None, None),
             ImageData::External(uri, range) => (None, Some(uri), range),
         };
         let (start, end) = range.map(|range| (range.start as f64, range.end as f64)).unzip();
-        Some(ImageFields { source, name, bytes, uri, start, end }.into())
+        let (backdrop, ramp) = match treatment.filter(|_| HAS_PARTS) {
+            Some(Treatment::LayOn(color)) => (Some(Uint8Array::from(&color[..])), None),
+            Some(Treatment::Opacity { channel, range: [from, to] }) => {
+                (None, Some(Uint8Array::from(&[channel, from, to][..])))
+            }
+            None => (None, None),
+        };
+        Some(ImageFields { source, name, bytes, uri, start, end, backdrop, ramp }.into())
     }
 
     /// The sources of the alpha maps, or else of the colour textures whose alpha counts.
@@ -151,7 +173,6 @@ impl Reader {
 }
 
 /// How many pixels an image's header declares along each side. Undefined for a kind that browsers do not decode.
-#[cfg(any(feature = "readers", feature = "gltf"))]
 #[wasm_bindgen]
 pub fn image_size(bytes: &Uint8Array) -> Result<Option<Vec<u32>>> {
     let mut copy = Vec::new();

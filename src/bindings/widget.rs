@@ -228,6 +228,11 @@ impl WidgetCore {
         self.widget.state.paints.highlight(name, set, rgba.map(|rgba| color(&rgba)))
     }
 
+    /// See `CameraController::fix_up`.
+    pub fn fix_up(&mut self, is_fixed: bool) {
+        self.widget.state.controller.fix_up(is_fixed);
+    }
+
     /// See `CameraController::present`.
     pub fn present(&mut self, direction: Option<DirectionRecord>) {
         self.widget.state.controller.present(direction.map(|direction| direction.read()));

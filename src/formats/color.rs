@@ -3,6 +3,8 @@
 use crate::error::Result;
 use crate::memory;
 
+pub type Rgb = [u8; 3];
+
 /// For the vertices that a partly coloured file leaves out.
 pub const UNCOLORED: u8 = 200;
 
@@ -13,6 +15,13 @@ pub fn from_linear(linear: f32) -> u8 {
 
 pub fn to_linear(encoded: f32) -> f32 {
     if encoded <= 0.040_45 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Of `#rrggbb` or `#rrggbbaa`.
+pub fn from_hex(text: &str) -> Option<[u8; 4]> {
+    let digits = text.strip_prefix('#').filter(|digits| matches!(digits.len(), 6 | 8))?;
+    let bits = u32::from_str_radix(digits, 16).ok()?;
+    Some(if digits.len() == 6 { bits << 8 | 0xff } else { bits }.to_be_bytes())
 }
 
 /// OBJ and PLY do not say what full intensity is, so the brightest channel decides between 1, 255 and 65535.

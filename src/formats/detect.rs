@@ -19,7 +19,18 @@ const HEAD_BYTES: usize = 8192;
 
 const OBJ_KEYWORDS: &str = "v vn vt vp f l p o g s mtllib usemtl";
 
-const OTHER_XML_FORMATS: [(&[u8], &str); 3] = [(b"<COLLADA", "COLLADA"), (b"<amf", "AMF"), (b"<X3D", "X3D")];
+/// Root elements, and what they stand for.
+const XML_FORMATS: [(&str, &str); 5] = [
+    ("VTKFile", "VTK"),
+    ("COLLADA", "COLLADA"),
+    ("amf", "AMF"),
+    ("X3D", "X3D"),
+    ("model", "a 3MF's part without its archive"),
+];
+
+/// Markup whose first tag has one of these is taken for a server's answer.
+const PAGE_WORDS: &str =
+    "<htm <head <body <title <h1 <h2 <p> <pre <div <script <meta <center <br <b> error fault exception respon";
 
 pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     limits::check_length(bytes.len())?;
@@ -42,7 +53,9 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     if cursor.keyword(b"ply") && cursor.at_line_end() {
         return Ok(Content::Ply);
     }
-    let is_binary = start.iter().take(512).any(|&byte| byte < b'\t');
+    // VTK may go on in binary.
+    let is_markup = start.starts_with(b"<?xml") || start.starts_with(b"<VTK");
+    let is_binary = !is_markup && start.iter().take(512).any(|&byte| byte < b'\t');
     let is_solid = starts_with_ignoring_case(start, b"solid") || starts_with_ignoring_case(start, b"facet");
     if sniff::is_bare_title(bytes) && !start.starts_with(b"{") {
         return Err(no_triangles());
@@ -60,10 +73,7 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     if start.starts_with(b"{") && !is_binary {
         Ok(Content::Gltf)
     } else if start.starts_with(b"<") && !is_binary {
-        Err(match OTHER_XML_FORMATS.iter().find(|(tag, _)| contains(start, tag)) {
-            Some((_, name)) => unsupported(name),
-            None => bad_file("the file is an HTML or XML page, not a model; it may be a server's error page"),
-        })
+        Err(refusal_of_markup(start))
     } else if is_binary && sniff::is_likely(bytes, may_be_obj && has_vertex(start)) {
         Ok(Content::BinaryStl)
     } else if may_be_obj
@@ -91,12 +101,33 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
 }
 
-/// An archive's names are not compressed, so one of another kind is told without the reader.
+fn refusal_of_markup(start: &[u8]) -> Error {
+    let at = (1..start.len()).find(|&at| start[at - 1] == b'<' && start[at].is_ascii_alphabetic());
+    let tag = at.map_or(&[][..], |at| Cursor::new(&start[at - 1..]).word());
+    let tag = tag.split_inclusive(|&byte| byte == b'>').next().unwrap_or_default();
+    let root = tag.get(1..).unwrap_or_default();
+    match XML_FORMATS.iter().find(|(name, _)| root.starts_with(name.as_bytes())) {
+        Some((_, name)) => unsupported(name),
+        None if root.is_empty()
+            || contains(start, b"<!doctype html")
+            || PAGE_WORDS.split(' ').any(|word| contains(tag, word.as_bytes())) =>
+        {
+            bad_file("the file is an HTML or XML page, not a model; it may be a server's error page")
+        }
+        None => unsupported(
+            &["XML of an unknown format, which begins with ", &text::name(tag).unwrap_or_default()].concat(),
+        ),
+    }
+}
+
+/// An archive's names are not compressed, so most of other kinds are told without the reader. The relationships
+/// of a package may give its model any name.
 fn is_3mf(bytes: &[u8], hint: Option<Format>) -> bool {
     // The directory and its closing record come last.
     let has = |part: &[u8]| bytes.windows(part.len()).rev().any(|window| window.eq_ignore_ascii_case(part));
     let is_cut_package = || !has(b"PK\x05\x06") && (has(b"[Content_Types].xml") || has(b"_rels/"));
-    bytes.starts_with(b"PK\x03\x04") && (hint == Some(Format::ThreeMf) || has(b".model") || is_cut_package())
+    let has_model = || has(b".model") || has(b"_rels/.rels") || has(b"_rels\\.rels");
+    bytes.starts_with(b"PK\x03\x04") && (hint == Some(Format::ThreeMf) || has_model() || is_cut_package())
 }
 
 /// Prose may begin with "Solid" too. The second line tells, as far as it is there.

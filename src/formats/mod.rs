@@ -82,7 +82,7 @@ pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
 
 /// `hint` counts only where the content does not tell the format. `files` holds the buffers that `needs` named.
 /// Each mesh has a triangle, and every index in range. `progress` gets a fraction that never falls and ends at 1.
-/// Without `images`, a glTF's are neither copied nor looked at.
+/// Without `images`, a glTF's or a 3MF's are neither copied nor looked at.
 pub fn read(
     bytes: &[u8],
     hint: Option<Format>,
@@ -99,7 +99,7 @@ pub fn read(
         #[cfg(feature = "gltf")]
         Content::Gltf => gltf::read(&text::decode(bytes)?, files, images, progress),
         #[cfg(feature = "3mf")]
-        Content::ThreeMf => three_mf::read(bytes, progress),
+        Content::ThreeMf => three_mf::read(bytes, images, progress),
         _ => Err(Error::new(Code::Unsupported, "this build has no reader for the file's format")),
     }?;
     progress(1.0);

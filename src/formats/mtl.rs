@@ -1,6 +1,5 @@
 //! A Wavefront material library: colours, opacity and their maps. Every other statement is passed over.
 
-use super::names::Names;
 use super::text::{self, Cursor, decimal};
 use super::{MAX_NAME_BYTES, images};
 use crate::error::Result;
@@ -48,8 +47,13 @@ pub fn material_name(phrase: &[u8]) -> Result<String> {
     }
 }
 
-/// Fills in the `definitions` of the `wanted` materials that it has, and returns what is wrong with the library.
-pub fn read(text: &[u8], uri: &str, wanted: &Names, definitions: &mut [Option<Definition>]) -> Result<Option<String>> {
+/// Fills in the `definitions` of the materials that `number_of` wants, and returns what is wrong with the library.
+pub fn read(
+    text: &[u8],
+    uri: &str,
+    number_of: &mut dyn FnMut(String) -> Option<u32>,
+    definitions: &mut [Option<Definition>],
+) -> Result<Option<String>> {
     let (mut cursor, mut current, mut has_material, mut fault) = (Cursor::new(text), None, false, None);
     loop {
         let keyword = cursor.word();
@@ -63,13 +67,13 @@ pub fn read(text: &[u8], uri: &str, wanted: &Names, definitions: &mut [Option<De
             });
         } else if keyword.eq_ignore_ascii_case(b"newmtl") {
             let name = material_name(cursor.phrase())?;
-            (current, has_material) = (wanted.find(&name).filter(|_| !name.is_empty()), true);
+            (current, has_material) = (if name.is_empty() { None } else { number_of(name) }, true);
             if let Some(number) = current {
                 memory::check_headroom()?;
                 definitions[number as usize] = Some(Definition::default());
             }
         } else if let Some(definition) = current.and_then(|number| definitions[number as usize].as_mut())
-            && !statement(keyword, &mut cursor, uri, definition)?
+            && !statement(keyword, &mut cursor, uri, definition)
             && fault.is_none()
         {
             fault = Some(["is damaged: ", &cursor.error("a value is missing or malformed").message].concat());
@@ -79,9 +83,9 @@ pub fn read(text: &[u8], uri: &str, wanted: &Names, definitions: &mut [Option<De
 }
 
 /// False if it is malformed.
-fn statement(keyword: &[u8], cursor: &mut Cursor, uri: &str, definition: &mut Definition) -> Result<bool> {
+fn statement(keyword: &[u8], cursor: &mut Cursor, uri: &str, definition: &mut Definition) -> bool {
     let is = |name: &str| keyword.eq_ignore_ascii_case(name.as_bytes());
-    Ok(if is("Kd") || is("Ke") {
+    if is("Kd") || is("Ke") {
         let target = if is("Kd") { &mut definition.diffuse } else { &mut definition.emissive };
         let first = cursor.clone().word_on_line();
         *target = color(cursor, is("Kd"));
@@ -98,11 +102,11 @@ fn statement(keyword: &[u8], cursor: &mut Cursor, uri: &str, definition: &mut De
             () if is("map_Kd") => &mut definition.diffuse_map,
             () if is("map_Ke") => &mut definition.emissive_map,
             () if is("map_d") => &mut definition.opacity_map,
-            () => return Ok(true),
+            () => return true,
         };
-        *target = map(cursor, uri)?;
+        *target = map(cursor, uri);
         true
-    })
+    }
 }
 
 /// Takes the line's next word only if all of it is a number, since a file's name may begin with digits.
@@ -126,7 +130,7 @@ fn color(cursor: &mut Cursor, may_be_bytes: bool) -> Option<[f32; 3]> {
 }
 
 /// Options, and then a path, which may have blanks. Some exporters leave the path out.
-fn map(cursor: &mut Cursor, beside: &str) -> Result<Option<Map>> {
+fn map(cursor: &mut Cursor, beside: &str) -> Option<Map> {
     let mut map = Map { uri: String::new(), scale: [1.0; 2], offset: [0.0; 2], clamp: false };
     loop {
         let before = cursor.at;
@@ -141,8 +145,8 @@ fn map(cursor: &mut Cursor, beside: &str) -> Result<Option<Map>> {
             | b"-type" => _ = cursor.word_on_line(),
             _ => {
                 cursor.at = before;
-                map.uri = images::reference(cursor.phrase(), beside)?;
-                return Ok((!matches!(map.uri.as_bytes(), [] | [.., b'/' | b'.'])).then_some(map));
+                map.uri = images::reference(cursor.phrase(), beside);
+                return (!matches!(map.uri.as_bytes(), [] | [.., b'/' | b'.'])).then_some(map);
             }
         }
     }

@@ -3,12 +3,12 @@
 use super::groups::Groups;
 use super::obj_materials::Usage;
 use super::polygon::{Faces, NO_VALUE};
-use super::text::{Cursor, decimal};
+use super::text::{self, Cursor, decimal};
 use super::{MAX_VERTICES, Progress, color, limits, no_triangles};
 use crate::asset::Asset;
 use crate::error::{Error, Result};
-use crate::memory::TryGrow;
-use crate::mesh::{Attribute, Coordinates};
+use crate::memory::{self, TryGrow};
+use crate::mesh::{Attribute, Coordinates, MeshSource, Semantic, find_attribute};
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
@@ -24,6 +24,8 @@ struct Reader<'a> {
     /// A face may come before its vertices, so the highest number is checked at the end.
     highest_number: u64,
     highest_number_at: usize,
+    /// Of lines and points, whose vertices no face need have.
+    other_corners: usize,
 }
 
 pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
@@ -39,6 +41,7 @@ pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         object_name: None,
         highest_number: 0,
         highest_number_at: 0,
+        other_corners: 0,
     };
     while reader.statement()? {
         progress.advance_to(reader.cursor.at);
@@ -72,6 +75,11 @@ impl Reader<'_> {
             [b'v' | b'V', b'n' | b'N'] => {
                 let normal = self.optional_numbers::<3>();
                 self.faces.normals.values.try_extend(&normal)?;
+            }
+            [b'l' | b'L' | b'p' | b'P'] => {
+                while !self.cursor.word_on_line().is_empty() {
+                    self.other_corners += 1;
+                }
             }
             b"#MRGB" => self.paint()?,
             word if word.eq_ignore_ascii_case(b"usemtl") => {
@@ -266,10 +274,30 @@ impl Reader<'_> {
         }
         let groups = self.groups.finish(self.faces.triangles())?;
         let attributes = colors.map(Attribute::vertex_colors).into_iter().collect();
+        let last_line = self.cursor.bytes.rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
+        let keyword = Cursor::new(last_line).word().first().map(u8::to_ascii_lowercase);
+        self.faces.may_be_cut_off = keyword == Some(b'f') && text::ends_in_short_word(last_line);
         let mut asset =
             self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), attributes, groups)?;
+        // Many whole files lack the last line's end, and many have a few vertices to spare.
+        if keyword.is_some() && find_attribute(&asset.meshes[0].attributes, Semantic::Hidden).is_none() {
+            let unused = unused_vertices(&asset.meshes[0], vertices as usize)?.saturating_sub(self.other_corners);
+            if unused > if keyword == Some(b'v') { 0 } else { (vertices as usize / 100).max(2) } {
+                asset.warnings.push(format!(
+                    "the file seems to be cut off: its last line is unfinished, and no face has {unused} of its vertices"
+                ));
+            }
+        }
         self.usage.finish(&mut asset).map(|()| asset)
     }
+}
+
+fn unused_vertices(mesh: &MeshSource, vertices: usize) -> Result<usize> {
+    let (mut is_unused, mut count) = (memory::filled(1u8, vertices)?, vertices);
+    for &vertex in mesh.indices.as_deref().unwrap_or_default() {
+        count -= usize::from(std::mem::take(&mut is_unused[vertex as usize]));
+    }
+    Ok(count)
 }
 
 /// The index after the slash at `at`, from 0. `count` is that of the values so far. A faulty one is out of range.

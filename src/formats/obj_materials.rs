@@ -32,7 +32,7 @@ impl Usage {
             let word = cursor.word();
             let ending = word.strip_suffix(b"\"").unwrap_or(word).last_chunk::<4>();
             if cursor.at_end() || ending.is_some_and(|ending| ending.eq_ignore_ascii_case(b".mtl")) {
-                let uri = images::reference(&names[start..cursor.at], "")?;
+                let uri = images::reference(&names[start..cursor.at], "");
                 self.is_past_limit |= !uri.is_empty() && self.libraries.number(&uri, MAX_LIBRARIES)?.is_none();
                 cursor.skip_space();
                 start = if cursor.peek() == b'#' { return Ok(()) } else { cursor.at };
@@ -56,7 +56,7 @@ impl Usage {
         let triangles = asset.meshes[0].triangle_count();
         self.begin(&[], triangles)?;
         let names = self.names.list;
-        if names.iter().all(String::is_empty) || (names.len() > 1 && self.libraries.list.is_empty()) {
+        if self.libraries.list.is_empty() && (names.len() > 1 || names.iter().all(String::is_empty)) {
             return Ok(());
         }
         if names.len() > 1 {
@@ -94,8 +94,18 @@ pub fn apply_libraries(asset: &mut Asset, files: &[(String, Vec<u8>)]) -> Result
     }
     let mut definitions = memory::filled(None, list.len())?;
     let mut are_all_read = files.len() == libraries.len();
+    // Scanners write no `usemtl` where their library has only one material.
+    let names_none = matches!(&list[..], [only] if only.name.is_none());
+    let mut has_several = false;
+    let mut number_of = |name: String| {
+        if !names_none {
+            return names.find(&name);
+        }
+        has_several |= list[0].name.replace(name.clone()).is_some_and(|last| last != name);
+        Some(0)
+    };
     for (uri, bytes) in files {
-        let outcome = mtl::read(&text::decode(bytes)?, uri, &names, &mut definitions)?;
+        let outcome = mtl::read(&text::decode(bytes)?, uri, &mut number_of, &mut definitions)?;
         if let Some(fault) = outcome {
             are_all_read = false;
             asset.warnings.push(format!("the material library \"{}\" {fault}", text::name(uri.as_bytes())?));
@@ -106,8 +116,8 @@ pub fn apply_libraries(asset: &mut Asset, files: &[(String, Vec<u8>)]) -> Result
         asset.warnings.push(format!("no material library defines \"{name}\"; its faces have the plain colour"));
     }
     let mesh = &mut asset.meshes[0];
-    if definitions.iter().all(Option::is_none) {
-        if list.len() > 1 {
+    if has_several || definitions.iter().all(Option::is_none) {
+        if list.len() > 1 || names_none {
             mesh.attributes.retain(|attribute| attribute.semantic != Semantic::Material);
             (asset.appearance.lists, asset.placements[0].materials) = (Vec::new(), None);
         }

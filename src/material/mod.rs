@@ -43,7 +43,7 @@ pub struct Material {
     /// Linear red, green, blue and alpha. A glTF's red, green and blue are its object's colour, and are 1 here.
     pub color: [f32; 4],
     pub color_texture: Option<Texture>,
-    /// An OBJ's `map_d`. Its image's `alpha` counts in place of that of `color_texture`.
+    /// An OBJ's `map_d`, or a glTF's transmission. Its image's `alpha` counts in place of that of `color_texture`.
     pub alpha_texture: Option<Texture>,
     pub alpha_mode: AlphaMode,
     /// Linear, with its strength.

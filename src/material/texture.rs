@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::Image;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -28,7 +28,7 @@ impl Wrap {
 }
 
 /// A texture that is drawn small always has mipmaps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sampler {
     /// Along u and v.
     pub wrap: [Wrap; 2],

@@ -51,6 +51,8 @@ pub struct NodeTree {
     pub nodes: Vec<TreeNode>,
     /// UTF-8.
     pub text: Vec<u8>,
+    /// By its file's format.
+    pub is_z_up: bool,
 }
 
 impl NodeTree {

@@ -71,6 +71,11 @@ impl Parts {
         Some((loaded.first_node + owner as u32, loaded.objects_of(owner)))
     }
 
+    /// Whether an object's file says that z is up.
+    pub fn is_z_up(&self, object: u32) -> bool {
+        self.find_owner(object).is_some_and(|(slot, _)| self.trees[slot].tree.is_z_up)
+    }
+
     /// The node with this id, or else the next that is still there.
     pub fn node_from(&self, id: u32) -> Option<SceneNode<'_>> {
         let first = self.trees.partition_point(|loaded| loaded.first_node <= id).saturating_sub(1);

@@ -63,6 +63,9 @@ pub struct CameraController {
     capped_planes: Vec<Plane>,
     /// Whether the page or the user has said where the camera is.
     is_positioned: bool,
+    /// Whether the page has said which way is up. Otherwise that is `scene_up`, which the first object's file gives.
+    is_up_fixed: bool,
+    scene_up: DVec3,
     /// What is to be framed as soon as there is geometry and the canvas has a shape.
     to_frame: Option<Subject>,
     presentation: Option<Presentation>,
@@ -84,6 +87,8 @@ impl CameraController {
             scene_bounds: Bounds::EMPTY,
             capped_planes: Vec::new(),
             is_positioned: false,
+            is_up_fixed: false,
+            scene_up: camera.up,
             to_frame: Some(Subject::FirstView),
             presentation: None,
             stale: true,
@@ -160,6 +165,29 @@ impl CameraController {
 
     pub fn follow_scene(&mut self, scene: &Scene) {
         (self.scene_bounds, self.stale) = (scene.bounds(), true);
+        if let Some((first, _)) = scene.objects().next() {
+            let up = if scene.parts().is_z_up(first.id) { DVec3::Z } else { DVec3::Y };
+            if std::mem::replace(&mut self.scene_up, up) != up {
+                self.fix_up(self.is_up_fixed);
+            }
+        }
+    }
+
+    /// Keeps the camera's present `up`, or else leaves it to the scene.
+    pub fn fix_up(&mut self, is_fixed: bool) {
+        self.is_up_fixed = is_fixed;
+        if is_fixed || self.camera.up == self.scene_up || matches!(self.source, ViewSource::Host { .. }) {
+            return;
+        }
+        // A view that nobody has chosen stays one from the front.
+        let turns = !self.is_positioned && self.camera.axes().z_axis.dot(self.camera.front()) > 1.0 - 1e-9;
+        (self.camera.up, self.stale) = (self.scene_up, true);
+        if turns {
+            self.camera = self.camera.turned_to(self.camera.front());
+        }
+        if turns || self.presentation.is_some() {
+            self.to_frame = Some(Subject::FirstView);
+        }
     }
 
     /// `is_positioned` says that the position or target was given, which keeps the first geometry from being framed.
@@ -168,7 +196,7 @@ impl CameraController {
         // A page that only says which way is up wants to see its model from the front, not from above.
         let turns = !is_positioned && !self.is_positioned && camera.up != self.camera.up && camera.looks_along_up();
         if turns {
-            camera.position = camera.target - camera.axes().y_axis * camera.distance();
+            camera = camera.turned_to(if camera.up == DVec3::Y { camera.front() } else { -camera.axes().y_axis });
         }
         camera.view(self.size.buffer, [camera.distance(); 2])?;
         let presents_anew = self.presentation.is_some() && camera.up != self.camera.up;

@@ -103,10 +103,15 @@ impl Camera {
         Self { position: self.target + direction * self.distance(), ..self }
     }
 
+    /// The direction from a model to who stands before it.
+    pub fn front(&self) -> DVec3 {
+        let up = self.up.normalize();
+        if up.z.abs() < 0.9 { DVec3::Z } else { DVec3::Y * -up.z }.reject_from_normalized(up).normalize()
+    }
+
     /// From the front, the right and above, so that three sides of a box show.
     pub fn three_quarter_direction(&self) -> DVec3 {
-        let up = self.up.normalize();
-        let front = if up.z.abs() < 0.9 { DVec3::Z } else { DVec3::Y * -up.z }.reject_from_normalized(up).normalize();
+        let (up, front) = (self.up.normalize(), self.front());
         (front * 0.72 + up.cross(front) * 0.52 + up * 0.46).normalize()
     }
 

@@ -78,6 +78,7 @@ fn example() -> Asset {
         meshes: vec![plain, rich],
         placements: (0..5000).map(placement).collect(),
         appearance: Appearance { lists: material_lists(), ..Appearance::default() },
+        unit: None,
         warnings: vec!["mind".into(), String::new()],
     }
 }

@@ -194,3 +194,17 @@ imageTest("an image is decoded once, and closed with its last object or its abor
   });
   assert.deepEqual(widths, [[16], [16], [0], [0, 16], [0, 0]]);
 });
+
+imageTest("a JPEG may have fill bytes before its markers, and the pixel limit holds for it", async (page) => {
+  const [filled, huge] = await page.evaluate(async () => {
+    const bytes = [...new Uint8Array(await (await quartersImage({ type: "image/jpeg" })).arrayBuffer())];
+    const frame = bytes.findIndex((byte, at) => byte === 0xff && bytes[at + 1] === 0xc0);
+    const showFilled = (bytes) => {
+      const image = Uint8Array.from(bytes.toSpliced(frame, 0, 0xff).toSpliced(2, 0, 0xff, 0xff, 0xff));
+      return show({ "a.gltf": texturedGltf("a.jpg"), "a.jpg": image });
+    };
+    return [await showFilled(bytes), await showFilled(bytes.toSpliced(frame + 5, 4, 0x80, 0, 0x80, 0))];
+  });
+  assertShown(filled, QUARTERS);
+  assertShown(huge, PLAIN, /32768 × 32768 pixels/);
+});

@@ -104,7 +104,10 @@ pageTest("glass is translucent and picked, and an opaque material ignores its al
   const found = await page.evaluate(async () => {
     const found = [];
     for (const material of [
-      { extensions: { KHR_materials_transmission: { transmissionFactor: 1 } } },
+      {
+        pbrMetallicRoughness: { metallicFactor: 0 },
+        extensions: { KHR_materials_transmission: { transmissionFactor: 1 } },
+      },
       { pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 0] } },
       { pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 0.6] }, alphaMode: "MASK" },
       { pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, 0.4] }, alphaMode: "MASK" },
@@ -127,3 +130,29 @@ pageTest("glass is translucent and picked, and an opaque material ignores its al
     0.01,
   );
 });
+
+pageTest(
+  "light passes only where a material is no metal, and where its transmission's texture lets it",
+  async (page) => {
+    await mountForLooks(page);
+    const found = await page.evaluate(async () => {
+      const glass = (pbrMetallicRoughness, transmissionTexture) => ({
+        pbrMetallicRoughness,
+        extensions: { KHR_materials_transmission: { transmissionFactor: 1, transmissionTexture } },
+      });
+      const found = [];
+      for (const material of [
+        glass({}),
+        glass({ metallicFactor: 0.5 }),
+        glass({ metallicFactor: 0 }, { index: 0 }),
+        glass({ metallicFactor: 0, baseColorTexture: { index: 0 } }, { index: 0 }),
+        glass({ metallicRoughnessTexture: { index: 0 } }),
+      ]) {
+        await show(gltfOf([{ ...mapped(quad()), material }], [imageOf(16, 16, (x) => (x < 8 ? BLACK : WHITE))]));
+        found.push([75, 125].map((x) => pixel(x, 110)[3] / 255));
+      }
+      return found;
+    });
+    assertNear(found, [1, 1, 0.625, 0.625, 1, 0.25, 1, 0.25, 0.25, 1], 0.01);
+  },
+);

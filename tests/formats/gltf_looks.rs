@@ -95,7 +95,7 @@ fn factors_modes_names_and_extras_are_read() {
         alpha_mode: AlphaMode::Mask(0.25),
         emissive: [4.0, 2.0, 0.0],
         metallic: 0.25,
-        transmission: 0.75,
+        transmission: 0.75 * (1.0 - 0.25),
         ..Material::PLAIN
     };
     assert_eq!((material(&model), model.placements[0].color), (&expected, Some([255, 0, 188])));

@@ -9,7 +9,7 @@ import { dataFolder, needsData } from "../../scripts/lib/data.mjs";
 import { assertNear, failure } from "../support/assertions.mjs";
 import { binaryStl } from "../support/files.mjs";
 import { cube, down, knot, quad } from "../support/meshes.mjs";
-import { modelXml, objectXml, packed, relationshipsXml, threeMf, zip } from "../support/three-mf.mjs";
+import { modelXml, objectXml, packed, relationshipsXml, texturedThreeMf, threeMf, zip } from "../support/three-mf.mjs";
 
 await init();
 
@@ -108,7 +108,41 @@ test("a mesh of one base material or colour gives it to its object", async () =>
   }
 });
 
-test("a texture or a faulty property gives a warning and the plain colour", async () => {
+test("layers are blended by their alpha, and materials mixed, in linear light", async () => {
+  const red =
+    '<basematerials id="7"><base name="a" displaycolor="#FF0000"/><base name="b" displaycolor="#00FF00"/></basematerials>';
+  const colors = ["#0000FF00", "#0000FF80", "#FFFF00"].map((color) => `<m:color color="${color}"/>`).join("");
+  const layers = (attributes, indices) =>
+    `<m:multiproperties id="9" ${attributes}><m:multi pindices="${indices}"/></m:multiproperties>`;
+  const mixed = (values) =>
+    `<m:compositematerials id="9" matid="7" matindices="0 1"><m:composite values="${values}"/></m:compositematerials>`;
+  for (const [group, color] of [
+    [layers('pids="7 8"', "0 0"), "#ff0000"],
+    [layers('pids="7 8"', "0 1"), "#bb00bc"],
+    [layers('pids="7 8"', "1"), "#00ff00"],
+    [layers('pids="8 8" blendmethods="multiply"', "2 0"), "#000000"],
+    [mixed("0.2 0.2"), "#bcbc00"],
+    [mixed("0"), "#bcbc00"],
+    [mixed("0.5"), "#ff0000"],
+  ]) {
+    const resources = `${red}<m:colorgroup id="8">${colors}</m:colorgroup>${group}`;
+    const { scene, warnings } = await loaded(packed(modelXml(resources + objectXml(1, quad(), 'pid="9" pindex="0"'))));
+    assert.deepEqual([scene.object(0).color, warnings], [color, []], group);
+  }
+});
+
+test("a hit on a textured triangle has the file's uv", async () => {
+  const { scene, warnings } = await loaded(texturedThreeMf("image"));
+  assertNear(scene.raycast(down(0.5, -0.8)).uv, [0.75, 0.1], 1e-6);
+  assert.deepEqual([scene.object(0).color, warnings], ["#ffffff", []]);
+});
+
+test("beams that are not required are left out with a warning", async () => {
+  const { warnings } = await loaded(packed(modelXml(QUAD.replace("</mesh>", "<b:beamlattice/></mesh>"))));
+  assert.match(warnings.join(), /beam lattices/);
+});
+
+test("a faulty property gives a warning and the plain colour", async () => {
   for (const attributes of ['pid="11" pindex="0"', 'pid="8" pindex="2"', 'pid="99"']) {
     const { scene, warnings } = await loaded(packed(modelXml(PROPERTIES + objectXml(1, quad(), attributes))));
     assert.equal(scene.object(0).color, "#b9c2cf");
@@ -127,6 +161,8 @@ test("a file as other programs save it reads as the clean one", async () => {
     "a prefix for the core": packed(clean.replace(/<(\/?)(?=[a-z])/g, "<$1c:").replace("xmlns=", "xmlns:c=")),
     "another extension's elements": packed(clean.replace("<vertices>", '<vertices><q:vertex x="7" y="7" z="7"/>')),
     "no relationships": zip({ "3D/3dmodel.model": clean }),
+    "a root with another ending": zip({ "cube.xml": clean, "_rels/.rels": relationshipsXml("/cube.xml") }),
+    "bare ampersands": packed(clean.replace("<resources>", '<metadata name="Title">Nuts & bolts&</metadata>$&')),
     "another root": zip({ "Parts\\Main.model": clean, "_rels/.rels": relationshipsXml("parts/main.model") }),
   };
   const content = ({ scene, warnings }) => [scene.objects(), scene.geometry(0), scene.nodes(), warnings];
@@ -135,15 +171,13 @@ test("a file as other programs save it reads as the clean one", async () => {
 });
 
 test("the format option counts only where the content does not tell", async () => {
-  const odd = zip({ "main.xml": modelXml(QUAD), "_rels/.rels": relationshipsXml("/main.xml") });
-  await refuses(odd, "unsupported", /ZIP archive/);
   for (const [bytes, format] of [
-    [odd, "3mf"],
     [threeMf(quad()), "stl"],
     [binaryStl(quad()), "3mf"],
   ])
     assert.equal((await loaded(bytes, { format })).scene.object(0).triangles, 2);
   await refuses(zip({ "notes.txt": "hello" }), "unsupported", /holds no 3MF model/, { format: "3mf" });
+  await refuses(zip({ "word/document.xml": "<a/>", "_rels/.rels": "<a/>" }), "unsupported", /holds no 3MF model/);
 });
 
 test("a faulty file is refused with its cause", async () => {

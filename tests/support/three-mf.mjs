@@ -1,6 +1,7 @@
 // Writes 3MF files, without the libraries that read them.
 
 import { deflateRawSync, gzipSync } from "node:zlib";
+import { quad } from "./meshes.mjs";
 
 const SCHEMAS = "http://schemas.microsoft.com/3dmanufacturing";
 
@@ -52,3 +53,17 @@ export const packed = (model, others = {}, change = undefined) =>
   zip({ "_rels/.rels": relationshipsXml("/3D/3dmodel.model"), "3D/3dmodel.model": model, ...others }, change);
 
 export const threeMf = (mesh) => packed(modelXml(objectXml(1, mesh)));
+
+/**
+ * The quad with an upright image. Group 3 has its coordinates, 4 is a green material, and 5 lays the one on the other.
+ * `groups` has each triangle's.
+ */
+export function texturedThreeMf(image, { groups = [3, 3], texture = "", scale = 1 } = {}) {
+  const uvs = [0, 1, 2, 3].map((at) => `<m:tex2coord u="${at % 3 ? scale : 0}" v="${at > 1 ? scale : 0}"/>`);
+  const resources = `<m:texture2d id="2" path="/3D/Textures/a.png" contenttype="image/png" ${texture}/>
+    <m:texture2dgroup id="3" texid="2">${uvs.join("")}</m:texture2dgroup>
+    <basematerials id="4">${'<base name="PLA" displaycolor="#00FF00"/>'.repeat(4)}</basematerials>
+    <m:multiproperties id="5" pids="4 3">${uvs.map((_, at) => `<m:multi pindices="0 ${at}"/>`).join("")}</m:multiproperties>`;
+  const properties = groups.map((group, at) => `pid="${group}" p1="0" p2="${at + 1}" p3="${at + 2}"`);
+  return packed(modelXml(resources + objectXml(1, quad(), "", properties)), { "3D/Textures/a.png": image });
+}

@@ -89,6 +89,7 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
         nodes,
         placements: placements(&document, &plan, &skin_transforms, &lists, &buffers)?,
         appearance,
+        unit: Some("meter".into()),
         warnings,
     })
 }

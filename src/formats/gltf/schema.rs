@@ -115,14 +115,19 @@ objects! {
         "baseColorTexture" => base_color_texture: Option<Box<TextureInfo<'a>>>,
         "metallicFactor" => metallic_factor: Value<'a>,
         "roughnessFactor" => roughness_factor: Value<'a>,
-        "metallicRoughnessTexture" => metallic_roughness_texture: Value<'a>,
+        "metallicRoughnessTexture" => metallic_roughness_texture: Option<Box<TextureInfo<'a>>>,
     }
 
     MaterialExtensions<'a> {
         "KHR_materials_pbrSpecularGlossiness" => specular_glossiness: Option<Box<SpecularGlossiness<'a>>>,
         "KHR_materials_unlit" => unlit: Value<'a>,
         "KHR_materials_emissive_strength" => emissive_strength: Members<'a>,
-        "KHR_materials_transmission" => transmission: Members<'a>,
+        "KHR_materials_transmission" => transmission: Transmission<'a>,
+    }
+
+    Transmission<'a> {
+        "transmissionFactor" => factor: Value<'a>,
+        "transmissionTexture" => texture: Option<Box<TextureInfo<'a>>>,
     }
 
     SpecularGlossiness<'a> {

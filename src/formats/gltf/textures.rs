@@ -5,8 +5,9 @@ use super::document::{Item, ViewItem};
 use super::fault::Fault;
 use super::json::Value;
 use super::{data_uri, meshopt, schema};
-use crate::asset::{ImageData, ImageFile};
+use crate::asset::{ImageData, ImageFile, Treatment};
 use crate::error::Result;
+use crate::formats::names::Names;
 use crate::formats::{MAX_EMBEDDED_IMAGE_BYTES, MAX_IMAGES, limits, text};
 use crate::material::{Sampler, Texture, Wrap};
 use crate::memory::{self, TryGrow};
@@ -14,9 +15,11 @@ use crate::memory::{self, TryGrow};
 pub struct Textures<'a, 'b> {
     buffers: &'b mut Buffers<'a>,
     fault: &'b mut Fault,
-    /// By image, once it has been a texture's first choice: whether it or a fallback is among `files`.
+    /// By source, once it has been a texture's first choice: whether it or a fallback is among `files`.
     /// Empty where no image is wanted.
     outcomes: Vec<Option<bool>>,
+    /// An image is its own source. One that is treated is a further source for each treatment, with a key here.
+    treated: Names,
     embedded_bytes: u64,
     pub files: Vec<ImageFile>,
 }
@@ -29,24 +32,25 @@ impl<'a, 'b> Textures<'a, 'b> {
     /// `images` is how many the file has, or None if they are not wanted.
     pub fn new(images: Option<usize>, buffers: &'b mut Buffers<'a>, fault: &'b mut Fault) -> Result<Self> {
         let outcomes = memory::filled(None, images.map_or(0, |count| count + 1))?;
-        Ok(Self { buffers, fault, outcomes, embedded_bytes: 0, files: Vec::new() })
+        Ok(Self { buffers, fault, outcomes, treated: Names::default(), embedded_bytes: 0, files: Vec::new() })
     }
 
     pub fn read(
         &mut self,
         material: Item<'a, schema::Material<'a>>,
         info: Option<&schema::TextureInfo>,
+        treatment: Option<Treatment>,
     ) -> Result<Option<Texture>> {
         let Some(info) = info.filter(|_| !self.outcomes.is_empty()) else { return Ok(None) };
         let Some(texture) = self.fault.unless(material.resolve::<schema::Texture>(info.index)) else { return Ok(None) };
-        let Some(source) = self.source(texture)? else { return Ok(None) };
+        let Some(source) = self.source(texture, treatment)? else { return Ok(None) };
         let sampler = self.fault.unless(texture.follow::<schema::Sampler>(texture.json.sampler)).flatten();
         let sampler = sampler.map_or(Sampler::default(), |sampler| sampler_of(sampler.json));
         Ok(Some(Texture { sampler, transform: transform_of(&info.extensions.transform), ..Texture::new(source) }))
     }
 
     /// The number of its first choice of image. Not every browser decodes that, so the others follow it in `files`.
-    fn source(&mut self, texture: Item<'a, schema::Texture<'a>>) -> Result<Option<u32>> {
+    fn source(&mut self, texture: Item<'a, schema::Texture<'a>>, treatment: Option<Treatment>) -> Result<Option<u32>> {
         let schema::TextureExtensions { avif, webp, basisu } = &texture.json.extensions;
         let choices = [avif.get("source"), webp.get("source"), texture.json.source];
         let choices = choices.map(|index| self.fault.unless(texture.follow::<schema::Image>(index)).flatten());
@@ -59,17 +63,26 @@ impl<'a, 'b> Textures<'a, 'b> {
             }));
             return Ok(None);
         };
-        if self.outcomes[first.index].is_none() {
+        let mut source = first.index;
+        if let Some(Treatment::Opacity { channel, range: [from, to] }) = treatment {
+            let images = self.outcomes.len() - self.treated.list.len();
+            let key = format!("{source} {channel} {from} {to}");
+            source = images + self.treated.number(&key, usize::MAX)?.unwrap_or_default() as usize;
+            if source == self.outcomes.len() {
+                self.outcomes.try_push(None)?;
+            }
+        }
+        if self.outcomes[source].is_none() {
             let before = self.files.len();
             for &image in choices.iter().flatten() {
-                let file = self.file(first.index as u32, image);
+                let file = self.file(source as u32, image);
                 if let Some(file) = self.fault.unless(file) {
-                    self.files.try_push(file)?;
+                    self.files.try_push(ImageFile { treatment, ..file })?;
                 }
             }
-            self.outcomes[first.index] = Some(self.files.len() > before);
+            self.outcomes[source] = Some(self.files.len() > before);
         }
-        Ok((self.outcomes[first.index] == Some(true)).then_some(first.index as u32))
+        Ok((self.outcomes[source] == Some(true)).then_some(source as u32))
     }
 
     fn file(&mut self, source: u32, image: Item<'a, schema::Image<'a>>) -> Result<ImageFile> {
@@ -85,7 +98,7 @@ impl<'a, 'b> Textures<'a, 'b> {
             name = text::name(uri.as_bytes())?;
             ImageData::External(memory::string(&uri)?, None)
         };
-        Ok(ImageFile { source, name, data })
+        Ok(ImageFile { source, name, data, treatment: None })
     }
 
     fn in_view(&mut self, view: ViewItem<'a>) -> Result<ImageData> {

@@ -7,7 +7,7 @@ mod header;
 mod vertices;
 
 use super::polygon::Faces;
-use super::text::Cursor;
+use super::text::{self, Cursor};
 use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles, normals};
 use crate::asset::Asset;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::memory::TryGrow;
 use crate::mesh::{Attribute, Domain, Semantic, Values, find_attribute};
 use body::Body;
 use face_attributes::FaceAttributes;
-use header::Header;
+use header::{Encoding, Header};
 use vertices::Vertices;
 
 pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
@@ -64,6 +64,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     }
     attributes.iter_mut().try_for_each(normals::pack_attribute)?;
     attributes.extend(chosen_colors(colors, &looks, faces.triangles())?);
+    faces.may_be_cut_off = body.encoding == Encoding::Text && text::ends_in_short_word(bytes);
     let mut asset = faces.into_asset(positions, attributes, Vec::new())?;
     add_textures(&textures, looks.images, &mut asset)?;
     if body.long_rows > 0 {
@@ -105,7 +106,7 @@ fn add_textures(paths: &[&[u8]], numbers: Vec<u32>, asset: &mut Asset) -> Result
     }
     let mut list = Vec::new();
     for (source, path) in (0..).zip(&paths[..count]) {
-        asset.appearance.images.try_push(images::external(source, images::reference(path, "")?)?)?;
+        asset.appearance.images.try_push(images::external(source, images::reference(path, ""))?)?;
         let color_texture = Some(images::upright_texture(source, [1.0; 2], [0.0; 2]));
         list.try_push(Material { color_texture, ..Material::PLAIN })?;
     }

@@ -4,6 +4,7 @@
 //! Those that a fan does not cover are cut again in place once the positions are known.
 
 mod corner_values;
+mod cut_off;
 mod ears;
 
 use std::ops::Range;
@@ -31,6 +32,8 @@ pub struct Faces {
     polygons: Option<Vec<u32>>,
     polygon_count: u32,
     has_short_polygon: bool,
+    /// The text ends in what may be only the first digits of an index.
+    pub may_be_cut_off: bool,
 }
 
 impl Faces {
@@ -109,12 +112,18 @@ impl Faces {
         groups: Vec<Group>,
     ) -> Result<Asset> {
         limits::check(self.fans.triangles.len() as u64, MAX_TRIANGLES, "triangles")?;
+        let false_corner =
+            self.may_be_cut_off.then(|| cut_off::false_corner(&self.fans.triangles, &positions)).flatten();
         if let Some(polygons) = &self.polygons {
             let own = [&mut self.uvs.own, &mut self.normals.own].into_iter().flatten();
             let mut followers: Vec<_> = own.map(|fans| &mut fans.triangles[..]).collect();
             recut_concave(&mut self.fans.triangles, &mut followers, polygons, &positions)?;
         }
         let mut warnings = Vec::new();
+        if let Some(vertex) = false_corner {
+            attributes.push(cut_off::hide(vertex, &self.fans.triangles, self.polygons.as_deref())?);
+            warnings.push("the file is cut off in its last face, which is hidden".into());
+        }
         if self.has_short_polygon {
             warnings.push("faces with fewer than three corners were passed over".into());
         }

@@ -23,6 +23,13 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     Ok(Cow::Owned(String::from_utf16_lossy(&units).into_bytes()))
 }
 
+/// Whether the text ends, without a line end, in a word that is shorter than the one before it.
+pub fn ends_in_short_word(text: &[u8]) -> bool {
+    let mut words = text.rsplit(|&byte| byte <= b' ').map(<[u8]>::len);
+    let last = words.next().unwrap_or_default();
+    last > 0 && words.find(|&length| length > 0).is_some_and(|before| last < before)
+}
+
 /// What is not UTF-8 becomes U+FFFD.
 pub fn string(bytes: &[u8]) -> Result<Cow<'_, str>> {
     match str::from_utf8(bytes) {

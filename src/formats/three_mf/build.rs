@@ -4,25 +4,26 @@ use std::collections::HashMap;
 
 use glam::DMat4;
 
+use super::filaments::Filaments;
+use super::materials::Materials;
+use super::mesh::{Role, Sources};
 use super::model::{ModelReader, Object, Reference};
 use super::package::Package;
-use super::slicer_names;
-use crate::asset::{Appearance, Asset, Placement};
+use super::slicer::{self, Settings};
+use crate::asset::{Asset, Placement};
 use crate::error::Result;
 use crate::formats::limits::{self, *};
-use crate::formats::names::Names;
 use crate::formats::{Progress, bad_file, no_triangles};
-use crate::material::Material;
 use crate::memory::{self, TryGrow};
-use crate::mesh::MeshSource;
-use crate::scene::{NodeTreeBuilder, Span};
+use crate::scene::{NodeTree, NodeTreeBuilder, Span};
 
-const PARTIAL_COLORS: &str = "some of the 3MF's colours are left out: they are textures, mixtures or faulty";
+const PARTIAL_COLORS: &str = "some of the 3MF's colours are left out: they are faulty, or lie under another texture";
+const BEAMS: &str = "the 3MF's beam lattices are left out: only its triangles are read";
 
 struct Resource {
     object: Object,
-    /// Its places among the asset's meshes and lists of materials, once it has been placed.
-    mesh: Option<(usize, Option<u32>)>,
+    /// Its place among the asset's lists of materials, once it has been placed.
+    materials: Option<u32>,
     name: Option<Span>,
     is_on_path: bool,
 }
@@ -31,45 +32,56 @@ struct Resource {
 struct Level {
     resource: usize,
     world: DMat4,
+    role: Role,
     components_done: usize,
 }
 
 struct Build<'a> {
     package: &'a Package<'a>,
     reader: ModelReader<'a>,
+    root: usize,
     is_part_read: Vec<bool>,
     resources: Vec<Resource>,
     by_id: HashMap<(usize, u32), usize>,
-    slicer_names: HashMap<slicer_names::Key, String>,
+    settings: &'a Settings,
+    /// Those of the build item that is being placed.
+    item_settings: Option<&'a slicer::ObjectSettings>,
     path: Vec<Level>,
     visits: u64,
     placed_triangles: u64,
     has_partial_colors: bool,
-    meshes: Vec<MeshSource>,
-    materials: Names,
+    has_beams: bool,
+    sources: Sources,
+    materials: Materials,
     placements: Vec<Placement>,
     tree: NodeTreeBuilder,
 }
 
-pub fn place<'a>(package: &'a Package<'a>, progress: Progress<'a>) -> Result<Asset> {
+pub fn place(package: &Package, images: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {
+    let (mut tree, mut settings, mut sources) = (NodeTreeBuilder::default(), Settings::new(), Sources::default());
+    // A model is not refused for its slicer's settings.
+    let settings_fault = slicer::read(package, &mut tree, &mut settings).err();
+    let filaments_fault = Filaments::read(package).map(|filaments| sources.filaments = filaments).err();
     let mut build = Build {
         package,
-        reader: ModelReader::new(package, progress),
+        reader: ModelReader::new(package, Progress::new(report, package.model_bytes().max(1))),
+        root: package.root()?,
         is_part_read: memory::filled(false, package.part_count())?,
         resources: Vec::new(),
         by_id: HashMap::new(),
-        // A model is not refused for its slicer's settings.
-        slicer_names: slicer_names::read(package).unwrap_or_default(),
+        settings: &settings,
+        item_settings: None,
         path: Vec::new(),
         visits: 0,
         placed_triangles: 0,
         has_partial_colors: false,
-        meshes: Vec::new(),
-        materials: Names::default(),
+        has_beams: false,
+        sources,
+        materials: Materials::new(images),
         placements: Vec::new(),
-        tree: NodeTreeBuilder::default(),
+        tree,
     };
-    let (unit, items) = build.read_part(package.root()?)?;
+    let (unit, items) = build.read_part(build.root)?;
     let extras = build.tree.add_text(&format!("{{\"unit\":{}}}", serde_json::to_string(&unit).unwrap_or_default()))?;
     for item in items {
         build.enter(item, extras)?;
@@ -77,18 +89,21 @@ pub fn place<'a>(package: &'a Package<'a>, progress: Progress<'a>) -> Result<Ass
             build.enter(component, Span::default())?;
         }
     }
-    let Build { meshes, materials, placements, tree, has_partial_colors, .. } = build;
+    let Build { sources, materials, placements, tree, has_partial_colors, has_beams, .. } = build;
     if placements.is_empty() {
         return Err(no_triangles());
     }
-    let warnings = has_partial_colors.then(|| PARTIAL_COLORS.into()).into_iter().collect();
-    // As in a glTF, a material's colour is its object's.
-    let mut appearance = Appearance::default();
-    for name in materials.list {
-        memory::check_headroom()?;
-        appearance.lists.try_push(vec![Material { name: Some(name), ..Material::PLAIN }])?;
-    }
-    Ok(Asset { meshes, placements, nodes: tree.finish(), appearance, warnings })
+    let mut warnings = Vec::from_iter(materials.warning);
+    warnings.extend(has_partial_colors.then(|| PARTIAL_COLORS.into()));
+    warnings.extend(has_beams.then(|| BEAMS.into()));
+    warnings.extend(settings_fault.or(filaments_fault).map(|fault| {
+        format!(
+            "the slicer's settings are faulty, so names, colours and helper volumes may be wrong: {}",
+            fault.message
+        )
+    }));
+    let nodes = NodeTree { is_z_up: true, ..tree.finish() };
+    Ok(Asset { meshes: sources.list, placements, nodes, appearance: materials.appearance, unit: Some(unit), warnings })
 }
 
 impl Build<'_> {
@@ -101,7 +116,7 @@ impl Build<'_> {
             if self.by_id.insert((part, object.id), self.resources.len()).is_some() {
                 return Err(bad_file(format!("{}: two objects have the id {}", self.package.name_of(part), object.id)));
             }
-            self.resources.try_push(Resource { object, mesh: None, name: None, is_on_path: false })?;
+            self.resources.try_push(Resource { object, materials: None, name: None, is_on_path: false })?;
         }
         Ok((model.unit, model.build))
     }
@@ -137,40 +152,52 @@ impl Build<'_> {
         if !world.is_finite() {
             return Err(fault("its transform is not finite"));
         }
-        let name = self.name_of(index)?;
-        let objects = self.place_mesh(index, world)?;
-        self.tree.add_node(self.path.len(), name, extras, objects)?;
-        self.path.try_push(Level { resource: index, world, components_done: 0 })
-    }
-
-    /// Settled when the object is first placed.
-    fn name_of(&mut self, index: usize) -> Result<Span> {
-        let item = self.path.first().map(|level| self.resources[level.resource].object.id);
+        let own = self.settings.get(&id).filter(|_| part == self.root);
+        let above = self.path.last();
+        if above.is_none() {
+            self.item_settings = own;
+        }
+        let place = above.filter(|_| self.path.len() == 1).map(|item| item.components_done - 1);
+        let as_part = self.item_settings.and_then(|item| item.part(id, place));
+        let as_object = own.map(|own| &own.own);
         let Resource { object, name, .. } = &mut self.resources[index];
-        if let Some(name) = *name {
-            return Ok(name);
+        let mut role =
+            as_object.into_iter().chain(as_part).fold(above.map_or(Role::default(), |it| it.role), Role::with);
+        role.is_helper |= object.is_helper;
+        let named = if above.is_some() { as_part } else { as_object };
+        let (name, span) = match (named.filter(|_| object.name.is_empty()), *name) {
+            (Some(volume), _) => (&volume.name, volume.name_span),
+            (None, Some(span)) => (&object.name, span),
+            (None, None) => (&object.name, *name.insert(self.tree.add_text(&object.name)?)),
+        };
+        let has_mesh = object.mesh.is_placed() || !object.mesh.indices.is_empty();
+        self.has_beams |= object.has_beams;
+        if has_mesh {
+            let name = memory::string(name)?;
+            self.place_mesh(index, name, world, role, own)?;
         }
-        let key = item.map_or((object.id, None), |item| (item, Some(object.id)));
-        if let Some(slicers) = self.slicer_names.remove(&key).filter(|_| object.name.is_empty()) {
-            object.name = slicers;
-        }
-        Ok(*name.insert(self.tree.add_text(&object.name)?))
+        self.tree.add_node(self.path.len(), span, extras, has_mesh.into())?;
+        self.path.try_push(Level { resource: index, world, role, components_done: 0 })
     }
 
-    /// Returns how many objects that makes: one or none.
-    fn place_mesh(&mut self, index: usize, transform: DMat4) -> Result<u32> {
-        let Resource { object, mesh, .. } = &mut self.resources[index];
-        if let Some(source) = object.take_mesh() {
-            let list = object.material.take().map_or(Ok(None), |name| self.materials.number(&name, usize::MAX))?;
-            *mesh = Some((self.meshes.len(), list));
-            self.meshes.try_push(source)?;
-            self.has_partial_colors |= object.coloring.is_partial;
+    fn place_mesh(
+        &mut self,
+        index: usize,
+        name: String,
+        transform: DMat4,
+        role: Role,
+        settings: Option<&slicer::ObjectSettings>,
+    ) -> Result<()> {
+        let Resource { object, materials, .. } = &mut self.resources[index];
+        if !object.mesh.is_placed() {
+            *materials = self.materials.list_for(self.package, &object.mesh.coloring)?;
+            self.has_partial_colors |= object.mesh.coloring.is_partial;
         }
-        let Some((mesh, materials)) = *mesh else { return Ok(0) };
-        self.placed_triangles += self.meshes[mesh].triangle_count() as u64;
+        let (mesh, color) = self.sources.place(&mut object.mesh, role, settings.map_or(&[], |it| &it.ranges))?;
+        self.placed_triangles += self.sources.list[mesh].triangle_count() as u64;
         limits::check(self.placed_triangles, MAX_PLACED_TRIANGLES, "triangles in all placements")?;
         limits::check(self.placements.len() as u64 + 1, MAX_OBJECTS, "objects")?;
-        let (name, color) = (memory::string(&object.name)?, object.coloring.color);
+        let materials = *materials;
         self.placements.try_push(Placement {
             mesh,
             name,
@@ -179,7 +206,6 @@ impl Build<'_> {
             materials,
             single_sided: false,
             visible: true,
-        })?;
-        Ok(1)
+        })
     }
 }

@@ -1,18 +1,20 @@
-//! 3MF: the core specification, the production extension, and the colours of the materials extension.
+//! 3MF: the core specification, the production and materials extensions, and what slicers add to them.
 
 mod build;
-mod colors;
+mod coloring;
+mod filaments;
+mod materials;
+mod mesh;
 mod model;
 mod package;
-mod slicer_names;
+mod properties;
+mod slicer;
 mod xml;
 
-use super::Progress;
 use crate::asset::Asset;
 use crate::error::Result;
 use package::Package;
 
-pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
-    let package = Package::open(bytes)?;
-    build::place(&package, Progress::new(report, package.model_bytes().max(1)))
+pub fn read(bytes: &[u8], images: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {
+    build::place(&Package::open(bytes)?, images, report)
 }

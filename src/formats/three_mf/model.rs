@@ -2,18 +2,21 @@
 
 use glam::{DAffine3, DMat4};
 
-use super::colors::{Coloring, Group, Groups, Properties};
+use super::coloring::{Coloring, Properties};
+use super::mesh::Mesh;
 use super::package::{self, Package};
+use super::properties::{Group, Groups};
 use super::xml::{self, Element, Value};
+use super::{filaments, slicer};
 use crate::error::{Code, Error, Result};
 use crate::formats::{MAX_NODES, MAX_TRIANGLES, MAX_VERTICES, Progress, bad_file, limits};
+use crate::material::{Sampler, Wrap};
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Coordinates, MeshSource};
 
 const SCHEMAS: &str = "http://schemas.microsoft.com/3dmanufacturing/";
 /// Those that are read, and those that leave the triangles alone.
 const EXTENSIONS: [&str; 5] = ["core/", "production/", "material/", "slice/", "trianglesets/"];
-/// Of multi-properties and of required extensions. Real files have a handful, and each costs a search.
+/// Of layers, of mixed materials and of required extensions. Real files have a handful, and each costs a search.
 const MAX_LIST: usize = 16;
 
 /// A build item or a component.
@@ -29,23 +32,11 @@ pub struct Object {
     pub id: u32,
     pub name: String,
     pub components: Vec<Reference>,
-    pub coloring: Coloring,
-    pub material: Option<String>,
-    positions: Vec<f64>,
-    indices: Vec<u32>,
+    pub mesh: Mesh,
+    /// By Cura's settings.
+    pub is_helper: bool,
+    pub has_beams: bool,
     properties: Properties,
-}
-
-impl Object {
-    /// None if it has no triangles, or they have been taken.
-    pub fn take_mesh(&mut self) -> Option<MeshSource> {
-        (!self.indices.is_empty()).then(|| MeshSource {
-            positions: Coordinates::Double(std::mem::take(&mut self.positions)),
-            indices: Some(std::mem::take(&mut self.indices)),
-            attributes: self.coloring.attribute.take().into_iter().collect(),
-            ..MeshSource::default()
-        })
-    }
 }
 
 #[derive(Default)]
@@ -63,6 +54,7 @@ enum Scope {
     Resources,
     Group,
     Object,
+    Metadata,
     Mesh,
     Vertices,
     Triangles,
@@ -115,9 +107,7 @@ impl<'a> ModelReader<'a> {
         drop(part);
         for object in &mut self.model.objects {
             let properties = std::mem::take(&mut object.properties);
-            let triangles = object.indices.len() / 3;
-            object.coloring = self.groups.coloring(&properties, triangles)?;
-            object.material = self.groups.material(&properties, triangles).map(memory::string).transpose()?;
+            object.mesh.coloring = Coloring::new(&self.groups, &properties, object.mesh.indices.len() / 3)?;
         }
         Ok(std::mem::take(&mut self.model))
     }
@@ -129,14 +119,25 @@ impl<'a> ModelReader<'a> {
         let leaf = |()| None;
         match (scope, name) {
             (Scope::Top, "model") => self.begin_model(element).map(|()| Some(Scope::Model)),
-            (Scope::Resources, "basematerials" | "colorgroup" | "multiproperties") => self.begin_group(element),
-            (Scope::Group, "base" | "color" | "multi") => self.add_property(element).map(leaf),
+            (Scope::Resources, _) if name != "object" => self.begin_group(element),
+            (Scope::Group, _) => self.add_property(element).map(leaf),
+            (Scope::Mesh, "beamlattice") => {
+                self.object().has_beams = true;
+                Ok(None)
+            }
             _ if !is_core => Ok(None),
             (Scope::Vertices, "vertex") => self.add_vertex(element).map(leaf),
             (Scope::Triangles, "triangle") => self.add_triangle(element).map(leaf),
             (Scope::Model, "resources") => Ok(Some(Scope::Resources)),
             (Scope::Model, "build") => Ok(Some(Scope::Build)),
             (Scope::Resources, "object") => self.begin_object(element).map(|()| Some(Scope::Object)),
+            (Scope::Object, "metadatagroup") => Ok(Some(Scope::Metadata)),
+            (Scope::Metadata, "metadata") => {
+                let [name] = element.attributes(["name"])?;
+                let is_true = element.text().eq_ignore_ascii_case(b"true");
+                self.object().is_helper |= is_true && slicer::CURA_HELPERS.contains(&&*name.text()?);
+                Ok(None)
+            }
             (Scope::Object, "mesh") => Ok(Some(Scope::Mesh)),
             (Scope::Object, "components") => Ok(Some(Scope::Components)),
             (Scope::Mesh, "vertices") => Ok(Some(Scope::Vertices)),
@@ -172,19 +173,61 @@ impl<'a> ModelReader<'a> {
     }
 
     fn begin_group(&mut self, element: &Element) -> Result<Option<Scope>> {
-        let [id, layers] = element.attributes(["id", "pids"])?;
+        let [id] = element.attributes(["id"])?;
         let Some(id) = id.index_if_any() else { return Ok(None) };
-        self.groups.begin(id, Group { layers: indices(layers)?, ..Group::default() })?;
-        Ok(Some(Scope::Group))
+        let group = match element.name().1 {
+            "basematerials" => Group::Materials(Vec::new()),
+            "colorgroup" => Group::Colors(Vec::new()),
+            "texture2d" => {
+                let [path, across, up, filter] = element.attributes(["path", "tilestyleu", "tilestylev", "filter"])?;
+                let wrap = [across, up].map(|style| match style.trimmed() {
+                    b"clamp" | b"none" => Wrap::Clamp,
+                    b"mirror" => Wrap::Mirror,
+                    _ => Wrap::Repeat,
+                });
+                let sampler = Sampler { wrap, nearest: filter.trimmed() == b"nearest" };
+                Group::Texture(self.package.find(&path.text()?)?, sampler)
+            }
+            "texture2dgroup" => {
+                let [texture] = element.attributes(["texid"])?;
+                let Some(texture) = texture.index_if_any() else { return Ok(None) };
+                Group::Coordinates { texture, uvs: Vec::new() }
+            }
+            "compositematerials" => {
+                let [materials, list] = element.attributes(["matid", "matindices"])?;
+                let Some(materials) = materials.index_if_any() else { return Ok(None) };
+                Group::Mixtures { materials, indices: indices(list)?, shares: Vec::new() }
+            }
+            "multiproperties" => {
+                let [layers, methods] = element.attributes(["pids", "blendmethods"])?;
+                // The first layer has no method.
+                let mut multiplies = [false].into_iter().chain(methods.words().map(|it| it.trimmed() == b"multiply"));
+                let groups = indices(layers)?.into_iter().map(|id| (id, multiplies.next().unwrap_or(false)));
+                Group::Layers { groups: memory::collected(groups)?, indices: Vec::new() }
+            }
+            _ => return Ok(None),
+        };
+        self.groups.begin(id, group).map(|()| Some(Scope::Group))
     }
 
     fn add_property(&mut self, element: &Element) -> Result<()> {
-        let [name, display_color, color, layers] = element.attributes(["name", "displaycolor", "color", "pindices"])?;
-        let group = self.groups.last();
-        match element.name().1 {
-            "multi" => group.layer_indices.try_push(indices(layers)?),
-            "color" => group.colors.try_push(color.color()),
-            _ => group.names.try_push(name.name()?).and(group.colors.try_push(display_color.color())),
+        let [name, display_color, color, u, v, values, layers] =
+            element.attributes(["name", "displaycolor", "color", "u", "v", "values", "pindices"])?;
+        let number = |value: Value| value.number().ok().map(|number| number as f32).filter(|number| number.is_finite());
+        match (self.groups.last(), element.name().1) {
+            (Group::Materials(materials), "base") => {
+                materials.try_push((name.name()?, display_color.color().map(|[rgb @ .., _]| rgb)))
+            }
+            (Group::Colors(colors), "color") => colors.try_push(color.color()),
+            (Group::Coordinates { uvs, .. }, "tex2coord") => uvs.try_push(number(u).zip(number(v)).map(Into::into)),
+            (Group::Mixtures { shares, .. }, "composite") => {
+                let mut own = Vec::new();
+                let mut given = values.words().take(MAX_LIST).map_while(number);
+                given.try_for_each(|share| own.try_push(share.clamp(0.0, 1e6)))?;
+                shares.try_push(own)
+            }
+            (Group::Layers { indices: entries, .. }, "multi") => entries.try_push(indices(layers)?),
+            _ => Ok(()),
         }
     }
 
@@ -201,20 +244,26 @@ impl<'a> ModelReader<'a> {
         self.vertices += 1;
         limits::check(self.vertices, MAX_VERTICES, "vertices")?;
         let [x, y, z] = element.attributes(["x", "y", "z"])?;
-        self.object().positions.try_extend(&[x.number()?, y.number()?, z.number()?])
+        self.object().mesh.positions.try_extend(&[x.number()?, y.number()?, z.number()?])
     }
 
     fn add_triangle(&mut self, element: &Element) -> Result<()> {
         self.triangles += 1;
         limits::check(self.triangles, MAX_TRIANGLES, "triangles")?;
-        let [v1, v2, v3, group, p1, p2, p3] = element.attributes(["v1", "v2", "v3", "pid", "p1", "p2", "p3"])?;
-        let Object { positions, indices, properties, .. } = self.object();
+        let [v1, v2, v3, group, p1, p2, p3, bambu_paint, prusa_paint] =
+            element.attributes(["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", ":mmu_segmentation"])?;
+        let Object { mesh: Mesh { positions, indices, paint, .. }, properties, .. } = self.object();
         let (number, vertices) = (indices.len() / 3, positions.len() / 3);
         for vertex in [v1, v2, v3] {
             match vertex.index()? {
                 index if (index as usize) < vertices => indices.try_push(index)?,
                 _ => return Err(vertex.wrong(&format!("one of the mesh's {vertices} vertices"))),
             }
+        }
+        if let Some(code) = [bambu_paint, prusa_paint].into_iter().find(|code| code.is_given()) {
+            paint.make_room(number + 1 - paint.len())?;
+            paint.resize(number, 0);
+            paint.push(filaments::painted(code.trimmed()));
         }
         if let Some(first) = p1.index_if_any()
             && let Some(group) = group.index_if_any().or(properties.default.map(|(group, _)| group))

@@ -66,6 +66,11 @@ impl<'a> Package<'a> {
         &self.entries[part].name
     }
 
+    /// Expanded, as its entry claims.
+    pub fn size_of(&self, part: usize) -> u64 {
+        self.entries[part].place.uncompressed_size_hint()
+    }
+
     pub fn find(&self, path: &str) -> Result<Option<usize>> {
         Ok(self.by_name.get(&key_of(path.as_bytes())?).copied())
     }

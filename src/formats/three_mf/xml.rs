@@ -7,7 +7,7 @@ use quick_xml::{Reader, escape};
 
 use crate::error::{Code, Error, Result};
 use crate::formats::text::{self, decimal};
-use crate::formats::{bad_file, limits};
+use crate::formats::{bad_file, color, limits};
 use crate::memory;
 
 /// Of elements. The specifications need six.
@@ -27,6 +27,8 @@ impl Part<'_> {
         let decoded = text::decode(&self.bytes)?;
         let text = text::string(&decoded)?;
         let (mut reader, mut scopes) = (Reader::from_str(&text), vec![Some(top)]);
+        // Some writers do not escape their titles.
+        reader.config_mut().allow_dangling_amp = true;
         loop {
             match step(&mut reader, &mut scopes, visit) {
                 Ok(true) => {}
@@ -53,7 +55,7 @@ fn step<Scope: Copy>(reader: &mut Reader<&[u8]>, scopes: &mut Vec<Option<Scope>>
         Event::Eof => return Ok(false),
         _ => return Ok(true),
     };
-    let element = Element { tag, position: reader.buffer_position() as usize };
+    let element = Element { tag, following: reader.get_ref(), position: reader.buffer_position() as usize };
     let inner = scopes.last().copied().flatten().map_or(Ok(None), |scope| visit(scope, &element))?;
     if has_children {
         limits::check(scopes.len() as u64, MAX_DEPTH, "levels of XML elements")?;
@@ -64,6 +66,7 @@ fn step<Scope: Copy>(reader: &mut Reader<&[u8]>, scopes: &mut Vec<Option<Scope>>
 
 pub struct Element<'a> {
     tag: BytesStart<'a>,
+    following: &'a [u8],
     /// In the part's text.
     pub position: usize,
 }
@@ -73,6 +76,11 @@ impl Element<'_> {
     pub fn name(&self) -> (&str, &str) {
         let name = self.tag.name().into_inner();
         name.bytes().position(|byte| byte == b':').map_or(("", name), |colon| (&name[..colon], &name[colon + 1..]))
+    }
+
+    /// What stands between its tag and the next, as it is written.
+    pub fn text(&self) -> &[u8] {
+        self.following.split(|&byte| byte == b'<').next().unwrap_or_default().trim_ascii()
     }
 
     /// A key that begins with a colon stands for that name with any prefix.
@@ -143,11 +151,8 @@ impl<'a> Value<'a> {
         self.source.and_then(|_| self.index().ok())
     }
 
-    /// Of `#rrggbb` or `#rrggbbaa`.
-    pub fn color(self) -> Option<[u8; 3]> {
-        let digits = self.source?.trim_ascii().strip_prefix('#').filter(|digits| matches!(digits.len(), 6 | 8))?;
-        let [_, rgb @ ..] = u32::from_str_radix(digits.get(..6)?, 16).ok()?.to_be_bytes();
-        Some(rgb)
+    pub fn color(self) -> Option<[u8; 4]> {
+        color::from_hex(self.source?.trim_ascii())
     }
 
     #[cold]
@@ -159,7 +164,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    fn trimmed(self) -> &'a [u8] {
+    pub fn trimmed(self) -> &'a [u8] {
         self.source.unwrap_or_default().as_bytes().trim_ascii()
     }
 }
