@@ -1,25 +1,30 @@
 // The pages and recipes of the manual, run as they are written against the installed package. next.test.mjs has the last recipe.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { dataFolder, needsData } from "../../scripts/lib/data.mjs";
 import { assertNear } from "../support/assertions.mjs";
 import { drag, holding } from "../support/browser-input.mjs";
 import { BOX_BUFFER, binaryPly, binaryStl, boxesGltf, PUMP_NODES, plateWithHole } from "../support/files.mjs";
 import { cube, knot } from "../support/meshes.mjs";
+import { turned } from "../support/solids.mjs";
 import { install } from "./support/install.mjs";
 import { blockOf, recipe } from "./support/manual.mjs";
 import { clickNearMiddle, openPage, serveFor, until } from "./support/pages.mjs";
 import { countPixels } from "./support/pixels.mjs";
 
-const app = install({ borrow: ["three"] });
+const app = install({ borrow: ["three"], download: ["occt-import-js@0.0.23"] });
 const imports = {
   raypick: "/node_modules/raypick/dist/index.js",
   "raypick/element": "/node_modules/raypick/dist/element.js",
   "raypick/three": "/node_modules/raypick/dist/three.js",
   three: "/node_modules/three/build/three.module.js",
+  "occt-import-js": "data:text/javascript,export default occtimportjs",
 };
 const CANVAS = '<canvas id="canvas" style="width: 400px; height: 400px"></canvas>';
-const TYPES = { html: "text/html", js: "text/javascript" };
+const TYPES = { html: "text/html", js: "text/javascript", wasm: "application/wasm" };
 
 /** Opens `files["index.html"]`. Those under private/ need the token. `logs` gathers what the page prints. */
 async function visit(context, files) {
@@ -70,6 +75,66 @@ test("recipe: faces are tagged, and a hole has its diameter", async (context) =>
     ["plane", 64],
     ["hole, diameter 5.00", 64],
   ]);
+});
+
+test("recipe: holes are listed, and two of them dimensioned", async (context) => {
+  const bush = turned(
+    [
+      [2, 6],
+      [2, 0],
+      [5, 0],
+      [5, 6],
+      [2, 6],
+    ],
+    24,
+  );
+  const cup = turned(
+    [
+      [0, 0],
+      [5, 0],
+      [5, 6],
+      [3, 6],
+      [3, 2],
+      [0, 2],
+    ],
+    24,
+  ).map((triangle) => triangle.map(([x, y, z]) => [x + 12.5, y, z]));
+  const positions = [...bush, ...cup].flat(2);
+  const indices = Array.from({ length: positions.length / 3 }, (_, index) => index);
+  const { page, logs } = await cook(context, "List a part's holes", { "part.stl": binaryStl({ positions, indices }) });
+  assert.deepEqual(logs, ["⌀ 4.00, through", "⌀ 6.00, 4.00 deep"]);
+  await page
+    .getByText(/^12\.50*$/)
+    .first()
+    .waitFor();
+});
+
+test("recipe: a STEP file keeps its kernel's faces", needsData, async (context) => {
+  const occt = "node_modules/occt-import-js/dist/occt-import-js";
+  const files = {
+    "part.step": readFileSync(join(dataFolder, "cad", "mounting-plate.step")),
+    "occt-import-js.wasm": readFileSync(join(app, `${occt}.wasm`)),
+  };
+  const body = `${CANVAS}<script src="/${occt}.js"></script>`;
+  const { page, canvas, logs } = await cook(context, "Pick the faces and edges", files, { body });
+  const { faces, edges } = await page.evaluate(() => recipe.widget.scene.topology(0));
+  assert.deepEqual(
+    faces.map(({ id }) => id),
+    [...Array(37).keys()],
+  );
+  assert.ok(
+    faces.every(({ kind }) => kind !== "other") &&
+      edges.every(({ kind, faces }) => kind !== "other" && faces.length === 2),
+  );
+
+  for (let right = -60; right <= 60; right += 30) await clickNearMiddle(canvas, right, 10);
+  await page.evaluate(() => recipe.pickEdges());
+  for (let right = -190; right < 0; right += 15) await clickNearMiddle(canvas, right, 10);
+  for (const pattern of [/^face \d+$/, /^edge between \d+ \d+$/])
+    assert.ok(
+      logs.some((line) => pattern.test(line)),
+      logs.join(),
+    );
 });
 
 test("recipe: labels exclude each other, and are erased, undone and saved", async (context) => {
