@@ -153,6 +153,12 @@ function callsOn(model, random) {
       };
       return [[x, y, view, Object.assign(options, some({ snap: 2, snapTo: oneOf("vertices", "features") }))], check];
     },
+    pickAll([view] = camera(), [x, y] = [random() * 16, random() * 16], options = filter()) {
+      const [origin, end] = [0, 1].map((depth) => unproject([x, y, depth], view));
+      const [direction, far] = [subtract(end, origin), Math.hypot(...subtract(end, origin))];
+      const check = (hits) => assertHits(hits, crossings(pickable(), { origin, direction }, { ...options, far }));
+      return [[x, y, view, options], check];
+    },
     closest(point = vector(2), options = some({ far: random() * 2 })) {
       const check = (hit) => {
         const least = Math.min(...pickable().map((entry) => distanceToTriangle(entry, point)));
@@ -248,6 +254,28 @@ function callsOn(model, random) {
         for (const corner of entry.corners) assertNear(dot(subtract(corner, point), axis), 0, 1e-4);
       };
       return [[{ object: id, triangle: entry.triangle }], check];
+    },
+    topology(id = anyId()) {
+      const check = ({ faces, edges, bodies }) => {
+        for (const list of [faces, bodies]) {
+          const keys = list.flatMap(({ set }) => keysOf(set));
+          assert.equal(new Set(keys).size, keys.length);
+          for (const entry of trianglesOf(id)) assert.ok(keys.includes(keyOf(entry)));
+        }
+        for (const edge of edges) assert.ok(edge.points.flat().every(Number.isFinite) && edge.length >= 0);
+      };
+      return [[id], check];
+    },
+    edge(id = anyId(), entry = oneOf(...trianglesOf(id)), corner = below(3)) {
+      if (!entry) return undefined;
+      const side = entry.triangle * 3 + corner;
+      return [[id, side], (edge) => assert.ok(edge === null || (edge.object === id && edge.id <= side))];
+    },
+    between(id = anyId(), point = vector(2)) {
+      const all = trianglesOf(id);
+      if (all.length === 0 || determinant(model.objects.get(id).transform) === 0) return undefined;
+      const least = Math.min(...all.map((entry) => distanceToTriangle(entry, point)));
+      return [[point, setOf(id, all)], ({ distance }) => assertNear(distance, least)];
     },
     grow(id = anyId()) {
       const { mesh } = model.objects.get(id);

@@ -55,7 +55,10 @@ export function spoil(name, args, random, staleIds, surely) {
 
   const wrongs = [Symbol("wrong"), 7n, () => {}];
   const isId =
-    (path.length === 1 && typeof original === "number" && name !== "pick" && name !== "expand") ||
+    (path.length === 1 &&
+      typeof original === "number" &&
+      !["pick", "pickAll", "expand"].includes(name) &&
+      !(name === "edge" && path[0] === "1")) ||
     path.at(-1) === "object" ||
     path.at(-2) === "objects";
   if (isId) wrongs.push(oneOf(staleIds), oneOf(staleIds), -1, 0.5, 2 ** 32);
