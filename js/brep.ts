@@ -40,6 +40,7 @@ export class TableReader {
 
   #set(): TriangleSet {
     const count = this.#number();
+    if (count === 0) return [];
     this.#nextTriangle += count;
     return [{ object: this.#object, triangles: toArray(this.#triangles, this.#nextTriangle - count, count) }];
   }

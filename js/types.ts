@@ -312,7 +312,7 @@ export interface Between extends Gap {
 
 /**
  * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
- * "part" takes every object of the hit's node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
+ * "part" takes the hit's OBJ object or STL solid, or every object of its node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
 export type Tool =
   | "triangle"

@@ -140,8 +140,8 @@ impl Receiver {
                 self.placements.make_room(placements as usize)?;
             }
             Content::Groups => {
-                for GroupRecord { name_bytes, start, count } in records(&self.records) {
-                    self.groups.try_push(Group { name: next_name(name_bytes)?, start, count })?;
+                for GroupRecord { name_bytes, start, count, part } in records(&self.records) {
+                    self.groups.try_push(Group { name: next_name(name_bytes)?, start, count, part })?;
                 }
             }
             Content::Materials => {

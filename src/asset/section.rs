@@ -51,6 +51,7 @@ pub struct GroupRecord {
     pub name_bytes: u32,
     pub start: u32,
     pub count: u32,
+    pub part: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -69,6 +69,7 @@ impl Stream<'_> {
                 name_bytes: group.name.len() as u32,
                 start: group.start,
                 count: group.count,
+                part: group.part,
             });
             self.section(Content::Groups, &memory::collected(records)?);
         }

@@ -57,7 +57,7 @@ impl Table {
 
     fn face(&mut self, face: &Face) -> Result<()> {
         let &Face { id, kind, area, point, axis, radius, is_concave, sweep, .. } = face;
-        self.set(&face.set.entries()[0].triangles)?;
+        self.set(face.set.entries().first().map_or(&[], |entry| &entry.triangles))?;
         self.row(
             &[id.into(), (kind as u8).into(), area, number(radius), number(is_concave), number(sweep)],
             &[point, axis],

@@ -107,9 +107,9 @@ impl SetRecord {
         let (triangles, mut set) = (whole_numbers(&self.triangles())?, SetBuilder::default());
         let mut rest = &triangles[..];
         for (object, count) in whole_numbers(&self.objects())?.into_iter().zip(whole_numbers(&self.counts())?) {
-            let whole = scene.get(object)?.1.mesh().triangle_count();
+            let mesh = scene.get(object)?.1.mesh();
             match count {
-                u32::MAX => set.extend_with_first(object, whole)?,
+                u32::MAX => set.extend_with_all(object, mesh)?,
                 _ => set.extend(object, rest.split_off(..count as usize).expect("the counts add up"))?,
             }
         }

@@ -1,30 +1,58 @@
-//! Collects named triangle ranges, each of which lasts until the next begins.
+//! Collects named triangle ranges, each of which lasts until the next begins, and says which of them make a part.
+//!
+//! An object, such as an OBJ's `o` or an STL's solid, is a part with all the groups in it. Where a file has only one,
+//! that would be the whole mesh, so the groups of each name are a part instead, as are those outside any object.
+
+use std::collections::HashMap;
 
 use super::text;
 use crate::error::Result;
-use crate::memory::TryGrow;
+use crate::memory::{self, TryGrow};
 use crate::mesh::Group;
 
 #[derive(Default)]
 pub struct Groups<'a> {
     finished: Vec<Group>,
+    /// For each of those, its name as it is written, and how many objects had begun.
+    places: Vec<(&'a [u8], usize)>,
     name: Option<&'a [u8]>,
     start: usize,
+    objects: usize,
 }
 
 impl<'a> Groups<'a> {
-    /// Ends the current range, which is dropped if empty. Without a name, what follows belongs to no range.
+    /// As `begin_group`, for another object.
     pub fn begin(&mut self, name: Option<&'a [u8]>, triangle: usize) -> Result<()> {
+        self.begin_group(name, triangle)?;
+        self.objects += 1;
+        Ok(())
+    }
+
+    /// Ends the current range, which is dropped if empty. Without a name, what follows belongs to no range.
+    pub fn begin_group(&mut self, name: Option<&'a [u8]>, triangle: usize) -> Result<()> {
         if let Some(name) = self.name.filter(|_| triangle > self.start) {
             let (start, count) = (self.start as u32, (triangle - self.start) as u32);
-            self.finished.try_push(Group { name: text::name(name)?, start, count })?;
+            self.finished.try_push(Group { name: text::name(name)?, start, count, part: 0 })?;
+            self.places.try_push((name, self.objects))?;
         }
         (self.name, self.start) = (name, triangle);
         Ok(())
     }
 
     pub fn finish(mut self, triangles: usize) -> Result<Vec<Group>> {
-        self.begin(None, triangles)?;
+        self.begin_group(None, triangles)?;
+        let last = self.places.last().map_or(0, |place| place.1);
+        let has_several = self.places.iter().any(|&(_, object)| object != 0 && object != last);
+        let (mut by_name, mut current) = (HashMap::<&[u8], u32>::new(), (0, 0));
+        for ((index, group), (name, object)) in (0..).zip(&mut self.finished).zip(self.places) {
+            current = if current.0 == object { current } else { (object, index) };
+            group.part = if has_several && object != 0 {
+                current.1
+            } else {
+                by_name.try_reserve(1).map_err(|_| memory::out_of_memory())?;
+                *by_name.entry(name).or_insert(index)
+            };
+        }
         Ok(self.finished)
     }
 }

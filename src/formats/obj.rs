@@ -246,8 +246,9 @@ impl Reader<'_> {
         let name = has_name.then(|| &self.cursor.bytes[start..end]);
         if is_object {
             self.object_name = name;
+            return self.groups.begin(name, self.faces.triangles());
         }
-        self.groups.begin(name.or(self.object_name), self.faces.triangles())
+        self.groups.begin_group(name.or(self.object_name), self.faces.triangles())
     }
 
     fn finish(mut self) -> Result<Asset> {

@@ -17,12 +17,14 @@ impl Default for Coordinates {
     }
 }
 
-/// A named range of triangles.
+/// A named range of triangles. Those of a mesh ascend, and do not overlap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
     pub name: String,
     pub start: u32,
     pub count: u32,
+    /// The groups of one part have the same number, which is the index of the first of them.
+    pub part: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -19,6 +19,8 @@ pub struct Mesh {
     attributes: Vec<Attribute>,
     groups: Vec<Group>,
     triangle_count: usize,
+    /// Which triangles are hidden never changes.
+    hidden_count: usize,
 }
 
 impl Mesh {
@@ -53,7 +55,8 @@ impl Mesh {
             let message = format!("the mesh has {triangle_count} triangles; the limit is {MAX_TRIANGLES}");
             return Err(Error::new(Code::TooLarge, message));
         }
-        Ok(Self { vertices, indices, attributes, groups, triangle_count })
+        let hidden_count = hidden_flags(&attributes).iter().filter(|&&flag| flag != 0).count();
+        Ok(Self { vertices, indices, attributes, groups, triangle_count, hidden_count })
     }
 
     pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<()> {
@@ -177,10 +180,47 @@ impl Mesh {
         self.fetcher().doubles(triangle)
     }
 
-    /// A triangle with a NaN or infinite corner keeps its number but takes part in nothing.
     pub fn is_finite(&self, triangle: u32) -> bool {
         self.vertices.all_finite || self.corners(triangle).iter().all(|corner| corner.is_finite())
     }
+
+    pub fn has_hidden(&self) -> bool {
+        self.hidden_count > 0
+    }
+
+    /// Whether its file says that it is no part of the model, as a slicer's helper volume is not.
+    #[inline]
+    pub fn is_hidden(&self, triangle: u32) -> bool {
+        self.has_hidden() && is_flagged(&self.attributes, triangle)
+    }
+
+    /// A triangle that is hidden, or has a NaN or infinite corner, keeps its number but takes part in nothing: it has no
+    /// box in the tree and no neighbour, and is not drawn.
+    #[inline]
+    pub fn takes_part(&self, triangle: u32) -> bool {
+        self.all_take_part() || (self.is_finite(triangle) && !self.is_hidden(triangle))
+    }
+
+    #[inline]
+    pub fn all_take_part(&self) -> bool {
+        self.vertices.all_finite && !self.has_hidden()
+    }
+
+    /// Whether a list without repeats has every triangle that is not hidden.
+    pub fn is_covered_by(&self, triangles: &[u32]) -> bool {
+        let wanted = self.triangle_count - self.hidden_count;
+        triangles.len() >= wanted
+            && (!self.has_hidden() || triangles.iter().filter(|&&own| !self.is_hidden(own)).count() == wanted)
+    }
+}
+
+fn hidden_flags(attributes: &[Attribute]) -> &[u8] {
+    find_attribute(attributes, Semantic::Hidden).map_or(&[], Attribute::bytes)
+}
+
+#[inline(never)]
+fn is_flagged(attributes: &[Attribute], triangle: u32) -> bool {
+    hidden_flags(attributes)[triangle as usize] != 0
 }
 
 fn check_indices(indices: &[u32], vertex_count: usize) -> Result<()> {

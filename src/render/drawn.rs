@@ -47,10 +47,10 @@ impl<'a> DrawnMesh<'a> {
         self.indices().map_or(corner, |indices| indices[corner as usize])
     }
 
-    /// What a GPU makes of a NaN is not defined, so a triangle that is not finite is one without area.
+    /// What a GPU makes of a NaN is not defined, so a triangle that is not finite is one without area, as is a hidden one.
     #[inline]
     pub fn vertices_of(self, triangle: u32) -> [u32; 3] {
-        match self.mesh.is_finite(triangle) {
+        match self.mesh.takes_part(triangle) {
             true if self.is_split => [triangle * 3, triangle * 3 + 1, triangle * 3 + 2],
             true => self.mesh.vertices_of(triangle),
             false => [0; 3],

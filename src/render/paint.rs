@@ -78,7 +78,7 @@ impl Paint {
         let mut all = memory::with_capacity(layer.set.entries().len())?;
         self.covered.clear();
         for (group, spec) in layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)) {
-            if spec.triangles.len() == spec.drawn.mesh.triangle_count() {
+            if spec.drawn.mesh.is_covered_by(spec.triangles) {
                 self.covered.try_push(spec.object)?;
             }
             all.push((group, spec));

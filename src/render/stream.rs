@@ -71,10 +71,10 @@ impl Stream {
     pub fn as_stored<'a>(self, MeshCopy { drawn, first_vertex, .. }: MeshCopy<'a>) -> Option<&'a [u32]> {
         let vertices = drawn.mesh.vertices();
         match self {
-            Self::Positions if !drawn.is_split && (vertices.all_finite || drawn.indices().is_some()) => {
+            Self::Positions if !drawn.is_split && (drawn.mesh.all_take_part() || drawn.indices().is_some()) => {
                 Some(cast_slice(vertices.offsets()))
             }
-            Self::Triangles if vertices.all_finite && first_vertex == 0 => drawn.indices(),
+            Self::Triangles if drawn.mesh.all_take_part() && first_vertex == 0 => drawn.indices(),
             _ => None,
         }
     }
@@ -87,10 +87,10 @@ impl Stream {
         };
         match self {
             Self::Attribute(_) => write_values(self.attribute(drawn), words),
-            // What a GPU makes of a NaN is not defined, so a triangle that is not finite goes up as one without area.
+            // A triangle that takes no part goes up as one without area.
             Self::Positions => {
                 for (position, vertex) in words.as_chunks_mut().0.iter_mut().zip(items) {
-                    if drawn.mesh.is_finite(vertex / 3) {
+                    if drawn.mesh.takes_part(vertex / 3) {
                         *position =
                             bytemuck::must_cast::<_, [u32; 3]>(drawn.mesh.vertices().stored(drawn.source_of(vertex)));
                     }

@@ -36,6 +36,19 @@ pub struct Placed<'a> {
 }
 
 impl Placed<'_> {
+    /// Whether a triangle of this object can be found. Rays, `closest` and screen queries ask here, and not the mesh,
+    /// since a leaf of the tree may hold triangles that cannot.
+    #[inline]
+    pub fn takes_part(&self, triangle: u32) -> bool {
+        self.shape.mesh().takes_part(triangle)
+    }
+
+    /// Whether every triangle does, and all of each.
+    #[inline]
+    pub fn is_all_there(&self) -> bool {
+        self.shape.mesh().all_take_part() && self.object.clip().is_none()
+    }
+
     /// Whether the object's own planes keep a point of the world.
     pub fn keeps(&self, point: DVec3) -> bool {
         self.object.clip().is_none_or(|clip| clip.keeps(&[self.frame.point_to_local(point)]))

@@ -1,7 +1,10 @@
 //! Sets of triangles and edges across objects.
 
+use std::ops::Range;
+
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
+use crate::mesh::Mesh;
 use crate::order;
 
 #[derive(Debug, Default, PartialEq)]
@@ -111,10 +114,20 @@ impl SetBuilder {
         self.run_for(object)?.edges.try_extend(edges)
     }
 
-    pub fn extend_with_first(&mut self, object: u32, count: usize) -> Result<()> {
+    /// Adds a whole object, without its hidden triangles.
+    pub fn extend_with_all(&mut self, object: u32, mesh: &Mesh) -> Result<()> {
+        self.extend_with_range(object, mesh, 0..mesh.triangle_count() as u32)
+    }
+
+    /// As `extend_with_all`, for some of it.
+    pub fn extend_with_range(&mut self, object: u32, mesh: &Mesh, triangles: Range<u32>) -> Result<()> {
         let run = &mut self.run_for(object)?.triangles;
-        run.make_room(count)?;
-        run.extend(0..count as u32);
+        run.make_room(triangles.len())?;
+        if mesh.has_hidden() {
+            run.extend(triangles.filter(|&triangle| !mesh.is_hidden(triangle)));
+        } else {
+            run.extend(triangles);
+        }
         Ok(())
     }
 

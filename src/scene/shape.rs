@@ -246,15 +246,15 @@ impl Items for Mesh {
         for slot in 0..triangles.len() {
             boxes[slot] = corners.bounds(triangles[slot]);
         }
-        if !self.vertices().all_finite {
-            for (bounds, _) in boxes.iter_mut().zip(triangles).filter(|(_, triangle)| !self.is_finite(**triangle)) {
+        if !self.all_take_part() {
+            for (bounds, _) in boxes.iter_mut().zip(triangles).filter(|(_, triangle)| !self.takes_part(**triangle)) {
                 *bounds = Aabb::EMPTY;
             }
         }
     }
 
     fn keys(&self, triangles: &[u32], grid: &mut MortonGrid, keys: &mut [MortonKey]) {
-        if !self.vertices().all_finite {
+        if !self.all_take_part() {
             return keys_one_by_one(&|triangles, boxes| self.boxes(triangles, boxes), triangles, grid, keys);
         }
         // A copy of the grid can stay in registers.

@@ -20,7 +20,7 @@ pub struct Flood {
     /// The object's own planes.
     own: Option<Clipping>,
     is_visited: Vec<bool>,
-    /// Until the first step.
+    /// Until the first step. A hidden one leads to nothing, not even itself.
     seed: Option<u32>,
     /// Triangles whose edges are yet to be crossed, with their normals, and those that they have led to. Going ring by
     /// ring keeps both short.
@@ -44,7 +44,7 @@ impl Flood {
             clip: clip.iter().map(|plane| plane.to_local(to_world)).collect(),
             own: own.cloned(),
             is_visited: memory::zeroed(mesh.triangle_count())?,
-            seed: Some(seed),
+            seed: (!mesh.is_hidden(seed)).then_some(seed),
             frontier: Vec::new(),
             next_frontier: Vec::new(),
             taken: Vec::new(),

@@ -21,11 +21,16 @@ impl Topology {
         self.shells[shell as usize].cavity_of.unwrap_or(shell)
     }
 
-    /// Ascending by their lowest triangles.
+    /// Ascending by their lowest triangles. A hidden triangle is in none.
     pub fn bodies(&self, mesh: &Mesh) -> Result<Vec<MeshBody>> {
         let (mut bodies, mut places) = (Vec::<MeshBody>::new(), memory::filled(usize::MAX, self.shells.len())?);
         let (mut is_met, mut measured) = (Vec::new(), 0);
         for triangle in 0..mesh.triangle_count() as u32 {
+            if mesh.is_hidden(triangle) {
+                // It is a shell of its own.
+                measured += 1;
+                continue;
+            }
             let place = &mut places[self.body(triangle) as usize];
             if *place == usize::MAX {
                 *place = bodies.len();

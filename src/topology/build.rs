@@ -144,11 +144,14 @@ impl ConnectivityBuild {
     fn list(&mut self, mesh: &Mesh, triangles: Range<usize>) -> Result<()> {
         let (fetcher, Connectivity { welded, links, hairline, .. }) = (mesh.fetcher(), &mut self.result);
         let (welded, links, heads, highs) = (&welded[..], &mut links[..], &mut self.heads[..], &mut self.highs[..]);
+        let has_hidden = mesh.has_hidden();
         for triangle in triangles.start as u32..triangles.end as u32 {
             let [a, b, c] = fetcher.vertices_of(triangle);
             let (mut ends, mut flags) = ([welded[a as usize], welded[b as usize], welded[c as usize]], 0);
             let is_collapsed = ends[0] == ends[1] || ends[1] == ends[2] || ends[2] == ends[0];
-            if (is_collapsed || !is_plainly_wide(fetcher.lanes(triangle)))
+            if has_hidden && mesh.is_hidden(triangle) {
+                (ends, flags) = ([0; 3], DEGENERATE);
+            } else if (is_collapsed || !is_plainly_wide(fetcher.lanes(triangle)))
                 && let Some(longest) = longest_if_degenerate(mesh, triangle, is_collapsed, *hairline)
             {
                 // It belongs with what lies along its whole length.
@@ -259,7 +262,9 @@ fn enlist(heads: &mut [u32], own: u32, from: u32, to: u32, flags: u32) -> (u32, 
 }
 
 fn size_and_hairline(mesh: &Mesh, bounds: &Bounds) -> (f64, Crack) {
-    let (count, corner) = (mesh.triangle_count() * 3, |at: usize| mesh.corners(at as u32 / 3)[at % 3]);
+    let count = mesh.triangle_count() * 3;
+    let corner =
+        |at: usize| if mesh.is_hidden(at as u32 / 3) { DVec3::NAN } else { mesh.corners(at as u32 / 3)[at % 3] };
     let middle = order::median_point(count, &corner);
     let spread = order::median_point(count, &|at| DVec3::splat(corner(at).distance(middle))).x;
     let diagonal = bounds.min.distance(bounds.max);

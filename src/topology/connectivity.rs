@@ -7,7 +7,7 @@ use crate::memory::TryGrow;
 pub(super) const NONE: u32 = u32::MAX;
 /// The bits of a link that hold a half-edge: its twin, or itself where it has none. Those above are flags.
 pub(super) const TARGET: u32 = (1 << 29) - 1;
-/// Its triangle has no area, or is not finite.
+/// Its triangle has no area, or takes no part.
 pub(super) const DEGENERATE: u32 = 1 << 29;
 /// The target is its first stitch instead.
 pub(super) const STITCHED: u32 = 1 << 30;
@@ -84,7 +84,7 @@ impl Connectivity {
         }
     }
 
-    /// Whether a triangle is not finite, or no wider than the rounding of its corners, so that it has no normal.
+    /// Whether a triangle takes no part, or is no wider than the rounding of its corners, so that it has no normal.
     #[inline]
     pub fn is_degenerate(&self, triangle: u32) -> bool {
         self.links[triangle as usize * 3] & DEGENERATE != 0

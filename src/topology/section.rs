@@ -100,7 +100,7 @@ impl Section<'_> {
                 }
             };
             _ = tree.walk(classify, &mut |triangles, _| {
-                for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
+                for &triangle in triangles.iter().filter(|&&triangle| mesh.takes_part(triangle)) {
                     let corner = |vertex| mesh.vertices().offset(topology.welded(vertex)) + shift;
                     if let Some(ends) = cut(mesh.vertices_of(triangle).map(corner), &self.plane)
                         && let Some(owner) = self.solid.owner_of(self.members, index, triangle)

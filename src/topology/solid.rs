@@ -1,11 +1,11 @@
 //! Which shells of some meshes enclose a volume. A solid with a small flaw is still a solid to its owner.
 //!
 //! Shells that meet along cracks count as one, also in different meshes. They are solid if the holes that are left
-//! are small beside their surface, so a bowl or a sheet is not.
+//! are small beside their surface, so a bowl or a sheet is not. Nor is a tube that is open at both ends, however long.
 
 use std::cell::RefCell;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::loose_ends::pair_ends;
 use super::{Crack, SeamSearch, Topology, UnionFind};
@@ -22,6 +22,11 @@ use crate::work::Budget;
 const CRACK: (f64, f64) = (0.005, 0.25);
 /// The holes of a solid are at most this share of its area.
 const MOST_HOLES: f64 = 0.03;
+/// At a tube's end the surface leaves the rim in one direction, to this share; round a flaw it spreads out.
+const LEAST_ALIGNMENT: f64 = 0.75;
+/// That end is as wide as the body is thick: at least this many times the square of its volume over its area. A round
+/// tube has 4π, and a ball with the largest hole that it may have 3.4.
+const LEAST_END: f64 = 4.0;
 
 /// One of the meshes that may make a solid together.
 #[derive(Clone, Copy)]
@@ -59,6 +64,8 @@ pub struct Solid {
 #[derive(Clone, Copy)]
 struct Tally {
     area: f64,
+    /// Roughly, since a shell may be open.
+    volume: f64,
     holes: f64,
     largest: f64,
     owner: u32,
@@ -77,6 +84,8 @@ pub struct SolidBuild {
 #[derive(Clone, Copy)]
 struct Border {
     shell: u32,
+    /// Square to it and into its triangle, and as long as it is.
+    inward: Vec3,
     /// Another runs along its middle part.
     is_met: bool,
     is_opposed: bool,
@@ -112,12 +121,15 @@ impl SolidBuild {
             let first = self.tallies.len() as u32;
             self.first_shells.try_push(first)?;
             for shell in &topology.shells {
-                self.tallies.try_push(Tally { area: shell.area, holes: 0.0, largest: shell.area, owner })?;
+                let (area, volume) = (shell.area, shell.volume.abs() / 6.0);
+                self.tallies.try_push(Tally { area, volume, holes: 0.0, largest: area, owner })?;
             }
             for border in &topology.borders {
                 let shell = first + topology.shell(border.triangle());
                 segments.try_push(border.ends(mesh).map(|end| (end + shift).as_vec3()))?;
-                self.borders.try_push(Border { shell, is_met: false, is_opposed: false })?;
+                let [from, to, far] = border.corners(mesh);
+                let inward = ((far - from).reject_from(to - from).normalize_or_zero() * from.distance(to)).as_vec3();
+                self.borders.try_push(Border { shell, inward, is_met: false, is_opposed: false })?;
             }
             crack.widest = crack.widest.max(topology.size() * CRACK.0);
         }
@@ -130,14 +142,23 @@ impl SolidBuild {
         groups.flatten();
         for (shell, &group) in groups.0.iter().enumerate().filter(|&(shell, &group)| shell != group as usize) {
             let (own, all) = (tallies[shell], &mut tallies[group as usize]);
-            *all = Tally { area: all.area + own.area, ..if own.largest > all.largest { own } else { *all } };
+            *all = Tally {
+                area: all.area + own.area,
+                volume: all.volume + own.volume,
+                ..if own.largest > all.largest { own } else { *all }
+            };
         }
         let group_of = |border: usize| groups.0[borders[border].shell as usize] as usize;
         let mut open = memory::collected(order::ranked(borders.len(), &|at| group_of(at) as u64)?)?;
         open.retain(|&at| !borders[at].is_met);
         for rim in open.chunk_by(|&a, &b| group_of(a) == group_of(b)) {
             let segments = memory::collected(rim.iter().map(|&border| search.segment(border)))?;
-            tallies[group_of(rim[0])].holes = area_within(segments.as_flattened())?;
+            let holes = holes_within(segments.as_flattened(), &|segment| borders[rim[segment]].inward.as_dvec3())?;
+            let tally = &mut tallies[group_of(rim[0])];
+            let least_end = LEAST_END * (tally.volume / tally.area).powi(2);
+            let is_end = |hole: &&Hole| hole.area > least_end && hole.inward.length() > hole.rim * LEAST_ALIGNMENT;
+            let is_tube = holes.iter().filter(is_end).count() >= 2;
+            tally.holes = if is_tube { f64::INFINITY } else { holes.iter().map(|hole| hole.area).sum() };
         }
 
         let tallies = groups.0.iter().map(|&group| tallies[group as usize]);
@@ -166,19 +187,32 @@ impl Solid {
     }
 }
 
-/// Of the loops that some segments make, each as a cone from its middle, which winding cannot affect.
-fn area_within(ends: &[DVec3]) -> Result<f64> {
+#[derive(Clone, Copy, Default)]
+struct Hole {
+    /// As a cone from its middle, which winding cannot affect.
+    area: f64,
+    /// The length of its borders, and the sum of their `inward`.
+    rim: f64,
+    inward: DVec3,
+    /// The sum of their ends, and the count of those.
+    ends: (DVec3, f64),
+}
+
+/// The loops that some segments make, each in the place of its first segment. The other places are empty.
+fn holes_within(ends: &[DVec3], inward_of: &dyn Fn(usize) -> DVec3) -> Result<Vec<Hole>> {
     let (pairs, mut loops) = (pair_ends(ends, false)?, UnionFind::new(ends.len() / 2)?);
     pairs.iter().for_each(|&[a, b]| _ = loops.join(a as u32 / 2, b as u32 / 2));
     loops.flatten();
-    let mut sums = memory::filled((DVec3::ZERO, 0.0), loops.0.len())?;
-    for (at, end) in ends.iter().enumerate() {
-        let (sum, count) = &mut sums[loops.0[at / 2] as usize];
-        (*sum, *count) = (*sum + end, *count + 1.0);
+    let mut holes = memory::filled(Hole::default(), loops.0.len())?;
+    for (segment, &[from, to]) in ends.as_chunks().0.iter().enumerate() {
+        let hole = &mut holes[loops.0[segment] as usize];
+        hole.ends = (hole.ends.0 + from + to, hole.ends.1 + 2.0);
+        (hole.rim, hole.inward) = (hole.rim + from.distance(to), hole.inward + inward_of(segment));
     }
-    let sides = (0..ends.len() / 2).map(|segment| [2 * segment, 2 * segment + 1]).chain(pairs);
-    Ok(sides.fold(0.0, |area, [a, b]| {
-        let (sum, count) = sums[loops.0[a / 2] as usize];
-        area + (ends[a] - sum / count).cross(ends[b] - sum / count).length() / 2.0
-    }))
+    for [a, b] in (0..ends.len() / 2).map(|segment| [2 * segment, 2 * segment + 1]).chain(pairs) {
+        let hole = &mut holes[loops.0[a / 2] as usize];
+        let middle = hole.ends.0 / hole.ends.1;
+        hole.area += (ends[a] - middle).cross(ends[b] - middle).length() / 2.0;
+    }
+    Ok(holes)
 }

@@ -20,13 +20,13 @@ impl Stars {
         while let Some(batch) = Budget::unlimited().next_batch(next.len(), count, 1) {
             next.extend(batch.map(|own| HalfEdge(own as u32)).map(|own| {
                 let first = &mut first[connectivity.welded(own.vertex(mesh)) as usize];
-                if mesh.is_finite(own.triangle()) { std::mem::replace(first, own.0) } else { NONE }
+                if mesh.takes_part(own.triangle()) { std::mem::replace(first, own.0) } else { NONE }
             }));
         }
         Ok(Self { first, next })
     }
 
-    /// The finite ones at a welded vertex.
+    /// Those at a welded vertex that take part.
     #[inline]
     pub fn triangles_at(&self, vertex: u32) -> impl Iterator<Item = u32> {
         let listed = |own: u32| (own != NONE).then_some(HalfEdge(own));

@@ -57,8 +57,8 @@ fn example() -> Asset {
             Attribute { semantic: Semantic::Color, domain: Domain::Corner, values: per_corner },
         ],
         groups: vec![
-            Group { name: "größe".into(), start: 0, count: 1 },
-            Group { name: String::new(), start: 1, count: 1 },
+            Group { name: "größe".into(), start: 0, count: 1, part: 0 },
+            Group { name: String::new(), start: 1, count: 1, part: 1 },
         ],
     };
     let placement = |index: usize| Placement {

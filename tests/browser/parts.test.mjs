@@ -1,6 +1,7 @@
 // The part tool, and how a 3MF is drawn.
 
 import assert from "node:assert/strict";
+import { needsData } from "../../scripts/lib/data.mjs";
 import { assembly } from "../support/assemblies.mjs";
 import { colorsAt, pageTest, read, selected } from "../support/browser.mjs";
 import { holding } from "../support/browser-input.mjs";
@@ -42,6 +43,28 @@ pageTest("the part tool tints and takes the objects of a node, or else the objec
   await page.evaluate(() => scene.remove(0));
   await page.mouse.click(130, 100);
   assert.deepEqual(await selected(page), whole(1));
+});
+
+pageTest("the part tool takes one `o` of an OBJ, and the object tool all", needsData, async (page) => {
+  const at = await page.evaluate(async () => {
+    await mount({ tool: "part", objects: [] });
+    await scene.load("/cases/three-objects.obj");
+    widget.fit(undefined, { direction: [0.1, 0.1, 1] });
+    await idle();
+    for (let y = 5; y < 200; y += 4)
+      for (let x = 5; x < 200; x += 4) {
+        const { triangle = 0 } = widget.pick({ clientX: x, clientY: y }) ?? {};
+        if (triangle >= 12 && triangle < 24) return [x, y];
+      }
+  });
+  await page.mouse.click(...at);
+  assert.deepEqual(
+    await selected(page),
+    Array.from({ length: 12 }, (_, t) => `0:${12 + t}`),
+  );
+  await page.evaluate(() => widget.configure({ tool: "object" }));
+  await page.mouse.click(...at);
+  assert.equal((await selected(page)).length, 36);
 });
 
 pageTest("a 3MF has its colours by object, triangle and corner, also where mirrored", async (page) => {

@@ -9,7 +9,7 @@ import { dataFolder, modelPath, needsData } from "../../scripts/lib/data.mjs";
 import { assembly } from "../support/assemblies.mjs";
 import { failure } from "../support/assertions.mjs";
 import { binaryStl } from "../support/files.mjs";
-import { quad, seeded } from "../support/meshes.mjs";
+import { orthographic, quad, seeded } from "../support/meshes.mjs";
 import { initWatchingMemory } from "../support/wasm-memory.mjs";
 
 const memory = await initWatchingMemory();
@@ -163,4 +163,41 @@ test("public files have the trees of their JSON", needsData, async () => {
     counts.push([scene.nodes().filter(({ objects }) => objects.length > 0).length, ids.length]);
   }
   assert.deepEqual(counts[0], [67, 115]);
+});
+
+/** The part that a box over each triangle takes. Triangle t lies from x = t to t + 1. */
+async function partsOf(text, format) {
+  const scene = new Scene();
+  await scene.load(Buffer.from(text), { format });
+  const [{ triangles }, ...others] = scene.objects();
+  assert.equal(others.length, 0);
+  const view = { projection: orthographic(20, 20, -1, 1), viewport: [0, 0, 400, 400] };
+  return Array.from({ length: triangles }, (_, t) => {
+    const region = { box: [201 + t * 10, 201, 203 + t * 10, 203] };
+    return scene.select(region, view, { whole: "part" })[0].triangles.join("");
+  });
+}
+
+test("an OBJ's part is an `o`, or where it has only one the groups of a name", async () => {
+  for (const [lines, expected] of [
+    ["o a,f,f,o b,f,o a,f", ["01", "01", "2", "3"]],
+    ["o a,g x,f,g y,f,o b,f,g x,f", ["01", "01", "23", "23"]],
+    ["g x,f,g y,f,g x,f", ["02", "1", "02"]],
+    ["o all,g x,f,f,g y,f", ["01", "01", "2"]],
+    ["f,g x,f,g y,f,o a,f,g z,f,o b,f,o,f", ["06", "1", "2", "34", "34", "5", "06"]],
+    ["o a,f,f", ["01", "01"]],
+    ["f,f", ["01", "01"]],
+  ]) {
+    let t = 0;
+    const face = () => `v ${t} 0 0\nv ${t} 1 0\nv ${++t} 0 0\nf -3 -2 -1`;
+    const text = lines.split(",").map((line) => (line === "f" ? face() : line));
+    assert.deepEqual(await partsOf(`${text.join("\n")}\n`, "obj"), expected, lines);
+  }
+});
+
+test("each solid of a text STL is a part, whatever its name", async () => {
+  const facet = (t) =>
+    `facet normal 0 0 1\nouter loop\nvertex ${t} 0 0\nvertex ${t + 1} 0 0\nvertex ${t} 1 0\nendloop\nendfacet\n`;
+  const solids = [[0, 1], [2], [3]].map((own) => `solid mesh\n${own.map(facet).join("")}endsolid mesh\n`);
+  assert.deepEqual(await partsOf(solids.join(""), "stl"), ["01", "01", "2", "3"]);
 });

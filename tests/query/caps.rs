@@ -14,6 +14,7 @@ use crate::meshes::{
     sheet,
 };
 use crate::reference::crossings;
+use crate::solids::tube;
 use crate::stage::{SIZE, Stage, view_from};
 
 /// Van Oosterom and Strackee 1983.
@@ -176,6 +177,17 @@ fn a_small_flaw_leaves_a_solid_and_a_bowl_is_hollow() {
     let mut flipped = cube();
     flipped[10].reverse();
     let stray = [DVec3::X, DVec3::Y, DVec3::ONE].map(|corner| corner * 3.0 - 9.0);
+    let long = |triangles: &[Triangle]| moved(triangles.to_vec(), &|at| at.with_z(at.z * 500.0));
+    let bent =
+        |along: f64| DVec3::new(0.3 + (along * 6.0 - 3.0).cos() * 40.0 - 40.0, (along * 6.0 - 3.0).sin() * 40.0, 0.0);
+    // Two missing triangles are far wider than it is thick.
+    let mut plate = moved(brick_cube(12), &|at| (at / 6.0 - 1.0) * DVec3::new(20.0, 20.0, 0.3));
+    for corner in [DVec3::new(12.0, 12.0, 0.3), DVec3::new(-12.0, -12.0, 0.3)] {
+        let away = |at: &usize| {
+            (plate[*at].iter().sum::<DVec3>() / 3.0).distance(corner) as u32 * 2 + u32::from(plate[*at][0].z < 0.0)
+        };
+        plate.remove((0..plate.len()).min_by_key(away).unwrap());
+    }
     let lid = [DVec3::new(-5.0, -5.0, -3.0), DVec3::new(5.0, -5.0, -3.0), DVec3::new(0.0, 5.0, -3.0)];
     for (name, triangles, expected) in [
         ("a cube", cube(), true),
@@ -188,6 +200,11 @@ fn a_small_flaw_leaves_a_solid_and_a_bowl_is_hollow() {
         ("a crack", with_top(top(1, 1.01)), true),
         ("a gap", with_top(top(1, 1.1)), false),
         ("a tube", cube()[..8].to_vec(), false),
+        ("a long tube", long(&cube()[..8]), false),
+        ("a long hose that bends", tube(&bent, 1.0, 12, 101), false),
+        ("a long rod without one end", long(&cube()[..10]), true),
+        ("a long rod with a flaw in each end", long(&[&cube()[..9], &cube()[11..]].concat()), true),
+        ("a thin plate with two holes", plate, true),
         ("no top", with_top(Vec::new()), false),
         ("a hole in a side", cube()[1..].to_vec(), false),
         ("two-sided, with no top", [with_top(Vec::new()), reversed(with_top(Vec::new()))].concat(), false),

@@ -1,6 +1,7 @@
 //! Selecting, snapping, growing and measuring, against brute force in f64. Every test is seeded.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod absent;
 mod caps;
 mod closest;
 mod creases;

@@ -7,7 +7,7 @@ use raypick::mesh::{Coordinates, MeshSource};
 use raypick::query::{grow, measure};
 use raypick::scene::{Change, Scene, Shape, TriangleSet};
 
-use crate::meshes::{Triangle, blob, cube, members, point, scattered, scene_of, sheet};
+use crate::meshes::{Triangle, blob, cube, members, point, reversed, scattered, scene_of, sheet};
 
 fn normal([a, b, c]: Triangle) -> DVec3 {
     (b - a).cross(c - a) / 2.0
@@ -54,6 +54,15 @@ fn grow_stops_at_a_clip_plane_and_refuses_a_seed_that_is_not_there() {
     let cut = Plane { normal: DVec3::NEG_X, offset: 3.5 };
     assert_eq!(members(&grow(&scene, 0, 0, 1.0, &[cut]).unwrap()).len(), 8);
     assert!(grow(&scene, 0, 20, 1.0, &[]).unwrap_err().message.contains("no triangle 20"));
+}
+
+#[test]
+fn grow_takes_all_of_one_side_of_a_two_sided_sheet() {
+    let front = sheet(6, 5, &|x, y| DVec3::new(x, y, x * x / 64.0));
+    let scene = scene_of(&[front.clone(), reversed(front)].concat());
+    for (seed, side) in [(7, 0..60), (67, 60..120)] {
+        assert_eq!(members(&grow(&scene, 0, seed, 20.0, &[]).unwrap()), side.map(|own| (0, own)).collect::<Vec<_>>());
+    }
 }
 
 #[test]

@@ -25,6 +25,12 @@ pub struct Face {
 }
 
 impl Face {
+    /// What a hidden triangle gives.
+    fn empty(id: u32) -> Self {
+        let (set, kind) = (TriangleSet::default(), FaceKind::Other);
+        Self { set, id, kind, area: 0.0, point: None, axis: None, radius: None, is_concave: None, sweep: None }
+    }
+
     pub(super) fn new(placed: &Placed, figures: &Figures, set: TriangleSet) -> Self {
         use FaceKind::{Cone, Cylinder, Other, Plane, Sphere, Torus};
         let kind = figures.kind;
@@ -50,6 +56,9 @@ impl Face {
 pub fn step_toward_face(scene: &Scene, object: u32, seed: u32, budget: &mut Budget) -> Result<Option<Face>> {
     scene.check_triangle(object, seed)?;
     let (placed, mut set) = (Placed::new(scene, object)?, SetBuilder::default());
+    if placed.shape.mesh().is_hidden(seed) {
+        return Ok(Some(Face::empty(seed)));
+    }
     let take = &mut |triangles: &[u32]| set.extend(object, triangles);
     let figures = placed.shape.step_toward_face(placed.distortion, seed, budget, take)?;
     figures.map(|figures| Ok(Face::new(&placed, &figures, set.finish()?))).transpose()

@@ -20,12 +20,14 @@ enum Triangles<'a> {
 }
 
 impl Triangles<'_> {
+    /// Not finite for a triangle that takes no part.
     fn corners(&self, item: u32) -> [DVec3; 3] {
-        match self {
-            Self::Whole(mesh, _) => mesh.corners(item),
-            Self::Listed(mesh, listed) => mesh.corners(listed[item as usize]),
-            Self::Line(points) => [0, 1, 1].map(|end| points[item as usize + end]),
-        }
+        let (mesh, triangle) = match self {
+            Self::Whole(mesh, _) => (mesh, item),
+            Self::Listed(mesh, listed) => (mesh, listed[item as usize]),
+            Self::Line(points) => return [0, 1, 1].map(|end| points[item as usize + end]),
+        };
+        if mesh.is_hidden(triangle) { [DVec3::NAN; 3] } else { mesh.corners(triangle) }
     }
 }
 
@@ -79,7 +81,7 @@ impl<'a> Pieces<'a> {
         let mut pieces = Self::default();
         for entry in set.entries() {
             let (object, shape) = scene.get(entry.object)?;
-            let (mesh, is_whole) = (shape.mesh(), entry.triangles.len() == shape.mesh().triangle_count());
+            let (mesh, is_whole) = (shape.mesh(), shape.mesh().is_covered_by(&entry.triangles));
             let triangles =
                 if is_whole { Triangles::Whole(mesh, shape.tree()) } else { Triangles::Listed(mesh, &entry.triangles) };
             pieces.add(triangles, object.to_world(shape))?;

@@ -34,7 +34,9 @@ pub fn parts(scene: &Scene, object: u32) -> Result<Parts> {
     let placed = Placed::new(scene, object)?;
     let brep = placed.brep()?;
     let mut members = memory::filled(Vec::new(), brep.faces.len())?;
-    (0..).zip(brep.face_of()).try_for_each(|(triangle, &face)| members[face as usize].try_push(triangle))?;
+    for (triangle, &face) in (0..).zip(brep.face_of()) {
+        members.get_mut(face as usize).map_or(Ok(()), |own| own.try_push(triangle))?;
+    }
     let faces =
         brep.faces.iter().zip(members).map(|(figures, own)| Face::new(&placed, figures, TriangleSet::of(object, own)));
     let mut edges = memory::with_capacity(brep.edges.len())?;
@@ -60,6 +62,6 @@ pub fn bodies_of(scene: &Scene, object: u32, triangles: &[u32], set: &mut SetBui
     let mut is_taken = memory::zeroed::<bool>(count)?;
     triangles.iter().for_each(|&triangle| is_taken[topology.body(triangle) as usize] = true);
     (0..count as u32)
-        .filter(|&triangle| is_taken[topology.body(triangle) as usize])
+        .filter(|&triangle| is_taken[topology.body(triangle) as usize] && !shape.mesh().is_hidden(triangle))
         .try_for_each(|triangle| set.push(object, triangle))
 }

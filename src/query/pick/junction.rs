@@ -6,6 +6,8 @@ use super::feature_lines::{FeatureLines, Line};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Bounds, Overlap, area_vector, distance_to_line};
+use crate::memory::TryGrow;
+use crate::order;
 use crate::topology::{HalfEdge, SHARPEST_FACET, SMOOTH_COSINE};
 
 /// A vertex on no line is a tip, as a cone's, where the normals round it differ by more than 40 degrees.
@@ -66,33 +68,34 @@ pub fn junction_at(lines: &FeatureLines, point: DVec3, gap: f64) -> Result<Junct
         let is_near = bounds.min.cmple(point + gap).all() && bounds.max.cmpge(point - gap).all();
         if is_near { Overlap::Partial } else { Overlap::Outside }
     };
-    _ = lines.placed.shape.tree().walk(classify, &mut |triangles, _| {
-        for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
-            let corners = mesh.corners(triangle);
-            for (half_edge, vertex) in HalfEdge::of(triangle).into_iter().zip(mesh.vertices_of(triangle)) {
-                let (from, to) = (corners[half_edge.corner()], corners[half_edge.next().corner()]);
-                let own = (from.distance(point), vertex);
-                nearest = if own < nearest { own } else { nearest };
-                if own.0 <= gap && tip.is_none() && !lines.edges.is_thin(half_edge) {
-                    let normal = area_vector(&corners).normalize();
-                    tip = (first_normal.get_or_insert(normal).dot(normal).abs() < TIP_COSINE).then_some(half_edge);
-                }
-                if spokes.ends.len() < 3 && distance_to_line(from, to, point) <= gap {
-                    lines.along(half_edge, &mut |line| {
-                        if spokes.add(line) && side.is_none_or(|side| half_edge < side) {
-                            side = Some(half_edge);
-                        }
-                        Ok(())
-                    })?;
-                }
+    // In their own order and not the tree's, since the first of them decide what a tip is compared with.
+    let mut near = Vec::new();
+    _ = lines.placed.shape.tree().walk(classify, &mut |triangles, _| near.try_extend(triangles).map(Flow::Continue))?;
+    order::sort_unique(&mut near)?;
+    for &triangle in near.iter().filter(|&&triangle| lines.placed.takes_part(triangle)) {
+        let corners = mesh.corners(triangle);
+        for (half_edge, vertex) in HalfEdge::of(triangle).into_iter().zip(mesh.vertices_of(triangle)) {
+            let (from, to) = (corners[half_edge.corner()], corners[half_edge.next().corner()]);
+            let own = (from.distance(point), vertex);
+            nearest = if own < nearest { own } else { nearest };
+            if own.0 <= gap && tip.is_none() && !lines.edges.is_thin(half_edge) {
+                let normal = area_vector(&corners).normalize();
+                tip = (first_normal.get_or_insert(normal).dot(normal).abs() < TIP_COSINE).then_some(half_edge);
             }
-            lines.cuts(&corners, &mut |line| {
-                is_cut |= spokes.add(line);
-                Ok(())
-            })?;
+            if spokes.ends.len() < 3 && distance_to_line(from, to, point) <= gap {
+                lines.along(half_edge, &mut |line| {
+                    if spokes.add(line) && side.is_none_or(|side| half_edge < side) {
+                        side = Some(half_edge);
+                    }
+                    Ok(())
+                })?;
+            }
         }
-        Ok(Flow::Continue(()))
-    })?;
+        lines.cuts(&corners, &mut |line| {
+            is_cut |= spokes.add(line);
+            Ok(())
+        })?;
+    }
     let is_tip = spokes.ends.len() < 2 && tip.is_some_and(|own| !lines.edges.is_noise(own, SHARPEST_FACET));
     let heading = |end: DVec3| (frame.to_world.matrix3 * (end - point)).normalize();
     let meeting = match spokes.ends[..] {

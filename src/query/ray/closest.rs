@@ -166,7 +166,7 @@ impl<'a> Search<'a, '_> {
         let length = Some(offset.length()).filter(|length| length.is_finite());
         let length = length.unwrap_or_else(|| (offset * exp2(-600)).length() * exp2(600));
         let distance = length * local.unit;
-        if distance <= self.far && area_vector(&stored) != DVec3::ZERO && mesh.is_finite(triangle) {
+        if distance <= self.far && area_vector(&stored) != DVec3::ZERO && local.placed.takes_part(triangle) {
             let rise = weights.to_array().iter().position(|&weight| weight == 1.0).map_or(0.0, |vertex| {
                 let rise = |step: usize| -(corners[(vertex + step) % 3] - offset).normalize().dot(offset) / length;
                 rise(1).max(rise(2))

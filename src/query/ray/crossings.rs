@@ -107,7 +107,7 @@ impl<'a> RaySearch<'a, '_, '_> {
             && crossing.distance <= self.span.far
             && self.filter.side.admits(crossing.front_facing)
             && (placed.object.side.admits(crossing.front_facing) || self.ignores_state)
-            && (placed.object.clip().is_none() || self.ignores_state || is_kept(&placed, triangle, &crossing))
+            && (placed.is_all_there() || self.is_there(&placed, triangle, &crossing))
             && !self.filter.passes(&placed, triangle, crossing.weights)
         {
             match &mut self.goal {
@@ -121,14 +121,16 @@ impl<'a> RaySearch<'a, '_, '_> {
             }
         }
     }
-}
 
-/// By the object's own planes.
-#[cold]
-#[inline(never)]
-fn is_kept(placed: &Placed, triangle: u32, crossing: &Crossing) -> bool {
-    let [a, b, c] = placed.shape.mesh().corners(triangle);
-    placed.object.clip().is_none_or(|clip| clip.keeps(&[DMat3::from_cols(a, b, c) * crossing.weights]))
+    /// Whether a triangle takes part, and its object's own planes keep the crossing.
+    #[cold]
+    #[inline(never)]
+    fn is_there(&self, placed: &Placed, triangle: u32, crossing: &Crossing) -> bool {
+        let [a, b, c] = placed.shape.mesh().corners(triangle);
+        let clip = placed.object.clip().filter(|_| !self.ignores_state);
+        placed.takes_part(triangle)
+            && clip.is_none_or(|clip| clip.keeps(&[DMat3::from_cols(a, b, c) * crossing.weights]))
+    }
 }
 
 /// One bit for each triangle of a leaf that the ray may cross.

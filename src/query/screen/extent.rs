@@ -56,7 +56,7 @@ pub fn nearest_in_view(scene: &Scene, view: &View) -> Result<f64> {
         let Some(Leaf { placed, local, triangles }) = leaves.next_within(nearest / 2.0)? else { break };
         let (mesh, depth) = (placed.shape.mesh(), depth_in(local));
         // A floor's box reaches behind the camera, and only clipping tells where the floor comes into view.
-        for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
+        for &triangle in triangles.iter().filter(|&&triangle| placed.takes_part(triangle)) {
             polygon.set_triangle(mesh.corners(triangle));
             polygon.clip(local.planes());
             nearest = polygon.corners().iter().fold(nearest, |nearest, &corner| nearest.min(depth.height(corner)));

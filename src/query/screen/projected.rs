@@ -33,10 +33,10 @@ impl ProjectedObject<'_, '_> {
 
     /// Whether every triangle takes part, whatever its corners.
     pub fn admits_all(&self) -> bool {
-        self.takes_both_sides() && self.placed.shape.mesh().vertices().all_finite && self.placed.object.clip().is_none()
+        self.takes_both_sides() && self.placed.is_all_there()
     }
 
-    /// The corners of a triangle that is finite and shows the wanted side.
+    /// The corners of a triangle that takes part and shows the wanted side.
     #[inline]
     pub fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
         let corners = self.placed.shape.mesh().fetcher().doubles(triangle);
@@ -46,7 +46,7 @@ impl ProjectedObject<'_, '_> {
     #[inline]
     pub fn admits(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
         self.admits_all()
-            || (self.placed.shape.mesh().is_finite(triangle)
+            || (self.placed.takes_part(triangle)
                 && self.shows_side(corners)
                 && !self.placed.object.clip().is_some_and(|clip| clip.removes(corners)))
     }

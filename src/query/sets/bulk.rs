@@ -83,7 +83,7 @@ fn pieces_of(scene: &Scene) -> Result<Vec<Piece>> {
 
 fn world_corners(placed: Placed, triangle: u32) -> Option<[DVec3; 3]> {
     let mesh = placed.shape.mesh();
-    mesh.is_finite(triangle).then(|| mesh.corners(triangle).map(|corner| placed.frame.point_to_world(corner)))
+    placed.takes_part(triangle).then(|| mesh.corners(triangle).map(|corner| placed.frame.point_to_world(corner)))
 }
 
 /// A unit normal, of either sign, if what is drawn within a box is flat.

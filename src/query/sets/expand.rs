@@ -45,7 +45,7 @@ pub fn expand(scene: &Scene, set: &TriangleSet, rings: i32) -> Result<TriangleSe
 fn touching(shape: &Shape, triangles: &[u32]) -> Result<Vec<u32>> {
     let (mesh, connectivity, stars) = (shape.mesh(), shape.connectivity()?, shape.stars()?);
     let (mut met, mut found) = (memory::with_capacity(triangles.len() * 3)?, Vec::new());
-    for &triangle in triangles.iter().filter(|&&triangle| mesh.is_finite(triangle)) {
+    for &triangle in triangles.iter().filter(|&&triangle| mesh.takes_part(triangle)) {
         mesh.vertices_of(triangle).into_iter().for_each(|vertex| met.push(connectivity.welded(vertex)));
         for own in HalfEdge::of(triangle).into_iter().filter(|&own| connectivity.twin(own).is_none()) {
             connectivity.across(own).try_for_each(|other| found.try_push(other.triangle()))?;

@@ -24,7 +24,7 @@ impl Batch<'_> {
     }
 }
 
-/// No batch is empty. Returns how many triangles there were, finite or not.
+/// No batch is empty. Returns how many triangles there were, finite or not. Hidden ones count only where a set names them.
 pub fn for_each_batch(scene: &Scene, set: Option<&TriangleSet>, visit: &mut dyn FnMut(&Batch)) -> Result<f64> {
     let (mut count, mut numbers) = (0.0, Vec::with_capacity(BATCH));
     let mut visit_object = |id: u32, listed: Option<&[u32]>| {
@@ -39,6 +39,10 @@ pub fn for_each_batch(scene: &Scene, set: Option<&TriangleSet>, visit: &mut dyn 
                 Some(listed) => numbers.extend_from_slice(&listed[start..end]),
                 None => numbers.extend(start as u32..end as u32),
             }
+            if listed.is_none() && mesh.has_hidden() {
+                numbers.retain(|&triangle| !mesh.is_hidden(triangle));
+            }
+            count += numbers.len() as f64;
             if !mesh.vertices().all_finite {
                 numbers.retain(|&triangle| mesh.is_finite(triangle));
             }
@@ -46,7 +50,6 @@ pub fn for_each_batch(scene: &Scene, set: Option<&TriangleSet>, visit: &mut dyn 
                 visit(&Batch { mesh, to_world, is_mirrored, triangles: &numbers });
             }
         }
-        count += total as f64;
         Ok(())
     };
     match set {

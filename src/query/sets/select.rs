@@ -13,7 +13,7 @@ use crate::view::View;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SelectOptions {
-    /// Also take hidden triangles.
+    /// Also take triangles that others hide.
     pub through: bool,
     /// Take only triangles whose unclipped part lies wholly in the region.
     pub contained: bool,

@@ -1,7 +1,10 @@
 //! The faces, bodies, objects or parts that some triangles are in.
 
+use std::ops::Range;
+
 use crate::error::Result;
 use crate::memory;
+use crate::mesh::Mesh;
 use crate::order;
 use crate::query::brep::face::face;
 use crate::query::brep::parts::bodies_of;
@@ -12,18 +15,19 @@ pub enum Whole {
     Face,
     Body,
     Object,
-    /// The objects of one node, or else the object.
+    /// Some named ranges of a mesh that has several; or else the objects of one node, or else the object.
     Part,
 }
 
 pub fn wholes(scene: &Scene, set: &TriangleSet, whole: Whole) -> Result<TriangleSet> {
     let (mut all, mut next_object) = (SetBuilder::default(), 0);
     for &SetEntry { object, ref triangles, .. } in set.entries().iter().filter(|entry| !entry.triangles.is_empty()) {
+        let mesh = scene.get(object)?.1.mesh();
         match whole {
             Whole::Face => {
                 let mut is_taken = memory::zeroed::<bool>(triangles.len())?;
                 for (at, &seed) in triangles.iter().enumerate() {
-                    if !is_taken[at] {
+                    if !is_taken[at] && !mesh.is_hidden(seed) {
                         let (found, mut rest) = (face(scene, object, seed)?.set, &triangles[at..]);
                         for &member in &found.entries()[0].triangles {
                             if order::skip_to(&mut rest, member) {
@@ -35,15 +39,41 @@ pub fn wholes(scene: &Scene, set: &TriangleSet, whole: Whole) -> Result<Triangle
                 }
             }
             Whole::Body => bodies_of(scene, object, triangles, &mut all)?,
+            Whole::Part if has_parts(mesh) => parts_of(mesh, object, triangles, &mut all)?,
             Whole::Object | Whole::Part => {
                 let node = scene.parts().node_of(object).filter(|_| whole == Whole::Part);
                 let objects = node.map_or(object..object + 1, |(_, objects)| objects);
                 for id in (objects.start.max(next_object)..objects.end).filter(|&id| scene.contains(id)) {
-                    all.extend_with_first(id, scene.get(id)?.1.mesh().triangle_count())?;
+                    all.extend_with_all(id, scene.get(id)?.1.mesh())?;
                 }
                 next_object = objects.end;
             }
         }
     }
     all.finish()
+}
+
+fn has_parts(mesh: &Mesh) -> bool {
+    mesh.groups().first().is_some_and(|first| (first.count as usize) < mesh.triangle_count())
+}
+
+/// The parts that some triangles are in. Those that are in no group make one more.
+fn parts_of(mesh: &Mesh, object: u32, triangles: &[u32], set: &mut SetBuilder) -> Result<()> {
+    let groups = mesh.groups();
+    let for_each_range = |visit: &mut dyn FnMut(usize, Range<u32>) -> Result<()>| {
+        let mut end = 0;
+        for group in groups {
+            visit(groups.len(), end..group.start)?;
+            end = group.start + group.count;
+            visit(group.part as usize, group.start..end)?;
+        }
+        visit(groups.len(), end..mesh.triangle_count() as u32)
+    };
+    let mut is_taken = memory::zeroed::<bool>(groups.len() + 1)?;
+    for_each_range(&mut |part, range| {
+        let next = triangles.get(triangles.partition_point(|&own| own < range.start));
+        is_taken[part] |= next.is_some_and(|own| range.contains(own));
+        Ok(())
+    })?;
+    for_each_range(&mut |part, range| if is_taken[part] { set.extend_with_range(object, mesh, range) } else { Ok(()) })
 }

@@ -36,7 +36,7 @@ impl Brep {
         self.edges.get(*self.edge_of.get(half_edge.0 as usize)? as usize)
     }
 
-    /// Indices into `faces`.
+    /// Indices into `faces`. That of a hidden triangle is past their end.
     pub fn face_of(&self) -> &[u32] {
         &self.face_of
     }
@@ -58,7 +58,7 @@ impl BrepBuild {
         }
         while let Some(batch) = budget.next_batch(self.labelled, count, 1) {
             for triangle in batch {
-                if brep.face_of[triangle] == NONE {
+                if brep.face_of[triangle] == NONE && !source.mesh.is_hidden(triangle as u32) {
                     let Some(face) = faces.step(source, triangle as u32, budget)? else { return Ok(None) };
                     face.triangles.iter().for_each(|&own| brep.face_of[own as usize] = brep.faces.len() as u32);
                     brep.faces.try_push(face.figures)?;
@@ -114,7 +114,7 @@ impl Brep {
             places[old] = faces.len() as u32;
             faces.push(self.faces[old]);
         }
-        self.face_of.iter_mut().for_each(|face| *face = places[*face as usize]);
+        self.face_of.iter_mut().filter(|face| **face != NONE).for_each(|face| *face = places[*face as usize]);
 
         let (mut edges, mut numbers) =
             (memory::with_capacity(self.edges.len())?, memory::filled(NONE, self.edges.len())?);

@@ -37,7 +37,7 @@ impl Tolerances {
     pub fn new(mesh: &Mesh, bounds: &Bounds, crack: f64, distortion: Option<DMat3>) -> Result<Self> {
         let (mut rounding, mut short_sides, origin) = (Rounding::default(), Vec::new(), mesh.vertices().origin);
         let sample = (0..mesh.triangle_count() as u32).step_by((mesh.triangle_count() / SAMPLES) | 1);
-        for triangle in sample.filter(|&triangle| mesh.is_finite(triangle)) {
+        for triangle in sample.filter(|&triangle| mesh.takes_part(triangle)) {
             let corners @ [a, b, c] = mesh.corners(triangle);
             (0..3).for_each(|axis| rounding.include(origin[axis], corners[triangle as usize % 3][axis]));
             short_sides.push(a.distance(b).min(b.distance(c)).min(c.distance(a)));
