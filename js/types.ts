@@ -152,7 +152,7 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly bounds: readonly [min: Vec3, max: Vec3];
   /** The id of its node in `Scene.nodes`, if it came from a glTF or a 3MF. */
   readonly node?: number;
-  /** Named triangle ranges: OBJ objects and groups, the solids of an STL. */
+  /** Named triangle ranges: OBJ objects and groups, the solids of an STL, PrusaSlicer's parts. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
   /** Where the file gives the whole object one material. `extras` are a glTF's, as plain data. */
   readonly material?: { readonly name: string; readonly extras?: unknown };

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { init, Scene } from "raypick";
 import { dataFolder, needsData } from "../../scripts/lib/data.mjs";
 import { assertNear } from "../support/assertions.mjs";
-import { cube, down } from "../support/meshes.mjs";
+import { cube, down, orthographic } from "../support/meshes.mjs";
 import { modelXml, objectXml, packed } from "../support/three-mf.mjs";
 
 await init();
@@ -72,6 +72,25 @@ test("PrusaSlicer's helper volumes keep their triangles, and are not hit or meas
     [null, null, null, null, null, 5],
   );
   assertNear(scene.measure().volume, 8);
+  assertNear(scene.measure([{ object: 0 }]).volume, 8);
+  assert.deepEqual(scene.object(0).bounds, [
+    [49, -1, -1],
+    [51, 1, 1],
+  ]);
+  assert.equal(scene.geometry(0).indices.length, 72 * 3);
+  assert.deepEqual([scene.face({ object: 0, triangle: 3 }).set, scene.grow({ object: 0, triangle: 3 })], [[], []]);
+});
+
+test("each of PrusaSlicer's parts in one mesh is a group and a part", async () => {
+  const scene = await loaded(prusa([{ name: "base" }, { modifier: 1 }, { name: "lid" }]));
+  assert.deepEqual(scene.object(0).groups, [
+    { name: "base", start: 0, count: 12 },
+    { name: "lid", start: 24, count: 12 },
+  ]);
+  const view = { projection: orthographic(25, 25, -5, 5), viewport: [0, 0, 500, 500] };
+  const taken = (whole) => scene.select({ box: [300, 245, 450, 255] }, view, { whole })[0].triangles;
+  const from = (first) => Array.from({ length: 12 }, (_, at) => first + at);
+  assert.deepEqual([taken("part"), taken("object")], [from(24), [...from(0), ...from(24)]]);
 });
 
 test("Bambu Studio's keep their objects and names, also where they share a part's mesh", async () => {

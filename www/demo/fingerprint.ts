@@ -45,6 +45,8 @@ export function sampledFingerprintOf(scene: Scene, objects: readonly number[]): 
     return { object, triangles: [Math.floor(share * scene.object(object).triangles)] };
   });
   const sum = scene.corners(samples).reduce((total, value, at) => total + (value || 0) * Math.sqrt(at + 1), 0);
-  const { area } = scene.measure(objects.map((object) => ({ object })));
+  // By number, since a whole object leaves out a slicer's helper volumes, which that release counted.
+  const numbersOf = (object: number) => new Uint32Array(scene.object(object).triangles).map((_, at) => at);
+  const { area } = scene.measure(objects.map((object) => ({ object, triangles: numbersOf(object) })));
   return `${area.toPrecision(8)} ${sum.toPrecision(8)}`;
 }

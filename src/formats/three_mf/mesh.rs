@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::formats::color::{Rgb, UNCOLORED};
 use crate::formats::{MAX_TRIANGLES, MAX_VERTICES, limits};
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Attribute, Coordinates, Domain, MeshSource};
+use crate::mesh::{Attribute, Coordinates, Domain, Group, MeshSource};
 
 /// What a slicer makes of one placement.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -86,6 +86,7 @@ impl Sources {
         varies: bool,
     ) -> Result<Form> {
         let mut source = self.bare_source(mesh)?;
+        source.groups = groups_of(ranges, source.triangle_count())?;
         let mut form = Form { role, source: self.list.len(), color: mesh.coloring.color };
         if varies || role.is_helper || ranges.iter().any(|(_, volume)| volume.is_helper) {
             let roles = roles_by_triangle(role, ranges, &mesh.paint, source.triangle_count())?;
@@ -141,14 +142,28 @@ impl Mesh {
     }
 }
 
-fn roles_by_triangle(role: Role, ranges: &[(Range<usize>, Volume)], paint: &[u8], count: usize) -> Result<Vec<Role>> {
-    let (mut roles, mut done) = (memory::filled(role, count)?, 0);
-    for (range, volume) in ranges {
-        // Where faulty ranges overlap, the earlier counts.
-        let start = range.start.clamp(done, count);
-        done = range.end.clamp(start, count);
-        roles[start..done].fill(role.with(volume));
+/// The ranges within a mesh's triangles. Where faulty ones overlap, the earlier counts.
+fn tidied(ranges: &[(Range<usize>, Volume)], count: usize) -> impl Iterator<Item = (Range<usize>, &Volume)> {
+    ranges.iter().scan(0, move |done, (range, volume)| {
+        let start = range.start.clamp(*done, count);
+        *done = range.end.clamp(start, count);
+        Some((start..*done, volume))
+    })
+}
+
+/// The volumes that are printed, where there are several. Each is a part.
+fn groups_of(ranges: &[(Range<usize>, Volume)], count: usize) -> Result<Vec<Group>> {
+    let mut groups = Vec::new();
+    for (range, volume) in tidied(ranges, count).filter(|(range, volume)| !range.is_empty() && !volume.is_helper) {
+        let (start, count, part) = (range.start as u32, range.len() as u32, groups.len() as u32);
+        groups.try_push(Group { name: memory::string(&volume.name)?, start, count, part })?;
     }
+    Ok(if groups.len() > 1 { groups } else { Vec::new() })
+}
+
+fn roles_by_triangle(role: Role, ranges: &[(Range<usize>, Volume)], paint: &[u8], count: usize) -> Result<Vec<Role>> {
+    let mut roles = memory::filled(role, count)?;
+    tidied(ranges, count).for_each(|(range, volume)| roles[range].fill(role.with(volume)));
     for (role, &filament) in roles.iter_mut().zip(paint).filter(|(_, filament)| **filament != 0) {
         role.filament = filament;
     }
