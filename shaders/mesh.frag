@@ -7,6 +7,8 @@ uniform vec4 paint;
 // How much the light counts, from 0 to 1.
 uniform float shading;
 uniform vec4 clipPlanes[6];
+// On a cap, the pixels to a CSS pixel. Otherwise 0.
+uniform float hatching;
 
 out vec4 color;
 
@@ -136,4 +138,10 @@ void main() {
     color.rgb = toSrgb(metalGloss.x < UNLIT + 0.5 ? own : lit(own, normal, light) + emitted) * base.a;
   }
 #endif
+
+  if (hatching > 0.0) {
+    // Diagonal lines, as in a drawing's section.
+    float away = abs(mod(gl_FragCoord.x - gl_FragCoord.y, 10.0 * hatching) - 5.0 * hatching);
+    color.rgb *= mix(0.9, 0.62, clamp(0.7 * hatching + 0.5 - away, 0.0, 1.0));
+  }
 }

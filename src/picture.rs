@@ -42,6 +42,13 @@ pub enum Edges {
     Faces,
 }
 
+impl Edges {
+    /// Whether they have to be worked out from the mesh's shape.
+    pub fn are_features(self) -> bool {
+        matches!(self, Self::Creases | Self::Faces)
+    }
+}
+
 pub struct Picture<'a> {
     pub scene: &'a Scene,
     pub camera: &'a Camera,
@@ -52,6 +59,10 @@ pub struct Picture<'a> {
     /// Whether the cuts through closed objects are solid.
     pub cap: bool,
     pub edges: Edges,
+    /// Whether there are lines on the surfaces, or may be at the next hover.
+    pub has_lines: bool,
+    /// Whether hidden paint shows through.
+    pub xray: bool,
     /// Drawing-buffer pixels per CSS pixel.
     pub density: f64,
     pub background: Color,

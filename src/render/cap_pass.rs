@@ -32,6 +32,7 @@ pub fn fill(pass: &MeshPass, caps: &Caps, only: Option<&[u32]>) {
     gl.clear(Gl::STENCIL_BUFFER_BIT);
     gl.depth_func(Gl::ALWAYS);
     pass.program.set_is_cap(gl, true);
+    pass.program.set_hatching(gl, picture.density);
     let (eye, planes) = (picture.view.eye(), eye_planes(picture));
     for batch in &caps.batches {
         let plane = picture.clip[batch.plane];
@@ -71,6 +72,7 @@ pub fn fill(pass: &MeshPass, caps: &Caps, only: Option<&[u32]>) {
     gl.disable(Gl::STENCIL_TEST);
     gl.depth_func(if only.is_none() { Gl::LESS } else { Gl::LEQUAL });
     pass.program.set_is_cap(gl, false);
+    pass.program.set_hatching(gl, 0.0);
     pass.program.clip_by(gl, planes);
 }
 

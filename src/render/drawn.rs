@@ -65,7 +65,11 @@ impl<'a> DrawnMesh<'a> {
 
     /// The corners that lines join, where those are not all the triangles' sides.
     pub fn creases(self, edges: Edges) -> Result<Option<&'a [[u32; 2]]>> {
-        (edges == Edges::Creases).then(|| self.shape.creases()).transpose()
+        Ok(match edges {
+            Edges::Creases => Some(self.shape.creases()?),
+            Edges::Faces => Some(&self.shape.drawing()?.sharp),
+            Edges::None | Edges::All => None,
+        })
     }
 
     /// The elements of an attribute that some vertices take their values from, and maybe more.

@@ -16,7 +16,11 @@ pub enum Layer {
     Hover,
     Paint,
     Edges,
+    /// Those of the tint and of the paint.
+    PaintedEdges,
 }
+
+const COUNT: usize = Layer::PaintedEdges as usize + 1;
 
 pub struct Layers {
     gl: Gl,
@@ -24,12 +28,12 @@ pub struct Layers {
     pub sampled: bool,
     /// One for each layer, over the same attachments. When one framebuffer is resolved twice in a row, ANGLE on Vulkan
     /// takes it for one render pass and loses the first result.
-    targets: [Owned<WebGlFramebuffer>; 4],
+    targets: [Owned<WebGlFramebuffer>; COUNT],
     resolver: Owned<WebGlFramebuffer>,
     _attachments: [Owned<WebGlRenderbuffer>; 2],
     /// Each is made when it first has something to show.
-    textures: [Option<Owned<WebGlTexture>>; 4],
-    shown: [bool; 4],
+    textures: [Option<Owned<WebGlTexture>>; COUNT],
+    shown: [bool; COUNT],
 }
 
 impl Layers {
@@ -39,7 +43,7 @@ impl Layers {
 
     pub fn new(gl: &Gl, size: [i32; 2], sampled: bool) -> Result<Self> {
         let framebuffer = || Owned::new(gl, Gl::create_framebuffer, Gl::delete_framebuffer);
-        let (targets, resolver) = ([(); 4].map(|()| framebuffer()), framebuffer());
+        let (targets, resolver) = ([(); COUNT].map(|()| framebuffer()), framebuffer());
         let samples = gl::limit(gl, Gl::MAX_SAMPLES).filter(|_| sampled).map_or(0, |most| (most as i32).min(4));
         let attach = |format, attachment| {
             let buffer = Owned::new(gl, Gl::create_renderbuffer, Gl::delete_renderbuffer);
@@ -62,7 +66,7 @@ impl Layers {
             resolver,
             _attachments,
             textures: Default::default(),
-            shown: [false; 4],
+            shown: [false; COUNT],
         })
     }
 

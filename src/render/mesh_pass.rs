@@ -10,6 +10,7 @@ use super::attributes::{
 };
 use super::draw_list::{Batch, DrawList, Source};
 use super::gl::{self, Buffer, Gl};
+use super::lines::Lines;
 use super::material_runs::MaterialRun;
 use super::mesh_program::{MATERIALS_UNIT, MeshProgram, Stage};
 use super::model::Model;
@@ -27,6 +28,9 @@ const RECORD: u32 = gl::FIRST_INSTANCE_ATTRIBUTE;
 const OWN_COLOR: Color = [0.0, 0.0, 0.0, -1.0];
 const EDGE_COLOR: Color = [0.08, 0.09, 0.12, 0.25];
 const CREASE_COLOR: Color = [0.08, 0.09, 0.12, 1.0];
+const TANGENT_COLOR: Color = [0.08, 0.09, 0.12, 0.35];
+/// The share of its alpha that hidden paint keeps with `xray`.
+const XRAY: f32 = 0.3;
 
 /// Draws some triangles of a batch, or all of it.
 type DrawPart<'a> = &'a dyn Fn(Option<&Range<u32>>);
@@ -53,19 +57,48 @@ impl MeshPass<'_> {
     }
 
     pub fn draw_edges(&self) {
+        self.begin_lines();
+        if let Some(smooth) = &self.model.smooth_lines {
+            self.draw_lines(&smooth.tangents, TANGENT_COLOR);
+            self.draw_lines(&smooth.silhouettes, CREASE_COLOR);
+        }
+        let color = if self.picture.edges == Edges::All { EDGE_COLOR } else { CREASE_COLOR };
+        self.draw(Stage::Lines, color, &self.model.draw_list, None);
+    }
+
+    pub fn begin_lines(&self) {
         self.begin(Stage::Lines);
         // The offset is for triangles only, but SwiftShader gives it to lines too.
         self.gl.disable(Gl::POLYGON_OFFSET_FILL);
-        let color = if self.picture.edges == Edges::All { EDGE_COLOR } else { CREASE_COLOR };
-        self.draw(Stage::Lines, color, &self.model.draw_list, None);
+    }
+
+    pub fn draw_lines(&self, lines: &Lines, color: Color) {
+        if let Some(buffer) = &lines.buffer {
+            self.gl.uniform4fv_with_f32_array(self.program.paint.as_ref(), &color);
+            self.point_at_placed(buffer, false);
+            self.draw_run(Gl::LINES, false, 0..lines.vertex_count, 1);
+        }
+    }
+
+    /// With `xray`, has `draw` show what is behind the model, with a share of its alpha. It comes first in a layer.
+    pub fn show_hidden(&self, draw: &dyn Fn(f32)) {
+        if self.picture.xray {
+            // However many painted surfaces lie behind each other, they are as faint as one.
+            self.gl.blend_equation(Gl::MAX);
+            self.gl.depth_func(Gl::GREATER);
+            draw(XRAY);
+            self.gl.blend_equation(Gl::FUNC_ADD);
+            self.gl.depth_func(Gl::LEQUAL);
+        }
     }
 
     pub fn begin_paints(&self) {
         self.begin(Stage::Paint);
     }
 
-    pub fn draw_paint(&self, paint: &Paint) {
-        self.draw(Stage::Paint, paint.color, &paint.draw_list, Some(paint));
+    pub fn draw_paint(&self, paint: &Paint, strength: f32) {
+        let [red, green, blue, alpha] = paint.color;
+        self.draw(Stage::Paint, [red, green, blue, alpha * strength], &paint.draw_list, Some(paint));
     }
 
     /// Those that the program has.
@@ -87,7 +120,7 @@ impl MeshPass<'_> {
             gl.vertex_attrib3f(location, fallback, fallback, fallback);
         }
         // Surfaces step back from their edges. Without edges they stay exactly where picks find them.
-        let offset = if self.picture.edges == Edges::None { 0.0 } else { 1.0 };
+        let offset = if self.picture.has_lines { 1.0 } else { 0.0 };
         gl.enable(Gl::POLYGON_OFFSET_FILL);
         gl.polygon_offset(offset, offset * 2.0);
     }

@@ -162,6 +162,11 @@ impl MeshProgram {
         gl.uniform1f(self.program.uniform("isCap").as_ref(), is_cap.into());
     }
 
+    /// With the pixels to a CSS pixel, or 0 for none.
+    pub fn set_hatching(&self, gl: &Gl, density: f64) {
+        gl.uniform1f(self.program.uniform("hatching").as_ref(), density as f32);
+    }
+
     pub fn clip_by(&self, gl: &Gl, planes: [DVec4; 6]) {
         let planes = planes.map(|plane| plane.as_vec4());
         gl.uniform4fv_with_f32_array(self.clip_planes.as_ref(), bytemuck::cast_slice(&planes));

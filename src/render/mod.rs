@@ -17,6 +17,7 @@ mod frustum;
 mod gl;
 mod layers;
 mod layout;
+mod lines;
 mod material_runs;
 mod materials;
 mod mesh_pass;

@@ -6,13 +6,14 @@ use super::draw_list::DrawList;
 use super::frustum::Frustum;
 use super::gl::{Gl, MultiDraw};
 use super::layout::{Entry, Layout};
+use super::lines::SmoothLines;
 use super::materials::{DISCARD, MaterialTable};
 use super::records::{self, Records, record_of};
 use super::shapes::Shapes;
 use super::textures::Textures;
 use super::upload_budget::UploadThrottle;
 use crate::error::Result;
-use crate::picture::Picture;
+use crate::picture::{Edges, Picture};
 use crate::scene::{Placed, Scene};
 
 #[derive(Default)]
@@ -28,6 +29,8 @@ pub struct Model {
     pub translucent: Option<DrawList>,
     /// None without `cap`.
     pub caps: Option<Caps>,
+    /// Only with `Edges::Faces`.
+    pub smooth_lines: Option<SmoothLines>,
     pub multi_draw: Option<MultiDraw>,
     throttle: UploadThrottle,
     /// The journal's count when the records were written.
@@ -122,6 +125,10 @@ impl Model {
             if self.materials.needs & DISCARD != 0 && layout.entries.iter().any(|entry| entry.is_translucent) {
                 fill(self.translucent.insert(DrawList::default()), true)?;
             }
+        }
+        self.smooth_lines.take_if(|_| picture.edges != Edges::Faces);
+        if picture.edges == Edges::Faces {
+            self.smooth_lines.get_or_insert_default().follow(gl, picture, layout)?;
         }
         Ok(has_changed)
     }

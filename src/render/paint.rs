@@ -1,9 +1,10 @@
-//! A coloured triangle set, as a rule a second index buffer over the model's own vertices.
+//! A coloured set. Its triangles are as a rule a second index buffer over the model's own vertices.
 
 use super::draw_list::{DrawList, Source};
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::layout::{Layout, SMALL, materials_of_call};
+use super::lines::Lines;
 use super::model::Model;
 use super::paint_buffer::{PaintBuffer, PatchSpec};
 use super::patch::Encoding;
@@ -45,6 +46,7 @@ pub struct Paint {
     pub name: u64,
     pub color: Color,
     pub draw_list: DrawList,
+    pub edges: Lines,
     /// The ids of the objects that it covers all over, and so their caps too. Ascending.
     pub covered: Vec<u32>,
     /// Of the set that it holds.
@@ -75,6 +77,7 @@ impl Paint {
         if is_same && !is_reshaped {
             return Ok(());
         }
+        self.edges.set_to_edges(gl, layer.set, scene, layout)?;
         let mut all = memory::with_capacity(layer.set.entries().len())?;
         self.covered.clear();
         for (group, spec) in layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)) {

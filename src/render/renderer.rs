@@ -33,6 +33,8 @@ struct Shown {
     clip: Vec<Plane>,
     cap: bool,
     edges: Edges,
+    has_lines: bool,
+    xray: bool,
     paint_revision: u32,
     /// Its revision and its colour.
     hover: (u32, Color),
@@ -137,8 +139,10 @@ impl Renderer {
         let differs = |same: &dyn Fn(&Shown) -> bool| !shown.as_ref().is_some_and(same);
 
         let revisions = scene.revisions();
-        let scene_changed =
-            differs(&|old| old.revisions == revisions && (old.edges, old.cap) == (picture.edges, picture.cap));
+        let scene_changed = differs(&|old| {
+            (old.revisions, old.edges) == (revisions, picture.edges)
+                && [old.cap, old.has_lines, old.xray] == [picture.cap, picture.has_lines, picture.xray]
+        });
         let restructured = differs(&|old| old.revisions.structure == revisions.structure);
         let bulk_add = self.bulk_add.take();
         let is_bulk_add = scene.slot_count() > self.model.layout.entries.len() + BULK_ADD;
@@ -192,6 +196,8 @@ impl Renderer {
             clip: picture.clip.to_vec(),
             cap: picture.cap,
             edges: picture.edges,
+            has_lines: picture.has_lines,
+            xray: picture.xray,
             paint_revision: picture.paint_revision,
             hover: (picture.hover.revision, picture.hover.color),
             background: picture.background,
@@ -273,12 +279,26 @@ impl Renderer {
                 let has_content = paints.iter().any(|paint| !paint.draw_list.batches.is_empty());
                 layers.redraw(layer, has_content, &mut || {
                     pass.begin_paints();
+                    pass.show_hidden(&|strength| paints.iter().for_each(|paint| pass.draw_paint(paint, strength)));
                     for paint in paints {
-                        cap_pass::behind(&pass, &|| pass.draw_paint(paint));
+                        cap_pass::behind(&pass, &|| pass.draw_paint(paint, 1.0));
                         caps.inspect(|caps| cap_pass::fill(&pass, caps, Some(&paint.covered)));
                     }
                 })?;
             }
+        }
+        if model || changes.paint || changes.hover {
+            let draw = |strength: f32| {
+                for (place, paint) in self.hover.iter().chain(&self.paints).enumerate() {
+                    pass.draw_lines(&paint.edges, line_color(paint.color, place == 0, strength));
+                }
+            };
+            let has_content = self.hover.iter().chain(&self.paints).any(|paint| paint.edges.buffer.is_some());
+            layers.redraw(Layer::PaintedEdges, has_content, &mut || {
+                pass.begin_lines();
+                pass.show_hidden(&draw);
+                cap_pass::behind(&pass, &|| draw(1.0));
+            })?;
         }
         let emphasis = match self.model.materials.has_materials {
             false => Emphasis::None,
@@ -287,6 +307,12 @@ impl Renderer {
         };
         self.screen.draw(gl, Some(layers), picture, emphasis)
     }
+}
+
+/// A line is too thin to show a translucent or a pale colour, so it is more opaque than paint, and a tint is deepened.
+fn line_color([red, green, blue, alpha]: Color, is_tint: bool, strength: f32) -> Color {
+    let deepened = |value: f32| if is_tint { value * value * value * value } else { value };
+    [deepened(red), deepened(green), deepened(blue), (alpha * 2.0).min(1.0) * strength]
 }
 
 impl Drop for Renderer {

@@ -10,6 +10,10 @@ use crate::picture::Picture;
 
 /// The ends, the radii and the colour, as in `mark.vert`.
 const MARK_RECORD: [i32; 3] = [4, 2, 4];
+const SQUARE: &str = include_str!("../../shaders/layer.vert");
+/// In pixels. Widening a line costs the square of its width.
+const LEAST_WIDENED: f64 = 1.1;
+const WIDEST: f64 = 5.0;
 
 /// How paint is set off from the surfaces. Each does what those before it do.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +28,8 @@ pub struct ScreenPass {
     layer_program: Program,
     /// For paint. It is a program apart, since software GL pays even for branches that are not taken.
     emphasised: Option<(Emphasis, Program)>,
+    /// For lines that are wider than a pixel.
+    widening: Option<Program>,
     mark_program: Program,
     square: Buffer,
     marks: Buffer,
@@ -31,7 +37,7 @@ pub struct ScreenPass {
 
 fn layer_program(gl: &Gl, emphasis: Emphasis) -> Result<Program> {
     let defines = ["", "#define STRIPES", "#define STRIPES\n#define OUTLINE"][emphasis as usize];
-    Program::new(gl, defines, include_str!("../../shaders/layer.vert"), include_str!("../../shaders/layer.frag"))
+    Program::new(gl, defines, SQUARE, include_str!("../../shaders/layer.frag"))
 }
 
 impl ScreenPass {
@@ -41,6 +47,7 @@ impl ScreenPass {
         Ok(Self {
             layer_program: layer_program(gl, Emphasis::None)?,
             emphasised: None,
+            widening: None,
             mark_program: Program::new(
                 gl,
                 "",
@@ -89,7 +96,7 @@ impl ScreenPass {
 
     fn stack(&mut self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
         self.emphasised.take_if(|made| made.0 != emphasis);
-        let mut stacked = &[Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges][..];
+        let mut stacked = &[Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges, Layer::PaintedEdges][..];
         if let Some(viewport) = picture.host_viewport.map(|host| host.intersection(picture.view.viewport).grown(0.5)) {
             let (corner, size) = (viewport.min.ceil(), (viewport.max.floor() - viewport.min.ceil()).max(DVec2::ZERO));
             gl.viewport(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
@@ -97,7 +104,20 @@ impl ScreenPass {
         }
         for &layer in stacked {
             let Some(texture) = layers.shown(layer) else { continue };
-            if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) {
+            let line_width = match layer {
+                Layer::Edges => picture.density,
+                // The extra pixel covers the soft sides of the dark line below.
+                Layer::PaintedEdges => picture.density.max(1.0) + 1.0,
+                _ => 0.0,
+            };
+            if line_width > LEAST_WIDENED {
+                let program = match &mut self.widening {
+                    Some(made) => made,
+                    vacant => vacant.insert(Program::new(gl, "", SQUARE, include_str!("../../shaders/lines.frag"))?),
+                };
+                program.activate();
+                gl.uniform1f(program.uniform("width").as_ref(), line_width.min(WIDEST) as f32);
+            } else if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) {
                 let (_, program) = match &mut self.emphasised {
                     Some(made) => made,
                     vacant => vacant.insert((emphasis, layer_program(gl, emphasis)?)),

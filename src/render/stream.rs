@@ -62,7 +62,7 @@ impl Stream {
             Self::Positions => positions,
             Self::Attribute(_) | Self::PooledNormals => attributes,
             Self::PooledVertices => positions.wrapping_add(attributes),
-            Self::Lines if edges == Edges::Creases => positions,
+            Self::Lines if edges.are_features() => positions,
             Self::Triangles | Self::Lines => drawn.index_version(),
         }
     }
@@ -115,7 +115,7 @@ impl Stream {
                 }
             }
             // The lines that are left over have no length, and show nothing.
-            Self::Lines if copy.edges == Edges::Creases => {
+            Self::Lines if copy.edges.are_features() => {
                 let corners = drawn.creases(copy.edges)?.unwrap_or_default().as_flattened();
                 for (word, at) in words.iter_mut().zip(first * 6..) {
                     *word = first_vertex + corners.get(at).map_or(0, |&corner| drawn.vertex_at(corner));

@@ -43,6 +43,10 @@ impl TriangleSet {
         self.entries.is_empty()
     }
 
+    pub fn has_edges(&self) -> bool {
+        self.entries.iter().any(|entry| !entry.edges.is_empty())
+    }
+
     pub fn contains(&self, object: u32, triangle: u32) -> bool {
         let slot = self.entries.binary_search_by_key(&object, |entry| entry.object);
         slot.is_ok_and(|slot| self.entries[slot].triangles.binary_search(&triangle).is_ok())

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
 use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
-use crate::segment::{Brep, Faces, Figures, Source};
+use crate::segment::{Brep, Drawing, DrawingBuild, Faces, Figures, Source};
 use crate::topology::{
     Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, SolidBuild, Stars, Topology,
     TopologyBuild, has_round_rim,
@@ -37,6 +37,7 @@ struct Derived {
     solid: RefCell<Lazy<SolidBuild, Rc<Solid>>>,
     solid_members: RefCell<Vec<[u32; 2]>>,
     faces: RefCell<Faces>,
+    drawing: Lazy<DrawingBuild, Drawing>,
 }
 
 pub struct Shape {
@@ -169,6 +170,18 @@ impl Shape {
 
     pub fn creases(&self) -> Result<&[[u32; 2]]> {
         finished(self.step_toward_creases(&mut Budget::unlimited())).map(Vec::as_slice)
+    }
+
+    /// Instances share it, so its faces are those of the mesh before any transform.
+    pub fn step_toward_drawing(&self, budget: &mut Budget) -> Result<Option<&Drawing>> {
+        self.derived.drawing.step(|build| {
+            let Some(brep) = self.step_toward_brep(None, budget)? else { return Ok(None) };
+            build.step(&self.mesh, self.connectivity()?, &brep, budget)
+        })
+    }
+
+    pub fn drawing(&self) -> Result<&Drawing> {
+        finished(self.step_toward_drawing(&mut Budget::unlimited()))
     }
 
     /// Whether snaps use its edges. On a large mesh those take seconds, so it must show a sign of being a CAD part.

@@ -5,7 +5,7 @@ mod cad;
 mod faces;
 mod grow;
 
-pub use brep::{Brep, Circle, Curve, MeshEdge};
+pub use brep::{Brep, Circle, Curve, Drawing, DrawingBuild, MeshEdge};
 pub use cad::{FaceKind, Figures, Source};
 pub use faces::Faces;
 pub use grow::Flood;

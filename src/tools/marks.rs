@@ -57,6 +57,8 @@ impl State {
     pub fn with_picture<T>(&self, scene: &Scene, draw: impl FnOnce(&Picture) -> Result<T>) -> Result<T> {
         let (options, (view, host_viewport)) = (&self.options, self.controller.drawn_view());
         let is_ready = !self.scheduler.is_waiting();
+        let paint = &self.paints.layers(options.selection_color);
+        let edges = if is_ready || !options.edges.are_features() { options.edges } else { Edges::None };
         draw(&Picture {
             scene,
             camera: self.controller.camera(),
@@ -64,10 +66,12 @@ impl State {
             host_viewport,
             clip: &options.clip,
             cap: options.cap && is_ready,
-            edges: if is_ready || options.edges != Edges::Creases { options.edges } else { Edges::None },
+            edges,
+            has_lines: edges != Edges::None || options.tool == Tool::Edge || paint.iter().any(|it| it.set.has_edges()),
+            xray: options.xray,
             density: self.controller.density(),
             background: options.background,
-            paint: &self.paints.layers(options.selection_color),
+            paint,
             paint_revision: self.paints.revision(),
             hover: self.tint.layer(options.hover_color),
             marks: &self.marks(scene)?,

@@ -1,4 +1,4 @@
-//! Spreads what the picture needs worked out over frames. Until that is done, it shows no creases and no caps.
+//! Spreads what the picture needs worked out over frames. Until that is done, it shows no feature edges and no caps.
 
 use super::Options;
 use crate::error::Result;
@@ -10,8 +10,8 @@ use crate::work::Budget;
 
 #[derive(Default)]
 pub struct Scheduler {
-    /// The scene's structure, whether creases were wanted, and the planes with caps.
-    begun_for: (u32, bool, Vec<Plane>),
+    /// The scene's structure, the edges that were wanted, and the planes with caps.
+    begun_for: (u32, Edges, Vec<Plane>),
     /// The slot of the first object that is not ready.
     waiting: Option<usize>,
 }
@@ -22,16 +22,20 @@ impl Scheduler {
     }
 
     pub fn step(&mut self, scene: &Scene, options: &Options, budget: &mut Budget) -> Result<()> {
-        let (creases, planes) = (options.edges == Edges::Creases, options.capped_planes());
-        let wanted = (scene.revisions().structure, creases, planes.to_vec());
+        let (edges, planes) = (options.edges, options.capped_planes());
+        let wanted = (scene.revisions().structure, edges, planes.to_vec());
         if std::mem::replace(&mut self.begun_for, wanted) != self.begun_for {
-            self.waiting = (creases || !planes.is_empty()).then_some(0);
+            self.waiting = (edges.are_features() || !planes.is_empty()).then_some(0);
         }
         // The renderer waits for a mesh whose vertices move, or its lines and caps would never show.
         let (is_still, mut done) = (|placed: &Placed| placed.shape.revision() == 0, 0..0);
         for slot in self.waiting.take().map_or(0..0, |first| first..scene.slot_count()) {
             let Some(placed) = scene.drawn_at(slot as u32).filter(is_still) else { continue };
-            let mut is_ready = !creases || placed.shape.step_toward_creases(budget)?.is_some();
+            let mut is_ready = match edges {
+                Edges::Creases => placed.shape.step_toward_creases(budget)?.is_some(),
+                Edges::Faces => placed.shape.step_toward_drawing(budget)?.is_some(),
+                Edges::None | Edges::All => true,
+            };
             if is_ready && !planes.is_empty() && !done.contains(&placed.object.id) {
                 let body = Body::of(scene, placed)?;
                 if let Some(plane) = planes.iter().find(|plane| body.is_cut_by(plane))

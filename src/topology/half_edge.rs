@@ -35,6 +35,11 @@ impl HalfEdge {
         Self(if self.corner() == 0 { self.0 + 2 } else { self.0 - 1 })
     }
 
+    /// The corners that it joins, each named by the half-edge that starts there.
+    pub fn line(self) -> [u32; 2] {
+        [self.0, self.next().0]
+    }
+
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0 as usize

@@ -2,6 +2,7 @@
 
 mod chains;
 mod curve;
+mod drawing;
 mod edge;
 mod holes;
 mod tangent_chain;
@@ -14,6 +15,7 @@ use crate::topology::HalfEdge;
 use crate::work::Budget;
 use chains::{Chains, NONE};
 pub use curve::{Circle, Curve};
+pub use drawing::{Drawing, DrawingBuild};
 pub use edge::MeshEdge;
 use holes::MeshHole;
 

@@ -1,0 +1,89 @@
+//! Lines that are gathered from many objects into one buffer: painted edges, tangent edges and silhouettes.
+
+use super::gl::{Buffer, Gl};
+use super::layout::Layout;
+use super::stream::placed_vertex;
+use crate::error::Result;
+use crate::memory::TryGrow;
+use crate::mesh::Mesh;
+use crate::picture::Picture;
+use crate::query;
+use crate::scene::{Scene, TriangleSet};
+use crate::topology::HalfEdge;
+
+/// An object that is less than this many CSS pixels across has only its sharp edges drawn.
+const LEAST_SIZE: f64 = 12.0;
+
+/// Their ends, each with its record.
+#[derive(Default)]
+struct Ends(Vec<[u32; 4]>);
+
+impl Ends {
+    #[inline(never)]
+    fn add(&mut self, mesh: &Mesh, record: u32, corners: [u32; 2]) -> Result<()> {
+        self.0.try_extend(&corners.map(|corner| placed_vertex(mesh, HalfEdge(corner).vertex(mesh), record)))
+    }
+}
+
+#[derive(Default)]
+pub struct Lines {
+    pub buffer: Option<Buffer>,
+    pub vertex_count: usize,
+}
+
+impl Lines {
+    fn upload(&mut self, gl: &Gl, Ends(ends): Ends) {
+        self.vertex_count = ends.len();
+        self.buffer.take_if(|_| ends.is_empty());
+        if !ends.is_empty() {
+            let buffer = self.buffer.get_or_insert_with(|| Buffer::new(gl, Gl::ARRAY_BUFFER));
+            buffer.replace(bytemuck::cast_slice(&ends));
+        }
+    }
+
+    /// An id that names no edge, as it may once the vertices have moved, is passed over.
+    pub fn set_to_edges(&mut self, gl: &Gl, set: &TriangleSet, scene: &Scene, layout: &Layout) -> Result<()> {
+        let mut ends = Ends::default();
+        for entry in set.entries().iter().filter(|entry| !entry.edges.is_empty()) {
+            let Some(slot) = scene.slot_of(entry.object) else { continue };
+            let placed = query::Placed::new(scene, entry.object)?;
+            let brep = placed.brep()?;
+            for edge in entry.edges.iter().filter_map(|&id| brep.edge_at(HalfEdge(id))) {
+                for side in &edge.sides {
+                    ends.add(placed.shape.mesh(), layout.entries[slot].record, side.line())?;
+                }
+            }
+        }
+        self.upload(gl, ends);
+        Ok(())
+    }
+}
+
+/// What a drawing has besides its sharp edges, for the objects in view.
+#[derive(Default)]
+pub struct SmoothLines {
+    pub tangents: Lines,
+    pub silhouettes: Lines,
+}
+
+impl SmoothLines {
+    pub fn follow(&mut self, gl: &Gl, picture: &Picture, layout: &Layout) -> Result<()> {
+        let (view, mut tangents, mut silhouettes) = (picture.view, Ends::default(), Ends::default());
+        let eye = view.eye();
+        for (slot, entry) in (0..).zip(&layout.entries).filter(|(_, entry)| entry.is_in_view) {
+            let Some(placed) = picture.scene.drawn_at(slot) else { continue };
+            let bounds = &placed.object.bounds;
+            let pixel = view.pixel_size_at(view.project(bounds.centre())) * picture.density;
+            if bounds.half_size().length() * 2.0 < pixel * LEAST_SIZE {
+                continue;
+            }
+            let (drawing, mesh, frame) = (placed.shape.drawing()?, placed.shape.mesh(), placed.frame);
+            let eye = frame.vector_to_local(eye.truncate() - frame.to_world.translation * eye.w).extend(eye.w);
+            drawing.tangent.iter().try_for_each(|&line| tangents.add(mesh, entry.record, line))?;
+            drawing.silhouette(eye).try_for_each(|line| silhouettes.add(mesh, entry.record, line))?;
+        }
+        self.tangents.upload(gl, tangents);
+        self.silhouettes.upload(gl, silhouettes);
+        Ok(())
+    }
+}
