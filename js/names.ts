@@ -14,7 +14,7 @@ const LOAD = "format files fetch textures sides unit signal onProgress onWarning
 const WIDGET =
   "tool mode controls through whole contained angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
 /** Those of `fit`, `init` and `link`, and what an `ObjectInfo` has besides its state. */
-const OTHERS = "direction wasm assets materials auto id triangles bounds node groups material";
+const OTHERS = "direction wasm assets materials auto layers id triangles bounds node groups material";
 /** One object may serve several calls, so each lets the others' names pass. */
 const SHARED = `${RAY} ${PICK} ${SELECT} ${MESH} ${LOAD} ${WIDGET} ${OTHERS}` as const;
 

@@ -26,8 +26,11 @@ export function alphaOf(bitmap: ImageBitmap, use: AlphaUse): Uint8Array {
 }
 
 /** Undefined where it is 255 throughout. */
-export function channelOf(bitmap: ImageBitmap, channel: number): Uint8Array | undefined {
-  const { width, height } = bitmap;
+export function channelOf(
+  bitmap: ImageBitmap,
+  channel: number,
+  { width, height }: { width: number; height: number } = bitmap,
+): Uint8Array | undefined {
   const rows = Math.min(height, Math.ceil(BAND / width));
   const context = new OffscreenCanvas(width, rows).getContext("2d", { willReadFrequently: true });
   if (!context) return undefined;

@@ -211,7 +211,7 @@ export class Scene {
     const toFeatures = snapTo !== undefined && args.toFeatures(snapTo, "snapTo");
     const filter = args.filter(fields);
     sendView(view);
-    const core = store.filtered(filter);
+    const core = store.filtered(filter, view);
     try {
       const isHit = nearby + snapping > 0 ? core.pick(x, y, nearby, snapping, toFeatures) : core.pick_under(x, y);
       return isHit ? receiveHit() : null;
@@ -226,7 +226,7 @@ export class Scene {
     const at = [check.finite(x, "x"), check.finite(y, "y")] as const;
     const filter = args.filter(names.filterOptions(options));
     sendView(view);
-    return this.#store.query(filter, (core) => receiveHits(core.pick_all(...at), core));
+    return this.#store.query(filter, (core) => receiveHits(core.pick_all(...at), core), view);
   }
 
   /** The nearest point of any triangle, within `far` at most. `distance` is from `point`, and `frontFacing` says on which side that lies. */
@@ -269,7 +269,7 @@ export class Scene {
     };
     const filter = args.filter(fields);
     sendView(view);
-    return readSet(this.#store.query(filter, (core) => core.select(shape, how)));
+    return readSet(this.#store.query(filter, (core) => core.select(shape, how), view));
   }
 
   /** Floods across edges whose two triangles differ by at most `angle` degrees (default 20). Vertices join by position, so STL works. Stops at wholly clipped triangles. */

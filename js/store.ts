@@ -8,8 +8,27 @@ import { type FilterRecord, SceneCore } from "./wasm/core.js";
 
 const disposedError = (): RaypickError => makeError("disposed", "this Scene has been disposed; make a new one");
 
+/** Keeps a scene equal to another library's. @internal */
+export interface SceneSource {
+  /** Whether every query passes through the holes of materials. */
+  readonly cutouts: boolean;
+  /** Called before each use of the scene. */
+  catchUp(): void;
+  /** In its place, before a widget's input or frame. */
+  catchUpWidget(): void;
+  /** In its place, when a widget is given its host's view. */
+  hostDrew(): void;
+  /** Called before a query, with its view if it has one. */
+  setView(view: object | undefined): void;
+  stop(): void;
+}
+
+/** By view, what a source needs to know of it beyond its matrices. @internal */
+export const viewNotes = new WeakMap<object, unknown>();
+
 /** @internal */
 export class Store {
+  source: SceneSource | undefined;
   #core: SceneCore | undefined;
   #filter: FilterRecord | undefined;
   /** Its widgets borrow the scene, and so share this. */
@@ -26,6 +45,7 @@ export class Store {
 
   /** Call it before any argument is looked at, so that a disposed scene says so first. */
   requireLive(): SceneCore {
+    this.source?.catchUp();
     if (!this.#core) throw disposedError();
     this.guard.throwIfTrapped();
     return this.#core;
@@ -42,18 +62,19 @@ export class Store {
   }
 
   /** The core, for a query with this filter. What that call throws must go through `guard.errorFor`. */
-  filtered(filter: FilterRecord): SceneCore {
+  filtered(filter: FilterRecord, view?: object): SceneCore {
+    this.source?.setView(view);
     if (filter !== this.#filter) this.#setFilter(filter);
     return this.requireLive();
   }
 
   #setFilter(filter: FilterRecord): void {
-    this.ask((core) => core.set_filter(filter));
+    this.ask((core) => core.set_filter(this.source?.cutouts ? { ...filter, cutouts: true } : filter));
     this.#filter = filter;
   }
 
-  query<T>(filter: FilterRecord, call: (core: SceneCore) => T): T {
-    this.filtered(filter);
+  query<T>(filter: FilterRecord, call: (core: SceneCore) => T, view?: object): T {
+    this.filtered(filter, view);
     return this.ask(call);
   }
 
@@ -73,6 +94,8 @@ export class Store {
   }
 
   dispose(): void {
+    this.source?.stop();
+    this.source = undefined;
     if (this.#core && !this.guard.hasTrapped) this.ask((core) => core.clear());
     this.guard.free(this.#core);
     this.#core = undefined;

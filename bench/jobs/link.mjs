@@ -36,7 +36,8 @@ function rayAt(point, random) {
 
 async function rowsFor(label, geometryCount, rounds) {
   const { root, meshes } = assembly(geometryCount);
-  const [linked, raycaster, random] = [await link(root), new THREE.Raycaster(), seeded(2)];
+  // Each row times its own syncs and no others.
+  const [linked, raycaster, random] = [await link(root, { auto: false }), new THREE.Raycaster(), seeded(2)];
   const ours = ({ origin, direction }) =>
     linked.scene.raycast({ origin: origin.toArray(), direction: direction.toArray() });
   const theirs = (ray) => {

@@ -41,11 +41,12 @@ export function drawnRanges({ geometry, material }: Mesh, materials: boolean): n
 /** Faces that are not drawn must keep their numbers, so they are put on one more vertex, which is NaN. */
 const hasGaps = ({ ranges }: DrawnGeometry): boolean => ranges.length > 2 || ranges[0] !== 0;
 
+const faceCount = ({ ranges }: DrawnGeometry) => Math.floor(ranges.reduce((highest, at) => Math.max(highest, at)) / 3);
+
 export function readIndices(drawn: DrawnGeometry): Uint32Array {
   const { mesh, ranges, vertexCount } = drawn;
   const source = mesh.geometry.index && inMemory(mesh.geometry.index, mesh);
-  const end = ranges.reduce((highest, at) => Math.max(highest, at));
-  const indices = check.allocate(Uint32Array, end - (end % 3)).fill(vertexCount);
+  const indices = check.allocate(Uint32Array, faceCount(drawn) * 3).fill(vertexCount);
   for (let pair = 0; pair < ranges.length; pair += 2) {
     const [start, stop] = [ranges[pair] as number, ranges[pair + 1] as number];
     // A range may start in the middle of a face, and then has that face's number.
@@ -85,9 +86,9 @@ export function readPositions(drawn: DrawnGeometry): Float32Array | Float64Array
 }
 
 /** Undefined where the geometry has none for each vertex, or has freed them. */
-export function readUvs(drawn: DrawnGeometry): Float32Array | undefined {
+export function readUvs(drawn: DrawnGeometry, name = "uv"): Float32Array | undefined {
   const { mesh, vertexCount } = drawn;
-  const attribute = mesh.geometry.attributes.uv;
+  const attribute = mesh.geometry.attributes[name];
   if (!attribute?.array || attribute.count < vertexCount || attribute.itemSize < 2) return undefined;
   const { array, itemSize } = attribute;
   if (check.kindOf(array) === "Float32Array" && itemSize === 2 && !("data" in attribute) && !hasGaps(drawn)) {
@@ -99,6 +100,25 @@ export function readUvs(drawn: DrawnGeometry): Float32Array | undefined {
     uvs[vertex * 2 + 1] = attribute.getY(vertex);
   }
   return uvs;
+}
+
+/** Undefined where the vertices' colours have no alpha. */
+export function readAlphas(drawn: DrawnGeometry): Uint8Array | undefined {
+  const { mesh, vertexCount } = drawn;
+  const attribute = mesh.geometry.attributes.color;
+  if (!attribute?.array || attribute.count < vertexCount || attribute.itemSize !== 4) return undefined;
+  const alphas = check.allocate(Uint8ClampedArray, vertexCount + Number(hasGaps(drawn)));
+  for (let vertex = 0; vertex < vertexCount; vertex++) alphas[vertex] = attribute.getW(vertex) * 255;
+  return check.bytesOf(alphas);
+}
+
+/** One for each face. */
+export function readMaterialIndices(drawn: DrawnGeometry): Uint32Array {
+  const indices = check.allocate(Uint32Array, faceCount(drawn));
+  for (const { start, count, materialIndex = 0 } of drawn.mesh.geometry.groups) {
+    indices.fill(materialIndex, start / 3, (start + count) / 3);
+  }
+  return indices;
 }
 
 function inMemory<T extends Attribute>(attribute: T, mesh: Mesh): T {

@@ -28,15 +28,35 @@ export function forEachInstance(mesh: Mesh, materials: boolean, onInstance: OnIn
   if (ranges.length === 0) return;
   // A morphed mesh has vertices of its own even at rest, so that its id outlasts an animation.
   const isMorphed = Boolean(geometry.morphAttributes.position && mesh.morphTargetInfluences);
-  const isDeformed = !isInstancedMesh && (isMorphed || (mesh as SkinnedMesh).isSkinnedMesh === true);
+  const isDeformed = isMorphed || (mesh as SkinnedMesh).isSkinnedMesh === true;
   const drawn = { mesh, ranges, vertexCount: geometry.getAttribute("position").count, isDeformed };
   if (!isInstancedMesh) onInstance(drawn, true);
   else {
     const scratch = mesh.matrixWorld.clone();
+    const hasOwnMorphs = Boolean((mesh as InstancedMesh).morphTexture && geometry.morphAttributes.position);
     for (let id = 0; id < Math.min(count, instanceMatrix.count); id++) {
-      onInstance(drawn, true, id, scratch.fromArray(instanceMatrix.array, id * 16));
+      const own = hasOwnMorphs
+        ? { ...drawn, mesh: morphedInstance(mesh as InstancedMesh, id), isDeformed: true }
+        : drawn;
+      onInstance(own, true, id, scratch.fromArray(instanceMatrix.array, id * 16));
     }
   }
+}
+
+/** They last, since a deformed shape is known by its mesh. */
+const morphedInstances = new WeakMap<Mesh, Mesh[]>();
+
+/** The mesh with one instance's morph weights. */
+function morphedInstance(mesh: InstancedMesh, id: number): Mesh {
+  const all = morphedInstances.get(mesh) ?? [];
+  morphedInstances.set(mesh, all);
+  const instance: Mesh = all[id] ?? Object.create(mesh);
+  all[id] = instance;
+  instance.morphTargetInfluences = mesh.geometry.morphAttributes.position?.map(() => 0);
+  mesh.getMorphAt(id, instance);
+  // The texture has rows only for the `count` of the time when it was made.
+  instance.morphTargetInfluences = instance.morphTargetInfluences?.map((weight) => weight ?? 0);
+  return instance;
 }
 
 function visitBatch(mesh: BatchedMesh, onInstance: OnInstance): void {

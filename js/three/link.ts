@@ -1,15 +1,18 @@
-import type { Mesh, Object3D } from "three";
+import type { Layers, Mesh, Object3D } from "three";
 import * as check from "../check.js";
 import { init } from "../init.js";
+import { optionsOf } from "../names.js";
 import { Scene } from "../scene.js";
-import { type Store, stores } from "../store.js";
+import { type Store, stores, viewNotes } from "../store.js";
+import { AutoSync } from "./auto-sync.js";
 import { Mirror } from "./mirror.js";
+import type { Viewer } from "./states.js";
 
 export interface Link {
-  /** One object for each mesh, or each instance of one, in three.js's world space. Leave removing them to `sync`. */
+  /** One object for each mesh, or each instance of one, in three.js's world space. Leave removing them to the link. */
   readonly scene: Scene;
   /**
-   * Takes over what changed under the root: objects, transforms, visibility, instances, and edited, skinned or morphed
+   * Takes over at once what changed under the root: objects, transforms, visibility, instances, and edited, skinned or morphed
    * vertices. An edited attribute needs its `needsUpdate`. An object keeps its id for as long as its faces stay the same.
    * Given an Object3D, it looks only at that and what is below it, also where it was just added or removed. Any other
    * argument is ignored.
@@ -17,7 +20,7 @@ export interface Link {
   sync(changed?: Object3D): void;
   /** As a listener or a frame callback. */
   sync(): void;
-  /** The mesh's object, or one for each instance. Empty for a mesh that has none as of the last `sync`. */
+  /** The mesh's object, or one for each instance. Empty for a mesh that is not linked. */
   ids(mesh: Mesh): readonly number[];
   /** Where a hit's object came from. `Hit.triangle` is three.js's `faceIndex`; a batch's `batchId` is `instanceId`. */
   source(object: number): { readonly mesh: Mesh; readonly instanceId?: number };
@@ -25,23 +28,61 @@ export interface Link {
   dispose(): void;
 }
 
-/**
- * Copies the meshes under `root` into a new scene, while three.js goes on drawing. It calls `init`, and patches nothing.
- * `materials` follows `material.visible` and `material.side`. Default false.
- */
-export async function link(root: Object3D, options?: { materials?: boolean }): Promise<Link> {
+export interface LinkOptions {
+  /**
+   * Picks what three.js draws: it follows materials' `visible`, `side`, `clippingPlanes` and alpha, and layers, and
+   * passes over a mesh whose `raycast` does nothing. Default true.
+   */
+  materials?: boolean;
+  /** The link syncs by itself before a query or a widget's frame, at most once a frame (in Node, once a task). Default true. */
+  auto?: boolean;
+  /** For queries that have no view from `viewOf`, such as rays: pass `camera.layers`. Default: layer 0, as for a `Raycaster`. */
+  layers?: Layers;
+}
+
+const linkOptions = optionsOf("materials auto layers");
+
+/** Copies the meshes under `root` into a new scene, while three.js goes on drawing. It calls `init`, and patches nothing. */
+export async function link(root: Object3D, options?: LinkOptions): Promise<Link> {
   if (!root?.isObject3D) throw check.wrong("root", "a three.js Object3D", root);
-  const { materials = false } = check.optionalFields(options, "options");
-  const followsMaterials = check.flag(materials, "materials");
+  const { materials = true, auto = true, layers = { mask: 1 } } = linkOptions(options);
+  const [followsMaterials, isAuto] = [check.flag(materials, "materials"), check.flag(auto, "auto")];
+  if (typeof (layers as Layers | null)?.mask !== "number") throw check.wrong("layers", "a three.js Layers", layers);
   await init();
   const scene = new Scene();
+  const store = stores.get(scene) as Store;
   const mirror = new Mirror(scene, root, followsMaterials);
-  const requireLive = () => (stores.get(scene) as Store).requireLive();
+  const autoSync = new AutoSync(
+    isAuto,
+    () => mirror.sync(root, true),
+    () => store.watchers.size > 0,
+  );
+  const setViewer = (mask: number, clips: boolean) =>
+    autoSync.paused(() => mirror.states.setViewer(mask, clips, mirror.objects));
+  store.source = {
+    cutouts: followsMaterials,
+    catchUp: () => autoSync.catchUp(),
+    catchUpWidget: () => autoSync.catchUpWidget(),
+    hostDrew: () => autoSync.hostDrew(),
+    setView(view) {
+      if (!followsMaterials) return;
+      const viewer = view && (viewNotes.get(view) as Viewer | undefined);
+      const [mask, clips] = [(viewer ?? (layers as Layers)).mask, viewer?.clips ?? true];
+      if (!mirror.states.hasViewer(mask, clips)) setViewer(mask, clips);
+    },
+    stop() {
+      autoSync.stop();
+      mirror.objects.clear();
+    },
+  };
+  const requireLive = () => store.requireLive();
   const linked: Link = {
     scene,
     sync(changed?: Object3D) {
-      requireLive();
-      mirror.sync(changed?.isObject3D ? changed : root);
+      autoSync.paused(() => {
+        requireLive();
+        mirror.sync(changed?.isObject3D ? changed : root);
+      });
     },
     ids(mesh) {
       requireLive();
@@ -49,18 +90,17 @@ export async function link(root: Object3D, options?: { materials?: boolean }): P
       return mirror.idsOf(mesh);
     },
     source(object) {
-      requireLive();
+      // A sync could only take away the object that is asked about.
+      autoSync.paused(requireLive);
       const mirrored = mirror.objects.get(object);
       if (!mirrored) throw check.wrong("object", "the id of an object that this link holds", object);
       const { mesh, instanceId } = mirrored;
       return instanceId === undefined ? { mesh } : { mesh, instanceId };
     },
-    dispose() {
-      scene.dispose();
-      mirror.objects.clear();
-    },
+    dispose: () => scene.dispose(),
   };
   try {
+    store.source.setView(undefined);
     linked.sync();
   } catch (error) {
     linked.dispose();

@@ -1,34 +1,34 @@
 // Keeps a Scene equal to a three.js tree.
 
-import type { BufferGeometry, Mesh, Object3D } from "three";
+import type { BufferGeometry, Material, Mesh, Object3D } from "three";
+import { RaypickError, report } from "../errors.js";
 import type { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
 import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
 import { GeometryVersion } from "./geometry-version.js";
 import { forEachInstance, hasTriangles } from "./instances.js";
-import { isMaterialShown, type Side, sideOf } from "./materials.js";
+import { type Look, Looks } from "./looks.js";
+import { ignoresRays } from "./raycast-method.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
+import { type State, type Stated, States } from "./states.js";
 import { isAffine, Transforms } from "./transforms.js";
 import { Tree, type TreeNode, type Visitor } from "./tree.js";
 
-/** A mesh, or an instance of one, as the scene has it. */
-export interface Mirrored {
+/** A mesh, or an instance of one, as the scene has it. Its id is negative where it could not be added. */
+export interface Mirrored extends Stated {
   /** While it fits, the mesh is this one object with this shape. */
   version: GeometryVersion | undefined;
   /** Into the transforms. */
   offset: number;
-  name: string;
-  visible: boolean;
-  /** Undefined unless materials are followed. */
-  side: Side | undefined;
   readonly mesh: Mesh;
   readonly instanceId: number | undefined;
   readonly shape: Shape;
-  id: number;
 }
 
 /** A plain mesh's object, or else the objects by instance id. */
 type Held = Mirrored | (Mirrored | undefined)[];
+
+const ALL_LAYERS = -1;
 
 const listOf = (held: Held | undefined) => (Array.isArray(held) ? held : [held]);
 
@@ -43,44 +43,61 @@ class Plan {
 export class Mirror implements Visitor<Held> {
   /** By id. */
   readonly objects = new Map<number, Mirrored>();
+  readonly states: States;
   readonly #scene: Scene;
+  readonly #root: Object3D;
   readonly #materials: boolean;
+  readonly #looks = new Looks();
   readonly #shapes: Shapes;
   readonly #tree: Tree<Held>;
   readonly #transforms = new Transforms();
   /** The latest of each geometry, for its meshes to share. */
   readonly #versions = new WeakMap<BufferGeometry, GeometryVersion>();
+  readonly #reported = new WeakSet<Mesh>();
+  /** That of the mesh in hand. A sync of many meshes allocates none. */
+  readonly #state: State = { name: "", isShown: true, layers: ALL_LAYERS, ignoresRays: false, look: undefined };
   #plan = new Plan();
+  #skipsBadMeshes = false;
 
   constructor(scene: Scene, root: Object3D, materials: boolean) {
     this.#scene = scene;
+    this.#root = root;
     this.#materials = materials;
+    this.states = new States(scene);
     this.#shapes = new Shapes(scene);
     this.#tree = new Tree(root, this);
   }
 
   idsOf(mesh: Mesh): number[] {
-    return listOf(this.#tree.heldBy(mesh)).flatMap((mirrored) => mirrored?.id ?? []);
+    return listOf(this.#tree.heldBy(mesh)).flatMap((mirrored) => (mirrored && mirrored.id >= 0 ? mirrored.id : []));
   }
 
-  /** It reads first, then adds, and only then changes and removes, so that a bad mesh leaves the scene as it was. */
-  sync(changed: Object3D): void {
+  /**
+   * It reads first, then adds, and only then changes and removes, so that a bad mesh leaves the scene as it was. With
+   * `skipsBadMeshes`, such a mesh is reported once and left out, and the others are synced.
+   */
+  sync(changed: Object3D, skipsBadMeshes = false): void {
     const { additions, updates, removals, results } = this.#plan;
+    this.#skipsBadMeshes = skipsBadMeshes;
+    this.#noteAncestors(changed);
+    this.#noteAncestors(this.#root);
     try {
       this.#tree.walk(changed);
       for (const addition of additions) this.#add(...addition);
       for (const update of updates) update();
+      this.states.flush();
       this.#transforms.sendMoves(stores.get(this.#scene) as Store);
     } catch (error) {
       this.#transforms.dropMoves();
-      for (const [mirrored] of additions) if (mirrored.id >= 0) this.#remove(mirrored);
+      for (const [mirrored] of additions) this.#remove(mirrored);
       throw error;
     } finally {
       this.#plan = new Plan();
+      this.#looks.forget();
     }
     for (const [node, held, version] of results) {
       node.held = held;
-      if (held && !Array.isArray(held)) held.version = version;
+      if (held && !Array.isArray(held) && held.id >= 0) held.version = version;
     }
     this.#tree.forgetStrays();
     for (const mirrored of removals) this.#remove(mirrored);
@@ -89,39 +106,95 @@ export class Mirror implements Visitor<Held> {
   found(node: TreeNode<Held>, isShown: boolean): void {
     const mesh = node.object as Mesh;
     const { held } = node;
-    if (!Array.isArray(held) && held?.version?.fits(mesh, this.#materials)) {
-      this.#compare(held, mesh.matrixWorld.elements, isShown && this.#isDrawn(mesh), this.#sideOf(mesh));
-    } else if (hasTriangles(mesh)) this.#examine(node, mesh, isShown && this.#isDrawn(mesh));
-    else this.lost(node);
+    const fits = !Array.isArray(held) && held?.version?.fits(mesh, this.#materials);
+    if (fits || hasTriangles(mesh)) {
+      const state = this.#read(mesh, isShown);
+      if (!fits || state.look?.needsAttributes) this.#tryToExamine(node, mesh, state);
+      else this.#compare(held as Mirrored, mesh.matrixWorld.elements, state.isShown, state.look);
+    } else {
+      this.#looks.note(mesh);
+      this.lost(node);
+    }
   }
 
   lost(node: TreeNode<Held>): void {
     if (node.held) this.#replace(node, undefined);
   }
 
-  #isDrawn(mesh: Mesh): boolean {
-    return !this.#materials || isMaterialShown(mesh);
+  #noteAncestors(object: Object3D): void {
+    for (let above = object.parent; above; above = above.parent) this.#looks.note(above);
   }
 
-  #sideOf(mesh: Mesh): Side | undefined {
-    return this.#materials ? sideOf(mesh) : undefined;
+  #read(mesh: Mesh, isShown: boolean): State {
+    const state = this.#state;
+    state.name = mesh.name;
+    state.isShown = isShown;
+    if (!this.#materials) return state;
+    const material = mesh.material as Material | undefined;
+    state.look = this.#looks.of(mesh);
+    state.layers = mesh.layers.mask;
+    state.ignoresRays = ignoresRays(mesh);
+    // A hidden material in an array takes away only its own groups.
+    state.isShown &&= state.look.isDrawn && (Array.isArray(material) || Boolean(material?.visible));
+    // Glass that picks pass through must not hide the paint on what they reach.
+    if (state.ignoresRays && material?.transparent) state.isShown = false;
+    return state;
   }
 
-  #examine(node: TreeNode<Held>, mesh: Mesh, isShown: boolean): void {
-    const [plan, before, side, product] = [this.#plan, listOf(node.held), this.#sideOf(mesh), mesh.matrixWorld.clone()];
+  #tryToExamine(node: TreeNode<Held>, mesh: Mesh, state: State): void {
+    const { additions, updates } = this.#plan;
+    const counts = [additions.length, updates.length] as const;
+    try {
+      this.#examine(node, mesh, state);
+    } catch (error) {
+      this.#refuse(mesh, error);
+      [additions.length, updates.length] = counts;
+      this.lost(node);
+    }
+  }
+
+  #refuse(mesh: Mesh, error: unknown): void {
+    const isOfMesh = error instanceof RaypickError && (error.code === "invalid-argument" || error.code === "too-large");
+    if (!this.#skipsBadMeshes || !isOfMesh) throw error;
+    if (!this.#reported.has(mesh)) report(error);
+    this.#reported.add(mesh);
+  }
+
+  #examine(node: TreeNode<Held>, mesh: Mesh, state: State): void {
+    const [plan, before, product] = [this.#plan, listOf(node.held), mesh.matrixWorld.clone()];
     const instances: Mirrored[] = [];
     let lastDrawn: DrawnGeometry | undefined;
     let shape: Shape | undefined;
     forEachInstance(mesh, this.#materials, (drawn, isInstanceShown, instanceId, local) => {
-      if (!shape || drawn !== lastDrawn) shape = this.#shapes.find(drawn, this.#tree.round, plan.updates);
+      if (!shape || drawn !== lastDrawn) {
+        shape = this.#shapes.find(drawn, this.#tree.round, plan.updates);
+        if (state.look?.needsAttributes) this.#shapes.supply(shape, drawn, state.look, plan.updates);
+      }
       lastDrawn = drawn;
       const { elements } = local ? product.multiplyMatrices(mesh.matrixWorld, local) : mesh.matrixWorld;
+      const look = state.look && local && local.determinant() < 0 ? state.look.mirrored : state.look;
       let mirrored = before[instanceId ?? 0];
-      if (mirrored?.shape === shape) this.#compare(mirrored, elements, isShown && isInstanceShown, side);
-      else {
+      if (mirrored?.shape === shape && mirrored.id >= 0) {
+        this.#compare(mirrored, elements, state.isShown && isInstanceShown, look);
+      } else {
         const transform = isAffine(elements) ? [...elements] : undefined;
-        const visible = isShown && isInstanceShown && transform !== undefined;
-        mirrored = { version: undefined, offset: -1, name: mesh.name, visible, side, mesh, instanceId, shape, id: -1 };
+        const isShown = state.isShown && isInstanceShown && transform !== undefined;
+        const { name, layers, ignoresRays } = state;
+        // Spelt out, since an engine keeps only the fields of a literal within the object itself.
+        mirrored = {
+          version: undefined,
+          offset: -1,
+          name,
+          isShown,
+          layers,
+          ignoresRays,
+          look,
+          mesh,
+          instanceId,
+          shape,
+          id: -1,
+          given: undefined,
+        };
         plan.additions.push([mirrored, drawn, transform]);
       }
       instances[instanceId ?? 0] = mirrored;
@@ -146,34 +219,44 @@ export class Mirror implements Visitor<Held> {
     this.#plan.results.push([node, held, version]);
   }
 
-  /** A matrix that is not affine hides its object, and leaves the others working. */
-  #compare(mirrored: Mirrored, matrix: number[], isShown: boolean, side: Side | undefined): void {
-    const visible = this.#transforms.follow(mirrored.offset, matrix) && isShown;
-    const { name } = mirrored.mesh;
-    if (visible !== mirrored.visible || side !== mirrored.side || name !== mirrored.name) {
-      this.#restate(mirrored, { name, visible, side });
+  /** With the mesh in hand. A matrix that is not affine hides its object, and leaves the others working. */
+  #compare(mirrored: Mirrored, matrix: number[], isDrawn: boolean, look: Look | undefined): void {
+    const isShown = this.#transforms.follow(mirrored.offset, matrix) && isDrawn;
+    const { name, layers, ignoresRays } = this.#state;
+    if (
+      isShown !== mirrored.isShown ||
+      name !== mirrored.name ||
+      layers !== mirrored.layers ||
+      ignoresRays !== mirrored.ignoresRays ||
+      (look !== mirrored.look && !look?.equals(mirrored.look as Look))
+    ) {
+      this.#restate(mirrored, { name, isShown, layers, ignoresRays, look });
     }
   }
 
   /** Apart from `#compare`, which would otherwise allocate this closure's scope on every call. */
-  #restate(mirrored: Mirrored, state: Pick<Mirrored, "name" | "visible" | "side">): void {
-    this.#plan.updates.push(() => {
-      this.#scene.update(mirrored.id, { ...state, name: String(state.name) });
-      Object.assign(mirrored, state);
-    });
+  #restate(mirrored: Mirrored, state: State): void {
+    this.#plan.updates.push(() => this.states.give(Object.assign(mirrored, state)));
   }
 
   #add(mirrored: Mirrored, drawn: DrawnGeometry, transform: number[] | undefined): void {
-    const { name, visible, side, shape } = mirrored;
-    const [twin, state] = [anyId(shape), { name: String(name), visible, side, transform }];
+    const { shape } = mirrored;
+    const [twin, state] = [anyId(shape), { ...this.states.first(mirrored), transform }];
     const read = () => ({ positions: readPositions(drawn), indices: readIndices(drawn), uvs: readUvs(drawn) });
-    mirrored.id = twin === undefined ? this.#scene.add({ ...read(), ...state }) : this.#scene.instance(twin, state);
+    try {
+      mirrored.id = twin === undefined ? this.#scene.add({ ...read(), ...state }) : this.#scene.instance(twin, state);
+    } catch (error) {
+      this.#refuse(mirrored.mesh, error);
+      return;
+    }
     shape.ids.add(mirrored.id);
     this.objects.set(mirrored.id, mirrored);
     mirrored.offset = this.#transforms.add(mirrored.id, transform);
+    this.states.give(mirrored);
   }
 
   #remove(mirrored: Mirrored): void {
+    if (mirrored.id < 0) return;
     this.#scene.remove(mirrored.id);
     mirrored.shape.ids.delete(mirrored.id);
     this.objects.delete(mirrored.id);

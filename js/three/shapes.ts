@@ -1,8 +1,25 @@
 // Knows which objects of a linked scene share a geometry, and whether that geometry is still as three.js has it.
 
+import { type AttributeValues, type SurfaceAttribute, setAttribute } from "../host-materials.js";
 import type { Scene } from "../scene.js";
-import { type Fingerprint, faceFingerprint, isSame, uvFingerprint, vertexFingerprint } from "./fingerprint.js";
-import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
+import { type Store, stores } from "../store.js";
+import {
+  type Fingerprint,
+  faceFingerprint,
+  isSame,
+  uvFingerprint,
+  versionOf,
+  vertexFingerprint,
+} from "./fingerprint.js";
+import {
+  type DrawnGeometry,
+  readAlphas,
+  readIndices,
+  readMaterialIndices,
+  readPositions,
+  readUvs,
+} from "./geometry.js";
+import type { Look } from "./looks.js";
 
 export interface Shape {
   /** The objects that show it. */
@@ -10,6 +27,8 @@ export interface Shape {
   faces: Fingerprint;
   vertices: Fingerprint;
   uvs: Fingerprint;
+  /** Those that some material has needed, with the sync that last looked at each. */
+  attributes?: Map<SurfaceAttribute, { fingerprint?: Fingerprint; round: number }>;
   /** The last sync that looked at it. */
   round: number;
 }
@@ -59,6 +78,34 @@ export class Shapes {
     shape.faces = faces;
     shape.round = round;
     return shape;
+  }
+
+  /** Adds to `pending` what a look needs of the geometry, where the shape lacks it or it has changed. */
+  supply(shape: Shape, drawn: DrawnGeometry, look: Look, pending: (() => void)[]): void {
+    const { attributes, groups } = drawn.mesh.geometry;
+    const follow = (name: SurfaceAttribute, fingerprint: Fingerprint, read: () => AttributeValues | undefined) => {
+      shape.attributes ??= new Map();
+      const known = shape.attributes.get(name) ?? { round: -1 };
+      // Of two meshes that need different values, the first has its way in every sync.
+      if (known.round === shape.round) return;
+      shape.attributes.set(name, Object.assign(known, { round: shape.round }));
+      if (known.fingerprint && isSame(known.fingerprint, fingerprint)) return;
+      const values = read();
+      pending.push(() => {
+        const id = anyId(shape);
+        if (id !== undefined) setAttribute(stores.get(this.#scene) as Store, id, name, values);
+        known.fingerprint = fingerprint;
+      });
+    };
+    if (look.surfaces.length > 1) {
+      const fingerprint = groups.flatMap(({ start, count, materialIndex }) => [start, count, materialIndex]);
+      follow("material", fingerprint, () => readMaterialIndices(drawn));
+    }
+    if (look.channel > 0) {
+      const name = `uv${look.channel}`;
+      follow("second-uv", [attributes[name], versionOf(attributes[name])], () => readUvs(drawn, name));
+    }
+    if (look.hasVertexAlpha) follow("alpha", [attributes.color, versionOf(attributes.color)], () => readAlphas(drawn));
   }
 
   /** An index that is uploaded again is often the same, as when a batch grows, and then the ids can stay. */

@@ -1,7 +1,9 @@
 import type { Camera, Vector4 } from "three";
 import * as check from "../check.js";
+import { viewNotes } from "../store.js";
 import type { View } from "../types.js";
 import { updateMatrices } from "./matrices.js";
+import type { Viewer } from "./states.js";
 
 /** three.js's `WebGPUCoordinateSystem`. */
 const ZERO_TO_ONE_DEPTH = 2001;
@@ -10,6 +12,7 @@ const ZERO_TO_ONE_DEPTH = 2001;
 interface Renderer {
   readonly domElement: { readonly height: number };
   readonly xr?: { readonly isPresenting: boolean };
+  readonly localClippingEnabled?: boolean;
   getPixelRatio(): number;
   getViewport(target: Vector4): Vector4;
   getRenderTarget(): { readonly viewport: Vector4; readonly height: number } | null;
@@ -25,12 +28,14 @@ export function viewOf(camera: Camera, renderer: Renderer): View {
   // The renderer never updates the cameras of an ArrayCamera, and in XR their matrices include a rig that is not their parent.
   const isPlacedByOthers = camera.viewport || ("isArrayCamera" in camera && renderer.xr?.isPresenting);
   if (camera.parent || !isPlacedByOthers) updateMatrices(camera);
-  return {
+  const view: View = {
     view: [...camera.matrixWorldInverse.elements],
     projection: [...camera.projectionMatrix.elements],
     viewport: ("isWebGPURenderer" in renderer ? viewportFromTop : viewportFromBottom)(camera, renderer),
     depth: camera.reversedDepth ? [1, 0] : camera.coordinateSystem === ZERO_TO_ONE_DEPTH ? [0, 1] : [-1, 1],
   };
+  viewNotes.set(view, { mask: camera.layers.mask, clips: renderer.localClippingEnabled !== false } satisfies Viewer);
+  return view;
 }
 
 /** In CSS pixels. `getCurrentViewport` would not do: it is empty until the renderer is first given a size. */

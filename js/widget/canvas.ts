@@ -29,6 +29,8 @@ export interface WidgetCanvas {
   readonly keys: string;
   /** These hold, whatever the page gives. */
   readonly fixedOptions: Partial<OptionsRecord>;
+  /** The view of the renderer that draws, where that is another. */
+  readonly hostView?: View;
   /** From now on the owner is handed the input events of these types. */
   start(owner: CanvasOwner, types: readonly string[]): void;
   stop(owner: CanvasOwner, types: readonly string[]): void;

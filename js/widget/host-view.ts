@@ -2,6 +2,7 @@
 
 import { sendView } from "../block.js";
 import * as check from "../check.js";
+import { viewNotes } from "../store.js";
 import type { View } from "../types.js";
 
 /** A checked copy, with the fields that were given. */
@@ -14,6 +15,7 @@ export function copyView(value: unknown): View {
     ...(depth !== undefined && { depth: check.numbers(depth, "the view's depth", 2) as [number, number] }),
   };
   sendView(copy);
+  viewNotes.set(copy, viewNotes.get(value as object));
   return copy;
 }
 

@@ -36,6 +36,10 @@ export class HostedCanvas implements WidgetCanvas {
     return this.#overlay.outermost;
   }
 
+  get hostView(): View {
+    return this.#view.view;
+  }
+
   start(owner: CanvasOwner, types: readonly string[]): void {
     const host = this.target;
     this.#interceptor = new InputInterceptor(host, types, owner);

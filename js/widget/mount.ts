@@ -24,6 +24,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   readonly labels = new DimensionLabels();
   isInert = false;
   #core: WidgetCore | undefined;
+  readonly #store: Store;
   readonly #guard: TrapGuard;
   readonly #window: Window & typeof globalThis;
   readonly #deliver: Deliver;
@@ -40,6 +41,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #failure: RaypickError | undefined;
   #pointerIsOver = false;
+  #isUnattended = false;
   /** The page has written the canvas's attributes since it was last measured. */
   #isRestyled = false;
 
@@ -48,6 +50,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     if (hasOwner(element)) throw invalid("the canvas already has a Widget; dispose that one first");
     makeRoom();
     const scene = store.requireLive();
+    this.#store = store;
     this.#guard = store.guard;
     this.#core = store.guard.run(() => new WidgetCore(element, scene, options, hasContext(element)));
     this.canvas = canvas;
@@ -107,6 +110,10 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
 
   #refresh(measures: boolean): void {
     this.requireLive();
+    const { source } = this.#store;
+    if (this.#isUnattended) source?.catchUpWidget();
+    else source?.catchUp();
+    source?.setView(this.canvas.hostView);
     this.#rewritten(this.#rewrites.takeRecords());
     const isDue = measures || this.#isRestyled;
     if (isDue) this.call((core) => this.canvas.prepare?.(core));
@@ -264,10 +271,13 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   /** A failure here has no caller, and must not stop the widget. A trap does, and is reported once. */
   #unattended(work: () => void): void {
     if (this.#guard.hasTrapped) return;
+    const wasUnattended = this.#isUnattended;
+    this.#isUnattended = true;
     try {
       work();
     } catch (error) {
       report(error);
     }
+    this.#isUnattended = wasUnattended;
   }
 }

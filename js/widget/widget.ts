@@ -144,6 +144,9 @@ export class Widget extends EventTarget {
   set view(view: View) {
     this.#mount.requireLive();
     this.#mount.canvas.setView(this.#mount, view);
+    // A host sets it in each frame, also when only its meshes have moved.
+    this.#store.source?.hostDrew();
+    this.#store.source?.setView(this.#mount.canvas.hostView);
   }
 
   /** Setting it sends no `select` event. */

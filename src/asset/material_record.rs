@@ -72,6 +72,7 @@ impl MaterialRecord {
             metallic: self.metallic,
             roughness: self.roughness,
             transmission: self.transmission,
+            host: None,
         }
     }
 }

@@ -25,6 +25,11 @@ impl ImageCore {
         Ok(Self(Rc::new(Image { width, height, alpha: array(alpha)?, pixels })))
     }
 
+    /// One that has no colours.
+    pub fn of_alpha(width: u32, height: u32, alpha: &Uint8Array) -> Result<ImageCore> {
+        Ok(Self(Rc::new(Image { width, height, alpha: array(alpha)?, pixels: Box::new(()) })))
+    }
+
     pub fn downgrade(&self) -> WeakImage {
         WeakImage(Rc::downgrade(&self.0))
     }

@@ -18,6 +18,8 @@ mod block;
 #[cfg(feature = "widget")]
 mod brep;
 #[cfg(feature = "widget")]
+mod host_materials;
+#[cfg(feature = "widget")]
 mod image;
 #[cfg(feature = "widget")]
 mod nodes;

@@ -7,11 +7,13 @@
 //! A reader makes the lists, whose textures name images by number. On the page, each decoded image
 //! becomes an `Image`, `Material::bind` puts those in, and `Change::materials` gives a list to an object.
 
+mod host;
 mod image;
 mod texture;
 
 use std::rc::Rc;
 
+pub use host::HostRules;
 pub use image::Image;
 pub use texture::{Sampler, Texture, Wrap};
 
@@ -54,6 +56,8 @@ pub struct Material {
     pub roughness: f32,
     /// From 0 to 1. It is drawn as translucency, and cuts nothing away.
     pub transmission: f32,
+    /// Only in a scene that follows another renderer's.
+    pub host: Option<Box<HostRules>>,
 }
 
 impl Material {
@@ -71,6 +75,7 @@ impl Material {
         metallic: 0.0,
         roughness: 1.0,
         transmission: 0.0,
+        host: None,
     };
 
     pub fn textures(&self) -> [Option<&Texture>; 3] {
@@ -97,7 +102,8 @@ impl Material {
 
     /// `has_vertex_alpha` is of the mesh, here and below.
     pub fn may_cut(&self, has_vertex_alpha: bool) -> bool {
-        self.cuts(0.0) && (has_vertex_alpha || self.cuts(1.0) || self.alpha_source().is_some())
+        (self.cuts(0.0) && (has_vertex_alpha || self.cuts(1.0) || self.alpha_source().is_some()))
+            || self.host.as_ref().is_some_and(|rules| rules.has_planes())
     }
 
     pub fn opacity_by_transmission(&self) -> f32 {

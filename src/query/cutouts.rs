@@ -1,9 +1,9 @@
 //! Where materials leave holes in a surface, as the picture shows them.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 use super::filter::Filter;
-use crate::material::{AlphaMode, Material, Texture};
+use crate::material::{AlphaMode, Material, Side, Texture};
 use crate::mesh::Semantic;
 use crate::scene::Placed;
 
@@ -26,7 +26,22 @@ fn uv_for(texture: &Texture, placed: &Placed, triangle: u32, weights: DVec3) -> 
 fn alpha_at(material: &Material, placed: &Placed, triangle: u32, weights: DVec3) -> f64 {
     let of_texture = |texture: &Texture| Some(texture.alpha_at(uv_for(texture, placed, triangle, weights)?));
     let of_vertices = placed.shape.mesh().value_at(Semantic::Alpha, triangle, weights);
-    material.alpha_source().and_then(of_texture).unwrap_or(1.0) * of_vertices.map_or(1.0, |alpha| alpha.x)
+    let of_vertices = of_vertices.filter(|_| material.host.as_ref().is_none_or(|rules| rules.has_vertex_alpha));
+    let second = material.host.as_ref().and_then(|rules| rules.second_alpha.as_ref());
+    material.alpha_source().and_then(of_texture).unwrap_or(1.0)
+        * second.and_then(of_texture).unwrap_or(1.0)
+        * of_vertices.map_or(1.0, |alpha| alpha.x)
+}
+
+/// The side that an object shows of one of its triangles.
+#[inline]
+pub(super) fn side_of(placed: &Placed, triangle: u32) -> Side {
+    if placed.object.sides_differ { side_by_material(placed, triangle) } else { placed.object.side }
+}
+
+#[cold]
+fn side_by_material(placed: &Placed, triangle: u32) -> Side {
+    material_of(placed, triangle).and_then(|material| material.host.as_ref()).map_or(Side::Both, |rules| rules.side)
 }
 
 /// How often a triangle's sides are to be halved before its parts are as fine as its holes.
@@ -61,7 +76,11 @@ impl Filter {
         if let Some(material) = material_of(placed, triangle) {
             let is_opaque = material.alpha_mode == AlphaMode::Opaque;
             let alpha = if is_opaque { 1.0 } else { alpha_at(material, placed, triangle, weights) };
-            if material.cuts(alpha) {
+            let point = || {
+                let [a, b, c] = placed.shape.mesh().corners(triangle);
+                placed.frame.point_to_world(DMat3::from_cols(a, b, c) * weights)
+            };
+            if material.cuts(alpha) || material.host.as_ref().is_some_and(|rules| !rules.keeps(point())) {
                 return true;
             }
             if material.alpha_mode == AlphaMode::Blend {

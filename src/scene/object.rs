@@ -104,6 +104,8 @@ pub struct Object {
     pub opacity: f64,
     /// The side that is drawn and hit.
     pub side: Side,
+    /// Its materials' `HostRules` say which side of each triangle is hit.
+    pub sides_differ: bool,
     pub materials: Option<Materials>,
     pub(super) clip: Option<Box<OwnClip>>,
     pub transform: DAffine3,
@@ -123,6 +125,7 @@ impl Object {
             color: ObjectColor::usual_for(shape),
             opacity: 1.0,
             side: Side::Both,
+            sides_differ: false,
             materials: None,
             clip: None,
             transform: DAffine3::IDENTITY,

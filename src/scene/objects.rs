@@ -10,7 +10,7 @@ use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Parts, Shape, TriangleSet};
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
-use crate::material::{Image, Material, Materials};
+use crate::material::{Image, Material, Materials, Side};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Coordinates, MeshEdit};
 use crate::work::Budget;
@@ -227,6 +227,18 @@ impl Scene {
         raise(&mut self.revisions.transforms, true);
         self.journal.note(slot);
         self.update_frame(slot, shape_slot);
+        Ok(())
+    }
+
+    /// Gives one object other materials, or none.
+    pub fn set_materials(&mut self, id: u32, materials: Option<Materials>) -> Result<()> {
+        let (slot, shape_slot) = self.find(id)?;
+        self.shared_mut(shape_slot).shape.is_textured |= materials.as_ref().is_some_and(has_images);
+        let object = &mut self.objects[slot];
+        raise(&mut self.revisions.structure, object.materials.is_some() || materials.is_some());
+        object.materials = materials;
+        let has_side = |material: &Material| material.host.as_ref().is_some_and(|rules| rules.side != Side::Both);
+        object.sides_differ = object.material_list().iter().any(has_side);
         Ok(())
     }
 

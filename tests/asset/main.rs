@@ -35,6 +35,7 @@ fn material_lists() -> Vec<Vec<Material>> {
         metallic: 0.5,
         roughness: 0.6,
         transmission: 0.7,
+        host: None,
     };
     let unnamed = Material { name: Some(String::new()), alpha_mode: AlphaMode::Blend, ..Material::PLAIN };
     vec![vec![full.clone()], vec![Material::PLAIN, unnamed, full]]

@@ -24,6 +24,9 @@ import {
   withPositions,
 } from "../support/three-trees.mjs";
 
+/** Each test is of the syncs that it calls. */
+const BY_HAND = { auto: false };
+
 const stretch = (attribute) => {
   for (let vertex = 0; vertex < attribute.count; vertex++) attribute.setX(vertex, attribute.getX(vertex) * 1.4);
   attribute.needsUpdate = true;
@@ -62,7 +65,7 @@ const CHANGES_THAT_KEEP_IDS = {
 for (const [change, [make, apply]] of Object.entries(CHANGES_THAT_KEEP_IDS)) {
   test(`sync follows ${change} and keeps the ids`, async () => {
     const root = make();
-    const linked = await link(root);
+    const linked = await link(root, BY_HAND);
     const ids = idsOf(linked);
     apply(root);
     assertAgrees(linked, root);
@@ -100,7 +103,7 @@ const CHANGES_OF_OBJECTS = {
 for (const [change, [make, apply, ids]] of Object.entries(CHANGES_OF_OBJECTS)) {
   test(`sync follows ${change} and leaves the other ids alone`, async () => {
     const root = make();
-    const linked = await link(root);
+    const linked = await link(root, BY_HAND);
     apply(root);
     assertAgrees(linked, root);
     assert.deepEqual(idsOf(linked), ids);
@@ -109,7 +112,7 @@ for (const [change, [make, apply, ids]] of Object.entries(CHANGES_OF_OBJECTS)) {
 
 test("sync(changed) looks only at that branch, and any other argument at all", async () => {
   const root = nested();
-  const [linked, [outer, box]] = [await link(root), root.children];
+  const [linked, [outer, box]] = [await link(root, BY_HAND), root.children];
   const xOf = (mesh) => linked.scene.object(linked.ids(mesh)[0]).transform[12];
   const [inner, before] = [outer.children[0].children[0], xOf(box)];
   for (const mesh of [outer, box]) mesh.position.x += 1;
@@ -138,7 +141,7 @@ test("random edits, each followed by a sync of what changed, leave what a new li
       at % 4 ? meshOf(oneOf(geometries)) : at ? new THREE.Group() : instanced(3),
     );
     const isWithin = (object, above) => Boolean(object) && (object === above || isWithin(object.parent, above));
-    const linked = await link(root, { materials: true });
+    const linked = await link(root, BY_HAND);
     // Each returns the objects of which a sync of any one must do.
     const edits = [
       (object) => [object.applyMatrix4(matrixFrom(random)) ?? object],
@@ -162,11 +165,7 @@ test("random edits, each followed by a sync of what changed, leave what a new li
         for (let left = 5; left > 0; left--) oneOf(edits)(oneOf(objects));
         linked.sync();
       }
-      const [found, fresh, label] = [
-        contentOf(linked),
-        await link(root, { materials: true }),
-        `seed ${seed}, step ${step}`,
-      ];
+      const [found, fresh, label] = [contentOf(linked), await link(root, BY_HAND), `seed ${seed}, step ${step}`];
       assert.deepEqual(found, contentOf(fresh), label);
       assert.equal(idsOf(linked).length, idsOf(fresh).length, label);
       fresh.dispose();
@@ -181,7 +180,7 @@ test("random edits, each followed by a sync of what changed, leave what a new li
 
 test("a sync leaves the world matrices that three.js's own update would", async () => {
   const [root, twin] = [0, 1].map(() => groupOf(nested(), skinned(), new THREE.PerspectiveCamera().add(nested())));
-  const linked = await link(root);
+  const linked = await link(root, BY_HAND);
   const matricesOf = (top) =>
     top
       .getObjectsByProperty("isObject3D", true)
@@ -194,7 +193,7 @@ test("a sync leaves the world matrices that three.js's own update would", async 
 
 test("a mesh that leaves and comes back is hit again", async () => {
   const root = nested();
-  const [linked, [child]] = [await link(root), root.children];
+  const [linked, [child]] = [await link(root, BY_HAND), root.children];
   root.remove(child);
   linked.sync();
   assert.throws(() => linked.source(0), failure("invalid-argument"));
@@ -203,7 +202,7 @@ test("a mesh that leaves and comes back is hit again", async () => {
 
 test("a sync with nothing changed reads no vertices and makes no change", async (context) => {
   const root = groupOf(nested(), instanced(), batched(), skinned(), morphed(true), withPositions(interleaved));
-  const linked = await link(root);
+  const linked = await link(root, BY_HAND);
   const spies = [
     ...["add", "instance", "update", "remove", "geometry"].map((name) => context.mock.method(linked.scene, name)),
     context.mock.method(THREE.Vector3.prototype, "fromBufferAttribute"),
@@ -218,7 +217,7 @@ test("a sync with nothing changed reads no vertices and makes no change", async 
 test("a NaN transform hides its mesh until it is mended", async () => {
   const mesh = meshOf(knot());
   mesh.position.x = Number.NaN;
-  const linked = await link(mesh);
+  const linked = await link(mesh, BY_HAND);
   assert.equal(linked.scene.objects()[0].visible, false);
   mesh.position.x = 0;
   assertAgrees(linked, mesh);

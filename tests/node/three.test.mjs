@@ -34,7 +34,8 @@ for (const [side, threeSide] of Object.entries({ front: THREE.FrontSide, back: T
   test(`side "${side}" equals that side of a material, also when mirrored`, async () => {
     const root = nested();
     root.traverse((object) => Object.assign(object, { material: new THREE.MeshBasicMaterial({ side: threeSide }) }));
-    assertAgrees(await link(root), root, { side });
+    assertAgrees(await link(root, { materials: false }), root, { side });
+    assertAgrees(await link(root), root);
   });
 }
 
@@ -62,8 +63,8 @@ test("with materials, what is drawn is hit: not the plane of TransformControls, 
   root.add(handle, new TransformControls(camera).attach(handle).getHelper());
   const hitBy = ({ scene, source }, x) =>
     source(scene.raycast({ origin: [x, 0, 12], direction: [0, 0, -1] }).object).mesh;
-  assert.equal(hitBy(await link(root), 1.4).type, "TransformControlsPlane");
-  const linked = await link(root, { materials: true });
+  assert.equal(hitBy(await link(root, { materials: false }), 1.4).type, "TransformControlsPlane");
+  const linked = await link(root);
   assert.ok(hitBy(linked, 1.4) === product && hitBy(linked, 4) === room);
 
   root.remove(root.children[3]);
@@ -78,7 +79,7 @@ test("with materials, what is drawn is hit: not the plane of TransformControls, 
 test("with materials, a hidden material takes away its groups, and groups that agree have their side", async () => {
   const materials = [0, 1].map(() => new THREE.MeshBasicMaterial());
   const mesh = meshOf(withGroups(knot()), materials);
-  const linked = await link(mesh, { materials: true });
+  const linked = await link(mesh);
   assertAgrees(linked, mesh);
   materials[1].side = THREE.BackSide;
   linked.sync();
@@ -143,7 +144,7 @@ test("lines, points, empty meshes and geometry that a shader places are passed o
 
 test("a bad mesh is refused by name and leaves the scene as it was", async () => {
   const root = nested();
-  const linked = await link(root);
+  const linked = await link(root, { auto: false });
   const before = linked.scene.objects();
   const bad = Object.assign(meshOf(new THREE.BoxGeometry().setIndex([0, 1, 500])), { name: "bolt" });
   root.add(meshOf(knot()), bad).remove(root.children[1]).translateX(0.5);

@@ -41,7 +41,6 @@ export async function overThree({ controlsOnParent, ...options } = {}) {
   const linked = await link(world);
   const render = () => {
     renderer.render(world, camera);
-    linked.sync();
     widget.view = viewOf(camera, renderer);
   };
   renderer.render(world, camera);

@@ -5,6 +5,7 @@ use glam::{DMat3, Vec4};
 use crate::bvh::{Leaf, RayWalk, Stack};
 use crate::geom::{Crossing, Prefilter, Ray, ShearedRay, Span, cross_triangle, tie_margin};
 use crate::mesh::Corners;
+use crate::query::cutouts::side_of;
 use crate::query::descent::Participants;
 use crate::query::filter::Filter;
 use crate::scene::{Placed, Scene, Shape};
@@ -106,7 +107,7 @@ impl<'a> RaySearch<'a, '_, '_> {
             && self.span.near <= crossing.distance
             && crossing.distance <= self.span.far
             && self.filter.side.admits(crossing.front_facing)
-            && (placed.object.side.admits(crossing.front_facing) || self.ignores_state)
+            && (side_of(&placed, triangle).admits(crossing.front_facing) || self.ignores_state)
             && (placed.is_all_there() || self.is_there(&placed, triangle, &crossing))
             && !self.filter.passes(&placed, triangle, crossing.weights)
         {

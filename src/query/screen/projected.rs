@@ -6,6 +6,7 @@ use super::view_volume::ViewVolume;
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Clipping, Plane, Polygon, Region, area_vector};
+use crate::query::cutouts::side_of;
 use crate::query::descent::Participants;
 use crate::query::filter::{Filter, Side};
 use crate::scene::{Placed, Scene};
@@ -28,7 +29,7 @@ pub struct ProjectedObject<'a, 'v> {
 impl ProjectedObject<'_, '_> {
     #[inline]
     fn takes_both_sides(&self) -> bool {
-        self.side == Side::Both && self.placed.object.side == Side::Both
+        self.side == Side::Both && self.placed.object.side == Side::Both && !self.placed.object.sides_differ
     }
 
     /// Whether every triangle takes part, whatever its corners.
@@ -47,14 +48,14 @@ impl ProjectedObject<'_, '_> {
     pub fn admits(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
         self.admits_all()
             || (self.placed.takes_part(triangle)
-                && self.shows_side(corners)
+                && self.shows_side(triangle, corners)
                 && !self.placed.object.clip().is_some_and(|clip| clip.removes(corners)))
     }
 
-    fn shows_side(&self, corners: &[DVec3; 3]) -> bool {
+    fn shows_side(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
         let facing = area_vector(corners).dot(self.volume.eye.truncate() - corners[0] * self.volume.eye.w);
         self.takes_both_sides()
-            || (facing != 0.0 && self.side.admits(facing > 0.0) && self.placed.object.side.admits(facing > 0.0))
+            || (facing != 0.0 && self.side.admits(facing > 0.0) && side_of(&self.placed, triangle).admits(facing > 0.0))
     }
 
     /// Only meaningful for a point that `keeps` accepts.

@@ -7,12 +7,11 @@ const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const tool = document.querySelector("select") as HTMLSelectElement;
 
 const { renderer, camera, balls, render } = createWorld(canvas);
-const linked = await link(balls, { materials: true });
+const linked = await link(balls);
 const widget = Widget.over(canvas, { scene: linked.scene, view: viewOf(camera, renderer), tool: tool.value as Tool });
 
 renderer.setAnimationLoop((time) => {
   render(time);
-  linked.sync(balls);
   widget.view = viewOf(camera, renderer);
 });
 
