@@ -9,7 +9,7 @@ import { assertNear } from "../support/assertions.mjs";
 import { drag, holding } from "../support/browser-input.mjs";
 import { BOX_BUFFER, binaryPly, binaryStl, boxesGltf, PUMP_NODES, plateWithHole } from "../support/files.mjs";
 import { cube, knot } from "../support/meshes.mjs";
-import { turned } from "../support/solids.mjs";
+import { arc, box, flipped, pocketBlock, turned } from "../support/solids.mjs";
 import { install } from "./support/install.mjs";
 import { blockOf, recipe } from "./support/manual.mjs";
 import { clickNearMiddle, openPage, serveFor, until } from "./support/pages.mjs";
@@ -24,6 +24,7 @@ const imports = {
   "occt-import-js": "data:text/javascript,export default occtimportjs",
 };
 const CANVAS = '<canvas id="canvas" style="width: 400px; height: 400px"></canvas>';
+const stlOf = (triangles) => binaryStl({ positions: triangles.flat(2), indices: [...triangles.flat().keys()] });
 const TYPES = { html: "text/html", js: "text/javascript", wasm: "application/wasm" };
 
 /** Opens `files["index.html"]`. Those under private/ need the token. `logs` gathers what the page prints. */
@@ -75,6 +76,35 @@ test("recipe: faces are tagged, and a hole has its diameter", async (context) =>
     ["plane", 64],
     ["hole, diameter 5.00", 64],
   ]);
+});
+
+test("recipe: an inside fillet has its radius, and is no hole, nor is the end of a slot", async (context) => {
+  const sheetOf = (profile) =>
+    profile.slice(1).flatMap(([x, y], at) => {
+      const [a, b, c, d] = [
+        [...profile[at], -9],
+        [x, y, -9],
+        [x, y, 9],
+        [...profile[at], 9],
+      ];
+      return [
+        [a, c, b],
+        [a, d, c],
+      ];
+    });
+  const profiles = {
+    "fillet, radius 3.00": [[-3, 4], ...arc([0, 0], 3, 180, 270, 12), [4, -3]],
+    cylinder: arc([0, 0], 3, 135, 315, 24),
+  };
+  for (const [tag, profile] of Object.entries(profiles)) {
+    const { page, canvas } = await cook(context, "Tag faces", { "part.stl": stlOf(sheetOf(profile)) });
+    for (let away = 0; away <= 60; away += 12) await clickNearMiddle(canvas, -away, away);
+    const tags = await page.evaluate(() => Object.keys(recipe.tags));
+    assert.deepEqual(
+      tags.filter((name) => name !== "plane"),
+      [tag],
+    );
+  }
 });
 
 test("recipe: holes are listed, and two of them dimensioned", async (context) => {
@@ -169,16 +199,33 @@ test("recipe: labels exclude each other, and are erased, undone and saved", asyn
   assert.deepEqual(await saved(), [stroke, []]);
 });
 
+/** The recipe's thickness where each ray, as an origin and a direction, meets the map. */
+const thicknessAt = (page, ...rays) =>
+  page.evaluate(
+    (all) => all.map(([origin, direction]) => recipe.thickness[recipe.scene.raycast({ origin, direction }).triangle]),
+    rays,
+  );
+
 test("recipe: a slab's heat map has its three thicknesses", async (context) => {
   const slab = { ...cube(), positions: cube().positions.map((value, at) => value * [6, 4, 0.25][at % 3]) };
   const { page, canvas } = await cook(context, "A wall-thickness", { "part.stl": binaryStl(slab) });
-  const thickness = await page.evaluate(() => [...recipe.thickness].sort((a, b) => a - b));
-  assertNear(
-    thickness,
-    [0.5, 8, 12].flatMap((value) => Array(4).fill(value)),
-    1e-6,
+  const found = await page.evaluate(() => [...new Set(Array.from(recipe.thickness, (value) => value.toFixed(5)))]);
+  assert.deepEqual(
+    found.map(Number).sort((a, b) => a - b),
+    [0.5, 8, 12],
   );
   await until(async () => (await countPixels(canvas)).red > 1000);
+});
+
+test("recipe: the heat map finds a pocket's thin floor, and a cavity, under large triangles", async (context) => {
+  const cavity = flipped(box([20, 25, 2], [30, 35, 20]));
+  const { page } = await cook(context, "A wall-thickness", { "part.stl": stlOf([...pocketBlock(), ...cavity]) });
+  const upAt = (x, y) => [
+    [x, y, -5],
+    [0, 0, 1],
+  ];
+  const found = await thicknessAt(page, upAt(2, 1), upAt(-7, 7), upAt(14, 1), upAt(25, 30));
+  assertNear(found, [0.5, 0.5, 25.4, 2], 1e-5);
 });
 
 test("recipe: a click ghosts a part, and a node is isolated", async (context) => {

@@ -21,6 +21,26 @@ export function box(min, max) {
   );
 }
 
+/** 100 by 100 by 25.4. A pocket of 20 by 20 in its middle leaves a floor of 0.5. */
+export function pocketBlock() {
+  const ring = (half, z) => [
+    [-half, -half, z],
+    [half, -half, z],
+    [half, half, z],
+    [-half, half, z],
+  ];
+  const rings = [ring(50, 0), ring(50, 25.4), ring(10, 25.4), ring(10, 0.5)];
+  const walls = rings
+    .slice(1)
+    .flatMap((to, at) =>
+      to.map((_, corner) => [rings[at][corner], rings[at][(corner + 1) % 4], to[(corner + 1) % 4], to[corner]]),
+    );
+  return [rings[0].toReversed(), ...walls, rings[3]].flatMap(([a, b, c, d]) => [
+    [a, b, c],
+    [a, c, d],
+  ]);
+}
+
 /** The angles are in degrees. */
 export function arc([x, y], radius, from, to, steps) {
   const angles = Array.from(
