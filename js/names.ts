@@ -18,7 +18,9 @@ const OTHERS = "direction wasm assets materials auto layers id triangles bounds 
 /** One object may serve several calls, so each lets the others' names pass. */
 const SHARED = `${RAY} ${PICK} ${SELECT} ${MESH} ${LOAD} ${WIDGET} ${OTHERS}` as const;
 
-type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
+type Words<Text, Found = never> = Text extends `${infer First} ${infer Rest}`
+  ? Words<Rest, Found | First>
+  : Found | Text;
 type Options = types.RayOptions & types.PickOptions & types.SelectOptions & types.LoadOptions & types.WidgetOptions;
 /** @internal It fails to compile where a public name is in none of the lists above. */
 export type Listed<Name extends Words<typeof SHARED> = keyof Options | keyof types.MeshData | keyof types.ObjectInfo> =
