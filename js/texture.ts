@@ -18,12 +18,10 @@ const owned = new WeakSet<object>();
 /** By object, the decoding whose image it is to get. */
 const awaited = new WeakMap<Store, Map<number, Promise<unknown>>>();
 
-const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
-
 /** Undefined where no image can be drawn, as in Node. `mesh` is for a new object. */
 export function checkTexture(value: unknown, mesh?: check.Fields): ImageBitmapSource | undefined {
   if (value === undefined) return undefined;
-  if (!SOURCES.test(tagOf(value)))
+  if (!SOURCES.test(check.kindOf(value)))
     throw check.wrong("texture", "an image, canvas, video, ImageBitmap, ImageData or Blob", value);
   if (mesh && mesh.uvs === undefined) throw invalid("a mesh with a texture needs uvs");
   return typeof OffscreenCanvas === "function" ? (value as ImageBitmapSource) : undefined;
@@ -37,7 +35,7 @@ function own(bitmap: ImageBitmap): ImageBitmap {
 /** Undefined where it has its pixels already. */
 export function decoding(source: ImageBitmapSource): Promise<ImageBitmapSource> | undefined {
   const image = source as HTMLImageElement;
-  const decoded = /Blob|File/.test(tagOf(source))
+  const decoded = /Blob|File/.test(check.kindOf(source))
     ? createImageBitmap(source, AS_STORED).then(own)
     : image.complete === false
       ? image.decode().then(() => image)
@@ -80,7 +78,7 @@ function copyOf(store: Store, source: ImageBitmapSource): ImageCore {
   if (shared) return shared;
   const bitmap = owned.has(source) ? (source as ImageBitmap) : canvasOf(source);
   const image = store.ask(() => new ImageCore(bitmap, alphaOf(bitmap, "channel")));
-  if (bitmap !== source && tagOf(source) === "ImageBitmap") copies.set(source, image.downgrade());
+  if (bitmap !== source && check.kindOf(source) === "ImageBitmap") copies.set(source, image.downgrade());
   return image;
 }
 
@@ -97,10 +95,12 @@ function canvasOf(source: ImageBitmapSource): ImageBitmap {
   if (width * height > MAX_PIXELS)
     throw makeError("too-large", `texture has ${width * height} pixels; the limit is ${MAX_PIXELS}`);
   try {
-    const canvas = new OffscreenCanvas(width, height);
+    // Safari 16's WebGL refuses an OffscreenCanvas, so that is only for a worker, where nothing is drawn.
+    const canvas = globalThis.document?.createElement("canvas") ?? new OffscreenCanvas(0, 0);
+    Object.assign(canvas, { width, height });
     // This keeps it off the GPU, where a lost context would clear it.
-    const context = canvas.getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
-    if (tagOf(source) === "ImageData") context.putImageData(source as ImageData, 0, 0);
+    const context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+    if (check.kindOf(source) === "ImageData") context.putImageData(source as ImageData, 0, 0);
     else context.drawImage(source as CanvasImageSource, 0, 0, width, height);
     // This throws for an image from another origin.
     context.getImageData(0, 0, 1, 1);

@@ -37,6 +37,8 @@ extern "C" {
         width: u32,
         height: u32,
     ) -> std::result::Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = getImageData)]
+    fn pixels(this: &Context2d, x: u32, y: u32, width: u32, height: u32) -> std::result::Result<JsValue, JsValue>;
 }
 
 struct GpuImage {
@@ -161,11 +163,13 @@ fn upload(gl: &Gl, image: &Image, is_alpha: bool) -> Result<Owned<WebGlTexture>>
             Some(&bytes),
         );
     } else if let Some(Bitmap(bitmap)) = image.pixels.downcast_ref() {
-        let smaller = ((width, height) != (image.width, image.height)).then(|| OffscreenCanvas::new(width, height));
-        if let Some(context) = smaller.as_ref().and_then(|canvas| canvas.context("2d")) {
+        let canvas = ((width, height) != (image.width, image.height)).then(|| OffscreenCanvas::new(width, height));
+        // Its pixels, since Safari 16's WebGL refuses the canvas itself.
+        let smaller = canvas.and_then(|canvas| canvas.context("2d")).and_then(|context| {
             context.set_quality("high");
             _ = context.draw(bitmap, 0, 0, width, height);
-        }
+            context.pixels(0, 0, width, height).ok()
+        });
         let source = smaller.as_ref().map_or(bitmap, JsCast::unchecked_ref);
         // The GPU then filters in linear light.
         let format = Gl::SRGB8_ALPHA8 as i32;
