@@ -96,9 +96,11 @@ export function triangleSet(set: unknown, name: string): SetRecord {
   let total = 0;
   const lists = Array.from(objects, (_, index) => {
     const label = `${name}[${index}]`;
-    const { object, triangles, edges } = setEntry(check.fields(set[index], label), label);
+    const { object, triangles, edges, set: inner } = setEntry(check.fields(set[index], label), label);
     const listed = check.optional(triangles, `${label}.triangles`, check.list);
     const sides = check.optional(edges, `${label}.edges`, check.list);
+    // It would stand for its whole object.
+    if (inner && !listed && !sides) throw invalid(`${label} is a face or an edge: pass its \`set\``);
     const count = listed?.length ?? (sides && 0);
     [objects[index], counts[index]] = [check.index(object, `${label}.object`), count ?? WHOLE];
     for (let at = 0; sides && at < sides.length; at++)

@@ -69,7 +69,8 @@ export function optionsOf(names: string) {
     if (shared.has(name) || own.includes(name) || name in {}) return true;
     if (isPassedOn(fields)) return false;
     const cost = (other: string) =>
-      Math.min(editDistance(name, other), name.startsWith(other) ? 2 : 99) + (own.includes(other) ? 0 : 1.5);
+      Math.min(editDistance(name, other), name.startsWith(other) || other.startsWith(name) ? 2 : 99) +
+      (own.includes(other) ? 0 : 1.5);
     throw misspelt(label, name, [...own, ...shared].sort((a, b) => cost(a) - cost(b))[0] as string);
   });
 }

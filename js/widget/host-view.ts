@@ -3,11 +3,12 @@
 import { sendView } from "../block.js";
 import * as check from "../check.js";
 import { viewNotes } from "../store.js";
+import * as names from "../names.js";
 import type { View } from "../types.js";
 
 /** A checked copy, with the fields that were given. */
 export function copyView(value: unknown): View {
-  const { view, projection, viewport, depth } = check.fields(value, "view");
+  const { view, projection, viewport, depth } = names.view(check.fields(value, "view"), "view");
   const copy = {
     ...(view !== undefined && { view: check.numbers(view, "the view matrix", 16) }),
     projection: check.numbers(projection, "the projection matrix", 16),

@@ -114,6 +114,12 @@ test("results, events and records with members of their own are passed on", asyn
   await init(new Event("load"));
 });
 
+test("a face or an edge is not taken for its whole object", () => {
+  const scene = withQuad();
+  for (const entry of [scene.face({ object: 0, triangle: 0 }), scene.topology(0).edges[0]])
+    assert.throws(() => scene.measure([entry]), { code: "invalid-argument", message: /`set`/ });
+});
+
 test("update refuses indices and faces by name", () => {
   const scene = withQuad();
   for (const [name, value] of Object.entries({ indices: [0, 2, 1, 0, 3, 2], faces: [0, 1] })) {
