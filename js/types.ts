@@ -198,9 +198,9 @@ export interface LoadProgress {
 export interface LoadOptions {
   /** Needed only where the content does not tell. */
   format?: "stl" | "obj" | "ply" | "gltf" | "3mf";
-  /** Files that the model refers to, by relative path. Others are fetched beside the model's URL. */
+  /** Files that the model refers to, by relative path. Others are fetched beside the model's URL, and only from its origin. */
   files?: Record<string, Blob | BufferSource>;
-  /** Used for the model and for every file that it refers to. It runs on the calling thread. */
+  /** Used for the model and for every file that it refers to, which may then be on any http(s) origin. It runs on the calling thread. */
   fetch?(url: URL, init: { signal: AbortSignal }): Promise<Response>;
   /** Default true. False fetches and decodes no image. */
   textures?: boolean;

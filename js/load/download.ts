@@ -6,6 +6,14 @@ import { readStream, type Source } from "./streams.js";
 /** The readers refuse a longer file, so more is never kept for them. */
 const MOST_BYTES = 2 ** 31;
 
+const listeners = new Map<() => void, string>();
+
+/** Tells of each chunk that any download gets from the URL's host. Returns the function that ends this. */
+export function onArrival({ host }: URL, listener: () => void): () => void {
+  listeners.set(listener, host);
+  return () => listeners.delete(listener);
+}
+
 export async function download(url: URL, signal: AbortSignal, fetch: Fetch | undefined): Promise<Source> {
   const response = await fetchOk(url, signal, fetch);
   const size = Math.max(Number(response.headers.get("content-length")) || 0, 0);
@@ -17,6 +25,9 @@ export async function download(url: URL, signal: AbortSignal, fetch: Fetch | und
     () => (typeof body?.getReader === "function" ? body : response.arrayBuffer()),
     signal,
     (cause) => unreadable(url, cause),
+    () => {
+      for (const [listener, host] of listeners) if (host === url.host) listener();
+    },
   );
   // Where the caller's function has asked for another URL, it will want to do the same for the model's files.
   const hasMoved = response.url && (response.redirected || !fetch) && !response.url.startsWith("file:");

@@ -12,6 +12,7 @@ import type { LoadProgress } from "../types.js";
 import { meshFields } from "../upload.js";
 import type { StateRecord } from "../wasm/core.js";
 import type { FileFormat } from "../wasm/readers.js";
+import { GivenFiles } from "./given-files.js";
 import { FORMATS } from "./protocol.js";
 import { inMemory, type Location } from "./sources.js";
 
@@ -20,7 +21,7 @@ export interface LoadRequest {
     | { readonly location: Location }
     | { readonly mesh: Fields; readonly state: StateRecord; readonly texture: ImageBitmapSource | undefined };
   readonly hint: FileFormat | undefined;
-  readonly files: Fields;
+  readonly files: GivenFiles;
   readonly fetch: Fetch | undefined;
   /** False also where images cannot be decoded, as in Node. */
   readonly textures: boolean;
@@ -41,11 +42,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     throw check.wrong("signal", "an AbortSignal", signal);
   }
   if (fetch !== undefined && typeof fetch !== "function") throw check.wrong("fetch", "a function", fetch);
-  const files = { ...check.optionalFields(given, "files") };
-  for (const [name, file] of Object.entries(files)) {
-    const label = `files[${JSON.stringify(name)}]`;
-    if (!inMemory(file, label)) throw check.wrong(label, "a Blob or bytes", file);
-  }
+  const files = new GivenFiles(given);
   return {
     input: checkInput(source),
     hint: format === undefined ? undefined : check.choice(format, "format", FORMATS),

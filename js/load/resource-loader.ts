@@ -1,11 +1,12 @@
 // Fetches the files that a model can do without: its images and material libraries.
 
-import type { Fields } from "../check.js";
 import { messageOf } from "../errors.js";
+import type { GivenFiles } from "./given-files.js";
 import { yieldToEventLoop } from "./pace.js";
 import type { Request } from "./protocol.js";
 import { openReference } from "./references.js";
 import type { Access } from "./sources.js";
+import { StallWatch } from "./stalls.js";
 import type { Source } from "./streams.js";
 
 /** As many as a browser has connections for a host. */
@@ -14,20 +15,20 @@ const MOST_AT_ONCE = 6;
 const MOST_BYTES = 1e9;
 
 /** A path on its author's machine. */
-const ABSOLUTE_PATH = /^([a-z]:[\\/]|file:|\/(?!\/))/i;
+const ABSOLUTE_PATH = /^([a-z]:[\\/]|file:|\\|\/(?!\/))/i;
 
 export class ResourceLoader {
   readonly #base: URL | undefined;
-  readonly #files: Fields;
+  readonly #files: GivenFiles;
   readonly #access: Access;
   readonly #waiting: (() => void)[] = [];
   #active = 0;
   #bytes = 0;
 
-  constructor(base: URL | undefined, files: Fields, access: Access) {
+  constructor(base: URL | undefined, files: GivenFiles, access: Access) {
     this.#base = base;
     this.#files = files;
-    this.#access = access;
+    this.#access = { ...access, stalls: new StallWatch(access.signal) };
   }
 
   /** The answer for the worker. It never rejects. */
@@ -50,7 +51,9 @@ export class ResourceLoader {
       return await open(uri);
     } catch (error) {
       if (!ABSOLUTE_PATH.test(uri) || this.#access.signal.aborted) throw error;
-      return open(uri.replace(/^.*[\\/]/s, ""));
+      return open(uri.replace(/^.*[\\/]/s, "")).catch((other) => {
+        throw `${messageOf(error)}; by its bare name, ${messageOf(other)}`;
+      });
     }
   }
 

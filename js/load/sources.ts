@@ -4,6 +4,7 @@ import * as check from "../check.js";
 import { makeError, messageOf } from "../errors.js";
 import { type Fetch, nodeModule, unreadable } from "../platform.js";
 import { download } from "./download.js";
+import type { StallWatch } from "./stalls.js";
 import { readStream, type Source } from "./streams.js";
 
 export type Location = URL | Blob | Uint8Array;
@@ -12,6 +13,8 @@ export type Location = URL | Blob | Uint8Array;
 export interface Access {
   readonly signal: AbortSignal;
   readonly fetch: Fetch | undefined;
+  /** For files that the model can do without. */
+  readonly stalls?: StallWatch;
 }
 
 /** Not every test DOM gives its Blobs their built-in kind. */
@@ -22,13 +25,15 @@ const isBlob = (value: unknown): value is Blob =>
 export const inMemory = (value: unknown, name: string): Blob | Uint8Array | undefined =>
   isBlob(value) ? value : check.bufferSource(value, name);
 
-export async function open(location: Location, { signal, fetch }: Access): Promise<Source> {
+export async function open(location: Location, { signal, fetch, stalls }: Access): Promise<Source> {
   if (location instanceof Uint8Array) return { size: location.length, chunks: once(location) };
   if (isBlob(location)) {
     const fail = (cause: unknown) => makeError("fetch-failed", `could not read the Blob: ${messageOf(cause)}`);
     return { size: location.size, chunks: readStream(() => location.stream?.() ?? readWhole(location), signal, fail) };
   }
-  return location.protocol === "file:" && nodeModule("fs") ? openFile(location) : download(location, signal, fetch);
+  if (location.protocol === "file:" && nodeModule("fs")) return openFile(location);
+  signal.throwIfAborted();
+  return stalls ? stalls.download(location, fetch) : download(location, signal, fetch);
 }
 
 function* once(bytes: Uint8Array) {

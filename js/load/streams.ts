@@ -20,6 +20,7 @@ export async function* readStream(
   open: () => ReadableStream<Uint8Array> | Promise<ArrayBuffer>,
   signal: AbortSignal,
   fail: (cause: unknown) => Error,
+  onChunk?: () => void,
 ): AsyncGenerator<Uint8Array, void> {
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   const cancel = () => void reader?.cancel().catch(() => {});
@@ -34,7 +35,9 @@ export async function* readStream(
       const { done, value } = await reader.read();
       if (done) break;
       if (!ArrayBuffer.isView(value)) throw check.wrong("each chunk", "bytes", value);
-      if (value.byteLength > 0) yield check.bytesOf(value);
+      if (value.byteLength === 0) continue;
+      onChunk?.();
+      yield check.bytesOf(value);
     }
   } catch (cause) {
     throw fail(cause);

@@ -66,6 +66,8 @@ pub struct Reader {
     hint: Option<Format>,
     /// The model, then each file that it refers to.
     files: Vec<(String, Vec<u8>)>,
+    /// The sum of their lengths.
+    length: usize,
     /// How long the model is said to be, until its first bytes have come.
     expected: Option<usize>,
     /// Where this is reading the model, `files` has only what it has left.
@@ -91,6 +93,7 @@ impl Reader {
     pub fn append(&mut self, bytes: &Uint8Array) -> Result<()> {
         self.check_size(bytes.length() as usize)?;
         let Some((_, file)) = self.files.last_mut() else { return Ok(()) };
+        let others = self.length - file.len();
         append(file, bytes)?;
         if PLAIN && let Some(expected) = self.expected.take() {
             self.stream = StlStream::begin(file, expected)?;
@@ -98,6 +101,7 @@ impl Reader {
         if PLAIN && let Some(stream) = &mut self.stream {
             stream.take(file)?;
         }
+        self.length = others + file.len();
         Ok(())
     }
 
@@ -114,7 +118,7 @@ impl Reader {
 
     /// Reads the files and lets them go. Returns the material libraries that the model names.
     pub fn read(&mut self, images: bool, sink: &AssetSink) -> Result<Vec<String>> {
-        let files = std::mem::take(&mut self.files);
+        let files = self.take_files();
         let asset = match self.stream.take() {
             Some(stream) if PLAIN => stream.finish(&files[0].1)?,
             _ => formats::read(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
@@ -124,7 +128,7 @@ impl Reader {
 
     /// Takes the files that have come since `read` as those libraries.
     pub fn apply_libraries(&mut self) -> Result<()> {
-        let files = std::mem::take(&mut self.files);
+        let files = self.take_files();
         if PLAIN { formats::apply_libraries(self.asset(), &files) } else { Ok(()) }
     }
 
@@ -197,7 +201,12 @@ impl Reader {
         self.asset.as_mut().expect("the model has been read")
     }
 
+    fn take_files(&mut self) -> Vec<(String, Vec<u8>)> {
+        self.length = 0;
+        std::mem::take(&mut self.files)
+    }
+
     fn check_size(&self, more: usize) -> Result<()> {
-        formats::check_length(self.files.iter().fold(more, |total, file| total.saturating_add(file.1.len())))
+        formats::check_length(self.length.saturating_add(more))
     }
 }

@@ -1,6 +1,7 @@
 //! The bytes of the buffer views that a plan lists, from the GLB, from data URIs or from other files.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::document::{Document, Item, ViewItem};
@@ -10,9 +11,12 @@ use crate::error::{Code, Error, Result};
 use crate::formats::{MAX_EXTERNAL_BUFFERS, limits, text};
 use crate::memory::{self, TryGrow};
 
+/// By their URIs.
+type Files<'a> = HashMap<Cow<'a, str>, &'a [u8]>;
+
 pub struct Buffers<'a> {
     document: &'a Document<'a>,
-    files: &'a [(String, Vec<u8>)],
+    files: Files<'a>,
     /// The file's buffers, and after them one for each decompressed view.
     stores: Vec<Option<Cow<'a, [u8]>>>,
     /// Each loaded view's store and range, which has the view's declared length.
@@ -20,7 +24,11 @@ pub struct Buffers<'a> {
 }
 
 impl<'a> Buffers<'a> {
-    pub fn load(document: &'a Document<'a>, views: &[ViewItem<'a>], files: &'a [(String, Vec<u8>)]) -> Result<Self> {
+    pub fn load(document: &'a Document<'a>, views: &[ViewItem<'a>], given: &'a [(String, Vec<u8>)]) -> Result<Self> {
+        let mut files = Files::new();
+        for (uri, bytes) in given {
+            add_file(&mut files, Cow::Borrowed(uri), bytes)?;
+        }
         let stores = memory::filled(None, document.root.buffers.len())?;
         let mut buffers =
             Self { document, files, stores, views: memory::filled(None, document.root.buffer_views.len())? };
@@ -44,7 +52,7 @@ impl<'a> Buffers<'a> {
             // One that fails stays empty, so that it is not decoded again for each of its views.
             empty => {
                 let store = empty.insert(Cow::Borrowed(&[]));
-                *store = load_buffer(self.document, buffer, self.files)?;
+                *store = load_buffer(self.document, buffer, &self.files)?;
                 store
             }
         };
@@ -82,7 +90,7 @@ impl<'a> Buffers<'a> {
             return Ok(None);
         }
         let uri = buffer.uri.text()?;
-        let is_fetched = self.files.iter().any(|(name, _)| *name == uri);
+        let is_fetched = self.files.contains_key(&*uri);
         (!is_fetched).then(|| Ok((memory::string(&uri)?, stored_range(view)?))).transpose()
     }
 }
@@ -100,17 +108,28 @@ pub fn is_external(buffer: &schema::Buffer) -> bool {
     !buffer.uri.keyword().is_empty() && !data_uri::is_one(buffer.uri.keyword())
 }
 
-pub fn external_uris(document: &Document, views: &[ViewItem]) -> Result<Vec<String>> {
+/// Returns whether the URI is new.
+fn add_file<'a>(files: &mut Files<'a>, uri: Cow<'a, str>, bytes: &'a [u8]) -> Result<bool> {
+    files.try_reserve(1).map_err(|_| memory::out_of_memory())?;
+    Ok(files.insert(uri, bytes).is_none())
+}
+
+/// Each once, and none of `known`.
+pub fn external_uris(document: &Document, views: &[ViewItem], known: &[String]) -> Result<Vec<String>> {
     let mut is_seen = memory::filled(false, document.root.buffers.len())?;
-    let (mut uris, mut count) = (Vec::new(), 0);
+    let (mut uris, mut listed, mut count) = (Vec::new(), Files::new(), 0);
+    for uri in known {
+        add_file(&mut listed, Cow::Borrowed(uri), &[])?;
+    }
     for &view in views {
         let buffer = buffer_of(view)?;
         if !std::mem::replace(&mut is_seen[buffer.index], true) && is_external(buffer.json) {
             count += 1;
             limits::check(count, MAX_EXTERNAL_BUFFERS, "external buffers")?;
-            let uri = memory::string(&buffer.json.uri.text()?)?;
-            if !uris.contains(&uri) {
-                uris.try_push(uri)?;
+            let uri = buffer.json.uri.text()?;
+            let copy = memory::string(&uri)?;
+            if add_file(&mut listed, uri, &[])? {
+                uris.try_push(copy)?;
             }
         }
     }
@@ -122,11 +141,7 @@ pub fn buffer_of<'a>(view: ViewItem<'a>) -> Result<Item<'a, schema::Buffer<'a>>>
     view.resolve(meshopt::compression(view).map_or(view.json.buffer, |stored| stored.json.buffer))
 }
 
-fn load_buffer<'a>(
-    document: &Document<'a>,
-    buffer: Item<schema::Buffer>,
-    files: &'a [(String, Vec<u8>)],
-) -> Result<Cow<'a, [u8]>> {
+fn load_buffer<'a>(document: &Document<'a>, buffer: Item<schema::Buffer>, files: &Files<'a>) -> Result<Cow<'a, [u8]>> {
     let uri = buffer.json.uri.text()?;
     if uri.is_empty() {
         let chunk = document.binary_chunk.map(Cow::Borrowed);
@@ -135,8 +150,8 @@ fn load_buffer<'a>(
     if data_uri::is_one(&uri) {
         return data_uri::decode(&uri)?.map(Cow::Owned).ok_or_else(|| buffer.error("its data URI is not valid"));
     }
-    match files.iter().find(|(name, _)| *name == uri) {
-        Some((_, bytes)) => Ok(Cow::Borrowed(bytes)),
+    match files.get(&*uri) {
+        Some(&bytes) => Ok(Cow::Borrowed(bytes)),
         None => {
             let name = text::name(uri.as_bytes())?;
             Err(Error::new(Code::FetchFailed, format!("the glTF needs the file \"{name}\", which is missing")))

@@ -44,9 +44,8 @@ pub fn needs(bytes: &[u8]) -> Result<Needs> {
     }
     let document = Document::parse(&container)?;
     let plan = Plan::new(&document)?;
-    let uris = buffers::external_uris(&document, &plan.views)?;
-    let mut optional_uris = buffers::external_uris(&document, &plan.optional_views).unwrap_or_default();
-    optional_uris.retain(|uri| !uris.contains(uri));
+    let uris = buffers::external_uris(&document, &plan.views, &[])?;
+    let optional_uris = buffers::external_uris(&document, &plan.optional_views, &uris).unwrap_or_default();
     Ok(Needs { uris, optional_uris, module: if plan.has_draco() { Module::Draco } else { Module::Gltf } })
 }
 
