@@ -13,20 +13,25 @@ const MESH = `${STATE} positions indices faces colors triangleColors normals uvs
 const LOAD = "format files fetch textures sides unit signal onProgress onWarning";
 const WIDGET =
   "tool mode controls through whole contained angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
-/** Those of `fit`, `init` and `link`, and what an `ObjectInfo` has besides its state. */
-const OTHERS = "direction wasm assets materials auto layers id triangles bounds node groups material";
+/** Those of `fit`, `init` and `link`. */
+const OTHERS = "direction wasm assets materials auto layers";
 /** One object may serve several calls, so each lets the others' names pass. */
 const SHARED = `${RAY} ${PICK} ${SELECT} ${MESH} ${LOAD} ${WIDGET} ${OTHERS}` as const;
+
+/** What else an `ObjectInfo` or a hit has. */
+const RESULT =
+  "id triangles bounds node groups material object triangle polygon vertices barycentric distance point normal frontFacing uv";
 
 type Words<Text, Found = never> = Text extends `${infer First} ${infer Rest}`
   ? Words<Rest, Found | First>
   : Found | Text;
 type Options = types.RayOptions & types.PickOptions & types.SelectOptions & types.LoadOptions & types.WidgetOptions;
+type Data = types.MeshData & types.ObjectInfo & types.Hit;
 /** @internal It fails to compile where a public name is in none of the lists above. */
-export type Listed<Name extends Words<typeof SHARED> = keyof Options | keyof types.MeshData | keyof types.ObjectInfo> =
-  Name;
+export type Listed<Name extends Words<typeof SHARED | typeof RESULT> = keyof Options | keyof Data> = Name;
 
 const shared = new Set(SHARED.split(" "));
+const ofResults = RESULT.split(" ");
 
 /** How many letters must be added, dropped, changed or swapped, whatever their case. */
 function editDistance(from: string, to: string): number {
@@ -59,15 +64,17 @@ function checker(judge: (name: string, fields: check.Fields, label: string) => b
   };
 }
 
-/** A hit may be passed on whole, and a function may be an event's listener. */
-const isPassedOn = (fields: check.Fields) => "barycentric" in fields || check.kindOf(fields).endsWith("Event");
+/** A result may be passed on, and is known by three of its names. A function may be an event's listener. */
+const isPassedOn = (name: string, fields: check.Fields) =>
+  (ofResults.includes(name) && ofResults.filter((other) => other in fields).length >= 3) ||
+  check.kindOf(fields).endsWith("Event");
 
 /** The check of an object of options: every name must be one of `names`, or one that another call knows. */
 export function optionsOf(names: string) {
   const own = names.split(" ");
   return checker((name, fields, label) => {
     if (shared.has(name) || own.includes(name) || name in {}) return true;
-    if (isPassedOn(fields)) return false;
+    if (isPassedOn(name, fields)) return false;
     const cost = (other: string) =>
       Math.min(editDistance(name, other), name.startsWith(other) || other.startsWith(name) ? 2 : 99) +
       (own.includes(other) ? 0 : 1.5);
@@ -82,7 +89,7 @@ function recordOf(names: string) {
     // A mesh may well have a size, which is one letter from "side".
     if (own.includes(name) || shared.has(name) || name === "size") return true;
     const alike = own.filter((other) => editDistance(name, other) * 3 <= other.length);
-    if (alike[0] && !alike.some((other) => other in fields) && !isPassedOn(fields))
+    if (alike[0] && !alike.some((other) => other in fields) && !isPassedOn(name, fields))
       throw misspelt(label, name, alike[0]);
     return !alike[0];
   });
@@ -99,6 +106,7 @@ export const fitOptions = optionsOf("direction");
 export const camera = optionsOf("position target up projection fov");
 export const change = optionsOf(MESH);
 export const view = recordOf("view projection viewport depth");
+export const gap = recordOf("from to text");
 export const setEntry = recordOf("object triangles edges");
 
 const meshRecord = recordOf(MESH);

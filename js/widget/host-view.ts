@@ -2,8 +2,8 @@
 
 import { sendView } from "../block.js";
 import * as check from "../check.js";
-import { viewNotes } from "../store.js";
 import * as names from "../names.js";
+import { viewNotes } from "../store.js";
 import type { View } from "../types.js";
 
 /** A checked copy, with the fields that were given. */

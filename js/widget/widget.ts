@@ -211,7 +211,7 @@ export class Widget extends EventTarget {
   dimension(name: string, gap: { from: Vec3; to: Vec3; text?: string } | null): void {
     this.#mount.requireLive();
     check.text(name, "name");
-    const fields = gap === null ? undefined : check.fields(gap, "gap");
+    const fields = gap === null ? undefined : names.gap(check.fields(gap, "gap"), "gap");
     const ends = fields ? ["from", "to"].flatMap((end) => check.numbers(fields[end], `gap.${end}`, 3)) : [];
     const text = check.optional(fields?.text, "gap.text", check.text);
     const number = this.#dimensions.get(name) ?? this.#nextDimension++;

@@ -131,6 +131,8 @@ pageTest("a widget refuses misspelt names, and changes nothing", async (page) =>
       () => Widget.over(spare, { scene, view: { ...view, dept: [0, 1] } }),
       () => widget.configure({ tool: "lasso", selectionColour: "red" }),
       () => widget.pick({ clientX: 1, clientY: 1 }, { raduis: 3 }),
+      () => widget.pickAll({ clientX: 1, clientY: 1 }, { object: 0 }),
+      () => widget.dimension("a", { from: [0, 0, 0], to: [1, 0, 0], txt: "1 m" }),
       () => widget.fit(undefined, { dir: [1, 0, 0] }),
       () => Object.assign(widget, { camera: { fov: 20, postion: [1, 2, 3] } }),
     ].map(errorOf);
@@ -139,7 +141,7 @@ pageTest("a widget refuses misspelt names, and changes nothing", async (page) =>
   });
   assert.deepEqual(
     errors.map((error) => /^invalid-argument: .*mean "(\w+)"/.exec(error)?.[1]),
-    ["tool", "view", "depth", "selectionColor", "radius", "direction", "position"],
+    ["tool", "view", "depth", "selectionColor", "radius", "objects", "text", "direction", "position"],
   );
   assert.equal(after, before);
 });

@@ -105,6 +105,9 @@ test("results, events and records with members of their own are passed on", asyn
   assert.equal(scene.measure([hit]).triangles, 2);
   assert.deepEqual(scene.grow(hit, { ...hit, angle: 1 }), [{ object: 0, triangles: [0, 1] }]);
   scene.update(0, { ...info, name: "again" });
+  assert.throws(() => scene.update(0, { ...info, visable: false }), /"visable"/);
+  assert.throws(() => scene.grow(hit, { ...hit, angel: 1 }), /"angel"/);
+  assert.throws(() => scene.update(0, { material: { name: "tin" } }), /"material"/);
   assert.equal(scene.object(scene.instance(0, scene.object(0))).name, "again");
   assert.equal(scene.object(scene.add({ ...info, ...scene.geometry(0) })).triangles, 2);
   const record = { ...QUAD, size: 2, vertexCount: 4, userData: {}, index: [7], uvs: new Float32Array(8), uvs2: [] };
