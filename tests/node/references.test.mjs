@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { init, Scene } from "raypick";
 import { serve } from "../../scripts/lib/serve.mjs";
@@ -122,22 +123,29 @@ test("a data: URL needs no `fetch`", async () => {
   await assertRed(Buffer.from(texturedObj(`data:text/plain;base64,${btoa(LIBRARY)}`)));
 });
 
-/** Loads with a clock on which a second passes whenever `fetch` has been called and the process has gone quiet. */
+/** Loads with a clock that runs only while a download is open, and then jumps from one timer to the next. */
 async function withQuickClock(context, libraries, respond, files) {
-  context.mock.timers.enable({ apis: ["setTimeout"] });
-  const signals = [];
+  const [timers, signals, clear] = [new Set(), [], clearTimeout];
+  let [now, isDone] = [0, false];
+  context.mock.method(globalThis, "setTimeout", (run, delay) => {
+    const timer = { run, due: now + delay };
+    timers.add(timer);
+    return timer;
+  });
+  // An idle worker's timer may be a real one.
+  context.mock.method(globalThis, "clearTimeout", (timer) => timers.delete(timer) || clear(timer));
   const fetch = (url, { signal }) => signals.push(signal) && respond(url);
-  let [seconds, result] = [0, undefined];
   const names = libraries.map((name) => `https://models.invalid/${name}`).join("\nmtllib ");
-  const loading = look(Buffer.from(texturedObj(names)), { fetch, files }).then((found) => (result = found));
-  while (!result) {
-    await new Promise(setImmediate);
-    if (signals.length === 0 || (signals.every(({ aborted }) => aborted) && seconds > 0)) continue;
-    context.mock.timers.tick(1000);
-    seconds++;
+  const loading = look(Buffer.from(texturedObj(names)), { fetch, files }).finally(() => (isDone = true));
+  while (!isDone && !context.signal.aborted) {
+    await sleep(2);
+    const [next] = [...timers].sort((a, b) => a.due - b.due);
+    if (!next || signals.every(({ aborted }) => aborted)) continue;
+    timers.delete(next);
+    now = next.due;
+    next.run();
   }
-  await loading;
-  return { ...result, seconds };
+  return { ...(await loading), seconds: now / 1000 };
 }
 
 const STALLS = {
