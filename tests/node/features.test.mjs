@@ -140,3 +140,13 @@ test("a large mesh's faces are worked out for a snap only where it has a round r
   assert.deepEqual(snapOn(0, [14, 0.2, 0]), ["edge", true]);
   assert.deepEqual(snapOn(0.002, [14, 0.2, 0]), ["edge", false]);
 });
+
+test("on a part of 78,000 triangles, the ends of a slot have centres 1 1/8 inch apart", needsData, async () => {
+  const scene = new Scene();
+  await scene.load(join(dataFolder, "cad/nist-ftc-09-even.stl"));
+  const view = { ...viewFrom([0, 0, 1]), view: lookAt([50, 60, -40], [48, 3, -51]) };
+  const [from, to] = [33, 62].map(
+    (x) => scene.pick(...project([x, 3, -51], view).slice(0, 2), view, { snap: 10, snapTo: "features" }).snap,
+  );
+  assert.deepEqual([from.kind, to.kind, apart(from, to).toFixed(3)], ["center", "center", "28.575"]);
+});

@@ -31,21 +31,59 @@ pub struct Centre {
     pub pixels: f64,
     /// A point of its circle that is seen.
     pub rim: Hit,
+}
+
+/// A circle whose centre is within reach.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    placed: Placed<'a>,
+    edge: u32,
+    point: DVec3,
     axis: DVec3,
+    pixels: f64,
 }
 
 /// `under` is what the point's own ray hits. Objects that lie wholly behind that take no part.
 pub fn nearest(disc: &Neighbourhood, under: Option<&Hit>, edges: &mut EdgeLookup) -> Result<Option<Centre>> {
+    let Some((ray, _)) = disc.view.ray_at(disc.centre) else { return Ok(None) };
+    let (snapper, all) = (Snapper::new(disc, under), candidates(disc, under, ray.direction, edges)?);
+    let all = order::sorted(&all, &|own| u64::from(own.placed.object.id) << 32 | u64::from(own.edge))?;
+    let mut best: Option<(Candidate, Centre)> = None;
+    for own in order::ranked(all.len(), &|at| order::float_key(all[at].pixels))?.map(|at| all[at]) {
+        // Looking down a bore, both of its ends are in reach, and the near one is meant.
+        let covers = |(best, _): &(Candidate, Centre)| {
+            let way = (best.point - own.point).normalize();
+            way.dot(ray.direction) > IN_FRONT && way.dot(best.axis).abs() > 0.9999
+        };
+        let object = own.placed.object.id;
+        if best.as_ref().is_none_or(covers)
+            && let Some(brep) = edges.all(object)?
+            && let Some(edge) = brep.edge_at(HalfEdge(own.edge))
+            && let Some(rim) = seen_point(&snapper, own.placed, edge)?
+        {
+            let (kind, edge) = (SnapKind::Centre, Some(edge.id));
+            let snap = Snap { kind, object, point: own.point, vertex: None, edge_end: None, edge };
+            best = Some((own, Centre { snap, pixels: best.map_or(own.pixels, |best| best.1.pixels), rim }));
+        }
+    }
+    Ok(best.map(|best| best.1))
+}
+
+/// `ahead` is the direction of the ray.
+fn candidates<'a>(
+    disc: &Neighbourhood<'a>,
+    under: Option<&Hit>,
+    ahead: DVec3,
+    edges: &mut EdgeLookup,
+) -> Result<Vec<Candidate<'a>>> {
     let Neighbourhood { scene, view, filter, centre, radius } = *disc;
-    let Some((ray, _)) = view.ray_at(centre) else { return Ok(None) };
-    let (snapper, region, mut seen) = (Snapper::new(disc, under), Region::rectangle(disc.square()), Vec::new());
-    let mut search = |placed: Placed| -> Result<()> {
+    let (region, mut all) = (Region::rectangle(disc.square()), Vec::new());
+    let mut search = |placed: Placed<'a>| -> Result<()> {
         let (id, bounds) = (placed.object.id, &placed.object.bounds);
         let is_behind = |hit: &Hit| {
-            let lead = (bounds.centre() - hit.met().point).dot(ray.direction);
-            hit.object != id && lead > bounds.half_size().dot(ray.direction.abs())
+            hit.object != id && (bounds.centre() - hit.met().point).dot(ahead) > bounds.half_size().dot(ahead.abs())
         };
-        let volume = &ViewVolume::new(view, filter, &region, placed.frame);
+        let volume = ViewVolume::new(view, filter, &region, placed.frame);
         if under.is_some_and(is_behind) || volume.classify(&placed.shape.tree().bounds().widen()) == Overlap::Outside {
             return Ok(());
         }
@@ -55,13 +93,8 @@ pub fn nearest(disc: &Neighbourhood, under: Option<&Hit>, edges: &mut EdgeLookup
             let Curve::Circle(circle) = edge.curve else { continue };
             let point = world.point(circle.centre) + 0.0;
             let pixels = view.project(point).truncate().distance(centre);
-            if pixels <= radius
-                && view.homogeneous_window(point).w > 0.0
-                && let Some(rim) = seen_point(&snapper, &ProjectedObject { placed, volume, side: filter.side }, edge)?
-            {
-                let (kind, edge) = (SnapKind::Centre, Some(edge.id));
-                let snap = Snap { kind, object: id, point, vertex: None, edge_end: None, edge };
-                seen.try_push(Centre { snap, pixels, rim, axis: world.axis(circle.axis) })?;
+            if pixels <= radius && view.homogeneous_window(point).w > 0.0 {
+                all.try_push(Candidate { placed, edge: edge.id, point, axis: world.axis(circle.axis), pixels })?;
             }
         }
         Ok(())
@@ -73,24 +106,14 @@ pub fn nearest(disc: &Neighbourhood, under: Option<&Hit>, edges: &mut EdgeLookup
         participants.among(slots).try_for_each(&mut search).map(Flow::Continue)
     })?;
     participants.unindexed().try_for_each(search)?;
-
-    // Looking down a bore, both of its ends are in reach, and the near one is meant.
-    let mut best: Option<Centre> = None;
-    let seen = order::sorted(&seen, &|own| u64::from(own.snap.object) << 32 | u64::from(own.snap.edge.unwrap_or(0)))?;
-    for own in order::ranked(seen.len(), &|at| order::float_key(seen[at].pixels))?.map(|at| seen[at]) {
-        let covers = |best: Centre| {
-            let way = (best.snap.point - own.snap.point).normalize();
-            way.dot(ray.direction) > IN_FRONT && way.dot(best.axis).abs() > 0.9999
-        };
-        if best.is_none_or(covers) {
-            best = Some(Centre { pixels: best.map_or(own.pixels, |best| best.pixels), ..own });
-        }
-    }
-    Ok(best)
+    Ok(all)
 }
 
-fn seen_point(snapper: &Snapper, object: &ProjectedObject, edge: &MeshEdge) -> Result<Option<Hit>> {
-    let (placed, view) = (object.placed, snapper.disc.view);
+fn seen_point(snapper: &Snapper, placed: Placed, edge: &MeshEdge) -> Result<Option<Hit>> {
+    let Neighbourhood { view, filter, .. } = *snapper.disc;
+    let region = Region::rectangle(view.viewport);
+    let volume = &ViewVolume::new(view, filter, &region, placed.frame);
+    let object = ProjectedObject { placed, volume, side: filter.side };
     let connectivity = placed.shape.connectivity()?;
     for &own in edge.sides.iter().step_by(edge.sides.len().div_ceil(RIM_SAMPLES)) {
         let is_shown = |side: &HalfEdge| object.corners(side.triangle()).is_some();
