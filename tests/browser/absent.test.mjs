@@ -34,7 +34,15 @@ function slicerFile(cells, hasColors) {
 /** For each look, how many pixels show something, and how many differ between two files. */
 async function compare(files) {
   const cut = { clip: [[0, 0, -1, 0.5]], cap: true };
-  const looks = [{}, { edges: true }, { edges: "creases" }, cut, { ...cut, painted: true }, { painted: true }];
+  const looks = [
+    {},
+    { edges: true },
+    { edges: "creases" },
+    { edges: "faces" },
+    cut,
+    { ...cut, painted: true },
+    { painted: true },
+  ];
   const pictures = [];
   for (const file of files) {
     for (const { id } of scene.objects()) scene.remove(id);

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, DVec4, Vec4};
 
+use super::chains::NONE;
 use super::{Brep, MeshEdge};
 use crate::error::Result;
 use crate::geom::area_vector;
@@ -62,7 +63,10 @@ impl DrawingBuild {
     ) -> Result<Option<Drawing>> {
         if self.triangle_counts.is_empty() {
             self.triangle_counts = memory::zeroed(brep.faces.len())?;
-            brep.face_of.iter().for_each(|&face| self.triangle_counts[face as usize] += 1);
+            brep.face_of
+                .iter()
+                .filter(|&&face| face != NONE)
+                .for_each(|&face| self.triangle_counts[face as usize] += 1);
         }
         while let Some(edge) = brep.edges.get(self.edges_done).filter(|edge| budget.take(edge.sides.len()) > 0) {
             self.edges_done += 1;

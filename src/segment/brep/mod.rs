@@ -27,7 +27,8 @@ pub struct Brep {
     pub faces: Vec<Figures>,
     pub edges: Vec<MeshEdge>,
     pub holes: Vec<MeshHole>,
-    /// An index into `faces` for each triangle, and into `edges` for each half-edge.
+    /// An index into `faces` for each triangle, and into `edges` for each half-edge. `NONE` for a hidden triangle, and
+    /// inside a face.
     face_of: Vec<u32>,
     edge_of: Vec<u32>,
 }
