@@ -3,7 +3,7 @@
 
 import { makeError } from "../errors.js";
 import { nodeModule, showUrl, unreadable } from "../platform.js";
-import { escapeStrayPercents, type GivenFiles } from "./given-files.js";
+import { asciiOutline, escapeStrayPercents, type GivenFiles, unescaped } from "./given-files.js";
 import { fetchWithinOrigin, isSameOrigin } from "./origin.js";
 import { type Access, open } from "./sources.js";
 import type { Source } from "./streams.js";
@@ -67,6 +67,17 @@ async function locate(uri: string, spelling: string, base: URL | undefined, hasF
     `which is not below the model's folder, ${showUrl(folder)}: pass it in \`files\`, as \`fetch\` is not asked for files on disk`,
   );
   if (!url.href.startsWith(folder.href)) throw outside;
+  if (unescaped(url.pathname) === undefined) {
+    const steps = url.pathname.slice(folder.pathname.length).split("/");
+    url = folder;
+    for (const [at, step] of steps.entries()) {
+      const names = unescaped(step) === undefined ? await fs.promises.readdir(url).catch(() => []) : [];
+      const outline = asciiOutline(step.replace(/%[0-7][\dA-F]/gi, decodeURIComponent));
+      const [name, other] = names.filter((name) => asciiOutline(name) === outline);
+      const found = name && !other ? encodeURIComponent(name) : step;
+      url = new URL(`./${found}${at < steps.length - 1 ? "/" : ""}`, url);
+    }
+  }
   // Real paths, so that a symbolic link cannot lead out either.
   const real = async (of: URL) => fs.promises.realpath(urls.fileURLToPath(of.href));
   const [file, root] = await Promise.all([real(url), real(folder)]).catch((cause) => {

@@ -1,7 +1,8 @@
 // Text files that are cut off, leave something unsaid, or are of another format.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { init, Scene } from "raypick";
@@ -68,6 +69,33 @@ test("an OBJ without usemtl has its library's material, if that has only one", a
     const files = { "a.mtl": bytesOf(libraries[0]), "b.mtl": bytesOf(libraries[1] || red) };
     const { scene, warnings } = await loaded(`mtllib a.mtl b.mtl\n${obj(SQUARES)}`, { files });
     assert.deepEqual([scene.object(0).color, scene.object(0).material, warnings], [color, material, ""]);
+  }
+});
+
+test("a path in a legacy encoding finds the one file that fits it, and keeps its bytes in a URL", async (context) => {
+  const text = `mtllib Möbel\\grün 5%.mtl\nusemtl a\n${obj(SQUARES)}`;
+  const red = bytesOf("newmtl a\nKd 1 0 0\n");
+  for (const [names, color] of [
+    [["Möbel/grün 5%.mtl"], "#ff0000"],
+    [["GRÜN 5%.mtl".normalize("NFD"), "grün.mtl"], "#ff0000"],
+    [["grün 5%.mtl", "grön 5%.mtl"], "#b9c2cf"],
+    [["grun 5%.mtl"], "#b9c2cf"],
+  ]) {
+    const { scene, warnings } = await loaded(text, { files: Object.fromEntries(names.map((name) => [name, red])) });
+    assert.deepEqual([scene.object(0).color, warnings === ""], [color, color === "#ff0000"], names.join());
+  }
+
+  const folder = mkdtempSync(join(tmpdir(), "raypick-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  mkdirSync(join(folder, "Möbel"));
+  writeFileSync(join(folder, "Möbel/grün 5%.mtl"), red);
+  writeFileSync(join(folder, "a.obj"), bytesOf(text));
+  const site = { "/a.obj": bytesOf(text), "/M%F6bel/gr%FCn%205%25.mtl": red };
+  const fetch = async ({ pathname }) => new Response(site[pathname], { status: pathname in site ? 200 : 404 });
+  for (const source of [join(folder, "a.obj"), "http://localhost/a.obj"]) {
+    const scene = new Scene();
+    await scene.load(source, { fetch });
+    assert.equal(scene.object(0).color, "#ff0000", source);
   }
 });
 
