@@ -245,6 +245,13 @@ impl CameraController {
             let face_on = || query::flat_side(scene, &bounds).map(|normal| normal * normal.dot(oblique).signum());
             self.camera = self.camera.turned_to(direction.or_else(face_on).unwrap_or(oblique));
             *framed = Some(bounds);
+        } else if !self.is_up_fixed
+            && self.scene_up == DVec3::Z
+            && query::flat_side(scene, &bounds)
+                .is_some_and(|normal| normal.dot(self.camera.axes().z_axis).abs() < 0.1 && normal.z.abs() > 0.9)
+        {
+            // What lies flat on the bed would be seen edge on.
+            self.camera = self.camera.turned_to(DVec3::Z);
         }
         self.frame(&bounds, Subject::FirstView);
     }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { assembly } from "../support/assemblies.mjs";
 import { assertNear, mountForLooks, pageTest, read } from "../support/browser.mjs";
-import { cube } from "../support/meshes.mjs";
+import { cube, quad } from "../support/meshes.mjs";
 import { texturedThreeMf, threeMf } from "../support/three-mf.mjs";
 
 const show = (page, file) => page.evaluate((bytes) => show(Uint8Array.from(bytes)), [...Buffer.from(file)]);
@@ -27,6 +27,12 @@ pageTest("a 3MF has z up and is seen from the front, until another model replace
   await show(page, assembly([{ mesh: 0 }]));
   await show(page, threeMf(cube()));
   assertNear(await stance(page), [0, 1, 0, 0, 0, 1]);
+});
+
+pageTest("a 3MF that lies flat is seen from above", async (page) => {
+  await mountForLooks(page, { camera: null });
+  await show(page, threeMf(quad()));
+  assertNear(await stance(page), [0, 0, 1, 0, 0, 1]);
 });
 
 pageTest("in the element too, unless it has the attribute", async (page) => {

@@ -20,11 +20,13 @@ use crate::scene::{NodeTree, NodeTreeBuilder, Span};
 const PARTIAL_COLORS: &str = "some of the 3MF's colours are left out: they are faulty, or lie under another texture";
 const BEAMS: &str = "the 3MF's beam lattices are left out: only its triangles are read";
 
-struct Resource {
+struct Resource<'a> {
     object: Object,
     /// Its place among the asset's lists of materials, once it has been placed.
     materials: Option<u32>,
     name: Option<Span>,
+    /// What named it first. That serves the placements which a slicer does not list, such as further instances.
+    first_volume: Option<&'a slicer::Volume>,
     is_on_path: bool,
 }
 
@@ -41,7 +43,7 @@ struct Build<'a> {
     reader: ModelReader<'a>,
     root: usize,
     is_part_read: Vec<bool>,
-    resources: Vec<Resource>,
+    resources: Vec<Resource<'a>>,
     by_id: HashMap<(usize, u32), usize>,
     settings: &'a Settings,
     /// Those of the build item that is being placed.
@@ -116,7 +118,13 @@ impl Build<'_> {
             if self.by_id.insert((part, object.id), self.resources.len()).is_some() {
                 return Err(bad_file(format!("{}: two objects have the id {}", self.package.name_of(part), object.id)));
             }
-            self.resources.try_push(Resource { object, materials: None, name: None, is_on_path: false })?;
+            self.resources.try_push(Resource {
+                object,
+                materials: None,
+                name: None,
+                first_volume: None,
+                is_on_path: false,
+            })?;
         }
         Ok((model.unit, model.build))
     }
@@ -160,11 +168,12 @@ impl Build<'_> {
         let place = above.filter(|_| self.path.len() == 1).map(|item| item.components_done - 1);
         let as_part = self.item_settings.and_then(|item| item.part(id, place));
         let as_object = own.map(|own| &own.own);
-        let Resource { object, name, .. } = &mut self.resources[index];
+        let Resource { object, name, first_volume, .. } = &mut self.resources[index];
         let mut role =
             as_object.into_iter().chain(as_part).fold(above.map_or(Role::default(), |it| it.role), Role::with);
         role.is_helper |= object.is_helper;
-        let named = if above.is_some() { as_part } else { as_object };
+        let named = as_part.filter(|_| above.is_some()).or(as_object).or(*first_volume);
+        *first_volume = first_volume.or(named);
         let (name, span) = match (named.filter(|_| object.name.is_empty()), *name) {
             (Some(volume), _) => (&volume.name, volume.name_span),
             (None, Some(span)) => (&object.name, span),
