@@ -44,7 +44,7 @@ function matte(material) {
   if (material.map)
     Object.assign(material.map, { minFilter: THREE.LinearMipmapLinearFilter, generateMipmaps: true, anisotropy: 8 });
   lambert.transparent ||= material.transmission > 0;
-  lambert.opacity *= 1 - 0.75 * (material.transmission ?? 0);
+  lambert.opacity *= 1 - 0.75 * (material.transmission ?? 0) * (1 - (material.metalness ?? 0));
   return Object.assign(lambert, { aoMap: null });
 }
 
