@@ -75,7 +75,7 @@ for (const [name, width, height, fontSize] of [
     assert.ok((await census(page)).red > 0);
     await choose(page, "Groups");
     await press(page, "Add group");
-    for (const panel of ["Groups", "Pick", "Parts", "View"]) {
+    for (const panel of ["Groups", "Holes", "Pick", "Parts", "View"]) {
       await choose(page, panel);
       assert.deepEqual(await page.evaluate(faultsOfLayout, 44), []);
     }
@@ -112,6 +112,7 @@ pageTest("the demo's tools, switches, section and undo act on the model", DEMO, 
   await press(page, "Undo");
   assert.deepEqual([await page.isDisabled("#undo"), (await census(page)).red], [true, 0]);
 
+  await choose(page, "Off");
   const plain = await census(page);
   await choose(page, "Creases");
   const creased = await census(page);
@@ -157,31 +158,6 @@ pageTest("the panel names the red triangle after Undo and Clear, and Fit view fi
   await press(page, "Undo");
   await press(page, "Undo");
   assert.equal(await page.isDisabled("#undo"), true, "the same click twice is one step");
-});
-
-pageTest("a distance is one figure, on the ruler, and goes with its model", DEMO, async (page) => {
-  await open(page, file("square.obj", "v 0 0 0\nv 20 0 0\nv 20 20 0\nv 0 20 0\nf 1 2 3 4"));
-  await choose(page, "Distance");
-  // The picture's highest and lowest points are opposite corners.
-  await census(page);
-  const ends = await page.evaluate(() => {
-    const canvas = document.querySelector("canvas");
-    const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    context.drawImage(canvas, 0, 0);
-    const alphas = context.getImageData(0, 0, canvas.width, canvas.height).data.filter((_, at) => at % 4 === 3);
-    const { x, y } = canvas.getBoundingClientRect();
-    return [alphas.indexOf(255), alphas.lastIndexOf(255)].map((at) => [
-      x + (at % canvas.width),
-      y + Math.floor(at / canvas.width),
-    ]);
-  });
-  for (const point of ends) await page.mouse.click(...point);
-  const figure = page.locator("canvas + span");
-  await figure.waitFor();
-  assert.equal(await figure.textContent(), "28.284");
-  assert.doesNotMatch(await page.locator("aside").textContent(), /Distance/);
-  await open(page, CUBE);
-  await figure.waitFor({ state: "detached" });
 });
 
 pageTest("a .gltf is dropped with its .bin or in a folder; alone, it leaves the model as it is", DEMO, async (page) => {
@@ -276,19 +252,15 @@ pageTest("a progress bar shows each stage of a load, and goes when it ends", DEM
   assert.equal(await page.isVisible("#loading"), false);
 });
 
-pageTest(
-  "the face tool names a hole and a plane and relates them, and a selection is saved as STL",
-  DEMO,
-  async (page) => {
-    await open(page, file("plate.obj", plateWithHole()));
-    await choose(page, "Face");
-    await clickModel(page, -20, 9);
-    await shows(page, "#readout", "Hole, ⌀ 5.00");
-    await clickModel(page, -70, 0);
-    await shows(page, "#readout", /Plane, area 380.5\s+Angle to the last face 90.0°/);
+pageTest("the face tool names a hole and a plane, and a selection is saved as STL", DEMO, async (page) => {
+  await open(page, file("plate.obj", plateWithHole()));
+  await choose(page, "Face");
+  await clickModel(page, -20, 9);
+  await shows(page, "#readout", "Hole, ⌀ 5.00");
+  await clickModel(page, -70, 0);
+  await shows(page, "#readout", "Plane, area 380.5");
 
-    await open(page, file("saved.stl", await downloadBy(page, "Save STL")));
-    await shows(page, "#model-summary", "64 triangles");
-    await shows(page, "#readout", "Click a flat");
-  },
-);
+  await open(page, file("saved.stl", await downloadBy(page, "Save STL")));
+  await shows(page, "#model-summary", "64 triangles");
+  await shows(page, "#readout", "Click a flat");
+});

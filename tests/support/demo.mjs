@@ -103,3 +103,28 @@ export function objFile(name, triangles) {
   const facet = (corners) => `${corners.map((corner) => `v ${corner.join(" ")}\n`).join("")}f -3 -2 -1\n`;
   return file(name, triangles.map(facet).join(""));
 }
+
+/** Puts the demo's widget on `window`, by which a test finds where to click. Opening a model configures it. */
+export async function openWithWidget(page, model) {
+  await page.evaluate(async () => {
+    const { prototype } = (await import("raypick")).Widget;
+    const { configure } = prototype;
+    prototype.configure = function (options) {
+      window.widget = this;
+      return configure.call(this, options);
+    };
+  });
+  await open(page, model);
+}
+
+export async function onModel(page, point) {
+  const [box, { x, y }] = await Promise.all([
+    page.locator("canvas").boundingBox(),
+    page.evaluate((point) => widget.locate(point), point),
+  ]);
+  return [box.x + x, box.y + y];
+}
+
+export async function clickAt(page, ...points) {
+  for (const point of points) await page.mouse.click(...(await onModel(page, point)));
+}

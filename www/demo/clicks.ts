@@ -1,31 +1,50 @@
 // Takes the widget's picks and selections into the markup.
 
-import type { ClientPoint, Widget } from "raypick";
+import type { ClientPoint, Hit, Scene, TriangleSet, Widget } from "raypick";
 import { chosen } from "./dom.js";
+import { describeFeature } from "./feature.js";
+import { formatCount, formatLength, formatVolume } from "./format.js";
 import type { Click, Markup } from "./markup.js";
+import type { Model } from "./model.js";
 
 /** A page's clock is too coarse for one pick, so the pick is repeated for this many milliseconds. */
 const TIMING_SPAN = 2;
 
-export function connectClicks(widget: Widget, canvas: HTMLCanvasElement, markup: Markup): void {
+export function connectClicks(widget: Widget, canvas: HTMLCanvasElement, markup: Markup, model: () => Model): void {
   // With a tool that selects, a click's `select` follows its `pick` at once.
   let click: Click | undefined;
   widget.addEventListener("pick", ({ detail: { hit, source } }) => {
     const tool = chosen("#tools");
-    if (tool === "distance") return;
-    const time = timePick(widget, source instanceof MouseEvent ? source : centreOf(canvas));
-    const face = hit && !hit.cap && tool === "face" ? widget.scene.face(hit) : undefined;
-    const latest = { hit, time, face, lastFace: markup.click?.face };
+    if (tool === "measure") return;
+    const latest = { hit, time: timePick(widget, pointOf(source, canvas)) };
     if (tool === "none") markup.change({ click: latest });
     else click = latest;
   });
-  widget.addEventListener("select", ({ detail: { selection } }) => {
-    markup.change({ selection, click });
+  widget.addEventListener("select", ({ detail: { selection, gesture } }) => {
+    const words = click?.hit ? describeTaken(widget.scene, click.hit, gesture, model()) : undefined;
+    markup.change({ selection, click: click && { ...click, words } });
     click = undefined;
   });
 }
 
-function centreOf(canvas: HTMLCanvasElement): ClientPoint {
+function describeTaken(scene: Scene, hit: Hit, taken: TriangleSet, model: Model): string | undefined {
+  const [tool, [entry]] = [chosen("#tools"), taken];
+  if (!entry) return undefined;
+  if (tool === "face") return describeFeature(scene.face(hit), model);
+  if (entry.edges) {
+    const edge = entry.edges.length === 1 && scene.edge(entry.object, entry.edges[0] as number);
+    if (edge) return describeFeature(edge, model);
+    return `${formatCount(entry.edges.length, "edge")}, length ${formatLength(scene.measure(taken).length, model)}`;
+  }
+  if (tool !== "body") return undefined;
+  const bodies = model.isCad ? scene.topology(entry.object).bodies : [];
+  const body = bodies.find(({ set }) => set[0]?.triangles[0] === entry.triangles[0]);
+  return body?.volume ? `Body, volume ${formatVolume(body.volume, model)}` : body ? "Body, not closed" : "Body";
+}
+
+/** Where a pick was made. The keyboard's is at the centre. */
+export function pointOf(source: Event, canvas: HTMLCanvasElement): ClientPoint {
+  if (source instanceof MouseEvent) return source;
   const { x, y, width, height } = canvas.getBoundingClientRect();
   return { clientX: x + width / 2, clientY: y + height / 2 };
 }

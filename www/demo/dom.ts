@@ -13,6 +13,17 @@ export function setText(selector: string, text: string): void {
   element(selector, HTMLElement).textContent = text;
 }
 
+export const withText = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, textContent: string) =>
+  Object.assign(document.createElement(tag), { textContent });
+
+/** Fills a `<dl>` with the fields that have a text. */
+export function showFields(
+  list: Element,
+  fields: readonly (readonly [name: string, text: string | undefined])[],
+): void {
+  list.replaceChildren(...fields.flatMap(([name, text]) => (text ? [withText("dt", name), withText("dd", text)] : [])));
+}
+
 export const chosen = <T extends string>(fieldset: string) => input(`${fieldset} :checked`).value as T;
 
 /** A copy of a template's element. */

@@ -5,13 +5,14 @@ import type { Scene } from "raypick";
 const BATCH = 1 << 15;
 const SAMPLES = 32;
 
+const numbers = (first: number, count: number) => new Uint32Array(count).map((_, at) => first + at);
+
 /** The corners of all of the objects' triangles in order, a few megabytes at a time. */
 export function* cornersOf(scene: Scene, objects: readonly number[]): Generator<Float64Array> {
   for (const object of objects) {
     const count = scene.object(object).triangles;
     for (let first = 0; first < count; first += BATCH) {
-      const triangles = new Uint32Array(Math.min(BATCH, count - first)).map((_, at) => first + at);
-      yield scene.corners([{ object, triangles }]);
+      yield scene.corners([{ object, triangles: numbers(first, Math.min(BATCH, count - first)) }]);
     }
   }
 }
@@ -45,8 +46,9 @@ export function sampledFingerprintOf(scene: Scene, objects: readonly number[]): 
     return { object, triangles: [Math.floor(share * scene.object(object).triangles)] };
   });
   const sum = scene.corners(samples).reduce((total, value, at) => total + (value || 0) * Math.sqrt(at + 1), 0);
-  // By number, since a whole object leaves out a slicer's helper volumes, which that release counted.
-  const numbersOf = (object: number) => new Uint32Array(scene.object(object).triangles).map((_, at) => at);
-  const { area } = scene.measure(objects.map((object) => ({ object, triangles: numbersOf(object) })));
+  // By number, since a whole object is without the triangles that its file hides.
+  const { area } = scene.measure(
+    objects.map((object) => ({ object, triangles: numbers(0, scene.object(object).triangles) })),
+  );
   return `${area.toPrecision(8)} ${sum.toPrecision(8)}`;
 }

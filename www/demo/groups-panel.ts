@@ -2,12 +2,13 @@
 
 import type { Scene } from "raypick";
 import { button, copyOf, element, input } from "./dom.js";
-import { formatNumber } from "./format.js";
+import { formatExtent } from "./format.js";
 import { type Group, newId } from "./groups.js";
 import type { Markup } from "./markup.js";
+import type { Model } from "./model.js";
 import { freeColor } from "./palette.js";
 
-export function connectGroupsPanel(scene: Scene, markup: Markup): void {
+export function connectGroupsPanel(scene: Scene, markup: Markup, model: () => Model): void {
   element("#new-group", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     const { groups, selection } = markup;
@@ -30,7 +31,7 @@ export function connectGroupsPanel(scene: Scene, markup: Markup): void {
     groups.forEach((group, place) => {
       const row = rows.get(group.id) as HTMLElement;
       if (list.children[place] !== row) list.insertBefore(row, list.children[place] ?? null);
-      fill(row, group, scene);
+      fill(row, group, scene, model());
     });
   });
 }
@@ -45,13 +46,13 @@ const field = (row: Element, type: "color" | "text") => element(`[type="${type}"
 
 const measured = new WeakMap<Element, Group["set"]>();
 
-function fill(row: Element, { name, color, set }: Group, scene: Scene): void {
+function fill(row: Element, { name, color, set }: Group, scene: Scene, model: Model): void {
   const [text, typed] = [field(row, "text"), field(row, "text").value.trim()];
   if (text !== document.activeElement || (typed && typed !== name)) text.value = name;
   field(row, "color").value = color;
   if (measured.get(row) === set) return;
   measured.set(row, set);
-  element("output", HTMLElement, row).textContent = `area ${formatNumber(scene.measure(set).area)}`;
+  element("output", HTMLElement, row).textContent = formatExtent(scene.measure(set), model);
 }
 
 function rowOf(id: string, markup: Markup): HTMLElement {

@@ -9,11 +9,15 @@ import { formatCount } from "./format.js";
 import { GroupKeeper } from "./group-keeper.js";
 import { connectGroupsPanel } from "./groups-panel.js";
 import { connectHitPanel } from "./hit-panel.js";
+import { HolesPanel } from "./holes-panel.js";
 import { Markup } from "./markup.js";
+import { connectMeasureTool } from "./measure-tool.js";
+import { connectMeasurementsPanel } from "./measurements-panel.js";
 import { showFailure, showMessage } from "./message.js";
 import { describeModel, loadModel, MODEL_NAME, type Model } from "./model.js";
 import { PartsPanel } from "./parts-panel.js";
 import { connectReadout } from "./readout.js";
+import { Section } from "./section.js";
 import { connectSelectionPanel } from "./selection-panel.js";
 import { connectToolbar } from "./toolbar.js";
 import { connectViewPanel } from "./view-panel.js";
@@ -31,12 +35,16 @@ function start(): void {
   const markup = new Markup(widget);
   const keeper = new GroupKeeper(markup, () => model);
   const parts = new PartsPanel(scene, markup);
+  const holes = new HolesPanel(widget, markup, () => model);
+  const section = new Section(widget, markup, () => model);
   const frame = connectViewPanel(widget);
 
   function present(up?: "y" | "z"): void {
     const triangles = model.triangles.reduce((sum, count) => sum + count, 0);
     setText("#model-summary", `${model.name} · ${formatCount(triangles, "triangle")}`);
-    frame(up);
+    section.reset();
+    frame(model.isCad, up);
+    holes.reset();
     parts.show(model);
     markup.reset(keeper.recall());
   }
@@ -69,11 +77,13 @@ function start(): void {
   }
 
   connectToolbar(widget);
-  connectClicks(widget, canvas, markup);
-  connectReadout(scene, markup);
+  connectClicks(widget, canvas, markup, () => model);
+  connectMeasurementsPanel(widget, markup);
+  connectMeasureTool(widget, markup, () => model);
+  connectReadout(scene, markup, () => model);
   connectHitPanel(scene, markup, () => model);
-  connectSelectionPanel(widget, markup, () => model);
-  connectGroupsPanel(scene, markup);
+  connectSelectionPanel(widget, markup, section, () => model);
+  connectGroupsPanel(scene, markup, () => model);
   onChosen("#open", "#model-files", open);
   onChosen("#restore", "#groups-file", (files) => {
     showMessage("");

@@ -1,20 +1,24 @@
 // What the user has marked on the model, with its history.
 
-import type { Face, Hit, TriangleSet, Widget } from "raypick";
+import type { Hit, TriangleSet, Widget } from "raypick";
+import type { Feature } from "./feature.js";
 import { applyChange, type Group } from "./groups.js";
+import type { Measurement } from "./measurement.js";
 
 export interface Click {
   readonly hit: Hit | null;
   /** What the pick took, in milliseconds. */
   readonly time: number;
-  /** With the face tool, and the face that was clicked before it. */
-  readonly face?: Face;
-  readonly lastFace?: Face;
+  /** What the face, edge or body tool took. */
+  readonly words?: string;
 }
 
 export interface Marks {
   readonly selection: TriangleSet;
   readonly groups: readonly Group[];
+  readonly measurements: readonly Measurement[];
+  /** The first of the two features of a measurement, until the second is picked. */
+  readonly start?: Feature;
   /** The click that led to the selection, so that an undo brings back both. */
   readonly click?: Click;
 }
@@ -28,19 +32,22 @@ interface Step {
 
 const UNDO_STEPS = 50;
 const GROUP_ALPHA = "d9";
+const NO_MARKS: Marks = { selection: [], groups: [], measurements: [] };
+
+const areEqual = (a: readonly number[] = [], b: readonly number[] = []) =>
+  a.length === b.length && a.every((number, at) => number === b[at]);
 
 const areSame = (a: TriangleSet, b: TriangleSet): boolean =>
   a.length === b.length &&
-  a.every(({ object, triangles }, place) => {
+  a.every(({ object, triangles, edges }, place) => {
     const other = b[place];
-    if (other?.object !== object || other.triangles.length !== triangles.length) return false;
-    return triangles.every((triangle, at) => triangle === other.triangles[at]);
+    return other?.object === object && areEqual(triangles, other.triangles) && areEqual(edges, other.edges);
   });
 
 /** Keeps the widget painted to match, and sends "change". */
 export class Markup extends EventTarget {
   readonly #widget: Widget;
-  #marks: Marks = { selection: [], groups: [] };
+  #marks = NO_MARKS;
   #history: Step[] = [];
 
   constructor(widget: Widget) {
@@ -56,12 +63,20 @@ export class Markup extends EventTarget {
     return this.#marks.groups;
   }
 
+  get measurements(): readonly Measurement[] {
+    return this.#marks.measurements;
+  }
+
+  get start(): Feature | undefined {
+    return this.#marks.start;
+  }
+
   get click(): Click | undefined {
     return this.#marks.click;
   }
 
   get canUndo(): boolean {
-    return this.#history.length > 0;
+    return this.#history.length > 0 || this.start !== undefined;
   }
 
   /**
@@ -70,7 +85,8 @@ export class Markup extends EventTarget {
    */
   change(change: Partial<Marks>, gesture?: object): void {
     const marks = { ...this.#marks, ...(change.selection && { click: undefined }), ...change };
-    if (marks.groups !== this.groups || !areSame(marks.selection, this.selection)) {
+    const areListsSame = marks.groups === this.groups && marks.measurements === this.measurements;
+    if (!areListsSame || !areSame(marks.selection, this.selection)) {
       const last = this.#history.at(-1);
       const goesOn = gesture && gesture === last?.gesture && last.after === this.groups;
       if (goesOn) this.#history.pop();
@@ -85,17 +101,22 @@ export class Markup extends EventTarget {
     this.#show({ ...this.#marks, groups });
   }
 
+  /** Half a measurement is taken back first. */
   undo(): void {
+    if (this.start) {
+      this.change({ start: undefined });
+      return;
+    }
     const step = this.#history.pop();
     if (!step) return;
     const { before, after } = step;
     const groups = before.groups === after ? this.groups : applyChange(after, before.groups, this.groups);
-    this.#show({ ...before, groups });
+    this.#show({ ...before, groups, start: undefined });
   }
 
   reset(groups: readonly Group[]): void {
     this.#history = [];
-    this.#show({ selection: [], groups });
+    this.#show({ ...NO_MARKS, selection: [], groups });
   }
 
   #show(marks: Marks): void {

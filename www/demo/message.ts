@@ -3,8 +3,10 @@
 import { RaypickError } from "raypick";
 import { element } from "./dom.js";
 
-const ADVICE_ON_FILES = /: pass it in the `files` option, or load the model from its URL/;
+const ADVICE_ON_FILES = /: pass it in the `files` option, or .*/;
 const ADVICE_ON_ASSETS = /option of init\(\)/;
+/** The model of the other unit is the one that is about to go. */
+const ADVICE_ON_UNITS = /the same `unit` option/;
 
 /** Empty text hides it. */
 export function showMessage(text: string): void {
@@ -13,7 +15,8 @@ export function showMessage(text: string): void {
   message.hidden = !text;
 }
 
-export function showWarnings(file: string, [first, ...rest]: readonly string[]): void {
+export function showWarnings(file: string, warnings: readonly string[]): void {
+  const [first, ...rest] = warnings.filter((warning) => !ADVICE_ON_UNITS.test(warning));
   if (!first) return;
   const more = rest.length > 0 ? ` (and ${rest.length} more)` : "";
   const advice = ADVICE_ON_FILES.test(first) ? ". Choose the model together with its other files." : "";

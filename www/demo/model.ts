@@ -1,34 +1,62 @@
 // The model on show, and loading another from files.
 
 import type { LoadProgress, Scene } from "raypick";
+import { isCadPart } from "./cad-part.js";
 import { element, setText } from "./dom.js";
 import type { Files } from "./files.js";
 import { fingerprintOf, sampledFingerprintOf } from "./fingerprint.js";
+import type { Scale } from "./format.js";
 import { showFailure, showMessage, showWarnings } from "./message.js";
 
-export interface Model {
+export interface Model extends Scale {
   readonly name: string;
   /** The ids that the load gave. They differ from load to load, but an object's place here does not. */
   readonly objects: readonly number[];
   /** Of each object. */
   readonly triangles: readonly number[];
-  /** The diagonal of its largest object's box. */
-  readonly size: number;
+  /** Whether it has faces as a CAD program makes them, and is small enough to work them out unasked. */
+  readonly isCad: boolean;
   /** Differs for models that differ anywhere, in the order of their triangles too. */
   readonly fingerprint: string;
   readonly sampledFingerprint: string;
+  hasEdge(object: number, id: number): boolean;
 }
 
 export const MODEL_NAME = /\.(stl|obj|ply|gltf|glb|3mf)$/i;
 const STAGES = { download: "Reading", parse: "Parsing", build: "Building" };
+const UNITS: Record<string, string> = {
+  micron: "µm",
+  millimeter: "mm",
+  centimeter: "cm",
+  meter: "m",
+  inch: "in",
+  foot: "ft",
+};
+
+/** A 3MF states its unit, and a glTF is in metres. STL, OBJ and PLY do not say. */
+function unitOf(scene: Scene, name: string, object: number): string | undefined {
+  if (/\.gl(b|tf)$/i.test(name)) return "m";
+  const nodes = new Map(scene.nodes().map((node) => [node.id, node]));
+  let top = nodes.get(scene.object(object).node ?? -1);
+  while (top && top.parent !== null) top = nodes.get(top.parent);
+  return UNITS[Object(top?.extras).unit];
+}
 
 export function describeModel(scene: Scene, name: string, objects: readonly number[]): Model {
   const infos = objects.map((id) => scene.object(id));
   const sizes = infos.map(({ bounds: [min, max] }) => Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]));
+  const triangles = infos.map((info) => info.triangles);
   return {
     name,
     objects,
-    triangles: infos.map(({ triangles }) => triangles),
+    triangles,
+    unit: unitOf(scene, name, objects[0] as number),
+    isCad: isCadPart(
+      scene,
+      objects,
+      triangles.reduce((sum, count) => sum + count, 0),
+    ),
+    hasEdge: (object, id) => scene.edge(object, id) !== null,
     size: sizes.filter(Number.isFinite).reduce((most, size) => Math.max(most, size), 0) || 1,
     fingerprint: fingerprintOf(scene, objects),
     sampledFingerprint: sampledFingerprintOf(scene, objects),

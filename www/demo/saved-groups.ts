@@ -20,7 +20,7 @@ export function writeGroups(groups: readonly Group[], model: Model, deleted?: re
       id: deleted && id,
       name,
       color,
-      set: set.map(({ object, triangles }) => ({ object: places.get(object), triangles })),
+      set: set.map(({ object, triangles, edges }) => ({ object: places.get(object), triangles, edges })),
     })),
     deleted,
   });
@@ -75,12 +75,16 @@ function readGroup({ name, color, set }: Fields, label: string, model: Model): O
   if (typeof name !== "string") throw new Error(`${label} has no name`);
   if (typeof color !== "string" || !/^#[\da-f]{6}$/i.test(color)) throw new Error(`${label} has no #rrggbb colour`);
   if (!Array.isArray(set)) throw new Error(`${label} has no set of triangles`);
-  const entries = set.map(fieldsOf).map(({ object, triangles }) => {
+  const entries = set.map(fieldsOf).map(({ object, triangles, edges = [] }) => {
     if (!isIndex(object, counts.length)) throw new Error(`${label} names an object that the model does not have`);
     if (!Array.isArray(triangles) || !triangles.every((triangle) => isIndex(triangle, counts[object] as number))) {
       throw new Error(`${label} names a triangle that the model does not have`);
     }
-    return { object: model.objects[object] as number, triangles };
+    const id = model.objects[object] as number;
+    const isEdge = (side: unknown) => isIndex(side, 3 * (counts[object] as number)) && model.hasEdge(id, side);
+    if (!Array.isArray(edges) || !edges.every(isEdge))
+      throw new Error(`${label} names an edge that the model does not have`);
+    return { object: id, triangles, ...(edges.length > 0 && { edges }) };
   });
   return { name, color, set: entries };
 }

@@ -1,30 +1,40 @@
 // The size of the selection, and the buttons that act on it.
 
 import type { Widget } from "raypick";
-import { button, input, setText } from "./dom.js";
+import { button, setText } from "./dom.js";
 import { download } from "./files.js";
-import { formatCount, formatNumber } from "./format.js";
+import { formatCount, formatExtent } from "./format.js";
 import type { Markup } from "./markup.js";
 import { showMessage } from "./message.js";
 import type { Model } from "./model.js";
+import type { Section } from "./section.js";
 import { fitsBinary, writeBinaryStl, writeTextStl } from "./stl.js";
-import { isCut } from "./view-panel.js";
 
-export function connectSelectionPanel(widget: Widget, markup: Markup, model: () => Model): void {
+export function connectSelectionPanel(widget: Widget, markup: Markup, section: Section, model: () => Model): void {
   let size = "";
   function summarise(): void {
-    setText("#selection-summary", size && isCut() ? `${size}, counting what is cut off them` : size);
+    setText("#selection-summary", size && section.isCut ? `${size}, counting what is cut off them` : size);
   }
-  input("#section").addEventListener("input", summarise);
+  section.addEventListener("change", summarise);
   markup.addEventListener("change", () => {
-    const { triangles, area } = widget.scene.measure(markup.selection);
-    size = triangles ? `${formatCount(triangles, "triangle")}, area ${formatNumber(area)}` : "";
+    const { selection, measurements, start } = markup;
+    const measure = widget.scene.measure(selection);
+    const edges = selection.reduce((sum, entry) => sum + (entry.edges?.length ?? 0), 0);
+    const counts = [
+      measure.triangles && formatCount(measure.triangles, "triangle"),
+      edges && formatCount(edges, "edge"),
+    ];
+    size = selection.length > 0 ? [...counts.filter(Boolean), formatExtent(measure, model())].join(", ") : "";
     summarise();
-    for (const action of ["#clear", "#zoom", "#save-stl"]) button(action).disabled = triangles === 0;
+    button("#clear").disabled = selection.length + measurements.length === 0 && !start;
+    button("#zoom").disabled = selection.length === 0;
+    button("#save-stl").disabled = measure.triangles === 0;
     button("#undo").disabled = !markup.canUndo;
   });
 
-  button("#clear").addEventListener("click", () => markup.change({ selection: [] }));
+  button("#clear").addEventListener("click", () => {
+    markup.change({ selection: [], start: undefined, ...(markup.measurements.length > 0 && { measurements: [] }) });
+  });
   button("#zoom").addEventListener("click", () => widget.fit(markup.selection));
   button("#save-stl").addEventListener("click", () => {
     const corners = widget.scene.corners(markup.selection);
