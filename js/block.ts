@@ -49,9 +49,12 @@ export function sendRay(ray: unknown): void {
 /** The view that the core has. */
 const sentView = Array.from({ length: layout.VIEW_LENGTH }, () => Number.NaN);
 let viewsSent = 0;
+/** The last one whose names were checked. Going through them at every pick would cost a tenth of its time. */
+let namedView: check.Fields | undefined;
 
 export function sendView(value: unknown): void {
-  const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = names.view(check.fields(value, "view"), "view");
+  if (!namedView || value !== namedView) namedView = names.view(check.fields(value, "view"), "view");
+  const { view = IDENTITY, projection, viewport, depth = GL_DEPTH } = namedView;
   const before = viewsSent;
   const isSent =
     matchesMatrix(view, layout.VIEW_VIEW) &&

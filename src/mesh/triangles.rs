@@ -184,6 +184,7 @@ impl Mesh {
         self.vertices.all_finite || self.corners(triangle).iter().all(|corner| corner.is_finite())
     }
 
+    #[inline]
     pub fn has_hidden(&self) -> bool {
         self.hidden_count > 0
     }

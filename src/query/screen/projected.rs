@@ -33,6 +33,7 @@ impl ProjectedObject<'_, '_> {
     }
 
     /// Whether every triangle takes part, whatever its corners.
+    #[inline]
     pub fn admits_all(&self) -> bool {
         self.takes_both_sides() && self.placed.is_all_there()
     }
