@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::{EdgeClassifier, HalfEdge};
 use crate::error::Result;
 use crate::geom::circle_through;
-use crate::{memory, order};
+use crate::memory;
+use crate::order;
 
 /// So many vertices in a row are not on a circle by chance, to within this share of their first step.
 const RUN: usize = 7;
