@@ -25,7 +25,7 @@ test("the built scripts import only each other: neither three.js nor Node's modu
   const dist = new URL("../../dist/", import.meta.url);
   const imported = readdirSync(dist)
     .filter((name) => name.endsWith(".js"))
-    .flatMap((name) => [...readFileSync(new URL(name, dist), "utf8").matchAll(/\b(?:from|import\(?)"([^"]+)"/g)])
+    .flatMap((name) => [...readFileSync(new URL(name, dist), "utf8").matchAll(/(?<!")\b(?:from|import\(?)"([^"]+)"/g)])
     .map((match) => match[1]);
   assert.ok(imported.length > 0);
   assert.deepEqual(

@@ -113,7 +113,14 @@ test("measure is in world units, also mirrored, hidden and far from the origin",
       1e-12,
     );
   }
-  assert.deepEqual(new Scene().measure(), { triangles: 0, area: 0, volume: 0, centroid: [0, 0, 0], normal: [0, 0, 0] });
+  assert.deepEqual(new Scene().measure(), {
+    triangles: 0,
+    length: 0,
+    area: 0,
+    volume: 0,
+    centroid: [0, 0, 0],
+    normal: [0, 0, 0],
+  });
 });
 
 test("a set or seed that names what is not there is refused", () => {

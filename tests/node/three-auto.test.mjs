@@ -110,7 +110,8 @@ test("a link keeps no process running, and a disposed one is collected though it
 
 test("bad options are refused by name", async () => {
   for (const [options, message] of [
-    [{ material: false, atuo: false }, /"auto"/],
+    [{ materials: false, atuo: false }, /"auto"/],
+    [{ material: false }, /"materials"/],
     [{ materails: false }, /"materials"/],
     [{ auto: "no" }, /auto/],
     [{ layers: 2 }, /layers/],
