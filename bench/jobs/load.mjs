@@ -7,6 +7,7 @@ import { PLYLoader } from "three/addons/loaders/PLYLoader.js";
 import { STLLoader } from "three/addons/loaders/STLLoader.js";
 import { MeshBVH } from "three-mesh-bvh";
 import { binaryStl, WRITERS } from "../../tests/support/files.mjs";
+import { idle } from "../../tests/support/idle.mjs";
 import { knot } from "../../tests/support/meshes.mjs";
 import { countDiffering } from "../inputs.mjs";
 import { compare, expectSame, figure, gainCells, table, times } from "../measure.mjs";
@@ -68,22 +69,6 @@ async function longestHold(work) {
   return longest;
 }
 
-/** Until the widget asks for no more frames. Drawing is left out: without a GPU it takes seconds, in another process. */
-async function uploaded() {
-  const request = globalThis.requestAnimationFrame;
-  let isAsking = true;
-  globalThis.requestAnimationFrame = (callback) => {
-    isAsking = true;
-    return request(callback);
-  };
-  while (isAsking) {
-    isAsking = false;
-    await new Promise(request);
-    await new Promise(request);
-  }
-  globalThis.requestAnimationFrame = request;
-}
-
 export async function holds({ quick }) {
   const [mesh, rows] = [knot(quick ? 1e6 : 1e7), []];
   for (const [name, source] of [
@@ -94,7 +79,8 @@ export async function holds({ quick }) {
     const canvas = globalThis.document?.body.appendChild(document.createElement("canvas"));
     const widget = canvas && new (await import("raypick")).Widget(canvas, { scene });
     await new Promise((resolve) => setTimeout(resolve, 1000));
-    const longest = await longestHold(() => scene.load(source).then(widget && uploaded));
+    // Drawing is left out: without a GPU it takes seconds, in another process.
+    const longest = await longestHold(() => scene.load(source).then(widget && idle));
     rows.push([name, figure(longest)]);
     widget?.dispose();
     scene.dispose();

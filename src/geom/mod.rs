@@ -4,6 +4,7 @@ mod aabb;
 mod apart;
 
 mod bounds;
+mod circle;
 mod clipping;
 mod frame;
 mod nearest;
@@ -21,6 +22,7 @@ pub use aabb::Aabb;
 pub use apart::nearest_of_triangles;
 
 pub use bounds::Bounds;
+pub use circle::{circle_through, miss_of_circle, turn_cosine};
 pub use clipping::{Clipping, MAX_OWN_PLANES};
 pub use frame::Frame;
 pub use nearest::{distance_to_line, nearest_on_triangle, share_nearest, weights_of};
@@ -32,7 +34,7 @@ pub use rect::Rect;
 pub use region::{Region, RegionKind};
 pub use segment::Segment;
 pub use sheared::{Axis, ShearedRay};
-pub use triangle::{Crossing, area_vector, circle_through, cofactors, cross_triangle};
+pub use triangle::{Crossing, area_vector, cofactors, cross_triangle};
 
 /// How a box lies to a volume or a region. `Partial` is always a safe answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -101,11 +101,3 @@ fn near_border(ray: &ShearedRay, corners: &[DVec3; 3], sheared: &[DVec3; 3], edg
     }
     through_interior(sheared, edges)
 }
-
-/// The centre and the axis of the circle through three points. Not finite for points on a line.
-#[inline(never)]
-pub fn circle_through(points @ [a, b, c]: [DVec3; 3]) -> (DVec3, DVec3) {
-    let normal = area_vector(&points);
-    let offset = ((c - a) * a.distance_squared(b) - (b - a) * a.distance_squared(c)).cross(normal);
-    (a + offset / (2.0 * normal.length_squared()), normal / normal.length())
-}

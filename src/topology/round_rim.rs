@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{EdgeClassifier, HalfEdge};
 use crate::error::Result;
-use crate::geom::circle_through;
+use crate::geom::{circle_through, miss_of_circle, turn_cosine};
 use crate::memory;
 use crate::order;
 
@@ -43,7 +43,7 @@ fn is_arc(run: &[DVec3; RUN]) -> bool {
     let (radius, step) = (centre.distance(run[0]), run[0].distance(run[1]));
     // It must bend by much more than it strays, or a smooth or a straight line would do.
     let tolerance = (step * step / radius).min(step) * TOLERANCE;
-    let is_on = |&at: &DVec3| (at.distance(centre) - radius).abs().max(axis.dot(at - centre).abs()) < tolerance;
-    let is_gentle = |three: &[DVec3]| (three[1] - three[0]).normalize().dot((three[2] - three[1]).normalize()) > GENTLE;
+    let is_on = |&at: &DVec3| miss_of_circle(centre, axis, radius, at) < tolerance;
+    let is_gentle = |three: &[DVec3]| turn_cosine([three[0], three[1], three[2]]) > GENTLE;
     radius < step * 1000.0 && run.iter().all(is_on) && run.windows(3).all(is_gentle)
 }

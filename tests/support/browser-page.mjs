@@ -3,6 +3,7 @@
 import * as raypick from "/dist/index.js";
 import * as hosts from "./browser-hosts.mjs";
 import * as spies from "./browser-spies.mjs";
+import { idle } from "./idle.mjs";
 import * as meshes from "./meshes.mjs";
 
 /** Shows -2 to 2 at z = 0, so on a 200 px canvas the world's (x, y) is at (100 + 50x, 100 - 50y). */
@@ -15,22 +16,6 @@ const FRONT = {
 
 async function frames(count = 2) {
   for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
-}
-
-/** Until the page asks for no more frames. A large upload waits for the GPU, and so takes any number of them. */
-async function idle() {
-  const request = window.requestAnimationFrame;
-  let isAsking = true;
-  window.requestAnimationFrame = (callback) => {
-    isAsking = true;
-    return request(callback);
-  };
-  while (isAsking) {
-    isAsking = false;
-    await new Promise(request);
-    await new Promise(request);
-  }
-  window.requestAnimationFrame = request;
 }
 
 async function until(condition, wait = () => frames(1)) {

@@ -108,12 +108,7 @@ impl<'a> Pieces<'a> {
         let mut bounds = Bounds::EMPTY;
         self.0.iter().for_each(|piece| bounds.merge(&piece.bounds));
         let axis = bounds.half_size().max_position();
-        let mut sorted = memory::with_capacity(self.0.len())?;
-        sorted.extend(
-            order::ranked(self.0.len(), &|at| order::float_key(self.0[at].bounds.centre()[axis]))?
-                .map(|at| &self.0[at]),
-        );
-        Ok(sorted)
+        order::sorted(&memory::collected(self.0.iter())?, &|piece| order::float_key(piece.bounds.centre()[axis]))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::geom::{circle_through, distance_to_line};
+use crate::geom::{circle_through, distance_to_line, miss_of_circle, turn_cosine};
 use crate::segment::cad::{FaceKind, SMOOTH, Surface, Tolerances};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,16 +104,11 @@ fn fitted_circle(points: &[DVec3], least: usize, tolerance: f64) -> Option<Circl
     let spread = if count < points.len() { [0, count / 3, count * 2 / 3] } else { [0, count / 2, count - 1] };
     let (centre, axis) = circle_through(spread.map(|at| points[at]));
     let radius = centre.distance(points[0]);
-    let is_on =
-        |&point: &DVec3| (point.distance(centre) - radius).abs().max(axis.dot(point - centre).abs()) <= tolerance;
+    let is_on = |&point: &DVec3| miss_of_circle(centre, axis, radius, point) <= tolerance;
     let is_gentle = points.windows(3).all(|three| turn_cosine([three[0], three[1], three[2]]) >= SMOOTH);
     (count >= least && is_gentle && radius.is_finite() && points.iter().all(is_on)).then_some(Circle {
         centre,
         axis,
         radius,
     })
-}
-
-pub fn turn_cosine([before, at, after]: [DVec3; 3]) -> f64 {
-    (at - before).normalize().dot((after - at).normalize())
 }

@@ -3,9 +3,9 @@
 use glam::DVec3;
 
 use super::chains::{Chain, Step};
-use super::curve::{Curve, turn_cosine};
+use super::curve::Curve;
 use crate::error::Result;
-use crate::geom::area_vector;
+use crate::geom::{area_vector, turn_cosine};
 use crate::memory::{self, TryGrow};
 use crate::segment::cad::{Figures, Source, Surface, Tolerances};
 use crate::topology::{HalfEdge, SMOOTH_COSINE};

@@ -112,10 +112,8 @@ impl Regions {
     pub fn new(mesh: &Mesh) -> Result<Self> {
         let (places, vertices) = (memory::zeroed(mesh.triangle_count())?, memory::zeroed(mesh.vertices().count())?);
         let numbers = mesh.face_numbers().unwrap_or_default();
-        let mut by_face = memory::with_capacity(numbers.len())?;
-        by_face.extend(
-            order::ranked(numbers.len(), &|triangle| numbers[triangle].into())?.map(|triangle| triangle as u32),
-        );
+        let by_face = order::ranked(numbers.len(), &|triangle| numbers[triangle].into())?;
+        let by_face = memory::collected(by_face.map(|triangle| triangle as u32))?;
         Ok(Self { places, vertices, by_face, count: 0, open: Region::default(), flooded: 0, numbered: 0 })
     }
 
