@@ -4,8 +4,10 @@ mod brep;
 mod cad;
 mod faces;
 mod grow;
+mod scan;
 
 pub use brep::{Brep, Circle, Curve, Drawing, DrawingBuild, MeshEdge};
 pub use cad::{FaceKind, Figures, Source};
 pub use faces::Faces;
 pub use grow::Flood;
+pub use scan::PartGraph;
