@@ -1,16 +1,20 @@
 //! The windows found so far: a list on each half-edge, and a queue of those that have yet to go on.
 
+use std::collections::BinaryHeap;
+
 use super::pages::Pages;
 use super::window::Window;
-use crate::bvh::MinHeap;
 use crate::error::Result;
-use crate::memory::TryGrow;
+use crate::memory::{self, TryGrow};
 use crate::topology::HalfEdge;
 
 /// A window narrower than this share of its edge is rounding.
 pub const THIN: f64 = 1e-11;
 /// Windows no further apart than this share of their edge are neighbours.
 const ADJACENT: f64 = 1e-5;
+/// Bounds that differ only in these bits go on in the order they came. Otherwise a window would run far ahead of its
+/// neighbours where their bounds are nearly equal, as on a sphere, and never merge with them.
+const BLUR: u32 = 0x1ff;
 const WAITING: u32 = u32::MAX;
 
 /// A window into the triangle of its half-edge or, without width, a vertex where paths may bend. Number 0 is none.
@@ -48,7 +52,8 @@ pub struct Front {
     pub looks: usize,
     pub count: u32,
     turn: u32,
-    queue: MinHeap<u32>,
+    /// A bound and an arrival's number, with all bits inverted: a third of the size of a `MinHeap`'s entry.
+    queue: BinaryHeap<u64>,
     /// Parts of windows that were cut in two, until they are inserted.
     parts: Vec<Arrival>,
 }
@@ -64,13 +69,17 @@ impl Front {
 
     #[inline(never)]
     fn enqueue(&mut self, number: u32, bound: f32) -> Result<()> {
-        self.queue.push(bound.into(), number.into(), number)
+        self.queue.try_reserve(1).map_err(|_| memory::out_of_memory())?;
+        self.queue.push(!(u64::from(bound.to_bits() & !BLUR) << 32 | u64::from(number)));
+        Ok(())
     }
 
     /// The next that may give a path shorter than `limit`.
     pub fn pop(&mut self, limit: f64) -> Option<u32> {
-        while self.queue.least_cost() < limit {
-            let number = self.queue.pop()?;
+        while let Some(entry) = self.queue.pop()
+            && f64::from(f32::from_bits(!(entry >> 32) as u32)) < limit
+        {
+            let number = !entry as u32;
             let arrival = &mut self.arrivals[number];
             self.looks += 2;
             if arrival.turn == WAITING {

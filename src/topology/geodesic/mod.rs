@@ -2,7 +2,8 @@
 //!
 //! Windows of straight lines spread from the start, and paths bend only at saddles and borders (Mitchell, Mount and
 //! Papadimitriou 1987). That is exact. Neighbouring windows merge where it hardly changes their distances, which keeps
-//! them to a few for each edge (Surazhsky et al. 2005).
+//! them to a few for each edge (Surazhsky et al. 2005). As in A*, they go on in the order of the shortest path that they
+//! could still give.
 
 mod front;
 mod pages;

@@ -14,18 +14,15 @@ use crate::topology::HalfEdge;
 
 /// The arrival that is the path's start.
 pub const START: u32 = 1;
-/// A merge may change distances by this share of the least width of the triangle crossed, so errors add up to about
-/// this share of a path's length at worst.
-const MERGE_ERROR: f64 = 1e-3;
-/// How far the straight line to the goal counts in the queue's order. At 1, windows would run ahead of their
-/// neighbours, and never merge with them.
-const GREED: f64 = 0.6;
+/// A merge may change distances by these shares of the triangle crossed, and of the whole path. The first bounds how much
+/// longer one route can be than another that it is preferred to: about 0.1% on a rough surface.
+const MERGE_ERROR: (f64, f64) = (3e-3, 5e-5);
 /// A window reaches a vertex that it misses by this share of its edge.
 const NEAR_MISS: f64 = 1e-6;
 /// A vertex whose angles exceed a full turn by less is flat.
 const FLAT: f64 = 1e-9;
 /// What it takes of a budget to cross a triangle, and to look at an arrival.
-const PRICES: (usize, usize) = (40, 4);
+const PRICES: (usize, usize) = (50, 5);
 
 /// A half-edge at a vertex, and whether it starts there.
 type Spoke = (HalfEdge, bool);
@@ -47,7 +44,7 @@ pub struct Search<'a> {
     unlit: (u32, Vec<SurfacePoint>),
 }
 
-/// Grows as the distance falls, in even steps, and is 0 for none.
+/// Grows as the distance falls, and is 0 for none. It is even; 1 is added once the vertex has been a source.
 fn nearness(distance: f64) -> u32 {
     !(distance as f32).to_bits() & !1
 }
@@ -90,6 +87,15 @@ impl<'a> Search<'a> {
         if length < self.best.0 && self.at_goal.get(triangle) != 0 {
             self.best = (length, number);
         }
+    }
+
+    /// Returns whether the corner was farther.
+    fn improve(&mut self, corner: HalfEdge, nearness: u32) -> Result<bool> {
+        let is_nearer = nearness > self.corners.get(corner.0);
+        if is_nearer {
+            self.corners.set(corner.0, nearness)?;
+        }
+        Ok(is_nearer)
     }
 
     /// Takes a window across its triangle.
@@ -149,8 +155,8 @@ impl<'a> Search<'a> {
         if least >= self.best.0 {
             return Ok(());
         }
-        let bound = (GREED * least + (1.0 - GREED) * window.distance(window.clamp(window.source.x))) as f32;
-        let tolerance = MERGE_ERROR * frame.length.min(frame.flatten(frame.apex).y);
+        let bound = least as f32;
+        let tolerance = (MERGE_ERROR.0 * frame.length.min(frame.flatten(frame.apex).y)).min(MERGE_ERROR.1 * least);
         for other in connectivity.across(edge) {
             self.front.looks += 2;
             if connectivity.is_degenerate(other.triangle()) || !self.surface.shows(other.triangle()) {
@@ -182,11 +188,9 @@ impl<'a> Search<'a> {
 
     /// Queues the vertex at one end of a half-edge, if this is the shortest way to it so far.
     fn touch(&mut self, edge: HalfEdge, at: f64, place: DVec3, window: &Window, parent: u32) -> Result<()> {
-        let (corner, distance) = (corner_of((edge, at == 0.0)).0, window.distance(at));
-        if nearness(distance) > self.corners.get(corner) {
-            self.corners.set(corner, nearness(distance))?;
-            let (window, bound) =
-                (Window { from: at, to: at, ..*window }, distance + GREED * place.distance(self.goal));
+        let (corner, distance) = (corner_of((edge, at == 0.0)), window.distance(at));
+        if self.improve(corner, nearness(distance))? {
+            let (window, bound) = (Window { from: at, to: at, ..*window }, distance + place.distance(self.goal));
             let (behind, bound) = (edge.triangle(), bound as f32);
             self.front.push(&Arrival { window, edge: edge.0, behind, parent, bound, next: 0, turn: 0 })?;
         }
@@ -246,7 +250,7 @@ impl<'a> Search<'a> {
             let angle = apex.y.atan2(apex.x);
             total += angle;
             self.front.looks += 3;
-            self.corners.set(corner.0, nearness)?;
+            self.improve(corner, nearness)?;
             self.fan.try_push((corner.next(), spoke.1, angle))?;
             let edge = if spoke.1 { corner.previous() } else { corner };
             let Some(twin) = connectivity.plain_twin(edge).filter(|twin| self.surface.shows(twin.triangle())) else {
@@ -271,7 +275,7 @@ impl<'a> Search<'a> {
         for side in HalfEdge::of(point.triangle) {
             if !point.is_on(side) {
                 if point.is_on(side.next()) && point.is_on(side.previous()) {
-                    self.corners.set(side.previous().0, nearness(base) + 1)?;
+                    self.improve(side.previous(), nearness(base) + 1)?;
                 }
                 let frame = self.surface.frame(side);
                 let window = Window { from: 0.0, to: frame.length, source: frame.flatten(place), base };

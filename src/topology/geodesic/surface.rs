@@ -101,10 +101,13 @@ impl<'a> Surface<'a> {
     /// By welded vertices, so that twins agree.
     #[inline(never)]
     pub fn frame(&self, edge: HalfEdge) -> Frame {
-        let vertices = self.mesh.vertices_of(edge.triangle());
-        let corner =
-            |own: HalfEdge| self.linear * self.mesh.vertices().offset(self.connectivity.welded(vertices[own.corner()]));
-        Frame::new(corner(edge), corner(edge.next()), corner(edge.previous()))
+        let (vertices, places) = (self.mesh.vertices_of(edge.triangle()), self.mesh.vertices().offsets().as_chunks().0);
+        let (mut corners, mut own) = ([DVec3::ZERO; 3], edge);
+        for corner in &mut corners {
+            let [x, y, z]: [f32; 3] = places[self.connectivity.welded(vertices[own.corner()]) as usize];
+            (*corner, own) = (self.linear * DVec3::new(x.into(), y.into(), z.into()), own.next());
+        }
+        Frame::new(corners[0], corners[1], corners[2])
     }
 
     /// The same point in each triangle that it touches, as far as those hang together there.

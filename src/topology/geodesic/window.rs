@@ -76,6 +76,8 @@ impl Window {
         let lead = |at: f64| other.distance(at) - self.distance(at) - tie;
         // The lead turns only where the two sources are in line.
         let turn = self.source.perp_dot(other.source) / (other.source.y - self.source.y);
+        // Just inside, since the stretch often starts where they are equal.
+        let from = from + (to - from) * 1e-5;
         let mut low = (from, lead(from));
         let is_nearer = low.1 > 0.0;
         for end in [turn, to] {
