@@ -6,7 +6,7 @@ import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
 import { setEntry } from "./names.js";
 import { escapeText } from "./text.js";
-import type { FilterRecord, OperandRecord, RegionRecord, SetRecord, Side, StateRecord, Whole } from "./wasm/core.js";
+import type { AnchorRecord, FilterRecord, OperandRecord, RegionRecord, SetRecord, Side, StateRecord, Whole } from "./wasm/core.js";
 
 export const SIDES: readonly Side[] = ["both", "front", "back"];
 const MAX_PLANES = 6;
@@ -118,6 +118,32 @@ export function triangleSet(set: unknown, name: string): SetRecord {
     start += count;
   }
   return { objects, counts, triangles, edges: pairs.length > 0 ? Uint32Array.from(pairs) : undefined };
+}
+
+export function seed(value: unknown, name: string): [object: number, triangle: number] {
+  const { object, triangle } = check.fields(value, name);
+  return [check.index(object, `${name}.object`), check.index(triangle, `${name}.triangle`)];
+}
+
+export function seeds(value: unknown, name: string): SetRecord {
+  if (!Array.isArray(value)) throw check.wrong(name, "an array of { object, triangle }", value);
+  const all = Array.from(value, (one, index) => seed(one, `${name}[${index}]`));
+  return triangleSet(
+    all.map(([object, triangle]) => ({ object, triangles: [triangle] })),
+    name,
+  );
+}
+
+export function anchor(value: unknown, name: string): AnchorRecord {
+  const [object, triangle] = seed(value, name);
+  return { object, triangle, weights: check.numbers((value as Fields).barycentric, `${name}.barycentric`, 3) };
+}
+
+export const isLabel = (value: unknown): value is number => typeof value === "number" && (value & 0xffff) === value;
+
+export function label(value: unknown, name: string): number {
+  if (!isLabel(value)) throw check.wrong(name, "a whole number from 0 to 65535", value);
+  return value;
 }
 
 /** A list that starts with a number is a point. */

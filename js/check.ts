@@ -94,6 +94,11 @@ export function numbers(value: unknown, name: string, count: number): number[] {
   return copy;
 }
 
+export function signal(value: unknown, name: string): AbortSignal {
+  if (typeof (value as AbortSignal | null)?.addEventListener !== "function") throw wrong(name, "an AbortSignal", value);
+  return value as AbortSignal;
+}
+
 export function canvas(value: unknown): HTMLCanvasElement {
   if (kindOf(value) !== "HTMLCanvasElement") throw wrong("canvas", "a <canvas> element", value);
   return value as HTMLCanvasElement;

@@ -12,7 +12,7 @@ const STATE = "name transform visible pickable color opacity side";
 const MESH = `${STATE} positions indices faces colors triangleColors normals uvs texture` as const;
 const LOAD = "format files fetch textures sides unit signal onProgress onWarning";
 const WIDGET =
-  "tool mode controls through whole contained angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
+  "tool mode controls through whole contained label along snap angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
 /** Those of `fit`, `init` and `link`. */
 const OTHERS = "direction wasm assets materials auto layers";
 /** One object may serve several calls, so each lets the others' names pass. */
@@ -20,7 +20,7 @@ const SHARED = `${RAY} ${PICK} ${SELECT} ${MESH} ${LOAD} ${WIDGET} ${OTHERS}` as
 
 /** What else an `ObjectInfo` or a hit has. */
 const RESULT =
-  "id triangles bounds node groups material object triangle polygon vertices barycentric distance point normal frontFacing uv";
+  "id triangles bounds node groups properties material object triangle polygon vertices barycentric distance point normal frontFacing uv";
 
 type Words<Text, Found = never> = Text extends `${infer First} ${infer Rest}`
   ? Words<Rest, Found | First>
@@ -100,6 +100,9 @@ export const rayOptions = optionsOf(RAY);
 export const pickOptions = optionsOf(PICK);
 export const selectOptions = optionsOf(SELECT);
 export const growOptions = optionsOf("angle clip");
+export const segmentOptions = optionsOf("exclude signal");
+export const pathOptions = optionsOf("signal");
+export const labelStyle = optionsOf("color visible locked");
 export const loadOptions = optionsOf(LOAD);
 export const widgetOptions = optionsOf(WIDGET);
 export const fitOptions = optionsOf("direction");

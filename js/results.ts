@@ -60,6 +60,7 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       bounds: [vectorAt(bounds, row * 6), vectorAt(bounds, row * 6 + 3)],
       transform,
       groups: table.groups[row] ? readGroups(core, id) : [],
+      properties: table.properties[row] ? readTexts(core.properties(id).names) : [],
       ...(table.nodes[row] ? { node: table.nodes[row] - 1 } : undefined),
       ...(material && { material }),
     };

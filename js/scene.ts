@@ -3,9 +3,12 @@ import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js
 import { TableReader } from "./brep.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
-import { messageOf, RaypickError } from "./errors.js";
+import { invalid, messageOf, RaypickError } from "./errors.js";
+import { readPath, runJob } from "./jobs.js";
+import { SceneLabels } from "./labels.js";
 import * as names from "./names.js";
 import { readNodes } from "./nodes.js";
+import { readProperty } from "./properties.js";
 import { readObject, readObjects, readSet } from "./results.js";
 import { Store, stores } from "./store.js";
 import { checkTexture, withTexture } from "./texture.js";
@@ -15,17 +18,22 @@ import type {
   Face,
   Filter,
   Hit,
+  Labels,
   LoadOptions,
   MeshData,
   ObjectInfo,
   ObjectState,
   PickOptions,
   Plane,
+  Property,
   Ray,
   RayOptions,
   Region,
   SceneNode,
+  Seed,
   SelectOptions,
+  SurfacePath,
+  SurfacePoint,
   Topology,
   TriangleSet,
   TriangleSetInput,
@@ -33,7 +41,7 @@ import type {
   View,
 } from "./types.js";
 import { meshEdit, type Sink, writeMesh } from "./upload.js";
-import { MeshUpload, type SceneCore, type TableRecord } from "./wasm/core.js";
+import { MeshUpload, type PathRecord, type SceneCore, type SetRecord, type TableRecord } from "./wasm/core.js";
 
 /**
  * Geometry and the queries on it, with no DOM and no GPU. Triangles and vertices keep the caller's or the file's own
@@ -41,6 +49,7 @@ import { MeshUpload, type SceneCore, type TableRecord } from "./wasm/core.js";
  */
 export class Scene {
   readonly #store = new Store();
+  readonly labels: Labels = new SceneLabels(this.#store);
 
   constructor() {
     stores.set(this, this.#store);
@@ -149,6 +158,12 @@ export class Scene {
     return { positions, indices };
   }
 
+  /** A copy of one of `ObjectInfo.properties`, in a typed array of the file's own type. */
+  property(object: number, name: string): Property {
+    this.#store.requireLive();
+    return readProperty(this.#store, check.index(object, "object"), check.text(name, "name"));
+  }
+
   /** The nearest hit. Of equally near ones, the lowest object, then the lowest triangle. */
   raycast(ray: Ray, options?: RayOptions): Hit | null {
     const store = this.#store;
@@ -250,10 +265,8 @@ export class Scene {
   /** Where a stored hit is now, in world space, after its object or its vertices have moved. */
   pointAt(anchor: { object: number; triangle: number; barycentric: ArrayLike<number> }): Vec3 {
     this.#store.requireLive();
-    const { object, triangle, barycentric } = check.fields(anchor, "anchor");
-    const on = [check.index(object, "anchor.object"), check.index(triangle, "anchor.triangle")] as const;
-    const weights = check.numbers(barycentric, "anchor.barycentric", 3);
-    return vectorAt(this.#store.ask((core) => core.point_at(...on, weights)));
+    const given = args.anchor(anchor, "anchor");
+    return vectorAt(this.#store.ask((core) => core.point_at(given)));
   }
 
   /** The triangles in a region of the viewport. Without `through`, those seen at a pixel centre or at their own centroid. */
@@ -272,21 +285,43 @@ export class Scene {
     return readSet(this.#store.query(filter, (core) => core.select(shape, how), view));
   }
 
-  /** Floods across edges whose two triangles differ by at most `angle` degrees (default 20). Vertices join by position, so STL works. Stops at wholly clipped triangles. */
-  grow(seed: { object: number; triangle: number }, options?: { angle?: number; clip?: readonly Plane[] }): TriangleSet {
+  /** Floods across edges whose two triangles differ by at most `angle` degrees (default 20). Vertices join by position, so STL works. Stops at wholly clipped triangles, and at hidden labels. */
+  grow(seed: Seed, options?: { angle?: number; clip?: readonly Plane[] }): TriangleSet {
     this.#store.requireLive();
-    const { object, triangle } = check.fields(seed, "seed");
     const { angle = 20, clip } = names.growOptions(options);
     const [degrees, planes] = [check.length(angle, "angle"), args.planes(clip)];
-    const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
+    const start = args.seed(seed, "seed");
     return readSet(this.#store.ask((core) => core.grow(...start, degrees, planes)));
   }
 
-  /** The face that a CAD program would select, recovered from the triangles alone. Every triangle is in exactly one, whatever was asked before. */
-  face(seed: { object: number; triangle: number }): Face {
+  /**
+   * The natural part round the `include` seeds: a tooth, a finger, a handle. It ends in the valleys and necks of the shape.
+   * It holds every `include` and no `exclude`, depends only on the mesh, the seeds and what labels hide, and never holds up a frame.
+   */
+  async segment(
+    include: readonly Seed[],
+    options?: { exclude?: readonly Seed[]; signal?: AbortSignal },
+  ): Promise<TriangleSet> {
     this.#store.requireLive();
-    const { object, triangle } = check.fields(seed, "seed");
-    const start = [check.index(object, "seed.object"), check.index(triangle, "seed.triangle")] as const;
+    const { exclude = [], signal } = names.segmentOptions(options);
+    const seeds = [args.seeds(include, "include"), args.seeds(exclude, "exclude")] as const;
+    if (seeds[0].objects.length === 0) throw invalid("include has no seed");
+    return readSet(await runJob<SetRecord>(this.#store, (core) => core.segment(...seeds), signal));
+  }
+
+  /** The shortest way over the surface, across triangles and round hidden labels. Null where the two are not connected. */
+  async path(from: SurfacePoint, to: SurfacePoint, options?: { signal?: AbortSignal }): Promise<SurfacePath | null> {
+    this.#store.requireLive();
+    const ends = [args.anchor(from, "from"), args.anchor(to, "to")] as const;
+    const { signal } = names.pathOptions(options);
+    const path = await runJob<PathRecord | null>(this.#store, (core) => core.path(...ends), signal);
+    return path && readPath(path);
+  }
+
+  /** The face that a CAD program would select, recovered from the triangles alone. Every triangle is in exactly one, whatever was asked before. */
+  face(seed: Seed): Face {
+    this.#store.requireLive();
+    const start = args.seed(seed, "seed");
     return this.#table(start[0], (core) => core.face(...start)).face();
   }
 

@@ -80,8 +80,12 @@ export class Store {
 
   change<T>(call: (core: SceneCore) => T): T {
     const result = this.ask(call);
-    for (const watcher of this.watchers) watcher();
+    this.notify();
     return result;
+  }
+
+  notify(): void {
+    for (const watcher of this.watchers) watcher();
   }
 
   has(object: number): boolean {
@@ -99,7 +103,7 @@ export class Store {
     if (this.#core && !this.guard.hasTrapped) this.ask((core) => core.clear());
     this.guard.free(this.#core);
     this.#core = undefined;
-    for (const watcher of this.watchers) watcher();
+    this.notify();
     for (const load of this.loads) load.abort(disposedError());
   }
 }

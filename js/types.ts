@@ -30,6 +30,58 @@ export interface Ray {
   readonly direction: ArrayLike<number>;
 }
 
+/** A triangle of an object. A `Hit` is one. */
+export interface Seed {
+  readonly object: number;
+  readonly triangle: number;
+}
+
+/** A point of a triangle, by the weights of its corners. A `Hit` is one. */
+export interface SurfacePoint extends Seed {
+  readonly barycentric: Vec3;
+}
+
+/** A way over the surface, in world space. Each piece lies in one triangle. */
+export interface SurfacePath {
+  readonly points: readonly Vec3[];
+  readonly length: number;
+}
+
+export interface Property {
+  readonly per: "vertex" | "triangle";
+  readonly values: ArrayLike<number>;
+}
+
+export interface LabelStyle {
+  /** A CSS colour; its alpha lets the model's own look show through. */
+  color?: string;
+  /** Hidden triangles are not drawn, not hit and hide nothing. */
+  visible?: boolean;
+  /** Hidden and locked triangles keep their label under `assign`, and so under every tool. */
+  locked?: boolean;
+}
+
+/** One number from 0 to 65,535 for each triangle of each object; 0 is none. It fires `change` after every step, undo and redo. */
+export interface Labels extends EventTarget {
+  /** Changes what is given. Without a colour, a label has one from a palette that colour-blind users can tell apart; 0 keeps the model's look. */
+  define(label: number, style: LabelStyle): void;
+  /** One step of the history, in time that follows the set. */
+  assign(set: TriangleSetInput, label: number): void;
+  at(seed: Seed): number;
+  get(label: number): TriangleSet;
+  /** The labels in use, ascending, without 0. */
+  counts(): readonly { readonly label: number; readonly triangles: number }[];
+  /** A copy, in the object's own numbering. */
+  array(object: number): Uint16Array;
+  /** One step too. It replaces all, locked ones included. */
+  setArray(object: number, labels: ArrayLike<number>): void;
+  /** False where there is nothing to undo. No lock stops it. */
+  undo(): boolean;
+  redo(): boolean;
+  /** Forgets every step, as after opening stored labels. */
+  clearHistory(): void;
+}
+
 /** Where a ray or a pick met a triangle. Every number is the caller's or the file's own, and safe to store. */
 export interface Hit {
   readonly object: number;
@@ -154,6 +206,8 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly node?: number;
   /** Named triangle ranges: OBJ objects and groups, the solids of an STL, PrusaSlicer's parts. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
+  /** The names of the file's other scalar columns, such as a PLY's `label` or `quality`, for `Scene.property`. */
+  readonly properties: readonly string[];
   /** Where the file gives the whole object one material. `extras` are a glTF's, as plain data. */
   readonly material?: { readonly name: string; readonly extras?: unknown };
 }
@@ -312,6 +366,7 @@ export interface Between extends Gap {
 
 /**
  * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
+ * "segment" is `Scene.segment`: a click starts a part, Shift adds a seed to it and Alt excludes one;
  * "part" takes the hit's OBJ object or STL solid, or every object of its node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
 export type Tool =
@@ -322,6 +377,7 @@ export type Tool =
   | "body"
   | "object"
   | "part"
+  | "segment"
   | "box"
   | "lasso"
   | "brush"
@@ -344,6 +400,12 @@ export interface WidgetOptions {
   whole?: SelectOptions["whole"] | null;
   /** For the box, lasso and brush, as in `SelectOptions`. Default false. */
   contained?: boolean;
+  /** With a number, each gesture assigns that label, as one step, and leaves the selection alone; Alt assigns 0. Default null. */
+  label?: number | null;
+  /** What the distance tool measures: in a straight line (the default), or by `Scene.path`. */
+  along?: "line" | "surface";
+  /** The distance tool's reach, in CSS pixels; 0 is none. Default 10. It snaps only to what a person can see as an edge. */
+  snap?: number;
   /** For "surface", in degrees. Default 20. */
   angle: number;
   /** In CSS pixels. Default 16. */
@@ -378,14 +440,14 @@ export interface WidgetEvents {
   pick: CustomEvent<{ readonly hit: Hit | null; readonly source: Event }>;
   /** The triangle under the pointer changed; at most one a frame. */
   hover: CustomEvent<{ readonly hit: Hit | null }>;
-  /** Once per finished user gesture; never for a cancelled one, nor when code sets `selection`. */
+  /** Once per finished user gesture; never for a cancelled one or one that labels, nor when code sets `selection`. */
   select: CustomEvent<{
     readonly selection: TriangleSet;
     readonly gesture: TriangleSet;
     readonly mode: WidgetOptions["mode"];
   }>;
-  /** The second end of a measurement was placed. */
-  distance: CustomEvent<{ readonly from: Vec3; readonly to: Vec3; readonly distance: number }>;
+  /** The second end of a measurement was placed. Along the surface, `distance` is the length of `points`. */
+  distance: CustomEvent<{ readonly from: Vec3; readonly to: Vec3; readonly distance: number; readonly points?: readonly Vec3[] }>;
   /** The view changed, by any cause, a resize too; at most one a frame. Never from `Widget.over`. */
   camera: CustomEvent<{ readonly camera: Camera }>;
   /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. */

@@ -65,6 +65,13 @@ centroid in vec4 firstHeights, secondHeights, thirdHeights;
 centroid in float planeRule;
 #endif
 
+#ifdef LABELS
+centroid in vec4 labelColor;
+
+// Another renderer draws the model.
+uniform bool onlyLabels;
+#endif
+
 void main() {
   // WebGL2 has no primitive id and flat varyings are costly on Metal, so the facet's normal comes from derivatives.
   vec3 normal = cross(dFdx(eyePosition) * 1024.0, dFdy(eyePosition) * 1024.0);
@@ -137,6 +144,10 @@ void main() {
     vec3 own = surfaceColor * texel.rgb;
     color.rgb = toSrgb(metalGloss.x < UNLIT + 0.5 ? own : lit(own, normal, light) + emitted) * base.a;
   }
+#endif
+
+#ifdef LABELS
+  if (paint.a < 0.0) color = mix(onlyLabels ? vec4(0.0) : color, vec4(labelColor.rgb * light, 1.0) * base.a, labelColor.a);
 #endif
 
   if (hatching > 0.0) {

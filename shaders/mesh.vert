@@ -107,6 +107,29 @@ void applyOwnPlanes(ivec2 own) {
 }
 #endif
 
+#ifdef LABELS
+// `labels.rs` says what it holds.
+uniform highp usampler2D labels;
+uniform bool areCopies;
+uniform float shading;
+
+centroid out vec4 labelColor;
+
+uvec4 labelTexel(uint at) {
+  return texelFetch(labels, ivec2(at & 2047u, at >> 11), 0);
+}
+
+// Returns whether the vertex is drawn.
+bool applyLabel() {
+  uvec4 own = labelTexel(16384u + uint(record));
+  uint label = 0u, triangle = (uint(gl_VertexID) - own.y) / 3u;
+  if (own.x > 0u) label = labelTexel(own.x + triangle / 8u)[triangle / 2u % 4u] >> (triangle % 2u * 16u) & 65535u;
+  uint word = isCap || (areCopies && own.x > 0u) ? 0u : labelTexel(label / 4u)[label % 4u];
+  labelColor = vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u) / vec4(255.0, 255.0, 255.0, 254.0);
+  return word >> 24 < 255u;
+}
+#endif
+
 // Paint is drawn over the model at exactly its depth.
 invariant gl_Position;
 
@@ -128,9 +151,17 @@ void main() {
   mat3 linear = mat3(x.xyz, y.xyz, z.xyz) * transpose(mat3(eyeFromAnchor));
   if (!applyMaterial(at, linear, last.w < 0.0 && !isCap)) color = -1;
 #endif
+#ifdef LABELS
+  bool isShown = applyLabel();
+  if (!isShown) color = -1;
+#endif
 #ifdef OWN_PLANES
   applyOwnPlanes(at);
 #endif
   // An object without a colour is hidden or removed.
   gl_Position = color < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(eyePosition, 1.0);
+#ifdef LABELS
+  // A line along a seam has its ends on two triangles. This shrinks it to the end that is shown.
+  if (!isShown && shading == 0.0) gl_Position = vec4(0.0);
+#endif
 }

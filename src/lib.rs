@@ -24,6 +24,8 @@ pub mod topology;
 
 pub mod segment;
 
+pub mod labels;
+
 pub mod scene;
 
 pub mod asset;

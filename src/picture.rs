@@ -78,6 +78,6 @@ impl Picture<'_> {
     /// Whether there is nothing to draw but the marks.
     pub fn has_only_marks(&self) -> bool {
         let is_unpainted = self.paint.iter().chain([&self.hover]).all(|layer| layer.set.is_empty());
-        self.host_viewport.is_some() && self.edges == Edges::None && is_unpainted
+        self.host_viewport.is_some() && self.edges == Edges::None && is_unpainted && !self.scene.shows_labels()
     }
 }

@@ -11,7 +11,7 @@ import { AssetReceiver, ImageCore } from "../wasm/core.js";
 import type { ReaderModule } from "../wasm/readers.js";
 import { Connection } from "./connection.js";
 import { readAhead } from "./download.js";
-import { yieldToEventLoop } from "./pace.js";
+import { yieldToEventLoop } from "../pace.js";
 import { compileReader, likelyReader, prefetchReader } from "./reader-modules.js";
 import { openReference } from "./references.js";
 import { checkRequest, type LoadRequest } from "./request.js";

@@ -38,9 +38,6 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
   // Other calls know these two names, but not with such values.
   if (typeof fields.texture === "boolean") throw names.misspelt("options", "texture", "textures");
   if (fields.side === "file") throw names.misspelt("options", "side", "sides");
-  if (signal !== undefined && typeof (signal as AbortSignal | null)?.addEventListener !== "function") {
-    throw check.wrong("signal", "an AbortSignal", signal);
-  }
   if (fetch !== undefined && typeof fetch !== "function") throw check.wrong("fetch", "a function", fetch);
   const files = new GivenFiles(given);
   return {
@@ -51,7 +48,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     textures: check.optional(textures, "textures", check.flag) !== false && typeof createImageBitmap === "function",
     followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
     unit: unit === undefined ? undefined : check.choice(unit, "unit", ["millimeter", "centimeter", "meter", "inch"]),
-    signal: signal as AbortSignal | undefined,
+    signal: check.optional(signal, "signal", check.signal),
     onProgress: callback(onProgress ?? (() => {}), "onProgress"),
     onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),
   };

@@ -2,7 +2,7 @@
 
 import { messageOf } from "../errors.js";
 import type { GivenFiles } from "./given-files.js";
-import { yieldToEventLoop } from "./pace.js";
+import { yieldToEventLoop } from "../pace.js";
 import type { Request } from "./protocol.js";
 import { openReference } from "./references.js";
 import type { Access } from "./sources.js";

@@ -1,6 +1,7 @@
 // Turns what the core has queued into the details of events, and into words for a screen reader.
 
 import { readHit, vectorAt } from "../block.js";
+import { readPath } from "../jobs.js";
 import { readSet } from "../results.js";
 import type { Store } from "../store.js";
 import type { TriangleSet, WidgetEvents } from "../types.js";
@@ -14,7 +15,7 @@ export type Queued = {
 const hitIn = (numbers: Float64Array | undefined) => (numbers?.length ? readHit(numbers) : null);
 
 /** `source` is the input that caused it. */
-export function readEvent({ pick, hover, select, distance, camera }: EventRecord, source: Event | undefined): Queued {
+export function readEvent({ pick, hover, select, distance, path, camera }: EventRecord, source: Event | undefined): Queued {
   if (pick) return { type: "pick", detail: { hit: hitIn(pick), source: source as Event } };
   if (select) {
     const { selection, gesture, mode } = select;
@@ -22,6 +23,7 @@ export function readEvent({ pick, hover, select, distance, camera }: EventRecord
   }
   if (distance) {
     const [from, to] = [vectorAt(distance, 0), vectorAt(distance, 3)];
+    if (path) return { type: "distance", detail: { from, to, distance: path.length, points: readPath(path).points } };
     const length = Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
     return { type: "distance", detail: { from, to, distance: length } };
   }

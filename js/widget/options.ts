@@ -1,6 +1,6 @@
 // A widget's options and camera, checked and copied into the core's records.
 
-import { planes, whole } from "../arguments.js";
+import { label, planes, whole } from "../arguments.js";
 import { vectorAt } from "../block.js";
 import type { Fields } from "../check.js";
 import * as check from "../check.js";
@@ -18,6 +18,7 @@ const TOOLS = [
   "body",
   "object",
   "part",
+  "segment",
   "box",
   "lasso",
   "brush",
@@ -49,6 +50,9 @@ export function optionsRecord(fields: Fields): OptionsRecord {
     contained: given("contained", check.flag),
     sets_whole: fields.whole !== undefined,
     whole: given("whole", (value, name) => (value === null ? undefined : whole(value, name))),
+    label: given("label", (value, name) => (value === null ? -1 : label(value, name))),
+    along: given("along", (value, name) => check.choice(value, name, ["line", "surface"])),
+    snap: given("snap", length),
     edges: given("edges", edges),
     xray: given("xray", check.flag),
     angle: given("angle", length),

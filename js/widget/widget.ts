@@ -274,18 +274,22 @@ export class Widget extends EventTarget {
       this.#announcer.open(canvas);
     }
     // All are taken at once, so that no listener runs while the core is being asked.
-    const events = this.#mount.call((core) => core.take_events()).map((record) => readEvent(record, source));
+    const records = this.#mount.call((core) => core.take_events());
+    const events = records.filter(({ labels }) => !labels).map((record) => readEvent(record, source));
+    const steps = records.length - events.length;
+    if (steps > 0) this.#store.notify();
     const error = this.#mount.takeFailure();
     if (error) events.push({ type: "error", detail: { error } });
     const words = events
       .map((event) => describeEvent(event, this.#store))
       .join(" ")
       .trim();
-    if (words) this.#announcer.say(words);
+    if (words || steps > 0) this.#announcer.say(steps > 0 ? `${words} Labelled.`.trim() : words);
     for (const event of events) {
       if (!this.#mount.isDisposed)
         this.dispatchEvent(new CustomEvent(event.type, { detail: detailOf(event, this.#store) }));
     }
+    for (let step = 0; step < steps; step++) this.scene.labels.dispatchEvent(new Event("change"));
     if (!source && !this.#mount.isDisposed)
       internals.get(this)?.afterFrame?.(this.#mount.call((core) => core.has_failed()));
   }

@@ -5,13 +5,13 @@ use std::mem::take;
 use bytemuck::{Pod, cast_slice_mut, checked};
 
 use super::material_record::MaterialRecord;
-use super::section::{Content, GroupRecord, Header, PlacementRecord, Summary};
+use super::section::{Content, GroupRecord, Header, PlacementRecord, PropertyRecord, Summary};
 use super::{Appearance, Asset, Placement};
 use crate::bvh::{Node, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Attribute, Group, Mesh, Values, Vertices};
+use crate::mesh::{Attribute, Group, Mesh, Property, Values, Vertices};
 use crate::scene::{NodeTree, Shape};
 
 /// An array grows by this many bytes at a time, so that they are still in the cache when they are overwritten.
@@ -29,6 +29,9 @@ pub struct Receiver {
     indices: Option<Vec<u32>>,
     attributes: Vec<Attribute>,
     groups: Vec<Group>,
+    properties: Vec<Property>,
+    /// The values of the next property.
+    column: Vec<u8>,
     nodes: Vec<Node>,
     order: Vec<u32>,
     text: Vec<u8>,
@@ -90,6 +93,7 @@ impl Receiver {
                 let count = bytes / header.descriptor.component_type.size();
                 self.attributes.try_push(Attribute::with_capacity(header.descriptor, count)?)?;
             }
+            Content::Property => self.column = room_for(bytes)?,
             Content::Nodes => self.nodes = room_for(bytes)?,
             Content::Order => self.order = room_for(bytes)?,
             Content::PartNodes => self.parts.nodes = room_for(bytes)?,
@@ -116,6 +120,7 @@ impl Receiver {
                 Values::U32(values) => grown(values, end),
                 Values::F32(values) => grown(values, end),
             },
+            Content::Property => grown(&mut self.column, end),
             Content::Nodes => grown(&mut self.nodes, end),
             Content::Order => grown(&mut self.order, end),
             Content::PartNodes => grown(&mut self.parts.nodes, end),
@@ -143,6 +148,11 @@ impl Receiver {
                 for GroupRecord { name_bytes, start, count, part } in records(&self.records) {
                     self.groups.try_push(Group { name: next_name(name_bytes)?, start, count, part })?;
                 }
+            }
+            Content::PropertyRecord => {
+                let PropertyRecord { is_per_triangle, number_type } = checked::pod_read_unaligned(&self.records);
+                let (name, bytes) = (next_name(self.text.len() as u32)?, take(&mut self.column));
+                self.properties.try_push(Property { name, is_per_triangle, number_type, bytes })?;
             }
             Content::Materials => {
                 let mut list = memory::with_capacity(self.records.len() / size_of::<MaterialRecord>())?;
@@ -173,7 +183,9 @@ impl Receiver {
 
     fn end_mesh(&mut self, Summary { origin, bounds: [min, max], all_finite }: Summary) -> Result<()> {
         let vertices = Vertices::from_offsets(take(&mut self.positions), origin, all_finite != 0)?;
-        let mesh = Mesh::from_parts(vertices, self.indices.take(), take(&mut self.attributes), take(&mut self.groups))?;
+        let mut mesh =
+            Mesh::from_parts(vertices, self.indices.take(), take(&mut self.attributes), take(&mut self.groups))?;
+        mesh.properties = take(&mut self.properties);
         let bounds = Aabb { min: min.into(), max: max.into() };
         let tree = Tree::from_parts(take(&mut self.nodes), take(&mut self.order), bounds);
         self.shapes.try_push(Shape::from_parts(mesh, tree))

@@ -3,7 +3,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use glam::{DMat4, DVec3};
 
-use crate::mesh::{ComponentType, Descriptor, Domain, Semantic};
+use crate::mesh::{ComponentType, Descriptor, Domain, NumberType, Semantic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
@@ -13,6 +13,9 @@ pub enum Content {
     Positions,
     Indices,
     Attribute,
+    /// Its values. `PropertyRecord` follows, after its name.
+    Property,
+    PropertyRecord,
     Nodes,
     Order,
     /// The names of the groups, materials or placements that come next, end to end.
@@ -52,6 +55,13 @@ pub struct GroupRecord {
     pub start: u32,
     pub count: u32,
     pub part: u32,
+}
+
+#[derive(Clone, Copy, NoUninit, CheckedBitPattern)]
+#[repr(C)]
+pub struct PropertyRecord {
+    pub is_per_triangle: bool,
+    pub number_type: NumberType,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -5,11 +5,11 @@ use bytemuck::{NoUninit, bytes_of, cast_slice};
 use super::Asset;
 use super::material_record::MaterialRecord;
 use super::progress::BuildProgress;
-use super::section::{Content, GroupRecord, Header, PlacementRecord, Summary};
+use super::section::{Content, GroupRecord, Header, PlacementRecord, PropertyRecord, Summary};
 use crate::bvh::Tree;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Mesh, MeshSource};
+use crate::mesh::{Mesh, MeshSource, Property};
 
 /// Few enough that the page takes them in a millisecond.
 const PLACEMENTS_PER_SECTION: usize = 2048;
@@ -62,6 +62,11 @@ impl Stream<'_> {
         for attribute in mesh.attributes() {
             let header = Header::new(Content::Attribute, attribute.bytes().len());
             self.write(Header { descriptor: attribute.descriptor(), ..header }, attribute.bytes());
+        }
+        for &Property { ref name, is_per_triangle, number_type, ref bytes } in &mesh.properties {
+            self.section(Content::Property, bytes);
+            self.section(Content::Text, name.as_bytes());
+            self.section(Content::PropertyRecord, &[PropertyRecord { is_per_triangle, number_type }]);
         }
         if !mesh.groups().is_empty() {
             self.text(mesh.groups().iter().map(|group| &group.name))?;

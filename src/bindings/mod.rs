@@ -22,6 +22,10 @@ mod host_materials;
 #[cfg(feature = "widget")]
 mod image;
 #[cfg(feature = "widget")]
+mod jobs;
+#[cfg(feature = "widget")]
+mod labels;
+#[cfg(feature = "widget")]
 mod nodes;
 #[cfg(feature = "widget")]
 mod objects;

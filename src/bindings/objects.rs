@@ -36,6 +36,7 @@ record! {
         triangles: Uint32Array,
         vertices: Uint32Array,
         groups: Uint32Array,
+        properties: Uint32Array,
         /// One more than the id, or zero.
         nodes: Uint32Array,
         /// Where an object has just one material, its number from 1 among the next two columns. Else zero.
@@ -109,6 +110,7 @@ fn table(rows: &[(&Object, &Shape)], parts: &Parts) -> Result<ObjectTable> {
         triangles: of_shape(|shape| shape.mesh().triangle_count())?,
         vertices: of_shape(|shape| shape.mesh().vertices().count())?,
         groups: of_shape(|shape| shape.mesh().groups().len())?,
+        properties: of_shape(|shape| shape.mesh().properties.len())?,
         nodes: column(rows.len(), &|row| parts.node_of(rows[row].0.id).map_or(0, |(id, _)| id + 1))?,
         bounds,
         transforms,

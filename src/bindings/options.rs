@@ -19,6 +19,7 @@ enumeration! {
         Body = "body",
         Object = "object",
         Part = "part",
+        Segment = "segment",
         Box = "box",
         Lasso = "lasso",
         Brush = "brush",
@@ -27,6 +28,7 @@ enumeration! {
     }
 }
 enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", Toggle = "toggle", } }
+enumeration! { Along for tools::Along { Line = "line", Surface = "surface", } }
 enumeration! { Edges for picture::Edges { None = "none", All = "all", Creases = "creases", Faces = "faces", } }
 enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", Host = "host", } }
 
@@ -41,6 +43,10 @@ record! {
         /// Whether `whole` is given, since none is a value of it.
         sets_whole: bool,
         whole: Option<Whole>,
+        /// Negative for none.
+        label: Option<f64>,
+        along: Option<Along>,
+        snap: Option<f64>,
         edges: Option<Edges>,
         xray: Option<bool>,
         angle: Option<f64>,
@@ -66,6 +72,9 @@ impl OptionsRecord {
             edges: self.edges().map_or(current.edges, Into::into),
             contained: self.contained().unwrap_or(current.contained),
             whole: if self.sets_whole() { self.whole().map(Into::into) } else { current.whole },
+            label: self.label().map_or(current.label, |label| (label >= 0.0).then_some(label as u16)),
+            along: self.along().map_or(current.along, Into::into),
+            snap: self.snap().unwrap_or(current.snap),
             xray: self.xray().unwrap_or(current.xray),
             cap: self.cap().unwrap_or(current.cap),
             angle: self.angle().unwrap_or(current.angle),

@@ -73,7 +73,7 @@ record! {
 impl StateRecord {
     pub fn read(&self) -> Result<Change> {
         let color = self.color().map(|given| {
-            let [red, green, blue, _] = color(&given.rgba()).map(|channel| (channel * 255.0 + 0.5) as u8);
+            let [red, green, blue, _] = color_bytes(&given.rgba());
             text(&given.css()).map(|css| ObjectColor { rgb: [red, green, blue], css: Some(css), is_usual: false })
         });
         Ok(Change {
@@ -150,6 +150,10 @@ pub fn planes(numbers: &[f64]) -> Vec<Plane> {
 
 pub fn color(rgba: &[f64]) -> Color {
     DVec4::from_slice(rgba).as_vec4().to_array()
+}
+
+pub fn color_bytes(rgba: &[f64]) -> [u8; 4] {
+    color(rgba).map(|channel| (channel * 255.0 + 0.5) as u8)
 }
 
 /// Adding zero turns -0 into 0, which callers compare against.

@@ -1,13 +1,13 @@
 //! `Scene`'s calls on sets, and on points of triangles.
 
-use glam::DVec3;
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 
+use super::jobs::AnchorRecord;
 use super::records::{SetRecord, vector};
 use super::scene::SceneCore;
 use crate::error::{Code, Error, Result};
-use crate::query;
+use crate::query::{self, Anchor};
 
 #[wasm_bindgen]
 extern "C" {
@@ -56,12 +56,8 @@ impl SceneCore {
         Ok(all.into())
     }
 
-    pub fn point_at(
-        &self,
-        object: u32,
-        triangle: u32,
-        #[wasm_bindgen(unchecked_param_type = "readonly number[]")] weights: &[f64],
-    ) -> Result<Vec<f64>> {
-        query::point_at(&self.scene.borrow(), object, triangle, DVec3::from_slice(weights)).map(vector)
+    pub fn point_at(&self, anchor: &AnchorRecord) -> Result<Vec<f64>> {
+        let Anchor { object, triangle, weights } = anchor.read();
+        query::point_at(&self.scene.borrow(), object, triangle, weights).map(vector)
     }
 }

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use super::block::{self, HitNumbers, reply_hit};
+use super::jobs::PathRecord;
 use super::options::{CameraRecord, DirectionRecord, Mode, OptionsRecord};
 use super::records::{FilterRecord, SetRecord, color};
 use super::scene::SceneCore;
@@ -32,6 +33,9 @@ record! {
         select: Option<GestureRecord>,
         /// Both ends.
         distance: Option<Numbers>,
+        /// It comes with a distance over the surface.
+        path: Option<PathRecord>,
+        labels: bool,
         camera: Option<CameraRecord>,
     }
 }
@@ -168,13 +172,22 @@ impl WidgetCore {
         Ok(status == FrameStatus::Uploading || self.widget.state.has_work())
     }
 
-    pub fn take_events(&mut self) -> Vec<EventRecord> {
+    pub fn take_events(&mut self) -> Result<Vec<EventRecord>> {
         let state = &mut self.widget.state;
+        state.assign_labels(&mut self.scene.borrow_mut())?;
         let numbers = |hit: Option<Hit>| {
             Some(bytemuck::cast_slice::<_, f64>(hit.as_ref().map(HitNumbers::from).as_slice()).into())
         };
         let events = state.take_events().into_iter().map(|event| {
-            let mut fields = EventFields { pick: None, hover: None, select: None, distance: None, camera: None };
+            let mut fields = EventFields {
+                pick: None,
+                hover: None,
+                select: None,
+                distance: None,
+                path: None,
+                labels: false,
+                camera: None,
+            };
             match event {
                 Event::Pick(hit) => fields.pick = numbers(hit),
                 Event::Hover(hit) => fields.hover = numbers(hit),
@@ -182,12 +195,16 @@ impl WidgetCore {
                     let (selection, gesture) = (state.paints.selection().into(), (&gesture).into());
                     fields.select = Some(GestureFields { selection, gesture, mode: mode.into() }.into());
                 }
-                Event::Distance(ends) => fields.distance = Some(bytemuck::cast_slice(&ends).to_vec()),
+                Event::Distance(ends, path) => {
+                    (fields.distance, fields.path) =
+                        (Some(bytemuck::cast_slice(&ends).to_vec()), path.as_deref().map(Into::into));
+                }
+                Event::Labels => fields.labels = true,
                 Event::Camera => fields.camera = Some(state.controller.camera().into()),
             }
             fields.into()
         });
-        events.collect()
+        Ok(events.collect())
     }
 
     pub fn configure(&mut self, change: &OptionsRecord) -> Result<()> {

@@ -7,6 +7,7 @@
 #![cfg_attr(not(all(feature = "readers", feature = "draco", feature = "3mf")), allow(dead_code, unused_variables))]
 
 mod color;
+mod column;
 mod detect;
 #[cfg(feature = "gltf")]
 mod gltf;

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod corners;
+mod property;
 mod rounding;
 mod source;
 mod triangles;
@@ -9,6 +10,7 @@ mod vertices;
 
 pub use attribute::{Attribute, ComponentType, Descriptor, Domain, Semantic, Values, find_attribute};
 pub use corners::{Corners, PackedTriangle};
+pub use property::{NumberType, Property};
 pub use rounding::Rounding;
 pub use source::{Coordinates, Group, MeshEdit, MeshSource};
 pub use triangles::{MAX_TRIANGLES, Mesh};

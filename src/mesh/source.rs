@@ -1,6 +1,6 @@
 //! A mesh's arrays as a caller or a file gives them, before validation.
 
-use super::{Attribute, Semantic};
+use super::{Attribute, Property, Semantic};
 
 /// x, y, z per vertex.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,7 @@ pub struct MeshSource {
     pub indices: Option<Vec<u32>>,
     pub attributes: Vec<Attribute>,
     pub groups: Vec<Group>,
+    pub properties: Vec<Property>,
 }
 
 impl MeshSource {

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec4};
 
 use super::vertices::BLOCK;
 use super::{
-    Attribute, Corners, Domain, Group, MeshSource, PackedTriangle, Semantic, Values, Vertices, find_attribute,
+    Attribute, Corners, Domain, Group, MeshSource, PackedTriangle, Property, Semantic, Values, Vertices, find_attribute,
 };
 use crate::error::{Code, Error, Result};
 use crate::memory::TryGrow;
@@ -12,12 +12,13 @@ use crate::memory::TryGrow;
 /// More would not fit 32-bit memory beside its tree.
 pub const MAX_TRIANGLES: usize = 100_000_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mesh {
     vertices: Vertices,
     indices: Option<Vec<u32>>,
     attributes: Vec<Attribute>,
     groups: Vec<Group>,
+    pub properties: Vec<Property>,
     triangle_count: usize,
     /// Which triangles are hidden never changes.
     hidden_count: usize,
@@ -25,8 +26,8 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(source: MeshSource) -> Result<Self> {
-        let MeshSource { positions, indices, attributes, groups } = source;
-        Self::from_parts(Vertices::new(positions)?, indices, attributes, groups)
+        let MeshSource { positions, indices, attributes, groups, properties } = source;
+        Ok(Self { properties, ..Self::from_parts(Vertices::new(positions)?, indices, attributes, groups)? })
     }
 
     pub fn from_parts(
@@ -56,7 +57,7 @@ impl Mesh {
             return Err(Error::new(Code::TooLarge, message));
         }
         let hidden_count = hidden_flags(&attributes).iter().filter(|&&flag| flag != 0).count();
-        Ok(Self { vertices, indices, attributes, groups, triangle_count, hidden_count })
+        Ok(Self { vertices, indices, attributes, groups, properties: Vec::new(), triangle_count, hidden_count })
     }
 
     pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<()> {
@@ -107,6 +108,15 @@ impl Mesh {
 
     pub fn triangle_count(&self) -> usize {
         self.triangle_count
+    }
+
+    /// Of its arrays.
+    pub fn bytes(&self) -> usize {
+        let attributes = self.attributes.iter().map(Attribute::bytes);
+        let columns = attributes.chain(self.properties.iter().map(|property| &property.bytes[..]));
+        size_of_val(self.vertices.padded())
+            + self.indices().map_or(0, size_of_val)
+            + columns.map(<[u8]>::len).sum::<usize>()
     }
 
     pub fn polygon_of(&self, triangle: u32) -> u32 {

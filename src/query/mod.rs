@@ -17,6 +17,8 @@ mod pick;
 
 mod sets;
 
+mod scans;
+
 pub use brep::between::{Between, Operand, between};
 pub use brep::edge::{Edge, edge, edge_id, for_each_edge, tangent_chain};
 pub use brep::face::{Face, face, step_toward_face};
@@ -28,6 +30,8 @@ pub use ray::body::{Body, for_each_cap};
 pub use ray::cast::{nearest, raycast, raycast_all_into};
 pub use ray::closest::closest;
 pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};
+pub use scans::part::PartSearch;
+pub use scans::path::{Anchor, Path, PathSearch};
 pub use screen::extent::{boxes_in_view, nearest_in_view};
 pub use sets::bulk::{bulk_of, flat_side};
 pub use sets::expand::expand;

@@ -61,7 +61,7 @@ struct Cut {
 }
 
 fn shape_revisions(picture: &Picture) -> Revisions {
-    Revisions { looks: 0, attributes: 0, ..picture.scene.revisions() }
+    Revisions { looks: 0, attributes: 0, labels: 0, ..picture.scene.revisions() }
 }
 
 fn vertex(point: DVec3, record: u32) -> Vertex {

@@ -130,7 +130,7 @@ impl DrawList {
 
 /// Joins runs across their narrowest gaps until at most `most` are left, and returns how many. What lies in a gap is out
 /// of view, or has no area or a record of zeros, and so shows nothing.
-fn merge_runs(runs: &mut [Range<u32>], most: usize) -> usize {
+pub fn merge_runs(runs: &mut [Range<u32>], most: usize) -> usize {
     let (mut count, mut width) = (runs.len(), 1);
     while count > most {
         let mut last = 0;

@@ -1,7 +1,7 @@
 //! A mesh as the GPU takes it.
 //!
-//! A shader sees values only by vertex. So where an input has them by corner or by triangle, the mesh is split: each
-//! corner is a vertex of its own, with the corner's number. That exists only on the GPU.
+//! A shader sees values only by vertex. So where an input has them by corner or by triangle, or there are labels, the mesh
+//! is split: each corner is a vertex of its own, with the corner's number. That exists only on the GPU.
 
 use std::ops::Range;
 
@@ -24,8 +24,9 @@ impl<'a> DrawnMesh<'a> {
         let mesh = shape.mesh();
         let splits = |attribute: &Attribute| attribute.domain != Domain::Vertex;
         let is_split = mesh.indices().is_some()
-            && mesh.attributes().iter().any(splits)
-            && SHADER_INPUTS.iter().any(|input| input.attribute_of(shape).is_some_and(splits));
+            && (shape.is_labelled
+                || (mesh.attributes().iter().any(splits)
+                    && SHADER_INPUTS.iter().any(|input| input.attribute_of(shape).is_some_and(splits))));
         Self { shape, mesh, is_split }
     }
 

@@ -27,12 +27,26 @@ extern "C" {
         draws: usize,
     );
 
-    /// The context, for a call that web-sys has no form of that takes floats.
-    type FloatTexels;
+    /// The context, for a call that web-sys has no form of that takes floats or words.
+    type Texels;
+
+    #[wasm_bindgen(method, js_name = texSubImage2D)]
+    fn write_words(
+        this: &Texels,
+        target: u32,
+        level: u32,
+        x: usize,
+        y: usize,
+        width: usize,
+        height: usize,
+        format: u32,
+        kind: u32,
+        texels: &[u32],
+    );
 
     #[wasm_bindgen(method, js_name = texSubImage2D)]
     fn write(
-        this: &FloatTexels,
+        this: &Texels,
         target: u32,
         level: u32,
         x: usize,
@@ -58,7 +72,13 @@ impl MultiDraw {
 
 /// Into the bound texture.
 pub fn write_texels(gl: &Gl, [x, y]: [usize; 2], [width, height]: [usize; 2], texels: &[f32]) {
-    gl.unchecked_ref::<FloatTexels>().write(Gl::TEXTURE_2D, 0, x, y, width, height, Gl::RGBA, Gl::FLOAT, texels);
+    gl.unchecked_ref::<Texels>().write(Gl::TEXTURE_2D, 0, x, y, width, height, Gl::RGBA, Gl::FLOAT, texels);
+}
+
+/// As `write_texels`, for a texture of whole numbers.
+pub fn write_words(gl: &Gl, [x, y]: [usize; 2], [width, height]: [usize; 2], words: &[u32]) {
+    let (format, kind) = (Gl::RGBA_INTEGER, Gl::UNSIGNED_INT);
+    gl.unchecked_ref::<Texels>().write_words(Gl::TEXTURE_2D, 0, x, y, width, height, format, kind, words);
 }
 
 /// Returns the canvas's context if it already has one.

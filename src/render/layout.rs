@@ -29,6 +29,8 @@ pub struct Entry {
     /// Its mesh was split, joined or textured, and no longer fitted its allocation.
     /// It has its own buffers until all are given out anew.
     is_evicted: bool,
+    /// Its labels' first texel in the `LabelTable`, or 0.
+    pub first_labels: u32,
     pub is_in_view: bool,
     pub is_translucent: bool,
 }

@@ -5,10 +5,9 @@ use super::layout::Layout;
 use super::stream::placed_vertex;
 use crate::error::Result;
 use crate::memory::TryGrow;
-use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::query;
-use crate::scene::{Scene, TriangleSet};
+use crate::scene::{Placed, Scene, TriangleSet};
 use crate::topology::HalfEdge;
 
 /// An object that is less than this many CSS pixels across has only its sharp edges drawn.
@@ -20,7 +19,11 @@ struct Ends(Vec<[u32; 4]>);
 
 impl Ends {
     #[inline(never)]
-    fn add(&mut self, mesh: &Mesh, record: u32, corners: [u32; 2]) -> Result<()> {
+    fn add(&mut self, placed: &Placed, record: u32, corners: [u32; 2]) -> Result<()> {
+        let mesh = placed.shape.mesh();
+        if !placed.takes_part(HalfEdge(corners[0]).triangle()) {
+            return Ok(());
+        }
         self.0.try_extend(&corners.map(|corner| placed_vertex(mesh, HalfEdge(corner).vertex(mesh), record)))
     }
 }
@@ -46,11 +49,11 @@ impl Lines {
         let mut ends = Ends::default();
         for entry in set.entries().iter().filter(|entry| !entry.edges.is_empty()) {
             let Some(slot) = scene.slot_of(entry.object) else { continue };
-            let placed = query::Placed::new(scene, entry.object)?;
-            let brep = placed.brep()?;
+            let Some(placed) = scene.drawn_at(slot as u32) else { continue };
+            let brep = query::Placed::new(scene, entry.object)?.brep()?;
             for edge in entry.edges.iter().filter_map(|&id| brep.edge_at(HalfEdge(id))) {
                 for side in &edge.sides {
-                    ends.add(placed.shape.mesh(), layout.entries[slot].record, side.line())?;
+                    ends.add(&placed, layout.entries[slot].record, side.line())?;
                 }
             }
         }
@@ -77,10 +80,10 @@ impl SmoothLines {
             if bounds.half_size().length() * 2.0 < pixel * LEAST_SIZE {
                 continue;
             }
-            let (drawing, mesh, frame) = (placed.shape.drawing()?, placed.shape.mesh(), placed.frame);
+            let (drawing, frame) = (placed.shape.drawing()?, placed.frame);
             let eye = frame.vector_to_local(eye.truncate() - frame.to_world.translation * eye.w).extend(eye.w);
-            drawing.tangent.iter().try_for_each(|&line| tangents.add(mesh, entry.record, line))?;
-            drawing.silhouette(eye).try_for_each(|line| silhouettes.add(mesh, entry.record, line))?;
+            drawing.tangent.iter().try_for_each(|&line| tangents.add(&placed, entry.record, line))?;
+            drawing.silhouette(eye).try_for_each(|line| silhouettes.add(&placed, entry.record, line))?;
         }
         self.tangents.upload(gl, tangents);
         self.silhouettes.upload(gl, silhouettes);

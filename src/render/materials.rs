@@ -20,6 +20,8 @@ pub const MATERIAL: u8 = 1;
 pub const DISCARD: u8 = 2;
 pub const TEXTURED: u8 = 4;
 pub const OWN_PLANES: u8 = 8;
+/// This one is not the material table's.
+pub const LABELS: u8 = 16;
 
 /// In place of how metallic a surface is. The shaders' defines say the same.
 const UNLIT: f32 = -1.0;

@@ -12,7 +12,8 @@ use super::draw_list::{Batch, DrawList, Source};
 use super::gl::{self, Buffer, Gl};
 use super::lines::Lines;
 use super::material_runs::MaterialRun;
-use super::mesh_program::{MATERIALS_UNIT, MeshProgram, Stage};
+use super::materials::MATERIAL;
+use super::mesh_program::{LABELS_UNIT, MATERIALS_UNIT, MeshProgram, Stage};
 use super::model::Model;
 use super::paint::Paint;
 use super::{pool, shapes};
@@ -103,7 +104,7 @@ impl MeshPass<'_> {
 
     /// Those that the program has.
     fn inputs(&self) -> &[ShaderInput] {
-        if self.program.needs == 0 { &SHADER_INPUTS[..1] } else { &SHADER_INPUTS }
+        if self.program.needs & MATERIAL == 0 { &SHADER_INPUTS[..1] } else { &SHADER_INPUTS }
     }
 
     fn begin(&self, stage: Stage) {
@@ -115,6 +116,9 @@ impl MeshPass<'_> {
         }
         if let Some(materials) = &self.model.materials.records {
             gl::bind_texture_at(gl, MATERIALS_UNIT, materials.texture());
+        }
+        if let Some(labels) = &self.model.labels {
+            gl::bind_texture_at(gl, LABELS_UNIT, labels.texture());
         }
         for &ShaderInput { location, fallback, .. } in self.inputs() {
             gl.vertex_attrib3f(location, fallback, fallback, fallback);
@@ -143,7 +147,7 @@ impl MeshPass<'_> {
             Source::Pool(number) => {
                 let buffers = &self.model.layout.pools.0[number as usize].buffers;
                 self.point_at_placed(buffers[pool::VERTICES].as_ref()?, true);
-                if let Some(normals) = buffers[pool::NORMALS].as_ref().filter(|_| self.program.needs != 0) {
+                if let Some(normals) = buffers[pool::NORMALS].as_ref().filter(|_| self.program.needs & MATERIAL != 0) {
                     POOLED_NORMAL.point(normals.bind(), NORMAL.location, 0, 0);
                 }
                 Some(painted.or(buffers[if is_edges { pool::LINES } else { pool::TRIANGLES }].as_ref())?)
@@ -164,6 +168,7 @@ impl MeshPass<'_> {
                         None => gl.disable_vertex_attrib_array(input.location),
                     }
                 }
+                self.program.set_are_copies(gl, false);
                 by_material = is_drawn_by_material(stored.shape).then_some((stored, &shape.material_runs[..]));
                 draw_list.instances.as_ref()?.bind().vertex_attrib_divisor(RECORD, 1);
                 if is_edges {
@@ -267,6 +272,7 @@ impl MeshPass<'_> {
         gl.vertex_attrib_pointer_with_f64(RECORD, 1, Gl::FLOAT, false, stride as i32, 12.0);
         gl.vertex_attrib_divisor(RECORD, 0);
         self.program.unset_material(gl);
+        self.program.set_are_copies(gl, !is_pool);
         self.inputs()[usize::from(is_pool)..].iter().for_each(|input| gl.disable_vertex_attrib_array(input.location));
         if is_pool {
             POOLED_COLOR.point(gl, COLOR.location, stride, 16);

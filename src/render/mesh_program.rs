@@ -8,7 +8,7 @@ use web_sys::{WebGlTexture, WebGlUniformLocation};
 
 use super::anchor::Anchor;
 use super::gl::{self, Gl, Program};
-use super::materials::{DISCARD, MATERIAL, OWN_PLANES, TEXTURED, texels_of};
+use super::materials::{DISCARD, LABELS, MATERIAL, OWN_PLANES, TEXTURED, texels_of};
 use super::textures::{Textures, maps_of};
 use crate::error::Result;
 use crate::material::Material;
@@ -16,10 +16,12 @@ use crate::mesh::{Mesh, Semantic};
 use crate::picture::Picture;
 
 /// By texture unit.
-const SAMPLERS: [&str; 7] = ["records", "materials", "colorMap", "alphaMap", "emissiveMap", "nearer", "farther"];
+const SAMPLERS: [&str; 8] =
+    ["records", "materials", "colorMap", "alphaMap", "emissiveMap", "nearer", "farther", "labels"];
 pub const MATERIALS_UNIT: u32 = 1;
 const FIRST_MAP_UNIT: u32 = 2;
 const FIRST_SLAB_UNIT: u32 = 5;
+pub const LABELS_UNIT: u32 = 7;
 
 /// What is being drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +53,7 @@ pub struct MeshProgram {
     given: Option<WebGlUniformLocation>,
     maps: Option<WebGlUniformLocation>,
     slab: Option<WebGlUniformLocation>,
+    are_copies: Option<WebGlUniformLocation>,
     has_material: Cell<bool>,
 }
 
@@ -61,6 +64,7 @@ impl MeshProgram {
         defines.push_str(if needs & MATERIAL != 0 { MATERIAL_DEFINES } else { "" });
         defines.push_str(if needs & DISCARD != 0 { "#define DISCARD\n" } else { "" });
         defines.push_str(if needs & OWN_PLANES != 0 { "#define OWN_PLANES\n" } else { "" });
+        defines.push_str(if needs & LABELS != 0 { "#define LABELS\n" } else { "" });
         defines.push_str(if needs & TEXTURED != 0 { "#define TEXTURED" } else { "" });
         let program = Program::new(gl, &defines, vertex, fragment)?;
         if needs != 0 {
@@ -75,6 +79,7 @@ impl MeshProgram {
             given: program.uniform("given"),
             maps: program.uniform("maps"),
             slab: program.uniform("slab"),
+            are_copies: program.uniform("areCopies"),
             has_material: Cell::new(false),
             program,
             clipped,
@@ -133,6 +138,11 @@ impl MeshProgram {
         self.has_material.set(true);
     }
 
+    /// Whether the vertices have other numbers than in their mesh, so that their labels cannot be looked up.
+    pub fn set_are_copies(&self, gl: &Gl, are_copies: bool) {
+        self.are_copies.as_ref().inspect(|&place| gl.uniform1f(Some(place), are_copies.into()));
+    }
+
     /// Back to the objects' own materials.
     pub fn unset_material(&self, gl: &Gl) {
         if self.has_material.take() {
@@ -155,6 +165,7 @@ impl MeshProgram {
             let columns = matrix.as_mat4().to_cols_array();
             gl.uniform_matrix4fv_with_f32_array(self.program.uniform(name).as_ref(), false, &columns);
         }
+        gl.uniform1f(self.program.uniform("onlyLabels").as_ref(), picture.host_viewport.is_some().into());
         self.clip_by(gl, eye_planes(picture));
     }
 

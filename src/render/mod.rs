@@ -15,6 +15,7 @@ mod draw_list;
 mod drawn;
 mod frustum;
 mod gl;
+mod labels;
 mod layers;
 mod layout;
 mod lines;

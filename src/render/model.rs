@@ -5,13 +5,14 @@ use super::caps::Caps;
 use super::draw_list::DrawList;
 use super::frustum::Frustum;
 use super::gl::{Gl, MultiDraw};
+use super::labels::LabelTable;
 use super::layout::{Entry, Layout};
 use super::lines::SmoothLines;
-use super::materials::{DISCARD, MaterialTable};
+use super::materials::{DISCARD, LABELS, MaterialTable};
 use super::records::{self, Records, record_of};
 use super::shapes::Shapes;
 use super::textures::Textures;
-use super::upload_budget::UploadThrottle;
+use super::upload_budget::{UploadBudget, UploadThrottle};
 use crate::error::Result;
 use crate::picture::{Edges, Picture};
 use crate::scene::{Placed, Scene};
@@ -23,6 +24,7 @@ pub struct Model {
     /// None calls for writing all of them.
     pub records: Option<(Records, Anchor)>,
     pub materials: MaterialTable,
+    pub labels: Option<LabelTable>,
     pub textures: Textures,
     pub draw_list: DrawList,
     /// Those of its objects that may be translucent, if there are any.
@@ -42,6 +44,11 @@ impl Model {
         Self { multi_draw: MultiDraw::of(gl), ..Self::default() }
     }
 
+    /// What it asks of the shaders.
+    pub fn needs(&self) -> u8 {
+        self.materials.needs | if self.labels.is_some() { LABELS } else { 0 }
+    }
+
     pub fn arrange(&mut self, scene: &Scene) -> Result<()> {
         self.records.take_if(|(records, _)| records.capacity > 4 * scene.slot_count().max(1 << 10));
         self.textures.drop_unused();
@@ -50,8 +57,7 @@ impl Model {
         self.shapes.keep_only(&mut unpooled.filter_map(|(slot, _)| Some(scene.stored_at(slot)?.shape_serial)))
     }
 
-    /// Returns whether something more can be drawn, and whether another frame is needed.
-    pub fn upload(&mut self, gl: &Gl, picture: &Picture) -> Result<(bool, bool)> {
+    pub fn upload<'a>(&mut self, gl: &'a Gl, picture: &Picture) -> Result<UploadBudget<'a>> {
         let mut budget = self.throttle.begin(gl);
         self.layout.fill_pools(picture.scene, picture.edges, &mut budget)?;
         for shape in &self.layout.shapes {
@@ -63,7 +69,7 @@ impl Model {
             }
         }
         self.throttle.end(&budget)?;
-        Ok((budget.changed, budget.unfinished))
+        Ok(budget)
     }
 
     /// Brings the caps up to date. They do not depend on the camera.
@@ -81,6 +87,7 @@ impl Model {
     pub fn place(&mut self, gl: &Gl, picture: &Picture, is_moved: bool, is_rearranged: bool) -> Result<bool> {
         let (scene, layout) = (picture.scene, &mut self.layout);
         let is_restyled = self.materials.follow(gl, scene, layout, is_rearranged)?;
+        LabelTable::follow(&mut self.labels, gl, scene, layout, is_rearranged)?;
         let (since, count) = (std::mem::replace(&mut self.followed, scene.journal().count()), layout.record_count);
         self.records.take_if(|(records, _)| records.capacity < count);
         // Each change takes a call, and all of them together take one.

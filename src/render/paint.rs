@@ -161,8 +161,11 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
         None if triangles.len() == drawn.mesh.triangle_count() && triangles.len() <= SMALL => {
             Group::Whole(stored.shape_serial)
         }
-        // Copied corners have no texture coordinates to cut holes by.
-        None if triangles.len() <= MOST_WITH_CORNERS && !stored.object.may_have_holes(stored.shape) => {
+        // Copied corners have no texture coordinates to cut holes by, and no labels.
+        None if triangles.len() <= MOST_WITH_CORNERS
+            && stored.object.labels.is_none()
+            && !stored.object.may_have_holes(stored.shape) =>
+        {
             encoding = Encoding { has_corners: true, base: entry.record, version: stored.shape.revision() };
             Group::Partial
         }

@@ -57,7 +57,6 @@ impl Peels {
 
     /// Over the solid surfaces, in the bound framebuffer.
     pub fn blend(&self, pass: &MeshPass, draw_list: &DrawList) {
-        pass.gl.depth_mask(false);
         pass.gl.depth_func(Gl::LEQUAL);
         for slab in (0..=self.count).rev() {
             pass.draw_translucent(draw_list, [self.depth(slab.wrapping_sub(1)), self.depth(slab)]);

@@ -162,7 +162,12 @@ impl Renderer {
                 && (old.edges, old.revisions.attributes) == (picture.edges, revisions.attributes)
         };
         if !is_arranged && (reshaped || differs(&is_uploaded)) {
-            (has_grown, unfinished) = self.model.upload(gl, picture)?;
+            let budget = self.model.upload(gl, picture)?;
+            if budget.is_replacing {
+                self.shown = shown;
+                return Ok(FrameStatus::Uploading);
+            }
+            (has_grown, unfinished) = (budget.changed, budget.unfinished);
         }
         let status = if unfinished { FrameStatus::Uploading } else { FrameStatus::Done };
 
@@ -177,6 +182,8 @@ impl Renderer {
             paint: differs(&|old| old.paint_revision == picture.paint_revision),
             hover: differs(&|old| old.hover == (picture.hover.revision, picture.hover.color)),
         };
+        // Painted edges are left out on the CPU where their triangles are hidden.
+        let reshaped = reshaped || (picture.has_lines && differs(&|old| old.revisions.hidden == revisions.hidden));
         if changes.paint || reshaped {
             self.update_paints(picture, reshaped)?;
         }
@@ -238,8 +245,8 @@ impl Renderer {
             let is_clipped = !picture.clip.is_empty();
             self.model.cut(gl, picture)?;
             is_culled_anew = self.model.place(gl, picture, changes.viewpoint, changes.structure)?;
-            if (self.program.clipped, self.program.needs) != (is_clipped, self.model.materials.needs) {
-                self.program = MeshProgram::new(gl, is_clipped, self.model.materials.needs)?;
+            if (self.program.clipped, self.program.needs) != (is_clipped, self.model.needs()) {
+                self.program = MeshProgram::new(gl, is_clipped, self.model.needs())?;
             }
             self.model.records.as_ref().inspect(|(_, anchor)| self.program.set_camera(gl, picture, anchor));
         }
@@ -252,19 +259,23 @@ impl Renderer {
         let caps = self.model.caps.as_ref();
         if model {
             self.peels.take_if(|peels| peels.size != size || self.model.translucent.is_none());
-            let translucent = self
-                .model
-                .translucent
-                .as_ref()
-                .filter(|draw_list| !draw_list.batches.is_empty() && picture.host_viewport.is_none());
-            if let Some(draw_list) = translucent {
+            let translucent = self.model.translucent.as_ref().filter(|draw_list| !draw_list.batches.is_empty());
+            let is_hosted = picture.host_viewport.is_some();
+            if let Some(draw_list) = translucent.filter(|_| !is_hosted) {
                 self.peels.get_or_insert_with(|| Peels::new(gl, size)).peel(&pass, draw_list)?;
             }
             layers.redraw(Layer::Model, true, &mut || {
+                // Over a host, a surface without a label is clear, and must still cover the labels behind it.
+                gl.disable(Gl::BLEND);
                 pass.draw_surfaces();
                 caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
-                if let Some((peels, draw_list)) = self.peels.as_ref().zip(translucent) {
-                    cap_pass::behind(&pass, &|| peels.blend(&pass, draw_list));
+                gl.enable(Gl::BLEND);
+                if let Some(draw_list) = translucent.filter(|_| !is_hosted || self.model.labels.is_some()) {
+                    gl.depth_mask(false);
+                    cap_pass::behind(&pass, &|| match &self.peels {
+                        Some(peels) => peels.blend(&pass, draw_list),
+                        None => pass.draw_translucent(draw_list, [None; 2]),
+                    });
                 }
             })?;
             layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
@@ -300,7 +311,7 @@ impl Renderer {
                 cap_pass::behind(&pass, &|| draw(1.0));
             })?;
         }
-        let emphasis = match self.model.materials.has_materials {
+        let emphasis = match self.model.materials.has_materials || self.model.labels.is_some() {
             false => Emphasis::None,
             true if self.model.textures.is_empty() => Emphasis::Stripes,
             true => Emphasis::Outline,

@@ -100,7 +100,7 @@ impl ScreenPass {
         if let Some(viewport) = picture.host_viewport.map(|host| host.intersection(picture.view.viewport).grown(0.5)) {
             let (corner, size) = (viewport.min.ceil(), (viewport.max.floor() - viewport.min.ceil()).max(DVec2::ZERO));
             gl.viewport(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
-            stacked = &stacked[1..];
+            stacked = &stacked[usize::from(!picture.scene.shows_labels())..];
         }
         for &layer in stacked {
             let Some(texture) = layers.shown(layer) else { continue };

@@ -42,6 +42,8 @@ pub struct GpuShape {
     pub has_images: bool,
     /// Whether the surface can be drawn.
     ready: bool,
+    /// It could be, before it was split or joined.
+    is_replaced: bool,
 }
 
 impl GpuShape {
@@ -56,6 +58,10 @@ impl GpuShape {
 
     fn update(&mut self, drawn: DrawnMesh, edges: Edges, budget: &mut UploadBudget) -> Result<()> {
         let is_renumbered = std::mem::replace(&mut self.is_split, drawn.is_split) != drawn.is_split;
+        if is_renumbered {
+            (self.buffers, self.is_replaced) =
+                (Default::default(), self.is_replaced || std::mem::take(&mut self.ready));
+        }
         let has_other_edges = std::mem::replace(&mut self.edges, edges) != edges;
         self.buffers[LINES].take_if(|_| has_other_edges);
         let (copy, mut is_ready) = (MeshCopy { drawn, edges, first_vertex: 0, record: 0 }, true);
@@ -67,7 +73,7 @@ impl GpuShape {
             };
             let (words, is_lines) = (stream.words(stream.attribute(drawn)), kind == LINES);
             let was_shown = slot.as_ref().map_or(self.ready && !is_lines, |own| own.upload.is_whole());
-            slot.take_if(|own| is_renumbered || (own.items, own.words) != (items, words));
+            slot.take_if(|own| (own.items, own.words) != (items, words));
             if slot.is_none() && (was_shown || budget.bytes_left > 0) {
                 let buffer = budget.allocate(stream.target(), items * words * 4);
                 *slot = Some(OwnBuffer { buffer, upload: Upload::anew(was_shown), items, words });
@@ -82,6 +88,8 @@ impl GpuShape {
             is_ready &= is_lines || slot.as_ref().is_some_and(|own| own.upload.is_whole());
         }
         budget.changed |= std::mem::replace(&mut self.ready, is_ready) != is_ready;
+        self.is_replaced &= !is_ready;
+        budget.is_replacing |= self.is_replaced;
         Ok(())
     }
 }

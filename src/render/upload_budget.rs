@@ -17,6 +17,8 @@ pub struct UploadBudget<'a> {
     /// Something more can be drawn.
     pub changed: bool,
     pub unfinished: bool,
+    /// A mesh that was on screen is on its way in another form. Until it is there, the last picture must stay.
+    pub is_replacing: bool,
 }
 
 impl UploadBudget<'_> {
@@ -55,7 +57,15 @@ impl UploadThrottle {
         let is_pending = |fence| gl.get_sync_parameter(fence, Gl::SYNC_STATUS) == Gl::UNSIGNALED;
         let is_gpu_busy = self.fence.as_ref().and_then(Owned::raw).is_some_and(is_pending);
         let bytes_left = if is_gpu_busy { 0 } else { BYTES_PER_FRAME };
-        UploadBudget { gl, bytes_left, is_gpu_busy, has_allocated: false, changed: false, unfinished: false }
+        UploadBudget {
+            gl,
+            bytes_left,
+            is_gpu_busy,
+            has_allocated: false,
+            changed: false,
+            unfinished: false,
+            is_replacing: false,
+        }
     }
 
     pub fn end(&mut self, budget: &UploadBudget) -> Result<()> {

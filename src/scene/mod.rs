@@ -4,6 +4,7 @@ mod attribute_log;
 mod improvement;
 mod index;
 mod journal;
+mod labelling;
 mod node_tree;
 mod object;
 mod objects;

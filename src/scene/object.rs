@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat4, DVec4};
 use super::Shape;
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Clipping, Frame, MAX_OWN_PLANES, Plane};
+use crate::labels::{ObjectLabels, Styles};
 use crate::material::{Material, Materials, Side};
 use crate::mesh::Semantic;
 
@@ -108,6 +109,8 @@ pub struct Object {
     pub sides_differ: bool,
     pub materials: Option<Materials>,
     pub(super) clip: Option<Box<OwnClip>>,
+    /// None until one is given.
+    pub labels: Option<Box<ObjectLabels>>,
     pub transform: DAffine3,
     pub bounds: Bounds,
 }
@@ -128,6 +131,7 @@ impl Object {
             sides_differ: false,
             materials: None,
             clip: None,
+            labels: None,
             transform: DAffine3::IDENTITY,
             bounds: Bounds::EMPTY,
         }
@@ -159,6 +163,17 @@ impl Object {
     #[inline]
     pub fn clip(&self) -> Option<&Clipping> {
         self.clip.as_ref().map(|clip| &clip.stored)
+    }
+
+    #[inline]
+    pub fn label_at(&self, triangle: u32) -> u16 {
+        self.labels.as_ref().map_or(0, |labels| labels.values()[triangle as usize])
+    }
+
+    /// Whether a triangle's label is hidden.
+    #[inline(never)]
+    pub fn hides(&self, styles: &Styles, triangle: u32) -> bool {
+        styles.get(self.label_at(triangle)).is_hidden
     }
 
     /// Empty for an object without any.

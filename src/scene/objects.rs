@@ -10,6 +10,7 @@ use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Parts, Shape, TriangleSet};
 use crate::error::{Error, Result};
 use crate::geom::{Bounds, Frame};
+use crate::labels::{Labelling, Styles};
 use crate::material::{Image, Material, Materials, Side};
 use crate::memory::{self, TryGrow};
 use crate::mesh::{Coordinates, MeshEdit};
@@ -19,7 +20,7 @@ use crate::work::Budget;
 const SHAPES_PER_STEP: usize = 128;
 
 pub(super) struct SharedShape {
-    shape: Shape,
+    pub(super) shape: Shape,
     users: usize,
     /// Unlike the slot, it is never reused: it is one of the ids that were given out when the shape came.
     pub(super) serial: u32,
@@ -33,6 +34,8 @@ pub struct Placed<'a> {
     pub shape: &'a Shape,
     /// The same for objects that share a shape, and for no others.
     pub shape_serial: u32,
+    /// None where no label can hide any of it.
+    pub hiding: Option<&'a Styles>,
 }
 
 impl Placed<'_> {
@@ -40,13 +43,13 @@ impl Placed<'_> {
     /// since a leaf of the tree may hold triangles that cannot.
     #[inline]
     pub fn takes_part(&self, triangle: u32) -> bool {
-        self.shape.mesh().takes_part(triangle)
+        self.shape.mesh().takes_part(triangle) && self.hiding.is_none_or(|styles| !self.object.hides(styles, triangle))
     }
 
     /// Whether every triangle does, and all of each.
     #[inline]
     pub fn is_all_there(&self) -> bool {
-        self.shape.mesh().all_take_part() && self.object.clip().is_none()
+        self.shape.mesh().all_take_part() && self.object.clip().is_none() && self.hiding.is_none()
     }
 
     /// Whether the object's own planes keep a point of the world.
@@ -75,6 +78,10 @@ pub struct Revisions {
     pub looks: u32,
     /// The values of attributes.
     pub attributes: u32,
+    /// Their values and their styles.
+    pub labels: u32,
+    /// Which triangles the labels hide.
+    pub hidden: u32,
 }
 
 pub(super) fn raise(revision: &mut u32, is_changed: bool) {
@@ -108,6 +115,7 @@ pub struct Scene {
     journal: Journal,
     pub(super) run_bounds: RunBounds,
     pub(super) parts: Parts,
+    pub(super) labelling: Labelling,
     credit: Credit,
     /// The slot of the shape whose tree is improved next.
     improving: usize,
@@ -274,6 +282,9 @@ impl Scene {
         let object = &mut self.objects[slot];
         (object.shape, object.frame, object.bounds) = (None, None, Bounds::EMPTY);
         (object.name, object.color.css, object.materials, object.clip) = (String::new(), None, None, None);
+        if let Some(labels) = object.labels.take() {
+            self.labelling.release(id, &labels);
+        }
         self.shared_mut(shape_slot).users -= 1;
         if self.shared_mut(shape_slot).users == 0 {
             self.shapes[shape_slot] = None;
@@ -370,7 +381,9 @@ impl Scene {
     pub fn drawn_at(&self, slot: u32) -> Option<Placed<'_>> {
         let object = self.objects.get(slot as usize).filter(|object| object.visible)?;
         let shared = self.shapes.get(object.shape?)?.as_ref()?;
-        Some(Placed { object, frame: object.frame.as_ref()?, shape: &shared.shape, shape_serial: shared.serial })
+        let may_hide = |styles: &&Styles| styles.hide_any() && (object.labels.is_some() || styles.get(0).is_hidden);
+        let (frame, hiding) = (object.frame.as_ref()?, Some(&self.labelling.styles).filter(may_hide));
+        Some(Placed { object, frame, shape: &shared.shape, shape_serial: shared.serial, hiding })
     }
 
     /// As `drawn_at`, for a slot from the index's tree, which may be out of date.
@@ -425,7 +438,7 @@ impl Scene {
     }
 
     /// An object's slot, and its shape's slot.
-    fn find(&self, id: u32) -> Result<(usize, usize)> {
+    pub(super) fn find(&self, id: u32) -> Result<(usize, usize)> {
         self.slot_of(id).and_then(|slot| Some((slot, self.objects[slot].shape?))).ok_or_else(|| {
             let reason = if id < self.next_id { "it was removed" } else { "that id was never given out" };
             Error::invalid(format!("the scene has no object {id}: {reason}"))
@@ -436,7 +449,7 @@ impl Scene {
         self.shapes[shape_slot].as_ref().expect("a shape lives as long as its users")
     }
 
-    fn shared_mut(&mut self, shape_slot: usize) -> &mut SharedShape {
+    pub(super) fn shared_mut(&mut self, shape_slot: usize) -> &mut SharedShape {
         self.shapes[shape_slot].as_mut().expect("a shape lives as long as its users")
     }
 }

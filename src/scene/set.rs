@@ -48,8 +48,11 @@ impl TriangleSet {
     }
 
     pub fn contains(&self, object: u32, triangle: u32) -> bool {
-        let slot = self.entries.binary_search_by_key(&object, |entry| entry.object);
-        slot.is_ok_and(|slot| self.entries[slot].triangles.binary_search(&triangle).is_ok())
+        self.triangles_of(object).binary_search(&triangle).is_ok()
+    }
+
+    pub fn triangles_of(&self, object: u32) -> &[u32] {
+        self.entries.binary_search_by_key(&object, |entry| entry.object).map_or(&[], |at| &self.entries[at].triangles)
     }
 
     pub fn union(&self, other: &Self) -> Result<Self> {

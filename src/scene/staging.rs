@@ -71,6 +71,7 @@ impl StagingScene {
             apart.objects.iter_mut().for_each(|object| object.id += first);
             apart.revisions = scene.revisions;
             std::mem::swap(&mut scene.parts, &mut apart.parts);
+            std::mem::swap(&mut scene.labelling, &mut apart.labelling);
             std::mem::swap(scene, &mut apart);
         } else {
             // The last shapes take the slots that are free, and the others are copied in one piece.

@@ -51,6 +51,12 @@ impl Flood {
         })
     }
 
+    /// Before the first step: keeps it off a triangle.
+    pub fn avoid(&mut self, triangle: u32) {
+        self.is_visited[triangle as usize] = true;
+        self.seed.take_if(|seed| *seed == triangle);
+    }
+
     /// The triangles, in no order, once all are found.
     pub fn step(&mut self, mesh: &Mesh, connectivity: &Connectivity, budget: &mut Budget) -> Result<Option<&[u32]>> {
         if let Some(seed) = self.seed.take() {

@@ -1,9 +1,11 @@
 //! What the widget has to tell. Events are queued, and sent only after every borrow has ended.
 
+use std::rc::Rc;
+
 use glam::DVec3;
 
 use super::Mode;
-use crate::query::Hit;
+use crate::query::{Hit, Path};
 use crate::scene::TriangleSet;
 
 #[derive(Debug)]
@@ -12,6 +14,9 @@ pub enum Event {
     Hover(Option<Hit>),
     /// The gesture's own triangles, and what they did to the selection.
     Select(TriangleSet, Mode),
-    Distance([DVec3; 2]),
+    /// With the way between the ends, where that is over the surface.
+    Distance([DVec3; 2], Option<Rc<Path>>),
+    /// A gesture has assigned labels.
+    Labels,
     Camera,
 }

@@ -3,12 +3,12 @@
 use glam::{DVec2, DVec3};
 
 use super::ruler::measured_point;
-use super::{ShownDimension, State, Tool};
+use super::{Along, ShownDimension, State, Tool};
 use crate::error::Result;
 use crate::geom::{Plane, Rect, Segment, clip_line};
 use crate::memory::{self, TryGrow};
 use crate::picture::{Color, Edges, Mark, Picture};
-use crate::query::SnapKind;
+use crate::query::{Anchor, Path, SnapKind};
 use crate::scene::Scene;
 
 const INK: Color = [0.06, 0.08, 0.12, 1.0];
@@ -18,6 +18,8 @@ const HALO: Color = [1.0, 1.0, 1.0, 0.9];
 const SOLID: f64 = -2.0;
 /// A length of this share of the scene's radius is a few steps of f32.
 const NOISE: f64 = 1e-6;
+/// In CSS pixels.
+const PATH_PIECE: f64 = 6.0;
 
 /// Positions are window coordinates and widths are CSS pixels.
 struct Sketch {
@@ -83,7 +85,11 @@ impl State {
         self.sketch_stroke(&mut sketch)?;
         self.dimensions.all().iter().try_for_each(|&(_, ends)| self.sketch_dimension(&mut sketch, ends, 2))?;
         if self.options.tool == Tool::Distance {
-            self.sketch_ruler(&mut sketch)?;
+            self.sketch_ruler(scene, &mut sketch)?;
+        }
+        for &(seed, is_included) in self.open_part().map_or(&[][..], |part| &part.seeds) {
+            let Some(at) = self.shown_at(scene, &seed) else { continue };
+            if is_included { sketch.dot(at, 3.0, INK) } else { sketch.ring(at, 4.0, INK) }?;
         }
         if self.crosshair {
             let centre = self.controller.view().viewport.centre();
@@ -94,11 +100,16 @@ impl State {
         // The dot has no halo, which would hide the colour of a small triangle.
         let density = sketch.density;
         let mut sketch = Sketch { marks: sketch.with_halos()?, density };
-        let marker = self.marker.and_then(|marker| marker.point(scene)).filter(|&point| self.locate(scene, point).1);
-        if let Some(point) = marker {
-            sketch.dot(self.controller.view().project(point).truncate(), 3.0, self.options.marker_color)?;
+        if let Some(at) = self.marker.and_then(|marker| self.shown_at(scene, &marker)) {
+            sketch.dot(at, 3.0, self.options.marker_color)?;
         }
         Ok(sketch.marks)
+    }
+
+    fn shown_at(&self, scene: &Scene, anchor: &Anchor) -> Option<DVec2> {
+        let point = anchor.point(scene).filter(|&point| self.locate(scene, point).1)?;
+        let is_there = scene.drawn_by_id(anchor.object)?.takes_part(anchor.triangle);
+        is_there.then(|| self.controller.view().project(point).truncate())
     }
 
     fn sketch_stroke(&self, sketch: &mut Sketch) -> Result<()> {
@@ -125,7 +136,11 @@ impl State {
     /// From the first end of a measurement to the second, or else to where a click would put that.
     fn ruler_line(&self) -> Option<(DVec3, DVec3)> {
         let end = self.ruler.get(1).map(|end| end.point).or(self.hover.as_ref().map(measured_point));
-        self.ruler.first().map(|start| start.point).zip(end)
+        self.ruler.first().map(|start| start.point).zip(end).filter(|_| self.options.along == Along::Line)
+    }
+
+    fn ruler_path(&self) -> Option<&Path> {
+        self.ruler.last()?.path.as_deref()
     }
 
     pub fn dimensions_on_screen(&self, scene: &Scene) -> Result<Vec<ShownDimension>> {
@@ -138,6 +153,12 @@ impl State {
                 let is_noise = !bounds.is_empty() && length < bounds.half_size().length() * NOISE;
                 shown.try_push(ShownDimension { name, length, is_noise, ends: [to_css(start), to_css(end)] })?;
             }
+        }
+        if let Some(path) = self.ruler_path()
+            && let Some(middle) = self.controller.view().sees(middle_of(path))
+        {
+            let ends = [to_css(middle.truncate()); 2];
+            shown.try_push(ShownDimension { name: None, length: path.length, is_noise: false, ends })?;
         }
         Ok(shown)
     }
@@ -152,11 +173,35 @@ impl State {
         ahead.try_for_each(|&end| sketch.dot(view.project(end).truncate(), 3.5, color))
     }
 
-    fn sketch_ruler(&self, sketch: &mut Sketch) -> Result<()> {
+    /// In short pieces, of which those behind the model are dots.
+    fn sketch_path(&self, scene: &Scene, sketch: &mut Sketch, path: &Path) -> Result<()> {
+        let (view, color, mut since_dot) = (self.controller.view(), self.options.marker_color, 0.0);
+        let stride = PATH_PIECE * sketch.density;
+        for pair in path.points.windows(2) {
+            let Some((from, to)) = self.part_on_screen(pair[0], pair[1]) else { continue };
+            let whole = view.project(pair[0]).truncate().distance(view.project(pair[1]).truncate());
+            let pieces = (whole.max(from.distance(to)) / stride).ceil().clamp(1.0, 256.0);
+            for piece in 0..pieces as u32 {
+                let at = |share: f64| pair[0].lerp(pair[1], (f64::from(piece) + share) / pieces);
+                let Some((from, to)) = self.part_on_screen(at(0.0), at(1.0)) else { continue };
+                since_dot += from.distance(to);
+                if self.locate(scene, at(0.5)).1 {
+                    sketch.line(from, to, 2.0, color)?;
+                } else if since_dot > stride * 0.9 {
+                    since_dot = 0.0;
+                    sketch.dot(to, 0.6, color)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn sketch_ruler(&self, scene: &Scene, sketch: &mut Sketch) -> Result<()> {
         let view = self.controller.view();
-        if let Some(start) = self.ruler.first() {
-            let ends = self.ruler_line().map_or([start.point; 2], Into::into);
-            self.sketch_dimension(sketch, ends, self.ruler.len())?;
+        self.ruler_path().map_or(Ok(()), |path| self.sketch_path(scene, sketch, path))?;
+        match self.ruler_line() {
+            Some(ends) => self.sketch_dimension(sketch, ends.into(), self.ruler.len())?,
+            None => self.ruler.iter().try_for_each(|end| self.sketch_dimension(sketch, [end.point; 2], 1))?,
         }
         let Some(snap) = self.hover.and_then(|hit| hit.snap) else { return Ok(()) };
         let at = view.project(snap.point).truncate();
@@ -181,4 +226,17 @@ impl State {
         let (from, to) = clip_line(from, to, &sides.map(|normal| Plane { normal, offset: 0.0 }))?;
         Some((from.truncate() / from.z, to.truncate() / to.z))
     }
+}
+
+/// Halfway along.
+fn middle_of(path: &Path) -> DVec3 {
+    let mut left = path.length / 2.0;
+    for pair in path.points.windows(2) {
+        let length = pair[0].distance(pair[1]);
+        if length > left {
+            return pair[0].lerp(pair[1], left / length);
+        }
+        left -= length;
+    }
+    path.points[0]
 }

@@ -1,9 +1,11 @@
 //! What a page can configure.
 
 use super::Modifiers;
+use crate::error::Result;
 use crate::geom::Plane;
 use crate::picture::{Color, Edges};
 use crate::query::Whole;
+use crate::scene::TriangleSet;
 use crate::view::{Controls, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +17,7 @@ pub enum Tool {
     Body,
     Object,
     Part,
+    Segment,
     Box,
     Lasso,
     Brush,
@@ -47,6 +50,28 @@ impl Mode {
             self
         }
     }
+
+    /// The selection after a gesture.
+    pub fn combine(self, selection: &TriangleSet, gesture: &TriangleSet) -> Result<TriangleSet> {
+        match self {
+            Self::Replace => gesture.try_clone(),
+            Self::Add => selection.union(gesture),
+            Self::Remove => selection.difference(gesture),
+            Self::Toggle => selection.symmetric_difference(gesture),
+        }
+    }
+
+    /// What a gesture assigns, where the option has this label.
+    pub fn label_for(self, label: u16) -> u16 {
+        if self == Self::Remove { 0 } else { label }
+    }
+}
+
+/// What the distance tool measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Along {
+    Line,
+    Surface,
 }
 
 /// Lengths are CSS pixels.
@@ -58,6 +83,9 @@ pub struct Options {
     pub through: bool,
     pub contained: bool,
     pub whole: Option<Whole>,
+    pub label: Option<u16>,
+    pub along: Along,
+    pub snap: f64,
     pub edges: Edges,
     pub xray: bool,
     pub angle: f64,
@@ -80,6 +108,9 @@ impl Default for Options {
             through: false,
             contained: false,
             whole: None,
+            label: None,
+            along: Along::Line,
+            snap: 10.0,
             edges: Edges::None,
             xray: false,
             angle: 20.0,

@@ -26,6 +26,8 @@ pub struct Paints {
     selection_revision: u32,
     /// What the stroke in progress would add. It is kept apart, so that a move costs the same beside any selection.
     addition: TriangleSet,
+    /// Where that is not the selection's.
+    addition_color: Option<Color>,
     /// What `preview` lacks. A move that leaves this as it is need not look at the rest of the selection.
     removal: Option<TriangleSet>,
     highlights: Vec<Highlight>,
@@ -82,23 +84,21 @@ impl Paints {
         Ok(())
     }
 
+    /// Shows the triangles that a stroke would label.
+    pub fn preview_label(&mut self, painted: TriangleSet, color: Color) {
+        self.addition_color = Some(color);
+        if std::mem::replace(&mut self.addition, painted) != self.addition {
+            self.touch();
+        }
+    }
+
     pub fn end_preview(&mut self) {
-        self.removal = None;
+        (self.removal, self.addition_color) = (None, None);
         if self.preview.take().is_some() {
             self.touch_selection();
         }
         if !std::mem::take(&mut self.addition).is_empty() {
             self.touch();
-        }
-    }
-
-    /// The selection after a gesture.
-    pub fn combined(&self, gesture: &TriangleSet, mode: Mode) -> Result<TriangleSet> {
-        match mode {
-            Mode::Replace => gesture.try_clone(),
-            Mode::Add => self.selection.union(gesture),
-            Mode::Remove => self.selection.difference(gesture),
-            Mode::Toggle => self.selection.symmetric_difference(gesture),
         }
     }
 
@@ -144,6 +144,7 @@ impl Paints {
         }
         let set = self.preview.as_ref().unwrap_or(&self.selection);
         layers.push(HighlightLayer { name: SELECTION, set, revision: self.selection_revision, color });
+        let color = self.addition_color.unwrap_or(color);
         layers.push(HighlightLayer { name: ADDITION, set: &self.addition, revision: self.revision, color });
         layers
     }

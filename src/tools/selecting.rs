@@ -2,32 +2,32 @@
 
 use glam::DVec2;
 
-use super::dimensions::RULER;
-use super::marker::Marker;
-use super::ruler::RulerEnd;
 use super::stroke::Stroke;
 use super::tint::{edge_of, taken_with};
 use super::{Event, Mode, Modifiers, Options, State, Tool};
 use crate::error::Result;
 use crate::geom::{Rect, Region};
+use crate::labels::Styles;
 use crate::memory::{self, TryGrow};
-use crate::query::{self, Filter, Hit, SelectOptions};
+use crate::picture::Color;
+use crate::query::{self, Anchor, Filter, Hit, SelectOptions};
 use crate::scene::{Scene, TriangleSet};
 use crate::view::Device;
 
 /// The second click of a double one comes within so many milliseconds, on the same edge.
 const DOUBLE_CLICK: f64 = 500.0;
+/// What a stroke shows of a label without a colour.
+const ERASER: Color = [0.85, 0.87, 0.9, 0.9];
 
 impl State {
     pub(super) fn click(&mut self, scene: &Scene, device: Device, at: DVec2, keys: Modifiers) -> Result<()> {
         let hit = self.pick(scene, at, self.radii(device), Filter::default())?;
         self.events.push(Event::Pick(hit));
+        let anchor = hit.as_ref().filter(|hit| hit.cap.is_none()).map(Anchor::from);
         let gesture = match (self.options.tool, hit) {
             (Tool::None, _) | (Tool::Distance, None) => return Ok(()),
-            (Tool::Distance, Some(hit)) => {
-                self.measure_to(scene, &hit);
-                return Ok(());
-            }
+            (Tool::Distance, Some(hit)) => return self.measure_to(scene, &hit),
+            (Tool::Segment, _) => return self.click_part(anchor, keys),
             (Tool::Edge, _) => return self.click_edge(scene, edge_of(hit.as_ref()), keys),
             (Tool::Brush, _) => self.select(scene, &[at])?,
             (_, None) => TriangleSet::default(),
@@ -38,11 +38,7 @@ impl State {
             (_, Some(hit)) => taken_with(scene, &hit, self.options.whole_of_click())?,
         };
         self.commit(gesture, self.options.mode.with_keys(keys))?;
-        self.marker = hit.filter(|hit| self.options.tool != Tool::Brush && hit.cap.is_none()).map(|hit| Marker {
-            object: hit.object,
-            triangle: hit.triangle,
-            weights: hit.barycentric,
-        });
+        self.marker = anchor.filter(|_| self.options.tool != Tool::Brush && self.options.label.is_none());
         Ok(())
     }
 
@@ -61,17 +57,6 @@ impl State {
             mode => mode,
         };
         self.commit(query::tangent_chain(scene, object, id)?, mode)
-    }
-
-    fn measure_to(&mut self, scene: &Scene, hit: &Hit) {
-        self.dimensions.remove(RULER);
-        if self.ruler.len() == 2 {
-            self.ruler.clear();
-        }
-        self.ruler.push(RulerEnd::at(scene, hit));
-        if let [from, to] = &self.ruler[..] {
-            self.events.push(Event::Distance([from.point, to.point]));
-        }
     }
 
     pub(super) fn begin_stroke(&mut self, at: DVec2, keys: Modifiers) {
@@ -93,7 +78,14 @@ impl State {
         let is_due = |stroke: &&Stroke| self.options.tool == Tool::Brush && stroke.has_fresh_points;
         let Some(stroke) = self.stroke.as_ref().filter(is_due) else { return Ok(()) };
         let painted = stroke.painted.union(&self.select(scene, &stroke.points)?)?;
-        self.paints.preview(&painted, stroke.mode)?;
+        match self.options.label.map(|label| stroke.mode.label_for(label)) {
+            Some(label) => {
+                let color = scene.label_styles().color(label).map(|byte| f32::from(byte) / 255.0);
+                let color = if color[3] > 0.0 { color } else { ERASER };
+                self.paints.preview_label(scene.without_labels(&painted, Styles::protect)?, color);
+            }
+            None => self.paints.preview(&painted, stroke.mode)?,
+        }
         if let Some(stroke) = &mut self.stroke {
             // What is contained may lie partly under an earlier stretch.
             if !self.options.contained {
@@ -135,9 +127,15 @@ impl State {
         query::select(scene, self.controller.view(), &region, how, &self.filter(Filter::default()))
     }
 
-    fn commit(&mut self, gesture: TriangleSet, mode: Mode) -> Result<()> {
-        self.paints.select(self.paints.combined(&gesture, mode)?);
-        self.events.push(Event::Select(gesture, mode));
+    pub(super) fn commit(&mut self, gesture: TriangleSet, mode: Mode) -> Result<()> {
+        match self.options.label {
+            Some(_) if gesture.triangle_count() == 0 => {}
+            Some(label) => self.assignments.try_push((gesture, mode.label_for(label), false))?,
+            None => {
+                self.paints.select(mode.combine(self.paints.selection(), &gesture)?);
+                self.events.push(Event::Select(gesture, mode));
+            }
+        }
         Ok(())
     }
 }

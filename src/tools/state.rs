@@ -4,20 +4,20 @@ use glam::{DVec2, DVec3};
 
 use super::controller::CameraController;
 use super::dimensions::{Dimensions, RULER};
-use super::marker::Marker;
 use super::paints::Paints;
 use super::ruler::RulerEnd;
 use super::scheduler::Scheduler;
+use super::segmenting::Part;
 use super::stroke::Stroke;
 use super::tint::{Tint, edge_of};
 use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
 use crate::error::Result;
-use crate::query::{self, Filter, Hit, PickRadii, SnapTo};
+use crate::query::{self, Anchor, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
 use crate::view::{Action, Camera, Controls, Device, Gestures};
 use crate::work::{Budget, finished};
 
-/// How near the distance and edge tools snap, in CSS pixels.
+/// How near the edge tool snaps, in CSS pixels.
 const SNAP_RADIUS: f64 = 10.0;
 /// A point that a page gives is on a surface if it is within this many pixels of it.
 const OWN_SURFACE: f64 = 0.5;
@@ -33,7 +33,10 @@ pub struct State {
     pub paints: Paints,
     pub gestures: Gestures,
     pub(super) stroke: Option<Stroke>,
-    pub(super) marker: Option<Marker>,
+    pub(super) marker: Option<Anchor>,
+    pub(super) part: Option<Part>,
+    /// What gestures have labelled, until the scene can be changed, and whether each is the part.
+    pub(super) assignments: Vec<(TriangleSet, u16, bool)>,
     /// The ends of a measurement that have been placed.
     pub(super) ruler: Vec<RulerEnd>,
     pub(super) dimensions: Dimensions,
@@ -64,6 +67,8 @@ impl State {
             gestures: Gestures::default(),
             stroke: None,
             marker: None,
+            part: None,
+            assignments: Vec::new(),
             ruler: Vec::new(),
             dimensions: Dimensions::default(),
             input_time: 0.0,
@@ -91,7 +96,7 @@ impl State {
 
     /// Catches up with whatever has happened to the scene and the camera.
     pub fn refresh(&mut self, scene: &Scene) {
-        let now = Revisions { looks: 0, attributes: 0, ..scene.revisions() };
+        let now = Revisions { looks: 0, attributes: 0, labels: 0, ..scene.revisions() };
         let before = self.followed.replace(now);
         if before.is_none_or(|before| before.structure != now.structure) {
             self.paints.drop_removed(scene);
@@ -99,6 +104,7 @@ impl State {
                 stroke.painted.retain_objects(&|object| scene.contains(object));
             }
         }
+        self.follow_part(scene);
         if before != Some(now) {
             self.controller.follow_scene(scene);
             if !self.ruler.iter().all(|end| end.holds_in(scene)) {
@@ -113,7 +119,10 @@ impl State {
             self.gestures.abort();
             self.act(scene, Modifiers::default())?;
             self.ruler.clear();
-            self.marker = None;
+            (self.marker, self.part) = (None, None);
+        }
+        if options.along != self.options.along {
+            self.ruler.clear();
         }
         if options.selection_color != self.options.selection_color {
             self.paints.touch();
@@ -127,6 +136,7 @@ impl State {
         // A listener that stores the selection and sets it again does not take the dot away.
         if *self.paints.selection() != selection {
             self.marker = None;
+            self.part.take_if(|part| part.label.is_none());
             self.paints.select(selection);
         }
     }
@@ -154,7 +164,9 @@ impl State {
     pub fn radii(&self, device: Device) -> PickRadii {
         let radius = if device == Device::Touch { self.options.touch_radius } else { 0.0 };
         match self.options.tool {
-            Tool::Distance => PickRadii { radius, snap: SNAP_RADIUS.max(radius), snap_to: SnapTo::Features },
+            Tool::Distance if self.options.snap > 0.0 => {
+                PickRadii { radius, snap: self.options.snap.max(radius), snap_to: SnapTo::Features }
+            }
             Tool::Edge => PickRadii { radius, snap: SNAP_RADIUS.max(radius), snap_to: SnapTo::Edges },
             _ => PickRadii { radius, ..PickRadii::default() },
         }
@@ -258,8 +270,10 @@ impl State {
         let size = self.controller.size().css;
         match key {
             Key::Escape => {
-                let was_measuring = self.ruler.len() == 1 && self.ruler.pop().is_some();
-                let undoes = was_measuring || self.gestures.is_dragging() || self.stroke.is_some();
+                let is_measuring = self.ruler.len() == 1 || self.ruler.iter().any(|end| end.search.is_some());
+                let was_measuring = is_measuring && self.ruler.pop().is_some();
+                let undoes =
+                    was_measuring || self.part.take().is_some() || self.gestures.is_dragging() || self.stroke.is_some();
                 self.gestures.abort();
                 return self.act(scene, keys).map(|()| undoes);
             }
@@ -283,6 +297,8 @@ impl State {
             self.events.push(Event::Camera);
         }
         let budget = &mut Budget::frame();
+        self.step_part(scene, budget)?;
+        self.step_ruler(scene, budget)?;
         self.scheduler.step(scene, &self.options, budget)?;
         let hover = self.pick_hover(scene, budget)?;
         let edge = |hit: &Hit| edge_of(Some(hit)).filter(|_| self.options.tool == Tool::Edge);
@@ -296,7 +312,13 @@ impl State {
 
     /// Whether `settle` has left work for another frame.
     pub fn has_work(&self) -> bool {
-        self.scheduler.is_waiting() || self.is_snap_due || self.tint.is_unfinished()
+        self.scheduler.is_waiting() || self.is_snap_due || self.tint.is_unfinished() || self.is_busy()
+    }
+
+    /// Whether a gesture has yet to be answered.
+    pub fn is_busy(&self) -> bool {
+        self.part.as_ref().is_some_and(|part| part.search.is_some())
+            || self.ruler.iter().any(|end| end.search.is_some())
     }
 
     /// Unlike a click, it waits for nothing.

@@ -39,7 +39,7 @@ impl Tint {
 
     /// Does one frame's work.
     pub fn follow(&mut self, scene: &Scene, options: &Options, hover: Option<&Hit>, budget: &mut Budget) -> Result<()> {
-        let (tool, revisions) = (options.tool, Revisions { looks: 0, ..scene.revisions() });
+        let (tool, revisions) = (options.tool, Revisions { looks: 0, labels: 0, ..scene.revisions() });
         let whole = options.whole_of_click();
         let conditions = Some(Conditions { tool, whole, angle: options.angle, clip: options.clip.clone(), revisions });
         let is_stale = std::mem::replace(&mut self.conditions, conditions) != self.conditions;
@@ -61,6 +61,8 @@ impl Tint {
         let set = match whole {
             Some(Whole::Face) => query::step_toward_face(scene, object, triangle, budget)?.map(|face| face.set),
             Some(Whole::Body) if scene.get(object)?.1.step_toward_topology(budget)?.is_none() => None,
+            // The click will need it.
+            None if tool == Tool::Segment && scene.get(object)?.1.step_toward_part_graph(budget)?.is_none() => None,
             None if tool == Tool::Surface => {
                 // One that has begun elsewhere on the object is likely to come here too.
                 let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use glam::{DMat4, DVec3};
 use raypick::asset::{self, Appearance, Asset, AssetImport, Placement, Receiver};
 use raypick::material::{AlphaMode, Material, Sampler, Side, Texture, Wrap};
-use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, Semantic, Values};
+use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, NumberType, Property, Semantic, Values};
 use raypick::scene::{NodeTreeBuilder, Scene, Shape};
 
 use crate::sound_tree::validate;
@@ -57,6 +57,12 @@ fn example() -> Asset {
             Attribute::polygons(vec![7, 7]),
             Attribute { semantic: Semantic::Color, domain: Domain::Corner, values: per_corner },
         ],
+        properties: vec![Property {
+            name: "güte".into(),
+            is_per_triangle: true,
+            number_type: NumberType::I16,
+            bytes: vec![1, 2, 3, 4],
+        }],
         groups: vec![
             Group { name: "größe".into(), start: 0, count: 1, part: 0 },
             Group { name: String::new(), start: 1, count: 1, part: 1 },

@@ -134,7 +134,7 @@ fn the_distance_tool_snaps_to_corners() {
         .state
         .take_events()
         .into_iter()
-        .find_map(|event| if let Event::Distance(ends) = event { Some(ends) } else { None });
+        .find_map(|event| if let Event::Distance(ends, _) = event { Some(ends) } else { None });
     assert_eq!(ends, Some([DVec3::new(-1.0, 1.25, -1.0), DVec3::new(1.0, 1.75, -1.0)]));
 }
 

@@ -127,7 +127,7 @@ impl<'a> Primitive<'a> {
             (Coordinates::Double(posed.positions), posed.to_world)
         };
         attributes.iter_mut().try_for_each(normals::pack_attribute)?;
-        Ok((MeshSource { positions, indices: arrays.indices, attributes, groups: Vec::new() }, to_world))
+        Ok((MeshSource { positions, indices: arrays.indices, attributes, ..MeshSource::default() }, to_world))
     }
 
     fn read_compressed(&self, decoded: &Decoded) -> Result<Arrays> {

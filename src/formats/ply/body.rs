@@ -47,16 +47,22 @@ impl<'a> Body<'a> {
         Ok(scalar.read(bytes, self.encoding == Encoding::BigEndian))
     }
 
-    /// For a value that the model can do without: in a text, any word that is no number counts as zero.
-    pub fn optional_value(&mut self, scalar: Scalar) -> Result<f32> {
+    /// In a text, any word that is no number is NaN.
+    pub fn any_value(&mut self, scalar: Scalar) -> Result<f64> {
         if self.encoding != Encoding::Text {
-            return Ok(self.value(scalar)? as f32);
+            return self.value(scalar);
         }
         self.cursor.skip_space();
         if self.cursor.at_end() {
             return Err(self.cursor.not_a_number());
         }
-        Ok(self.cursor.optional_number().unwrap_or_default())
+        Ok(self.cursor.optional_double().unwrap_or(f64::NAN))
+    }
+
+    /// For a value that the model can do without: in a text, any word that is no finite number counts as zero.
+    pub fn optional_value(&mut self, scalar: Scalar) -> Result<f32> {
+        let value = self.any_value(scalar)? as f32;
+        Ok(if value.is_finite() || self.encoding != Encoding::Text { value } else { 0.0 })
     }
 
     pub fn length(&mut self, scalar: Scalar) -> Result<u32> {

@@ -1,7 +1,10 @@
 //! What a PLY face has beside its vertices: a colour, texture coordinates for its corners, and its image's number.
 
+use std::ops::Range;
+
 use super::body::Body;
-use super::header::{Element, Property};
+use super::header::Element;
+use super::others::Others;
 use crate::error::Result;
 use crate::formats::polygon::{Faces, NO_VALUE};
 use crate::formats::scalar::Scalar;
@@ -15,6 +18,8 @@ pub struct FaceAttributes {
     pub images: Vec<u32>,
     /// Whether corners come with texture coordinates.
     pub has_uvs: bool,
+    /// Of the last element.
+    pub others: Others,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +42,7 @@ pub struct FaceRecord {
 }
 
 impl FaceRecord {
-    pub fn new(element: &Element, looks: &mut FaceAttributes) -> Result<Self> {
+    pub fn new(element: &Element, count: usize, looks: &mut FaceAttributes) -> Result<Self> {
         let mut roles = memory::filled(Role::Unread, element.properties.len())?;
         let (color, image) = (element.find_color(), element.find(&["texnumber"], false));
         for (channel, &at) in color.iter().flatten().enumerate() {
@@ -49,6 +54,7 @@ impl FaceRecord {
         if let Some(at) = element.find(&["texcoord"], true) {
             roles[at] = Role::Uvs;
         }
+        looks.others = Others::new(element, count, &|at| roles[at] != Role::Unread)?;
         let (has_color, has_image) = (color.is_some(), image.is_some());
         Ok(Self { roles, has_color, has_image, color: [0.0; 3], image: 0, uvs: Vec::new(), vertices: Vec::new() })
     }
@@ -63,11 +69,12 @@ impl FaceRecord {
         (!self.has_image && element.properties[at..at + 3].iter().all(|it| it.scalar == Scalar::U8)).then_some(at)
     }
 
-    /// `first` is the index of the first of these properties.
-    pub fn read(&mut self, body: &mut Body, properties: &[Property], first: usize) -> Result<()> {
-        for (property, role) in properties.iter().zip(&self.roles[first..]) {
-            match *role {
-                Role::Unread => body.skip(std::slice::from_ref(property))?,
+    /// Some of the element's properties.
+    pub fn read(&mut self, body: &mut Body, element: &Element, some: Range<usize>, others: &mut Others) -> Result<()> {
+        for at in some {
+            let property = &element.properties[at];
+            match self.roles[at] {
+                Role::Unread => others.read(body, element, at)?,
                 Role::Channel(channel) => self.color[channel] = body.optional_value(property.scalar)?,
                 Role::Image => self.image = body.optional_value(property.scalar)? as u32,
                 Role::Uvs => {
@@ -93,7 +100,7 @@ impl FaceRecord {
         faces.end_polygon()
     }
 
-    /// Gives the record's colour and image to each of its triangles.
+    /// Gives the record's colour, image and other values to each of its triangles.
     pub fn end(&self, triangles: usize, looks: &mut FaceAttributes) -> Result<()> {
         for _ in 0..triangles {
             if self.has_color {
@@ -103,6 +110,6 @@ impl FaceRecord {
                 looks.images.try_push(self.image)?;
             }
         }
-        Ok(())
+        looks.others.end_record(triangles)
     }
 }

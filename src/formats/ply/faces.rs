@@ -22,7 +22,7 @@ pub fn read(
     let at = at.ok_or_else(|| bad_file("the PLY faces have no \"vertex_indices\" list"))?;
     let (before, list, after) = (&element.properties[..at], &element.properties[at], &element.properties[at + 1..]);
     let is_strip = element.is("tristrips");
-    let mut record = FaceRecord::new(element, looks)?;
+    let mut record = FaceRecord::new(element, count, looks)?;
     let packed_color = record.packed_color(element);
     let is_usual = body.encoding == Encoding::LittleEndian
         && list.length == Some(Scalar::U8)
@@ -46,13 +46,14 @@ pub fn read(
                         looks.channels.try_extend(&[0, 1, 2].map(|channel| record[offset + channel].into()))?;
                     }
                 }
+                looks.others.append(element, &records[..count * (13 + padding)], 13 + padding, 1, 13)?;
                 count
             }
             _ => 0,
         };
         if usual == 0 {
             let first = faces.triangles();
-            record.read(body, before, 0)?;
+            record.read(body, element, 0..at, &mut looks.others)?;
             let length = body.length(list.length.unwrap_or(Scalar::U8))?;
             if looks.has_uvs {
                 for _ in 0..length {
@@ -63,7 +64,7 @@ pub fn read(
                 let read_list = if is_strip { read_strips } else { read_polygon };
                 read_list(body, list.scalar, length, vertices, faces)?;
             }
-            record.read(body, after, at + 1)?;
+            record.read(body, element, at + 1..element.properties.len(), &mut looks.others)?;
             if looks.has_uvs {
                 record.add_polygon(faces)?;
             }

@@ -13,7 +13,7 @@ pub enum Encoding {
 }
 
 pub struct Property<'a> {
-    name: &'a [u8],
+    pub name: &'a [u8],
     pub scalar: Scalar,
     /// The type of the length, if this is a list.
     pub length: Option<Scalar>,

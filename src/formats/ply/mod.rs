@@ -4,8 +4,10 @@ mod body;
 mod face_attributes;
 mod faces;
 mod header;
+mod others;
 mod vertices;
 
+use super::column::MAX_PROPERTIES;
 use super::polygon::Faces;
 use super::text::{self, Cursor};
 use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles, normals};
@@ -46,6 +48,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
             faces::read(&mut body, element, count, vertex_count, &mut faces, &mut looks)?;
             if body.long_rows > long_rows {
                 looks.channels.clear();
+                looks.others = Default::default();
             }
         } else {
             for _ in 0..count {
@@ -57,7 +60,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     if faces.triangles() == 0 {
         return Err(no_triangles());
     }
-    let Vertices { positions, colors, others: mut attributes } =
+    let Vertices { positions, colors, mut attributes, others } =
         vertices.ok_or_else(|| bad_file("the PLY file has no \"vertex\" element"))?;
     if !faces.uvs.values.is_empty() {
         attributes.retain(|attribute| attribute.semantic != Semantic::Uv);
@@ -65,12 +68,20 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     attributes.iter_mut().try_for_each(normals::pack_attribute)?;
     attributes.extend(chosen_colors(colors, &looks, faces.triangles())?);
     faces.may_be_cut_off = body.encoding == Encoding::Text && text::ends_in_short_word(bytes);
+    let triangles = faces.triangles();
     let mut asset = faces.into_asset(positions, attributes, Vec::new())?;
+    if others.is_cut_short || looks.others.is_cut_short {
+        asset
+            .warnings
+            .push(format!("the PLY is past the limit of {MAX_PROPERTIES} properties; the rest were left out"));
+    }
+    looks.others.finish(true, triangles, &mut asset.meshes[0].properties)?;
+    others.finish(false, vertex_count as usize, &mut asset.meshes[0].properties)?;
     add_textures(&textures, looks.images, &mut asset)?;
     if body.long_rows > 0 {
         asset.warnings.push(format!(
             "{} of the PLY's rows have more values than its header declares; \
-            those were passed over, and with them any colours in such rows",
+            those were passed over, and with them any colours and properties in such rows",
             body.long_rows
         ));
     }

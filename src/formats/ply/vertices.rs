@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::header::{Element, Encoding, fixed_size};
+use super::others::Others;
 use crate::error::Result;
 use crate::formats::scalar::{BLOCK_RECORDS, Scalar, point_at, u32_at};
 use crate::formats::{bad_file, color};
@@ -13,7 +14,8 @@ type Triple = [usize; 3];
 pub struct Vertices {
     pub positions: Coordinates,
     pub colors: Option<Vec<u8>>,
-    pub others: Vec<Attribute>,
+    pub attributes: Vec<Attribute>,
+    pub others: Others,
 }
 
 /// Normals or texture coordinates.
@@ -47,6 +49,11 @@ pub fn read(body: &mut Body, element: &Element, count: usize) -> Result<Vertices
     let position =
         element.find_all([&["x"], &["y"], &["z"]]).ok_or_else(|| bad_file("the PLY vertices have no x, y and z"))?;
     let (color, floats) = (element.find_color(), floats_of(element, count)?);
+    let is_used = |at: usize| {
+        let mut used = position.iter().chain(color.iter().flatten()).chain(floats.iter().flat_map(|it| &it.properties));
+        used.any(|&used| used == at)
+    };
+    let others = Others::new(element, count, &is_used)?;
     let all_are = |triple: Triple, scalar| triple.iter().all(|&at| element.properties[at].scalar == scalar);
     let is_packed = |triple: Triple, scalar| all_are(triple, scalar) && triple[1..] == [triple[0] + 1, triple[0] + 2];
     if body.encoding == Encoding::LittleEndian
@@ -58,21 +65,22 @@ pub fn read(body: &mut Body, element: &Element, count: usize) -> Result<Vertices
         let offset = |at: usize| fixed_size(&element.properties[..at]).unwrap_or_default();
         let mut floats = floats;
         floats.iter_mut().flat_map(|floats| &mut floats.properties).for_each(|at| *at = offset(*at));
-        return read_packed(body, count, stride, offset(position[0]), color.map(|color| offset(color[0])), floats);
+        let offsets = (offset(position[0]), color.map(|color| offset(color[0])));
+        return read_packed(body, element, count, stride, offsets, floats, others);
     }
-    let is_single = body.encoding != Encoding::Text && all_are(position, Scalar::F32);
-    read_any(body, element, count, position, color, floats, is_single)
+    read_any(body, element, count, position, color, floats, others)
 }
 
 /// The usual binary layout: three f32s side by side, and perhaps three bytes of colour. Properties are given by
 /// their offsets.
 fn read_packed(
     body: &mut Body,
+    element: &Element,
     count: usize,
     stride: usize,
-    position: usize,
-    color: Option<usize>,
+    (position, color): (usize, Option<usize>),
     mut floats: Vec<Floats>,
+    mut others: Others,
 ) -> Result<Vertices> {
     let mut positions = memory::with_capacity(count * 3 + 1)?;
     let mut colors = memory::with_capacity(if color.is_some() { count * 3 } else { 0 })?;
@@ -83,12 +91,14 @@ fn read_packed(
             append_colors(records, stride, color, &mut colors);
         }
         floats.iter_mut().for_each(|floats| append_floats(records, stride, floats));
+        others.append(element, records, stride, 0, 0)?;
         body.end_record()?;
     }
     Ok(Vertices {
         positions: Coordinates::Single(positions),
         colors: color.map(|_| colors),
-        others: attributes_of(floats),
+        attributes: attributes_of(floats),
+        others,
     })
 }
 
@@ -123,8 +133,10 @@ fn read_any(
     position: Triple,
     color: Option<Triple>,
     mut floats: Vec<Floats>,
-    is_single: bool,
+    mut others: Others,
 ) -> Result<Vertices> {
+    let is_single =
+        body.encoding != Encoding::Text && position.iter().all(|&at| element.properties[at].scalar == Scalar::F32);
     // For each property that is kept, where it goes among x, y, z, red, green, blue and the floats.
     let mut slots = memory::filled(None, element.properties.len())?;
     for (slot, &at) in position.iter().chain(color.iter().flatten()).enumerate() {
@@ -139,14 +151,15 @@ fn read_any(
     let long_rows = body.long_rows;
     for _ in 0..count {
         let mut values = [0.0; 11];
-        for (property, slot) in element.properties.iter().zip(&slots) {
+        for (at, (property, slot)) in element.properties.iter().zip(&slots).enumerate() {
             match *slot {
                 Some(slot @ 6..) => values[slot] = body.optional_value(property.scalar)?.into(),
                 Some(slot) => values[slot] = body.value(property.scalar)?,
-                None => body.skip(std::slice::from_ref(property))?,
+                None => others.read(body, element, at)?,
             }
         }
         body.end_record()?;
+        others.end_record(1)?;
         let [x, y, z, red, green, blue, rest @ ..] = values;
         let mut rest = rest.iter().map(|&value| value as f32);
         for floats in &mut floats {
@@ -166,9 +179,7 @@ fn read_any(
     let color = color.filter(|_| body.long_rows == long_rows);
     let colors = color.map(|color| color::from_unknown_range(&channels, element.is_float(color[0]))).transpose()?;
     let positions = if is_single { Coordinates::Single(singles) } else { Coordinates::Double(doubles) };
-    Ok(Vertices {
-        positions,
-        colors,
-        others: if body.long_rows == long_rows { attributes_of(floats) } else { Vec::new() },
-    })
+    let (attributes, others) =
+        if body.long_rows == long_rows { (attributes_of(floats), others) } else { Default::default() };
+    Ok(Vertices { positions, colors, attributes, others })
 }

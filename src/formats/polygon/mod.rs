@@ -138,7 +138,7 @@ impl Faces {
         attributes.extend(self.uvs.finish(Semantic::Uv, &self.fans.triangles, vertices)?);
         attributes.extend(self.polygons.map(Attribute::polygons));
         let indices = Some(self.fans.triangles.into_flattened());
-        Ok(Asset::single(MeshSource { positions, indices, attributes, groups }, warnings))
+        Ok(Asset::single(MeshSource { positions, indices, attributes, groups, ..MeshSource::default() }, warnings))
     }
 }
 

@@ -173,13 +173,18 @@ impl<'a> Cursor<'a> {
     /// Takes the next word, and gives the number that it begins with. For values that a model can do without.
     #[inline(never)]
     pub fn optional_number(&mut self) -> Option<f32> {
+        Some(self.optional_double()? as f32).filter(|value| value.is_finite())
+    }
+
+    #[inline]
+    pub fn optional_double(&mut self) -> Option<f64> {
         self.skip_space();
         let number = decimal::parse(self.bytes, self.at);
         self.at = number.as_ref().map_or(self.at, |number| number.end);
         if self.peek() > b' ' {
             self.skip_word();
         }
-        Some(number?.value as f32).filter(|value| value.is_finite())
+        Some(number?.value)
     }
 
     /// The rest of the line, without blanks at its ends or a comment. A # starts one only as a word of its own.

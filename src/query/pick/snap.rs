@@ -160,16 +160,18 @@ impl<'a, 's> Snapper<'a, 's> {
         }
         matches!(sight, Sight::Clear)
             && !(filter.cutouts && placed.object.may_have_holes(placed.shape) && self.is_cut_away(point))
+            && (placed.hiding.is_none() || self.is_on_any(point, false))
     }
 
     /// Whether a point lies on triangles, and in a hole of each.
     fn is_cut_away(&self, point: DVec3) -> bool {
+        !self.is_on_any(point, true) && self.is_on_any(point, false)
+    }
+
+    fn is_on_any(&self, point: DVec3, cutouts: bool) -> bool {
         let Neighbourhood { scene, view, filter, .. } = *self.disc;
         let far = ROUNDING_MARGIN * view.pixel_size_at(view.project(point));
-        let is_on_any = |cutouts| {
-            closest(scene, point, far, &Filter { cutouts, all_drawn: filter.all_drawn, ..Filter::default() }).is_some()
-        };
-        !is_on_any(true) && is_on_any(false)
+        closest(scene, point, far, &Filter { cutouts, all_drawn: filter.all_drawn, ..Filter::default() }).is_some()
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Body<'a> {
     /// Those that are drawn. The first one's stored coordinates are the body's.
     pub objects: Vec<Placed<'a>>,
     pub bounds: Bounds,
+    /// Labels hide some of it, so that it is open like a mesh with a hole.
+    is_opened: bool,
 }
 
 /// A body that a plane goes through.
@@ -44,13 +46,16 @@ impl<'a> Body<'a> {
             bounds.merge(&placed.object.bounds);
             objects.try_push(placed)?;
         }
-        Ok(Self { ids, objects, bounds })
+        let is_opened = objects.iter().any(|placed| scene.hides_some_of(placed.object));
+        Ok(Self { ids, objects, bounds, is_opened })
     }
 
     /// A plane that only touches it does not: a face that lies in the plane is kept, as it is for a ray.
     pub fn is_cut_by(&self, plane: &Plane) -> bool {
         let centre = self.bounds.centre();
-        plane.height(centre).abs() + 4.0 * plane.rounding(centre) < plane.normal.abs().dot(self.bounds.half_size())
+        !self.is_opened
+            && plane.height(centre).abs() + 4.0 * plane.rounding(centre)
+                < plane.normal.abs().dot(self.bounds.half_size())
     }
 
     pub fn cut_by(&self, plane: &Plane) -> Result<Option<Cut<'a>>> {

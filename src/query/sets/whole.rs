@@ -50,7 +50,12 @@ pub fn wholes(scene: &Scene, set: &TriangleSet, whole: Whole) -> Result<Triangle
             }
         }
     }
-    all.finish()
+    let all = all.finish()?;
+    if scene.label_styles().hide_any() {
+        scene.without_labels(&all, |styles, label| styles.get(label).is_hidden)
+    } else {
+        Ok(all)
+    }
 }
 
 fn has_parts(mesh: &Mesh) -> bool {

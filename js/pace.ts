@@ -1,11 +1,11 @@
-// Keeps a load from holding the page's thread.
+// Keeps long work from holding the page's thread.
 
-import { nodeModule } from "../platform.js";
+import { nodeModule } from "./platform.js";
 
-/** How long a load works before it lets other tasks run, in milliseconds. */
+/** How long it goes on before it lets other tasks run, in milliseconds. */
 const TURN = 8;
 
-/** Shared by all loads, so that several at once do not add up their turns. */
+/** Shared by all loads and jobs, so that several at once do not add up their turns. */
 let turnStart = 0;
 let pause: Promise<void> | undefined;
 

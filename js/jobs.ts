@@ -1,0 +1,33 @@
+// Runs the core's long work without holding the page.
+
+import { vectorAt } from "./block.js";
+import * as check from "./check.js";
+import { yieldToEventLoop } from "./pace.js";
+import type { Store } from "./store.js";
+import type { SurfacePath } from "./types.js";
+import type { Job, PathRecord, SceneCore } from "./wasm/core.js";
+
+/** `T` is what the job ends with. */
+export async function runJob<T>(
+  store: Store,
+  begin: (core: SceneCore) => Job,
+  givenSignal: unknown,
+): Promise<T> {
+  const signal = check.optional(givenSignal, "signal", check.signal);
+  const job = store.ask(begin);
+  try {
+    for (;;) {
+      await yieldToEventLoop();
+      signal?.throwIfAborted();
+      const result = store.ask(() => job.step());
+      if (result !== undefined) return result as T;
+    }
+  } finally {
+    store.guard.free(job);
+  }
+}
+
+export const readPath = ({ points, length }: PathRecord): SurfacePath => ({
+  points: Array.from({ length: points.length / 3 }, (_, index) => vectorAt(points, index * 3)),
+  length,
+});
