@@ -6,7 +6,16 @@ import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
 import { setEntry } from "./names.js";
 import { escapeText } from "./text.js";
-import type { AnchorRecord, FilterRecord, OperandRecord, RegionRecord, SetRecord, Side, StateRecord, Whole } from "./wasm/core.js";
+import type {
+  AnchorRecord,
+  FilterRecord,
+  OperandRecord,
+  RegionRecord,
+  SetRecord,
+  Side,
+  StateRecord,
+  Whole,
+} from "./wasm/core.js";
 
 export const SIDES: readonly Side[] = ["both", "front", "back"];
 const MAX_PLANES = 6;

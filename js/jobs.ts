@@ -8,11 +8,7 @@ import type { SurfacePath } from "./types.js";
 import type { Job, PathRecord, SceneCore } from "./wasm/core.js";
 
 /** `T` is what the job ends with. */
-export async function runJob<T>(
-  store: Store,
-  begin: (core: SceneCore) => Job,
-  givenSignal: unknown,
-): Promise<T> {
+export async function runJob<T>(store: Store, begin: (core: SceneCore) => Job, givenSignal: unknown): Promise<T> {
   const signal = check.optional(givenSignal, "signal", check.signal);
   const job = store.ask(begin);
   try {

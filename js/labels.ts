@@ -6,7 +6,7 @@ import { parseColor } from "./colors.js";
 import * as names from "./names.js";
 import { readSet } from "./results.js";
 import type { Store } from "./store.js";
-import type { Labels, LabelStyle, Seed, TriangleSet, TriangleSetInput } from "./types.js";
+import type { LabelStyle, Labels, Seed, TriangleSet, TriangleSetInput } from "./types.js";
 import type { SceneCore } from "./wasm/core.js";
 
 /** @internal */

@@ -12,7 +12,8 @@ export function readProperty(store: Store, object: number, name: string): Proper
   const table = store.ask((core) => core.properties(object));
   const all = readTexts(table.names);
   const row = all.indexOf(name);
-  if (row < 0) throw check.wrong("name", `one of the properties of object ${object} (${all.join(", ") || "none"})`, name);
+  if (row < 0)
+    throw check.wrong("name", `one of the properties of object ${object} (${all.join(", ") || "none"})`, name);
   const Type = ARRAYS[table.types[row] as number] as typeof Float64Array;
   const values = check.allocate(Type, (table.bytes[row] as number) / Type.BYTES_PER_ELEMENT);
   store.ask((core) => core.copy_property(object, row, check.bytesOf(values)));

@@ -447,7 +447,12 @@ export interface WidgetEvents {
     readonly mode: WidgetOptions["mode"];
   }>;
   /** The second end of a measurement was placed. Along the surface, `distance` is the length of `points`. */
-  distance: CustomEvent<{ readonly from: Vec3; readonly to: Vec3; readonly distance: number; readonly points?: readonly Vec3[] }>;
+  distance: CustomEvent<{
+    readonly from: Vec3;
+    readonly to: Vec3;
+    readonly distance: number;
+    readonly points?: readonly Vec3[];
+  }>;
   /** The view changed, by any cause, a resize too; at most one a frame. Never from `Widget.over`. */
   camera: CustomEvent<{ readonly camera: Camera }>;
   /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. */

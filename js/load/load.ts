@@ -1,6 +1,7 @@
 // One load from start to end: bytes to the worker, an asset back, objects into the scene.
 
 import { makeError } from "../errors.js";
+import { yieldToEventLoop } from "../pace.js";
 import { adopted } from "../pixels.js";
 import type { Store } from "../store.js";
 import { decoding, withTexture } from "../texture.js";
@@ -11,7 +12,6 @@ import { AssetReceiver, ImageCore } from "../wasm/core.js";
 import type { ReaderModule } from "../wasm/readers.js";
 import { Connection } from "./connection.js";
 import { readAhead } from "./download.js";
-import { yieldToEventLoop } from "../pace.js";
 import { compileReader, likelyReader, prefetchReader } from "./reader-modules.js";
 import { openReference } from "./references.js";
 import { checkRequest, type LoadRequest } from "./request.js";

@@ -1,8 +1,8 @@
 // Fetches the files that a model can do without: its images and material libraries.
 
 import { messageOf } from "../errors.js";
-import type { GivenFiles } from "./given-files.js";
 import { yieldToEventLoop } from "../pace.js";
+import type { GivenFiles } from "./given-files.js";
 import type { Request } from "./protocol.js";
 import { openReference } from "./references.js";
 import type { Access } from "./sources.js";

@@ -15,7 +15,10 @@ export type Queued = {
 const hitIn = (numbers: Float64Array | undefined) => (numbers?.length ? readHit(numbers) : null);
 
 /** `source` is the input that caused it. */
-export function readEvent({ pick, hover, select, distance, path, camera }: EventRecord, source: Event | undefined): Queued {
+export function readEvent(
+  { pick, hover, select, distance, path, camera }: EventRecord,
+  source: Event | undefined,
+): Queued {
   if (pick) return { type: "pick", detail: { hit: hitIn(pick), source: source as Event } };
   if (select) {
     const { selection, gesture, mode } = select;

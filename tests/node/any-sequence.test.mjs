@@ -306,8 +306,9 @@ const snapshot = (scene) => scene.objects().map((object) => [object, scene.geome
 test("no method of Scene is left out", () => {
   const model = { objects: new Map([[0, { mesh: { positions: Array(9).fill(0) }, transform: IDENTITY }]]) };
   const called = new Set(Array.from({ length: 500 }, callsOn(model, seeded(1))).map(([name]) => name));
-  // The sequence itself calls `objects` and `dispose`. parts.test.mjs has a random one of `load` and `nodes`.
-  const others = ["constructor", "objects", "dispose", "load", "nodes"];
+  // The sequence itself calls `objects` and `dispose`. parts.test.mjs has a random one of `load` and `nodes`,
+  // and `segment`, `path` and `property` have files of their own.
+  const others = ["constructor", "objects", "dispose", "load", "nodes", "segment", "path", "property"];
   assert.deepEqual([...called, ...others].sort(), Object.getOwnPropertyNames(Scene.prototype).sort());
 });
 

@@ -132,7 +132,7 @@ export function comparePicksWithIds({ scene, view }, shift = 0) {
 /** Paints every third triangle alike, and checks each pixel of the widget's own that lies wholly on one triangle. */
 export async function comparePicksWithPaint(widget) {
   const COLORS = ["red", "blue", "yellow"];
-  const { scene, view } = widget;
+  const { scene } = widget;
   COLORS.forEach((color, remainder) => {
     const set = scene.objects().map(({ id, triangles }) => ({
       object: id,
@@ -141,6 +141,11 @@ export async function comparePicksWithPaint(widget) {
     widget.highlight(color, set, color);
   });
   await frames();
+  return comparePicksWithColors(widget, (hit) => COLORS[(hit.triangle + hit.object) % 3]);
+}
+
+/** `colorOf` names the colour that a hit should have. */
+export function comparePicksWithColors({ scene, view }, colorOf) {
   const [data, [, , width, height]] = [picture(), view.viewport];
   const across = width + 1;
   const corners = Array.from({ length: across * (height + 1) }, (_, at) =>
@@ -154,7 +159,7 @@ export async function comparePicksWithPaint(widget) {
     const shown = [...data.subarray(place * 4, place * 4 + 4)];
     if (hit) counts.painted++;
     // The tip of a silhouette can reach one sample of a pixel and none of its corners.
-    if (hit ? nameOf(shown) !== COLORS[(hit.triangle + hit.object) % 3] : shown[3] > 128) counts.wrong++;
+    if (hit ? nameOf(shown) !== colorOf(hit) : shown[3] > 128) counts.wrong++;
   }
   return counts;
 }
