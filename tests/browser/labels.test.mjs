@@ -287,6 +287,6 @@ pageTest("the distance tool measures over the surface, and without snapping", as
   assertNear([from[0], distance, points[1], others.length], [-1.44, 2.44 * Math.SQRT2, [0, 0, 1.5], 0], 1e-5);
   await page.mouse.move(300, 300);
   assert.deepEqual(await colorsAt(page, [50, 100], [130, 100]), ["red", "red"]);
-  assert.match(await read(page, () => document.body.innerText), /3\.4507/);
+  assert.match(await read(page, () => document.body.textContent), /3\.4507/);
   await keep(page, "path");
 });

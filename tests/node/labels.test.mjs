@@ -208,11 +208,11 @@ test("a feature snap does not go to the middle of an edge where that is hidden",
   const scene = new Scene();
   const object = scene.add(sheet(20, 1, (x, y) => [x / 10 - 1, y, 0]));
   const view = { view: lookAt([0, 0, 3], [0, 0, 0]), projection: perspective(90, 1, 1, 9), viewport: [0, 0, 200, 200] };
-  const kind = () => scene.pick(106, 101, view, { snap: 10, snapTo: "features" }).snap.kind;
-  assert.equal(kind(), "midpoint");
+  const snapped = () => scene.pick(106, 101, view, { snap: 10, snapTo: "features" }).snap.point;
+  assertNear(snapped(), [0, 0, 0]);
   scene.labels.assign([{ object, triangles: [18, 19, 20, 21] }], 1);
   scene.labels.define(1, { visible: false });
-  assert.equal(kind(), "edge");
+  assertNear(snapped(), [0.1, 0, 0], 1e-6);
 });
 
 test("an object with hidden triangles is open, and has no cap", () => {
