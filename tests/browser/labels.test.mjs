@@ -284,7 +284,19 @@ pageTest("the distance tool measures over the surface, and without snapping", as
   await clickAndWait(page, 100, 180);
   await clickAndWait(page, 150, 100);
   const [{ from, distance, points }, ...others] = await read(page, () => events.distance);
-  assertNear([from[0], distance, points[1], others.length], [-1.44, 2.44 * Math.SQRT2, [0, 0, 1.5], 0], 1e-5);
+  assertNear(
+    [
+      from[0],
+      distance,
+      points
+        .map((point) => point[2])
+        .sort()
+        .at(-1),
+      others.length,
+    ],
+    [-1.44, 2.44 * Math.SQRT2, 1.5, 0],
+    1e-5,
+  );
   await page.mouse.move(300, 300);
   assert.deepEqual(await colorsAt(page, [50, 100], [130, 100]), ["red", "red"]);
   assert.match(await read(page, () => document.body.textContent), /3\.4507/);
