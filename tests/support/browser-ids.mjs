@@ -158,13 +158,13 @@ export function comparePicksWithColors({ scene, view }, colorOf) {
     if (around.some((other) => other?.object !== hit?.object || other?.triangle !== hit?.triangle)) continue;
     const shown = [...data.subarray(place * 4, place * 4 + 4)];
     if (hit) counts.painted++;
-    // The tip of another triangle can lie between the corners.
+    // A sliver, or the tip of another triangle, can lie between the corners.
     const isWhole = () =>
       Array.from({ length: 64 }, (_, at) =>
         scene.pick(x + ((at % 8) + 0.5) / 8, y + ((at >> 3) + 0.5) / 8, view),
-      ).every((other) => other?.object === hit.object && other.triangle === hit.triangle);
+      ).every((other) => other?.object === hit?.object && other?.triangle === hit?.triangle);
     // The tip of a silhouette can reach one sample of a pixel and none of its corners.
-    if (hit ? nameOf(shown) !== colorOf(hit) && isWhole() : shown[3] > 128) counts.wrong++;
+    if ((hit ? nameOf(shown) !== colorOf(hit) : shown[3] > 128) && isWhole()) counts.wrong++;
   }
   return counts;
 }
