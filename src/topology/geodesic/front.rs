@@ -15,6 +15,8 @@ const ADJACENT: f64 = 1e-5;
 /// Bounds that differ only in these bits go on in the order they came. Otherwise a window would run far ahead of its
 /// neighbours where their bounds are nearly equal, as on a sphere, and never merge with them.
 const BLUR: u32 = 0x1ff;
+/// The most arrivals that memory grows for at once.
+const AHEAD: u32 = 1 << 18;
 const WAITING: u32 = u32::MAX;
 
 /// A window into the triangle of its half-edge or, without width, a vertex where paths may bend. Number 0 is none.
@@ -50,7 +52,7 @@ pub struct Front {
     pub heads: Pages<u32>,
     /// For the budget: how many arrivals were looked at.
     pub looks: usize,
-    pub count: u32,
+    count: u32,
     turn: u32,
     /// A bound and an arrival's number, with all bits inverted: a third of the size of a `MinHeap`'s entry.
     queue: BinaryHeap<u64>,
@@ -62,6 +64,10 @@ impl Front {
     /// Queues an arrival without listing it.
     pub fn push(&mut self, arrival: &Arrival) -> Result<u32> {
         self.count += 1;
+        // Each growth of WebAssembly memory takes milliseconds, so it grows ahead, and not for each page.
+        if self.count.is_power_of_two() || self.count.is_multiple_of(AHEAD) {
+            memory::check_room_for(self.count.min(AHEAD) as usize * size_of::<Arrival>() * 3 / 2)?;
+        }
         self.arrivals.set(self.count, Arrival { turn: WAITING, ..*arrival })?;
         self.enqueue(self.count, arrival.bound)?;
         Ok(self.count)

@@ -22,7 +22,7 @@ const NEAR_MISS: f64 = 1e-6;
 /// A vertex whose angles exceed a full turn by less is flat.
 const FLAT: f64 = 1e-9;
 /// What it takes of a budget to cross a triangle, and to look at an arrival.
-const PRICES: (usize, usize) = (50, 5);
+const PRICES: (usize, usize) = (60, 6);
 
 /// A half-edge at a vertex, and whether it starts there.
 type Spoke = (HalfEdge, bool);
