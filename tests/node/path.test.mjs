@@ -187,13 +187,38 @@ test("on a cylinder of slivers it goes the shorter way round", async () => {
   capped.dispose();
 });
 
-test("it bends round the corners of a hole, on its nearer side", async () => {
+test("it bends round the corners of a hole or of hidden triangles, on the nearer side", async () => {
   const isInHole = (corners) => corners.every(([x, y]) => Math.abs(x - 0.5) <= 0.25 && Math.abs(y - 0.5) <= 0.25);
-  const [scene, random] = [sceneOf(meshOf(trianglesOf(grid(16, 16, flat)).filter((own) => !isInHole(own)))), seeded(4)];
-  for (let pair = 0; pair < 40; pair++) {
-    const [from, to] = [0, 0.75].map((left) => [left + random() / 4, 0.25 + random() / 2, 0]);
-    const ways = [0.25, 0.75].map((y) => distance(from, [0.25, y, 0]) + 0.5 + distance([0.75, y, 0], to));
-    await assertLength(scene, from, to, Math.min(...ways));
+  const [triangles, random] = [trianglesOf(grid(16, 16, flat)), seeded(4)];
+  const labelled = sceneOf(meshOf(triangles));
+  labelled.labels.setArray(labelled.objects()[0].id, triangles.map(isInHole).map(Number));
+  labelled.labels.define(1, { visible: false });
+  for (const scene of [sceneOf(meshOf(triangles.filter((own) => !isInHole(own)))), labelled]) {
+    for (let pair = 0; pair < 40; pair++) {
+      const [from, to] = [0, 0.75].map((left) => [left + random() / 4, 0.25 + random() / 2, 0]);
+      const ways = [0.25, 0.75].map((y) => distance(from, [0.25, y, 0]) + 0.5 + distance([0.75, y, 0], to));
+      await assertLength(scene, from, to, Math.min(...ways));
+    }
+    scene.dispose();
+  }
+});
+
+test("it may start or end in a triangle without area", async () => {
+  const [a, b, c, d, middle] = [flat(0, 0), flat(1, 0), flat(1, 1), flat(0, 1), flat(0.5, 0.5)];
+  const scene = sceneOf(
+    meshOf([
+      [a, middle, c],
+      [a, b, c],
+      [a, middle, d],
+      [middle, c, d],
+    ]),
+  );
+  const sliver = { object: scene.objects()[0].id, triangle: 0, barycentric: [0.5, 0.5, 0] };
+  for (const point of [flat(0.9, 0.2), flat(0.1, 0.4), flat(0.7, 0.9)]) {
+    const ends = [sliver, scene.closest(point)];
+    for (const pair of [ends, ends.toReversed()]) {
+      assertNear((await scene.path(...pair)).length, distance(point, flat(0.25, 0.25)), 1e-6);
+    }
   }
   scene.dispose();
 });
