@@ -9,6 +9,7 @@ import { linking } from "./jobs/link.mjs";
 import { holds, load } from "./jobs/load.mjs";
 import { objects } from "./jobs/objects.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
+import { segment } from "./jobs/segment.mjs";
 import { lasso, tools } from "./jobs/select.mjs";
 import { topology } from "./jobs/topology.mjs";
 
@@ -21,6 +22,7 @@ export const JOBS = {
   lasso,
   tools,
   faces,
+  segment,
   topology,
   cliffs,
   load,

@@ -1,6 +1,6 @@
 //! Moves a part's border to the cheapest place nearby, and clears its islands.
 
-use super::graph::{EXCLUDE, Graph, HIDDEN, INCLUDE, INSIDE, NONE, SEED, SETTLED, filled, until};
+use super::graph::{EXCLUDE, Graph, HIDDEN, INCLUDE, INSIDE, NONE, SEED, UNDECIDED, filled, until};
 use super::min_cut::Network;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
@@ -11,12 +11,12 @@ const STEPS: f32 = 1e9;
 /// A hole with less than this share of the part's area is filled.
 const HOLE: f32 = 0.1;
 
-/// Only nodes within `reach` steps of the border change sides.
-pub async fn tighten(pace: &Pace, graph: &Graph, marks: &mut [u8], reach: usize) -> Result<()> {
+/// Only nodes within `reach` steps of the border change sides. Each unit of area inside is worth `pressure` in cost.
+pub async fn tighten(pace: &Pace, graph: &Graph, marks: &mut [u8], reach: usize, pressure: f32) -> Result<()> {
     let mut places = filled(pace, NONE, graph.count())?;
     let mut band: Vec<u32> = Vec::new();
     let mut enter = |node: usize, band: &mut Vec<u32>| {
-        if places[node] == NONE && marks[node] & !INSIDE == 0 {
+        if places[node] == NONE && marks[node] & !(INSIDE | UNDECIDED) == 0 {
             places[node] = band.len() as u32;
             band.try_push(node as u32)?;
         }
@@ -40,11 +40,13 @@ pub async fn tighten(pace: &Pace, graph: &Graph, marks: &mut [u8], reach: usize)
         if at == ring_end {
             (ring, ring_end) = (ring + 1, band.len());
         }
-        if ring >= reach || at == band.len() {
+        if at == band.len() {
             return Ok(false);
         }
         for link in graph.links_of(band[at] as usize) {
-            enter(link.to as usize, &mut band)?;
+            if ring < reach || marks[link.to as usize] == UNDECIDED {
+                enter(link.to as usize, &mut band)?;
+            }
         }
         Ok(true)
     })
@@ -52,6 +54,7 @@ pub async fn tighten(pace: &Pace, graph: &Graph, marks: &mut [u8], reach: usize)
     let mut network = Network::new(pace, band.len())?;
     until(pace, 16, &mut |at| {
         let Some(&node) = band.get(at) else { return Ok(false) };
+        network.excess[at] = (graph.areas[node as usize] * pressure * STEPS) as i64;
         for link in graph.links_of(node as usize) {
             let (place, mark) = (places[link.to as usize], marks[link.to as usize]);
             let room = (link.cost * STEPS) as i64 + 1;
@@ -71,13 +74,14 @@ pub async fn tighten(pace: &Pace, graph: &Graph, marks: &mut [u8], reach: usize)
 }
 
 /// Drops what is inside and apart from every `INCLUDE`, and fills the small holes that have no `EXCLUDE`.
-pub async fn clear_islands(pace: &Pace, graph: &Graph, marks: &mut [u8]) -> Result<()> {
+/// `sides` is `INSIDE` for the first, followed by 0 for the second.
+pub async fn clear_islands(pace: &Pace, graph: &Graph, marks: &mut [u8], sides: &[u8]) -> Result<()> {
     let mut is_seen = filled(pace, false, graph.count())?;
     let mut region: Vec<u32> = memory::with_capacity(graph.count())?;
     let mut part_area = 0.0;
-    for side in [INSIDE, 0] {
+    for &side in sides {
         let (mut root, mut done, mut area, mut seeds) = (0, 0, 0.0, 0);
-        until(pace, 4, &mut |_| {
+        until(pace, 10, &mut |_| {
             let is_new = |node: usize, is_seen: &[bool]| !is_seen[node] && marks[node] & (INSIDE | HIDDEN) == side;
             if let Some(&node) = region.get(done) {
                 (done, area, seeds) =

@@ -1,68 +1,125 @@
-//! Chooses the level set of the field that looks most like a part.
+//! Chooses the part on the graph of cells. The field's best level set of each size is a candidate; each has its border
+//! tightened, and the one that then looks most like a part wins.
 
+use super::border::tighten;
+use super::field::field;
 use super::graph::{EXCLUDE, Graph, INCLUDE, INSIDE, SETTLED};
 use crate::error::Result;
+use crate::memory::{self, TryGrow};
 use crate::order;
+use crate::task::Pace;
 
 /// A piece whose best border costs more than this share of its length has no valley, and is one part.
-const NO_VALLEY: f64 = 0.9;
-/// The share of the part's area, nearest the seeds, that stays in it.
-const CORE: f64 = 0.4;
-/// Where the field is below this share of its value on the border, all stays outside.
+const NO_VALLEY: f64 = 0.95;
+/// Unless that border is a neck: shorter than this many times the root of the area inside.
+const NECK: f64 = 1.3;
+/// The share of a candidate's area, nearest the seeds, that stays in it.
+const CORE: f64 = 0.25;
+/// Where the field is below this share of its value on a candidate's border, all stays outside.
 const FAR: f64 = 0.3;
-const ALPHA: f64 = 0.5;
-const BETA: f64 = 0.3;
-const GAMMA: f64 = 0.5;
+/// The ratio between the areas of candidates.
+const SIZE_STEP: f64 = 1.5;
+/// How many steps a candidate's border may move.
+const REACH: usize = 5;
+const PRESSURE: f64 = 0.7;
+const ALPHA: f64 = 0.9;
+const BETA: f64 = 2.8;
+const GAMMA: f64 = 8.0;
+const DELTA: f64 = 0.15;
+const EPS: f64 = 0.5;
+/// How many candidates are tightened.
+const SHORT_LIST: usize = 6;
+const FLOOR: f64 = 0.25;
+const SLACK: f64 = 0.01;
 const MOST: f64 = 0.6;
-const DELTA: f64 = 0.0;
-const EPS: f64 = 0.0;
 
-/// Marks the piece that starts at node `first`. One that `is_loose` is taken whole, unless it has an `EXCLUDE`.
-pub fn choose(graph: &Graph, marks: &mut [u8], first: usize, field: &[f64], is_loose: bool) -> Result<()> {
-    let piece = first..first + field.len();
-    let order = crate::memory::collected(order::ranked(field.len(), &|at| order::float_key(-field[at]))?)?;
-    let total: f64 = graph.areas[piece.clone()].iter().map(|&area| f64::from(area)).sum();
-    let has_exclude = marks[piece.clone()].contains(&EXCLUDE);
-    let (mut area, mut cost, mut length) = (0.0, 0.0, 0.0);
-    let (mut least, mut taken, mut taken_area, mut dearness) = (f64::INFINITY, 0, 0.0, 1.0);
-    let mut flow = 0.0;
-    for (rank, &at) in order.iter().enumerate() {
-        let node = first + at;
-        area += f64::from(graph.areas[node]);
-        if marks[node] == EXCLUDE || (area > MOST * total && taken > 0) {
-            break;
-        }
+/// Of a set of cells.
+#[derive(Clone, Copy)]
+struct Figures {
+    area: f64,
+    cost: f64,
+    length: f64,
+    /// The least value of the field.
+    level: f64,
+}
+
+impl Figures {
+    const EMPTY: Self = Self { area: 0.0, cost: 0.0, length: 0.0, level: 1.0 };
+
+    /// Adds a cell to those that are marked `INSIDE`.
+    fn add(&mut self, graph: &Graph, marks: &mut [u8], node: usize, value: f64) {
+        self.level = self.level.min(value);
         marks[node] |= INSIDE;
+        self.area += f64::from(graph.areas[node]);
         for link in graph.links_of(node) {
             let sign = if marks[link.to as usize] & INSIDE == 0 { 1.0 } else { -1.0 };
-            cost += sign * f64::from(link.cost);
-            length += sign * f64::from(link.length);
-            flow += sign
-                * f64::from(link.length)
-                * (field[at] / field[link.to as usize - first].max(1e-30)).ln().abs().min(3.0);
-        }
-        let score = cost * (cost / length).powf(BETA)
-            / area.powf(ALPHA)
-            / (1.0 - area / total).powf(GAMMA)
-            / field[at].powf(DELTA)
-            / (flow / length).powf(EPS);
-        let has_all_seeds = order.get(rank + 1).is_none_or(|&next| marks[first + next] != INCLUDE);
-        if has_all_seeds && (score < least || taken == 0) {
-            (least, taken, taken_area, dearness) = (score, rank + 1, area, cost / length);
+            self.cost += sign * f64::from(link.cost);
+            self.length += sign * f64::from(link.length);
         }
     }
-    let is_whole = !has_exclude && (is_loose || dearness > NO_VALLEY);
-    let far = field[order[taken - 1]] * FAR;
-    area = 0.0;
-    for (rank, &at) in order.iter().enumerate() {
-        area += f64::from(graph.areas[first + at]);
-        let mark = &mut marks[first + at];
-        *mark &= !INSIDE;
-        if is_whole || rank < taken {
-            *mark |= if area < CORE * taken_area { INSIDE | SETTLED } else { INSIDE };
-        } else if field[at] < far && *mark != EXCLUDE {
-            *mark |= SETTLED;
+
+    /// Low for a border that is short for its area and lies in valleys, round a small share of the `total` area.
+    fn score(&self, total: f64) -> f64 {
+        (self.length + SLACK).ln() + BETA * (self.cost / self.length + FLOOR).ln() - ALPHA * self.area.ln()
+            + GAMMA * self.area / total
+            - DELTA * self.level.ln()
+            - EPS * (1.001 - self.level).ln()
+    }
+}
+
+/// Marks the part of a connected graph. One that `is_loose` is taken whole, unless it has an `EXCLUDE`.
+pub async fn choose(pace: &Pace, graph: &Graph, seeds: &[u8], is_loose: bool) -> Result<Vec<u8>> {
+    let (count, has_exclude) = (graph.count(), seeds.contains(&EXCLUDE));
+    let whole = memory::collected(seeds.iter().map(|seed| seed | INSIDE))?;
+    if is_loose && !has_exclude {
+        return Ok(whole);
+    }
+    let field = field(pace, graph, seeds).await?;
+    pace.pause_for(count * 40).await;
+    let order = memory::collected(order::ranked(count, &|at| order::float_key(-field[at]))?)?;
+    let total: f64 = graph.areas.iter().map(|&area| f64::from(area)).sum();
+
+    let (mut marks, mut figures) = (memory::copied(seeds)?, Figures::EMPTY);
+    let (mut candidates, mut next_size) = (Vec::<(usize, Figures)>::new(), 0.0);
+    for (rank, &node) in order.iter().enumerate() {
+        if seeds[node] == EXCLUDE || (figures.area > MOST * total && !candidates.is_empty()) {
+            break;
+        }
+        figures.add(graph, &mut marks, node, field[node]);
+        if order.get(rank + 1).is_some_and(|&next| seeds[next] == INCLUDE) {
+            continue;
+        }
+        if figures.area >= next_size {
+            next_size = figures.area * SIZE_STEP;
+            candidates.try_push((rank, figures))?;
+        } else if let Some(last) = candidates.last_mut()
+            && figures.score(total) < last.1.score(total)
+        {
+            *last = (rank, figures);
         }
     }
-    Ok(())
+
+    let mut best: Option<(Figures, Vec<u8>)> = None;
+    let short_list = order::sorted(&candidates, &|(_, figures)| order::float_key(figures.score(total)))?;
+    for &(last, rough) in short_list.iter().take(SHORT_LIST) {
+        let (mut area, far) = (0.0, field[order[last]] * FAR);
+        for (rank, &node) in order.iter().enumerate() {
+            area += f64::from(graph.areas[node]);
+            let is_settled = if rank <= last { area < CORE * rough.area } else { field[node] < far };
+            marks[node] = seeds[node] | if rank <= last { INSIDE } else { 0 } | if is_settled { SETTLED } else { 0 };
+        }
+        tighten(pace, graph, &mut marks, REACH, (PRESSURE * rough.cost / rough.area) as f32).await?;
+        let (mut figures, mut added) = (Figures::EMPTY, memory::copied(seeds)?);
+        (0..count)
+            .filter(|&node| marks[node] & INSIDE != 0)
+            .for_each(|node| figures.add(graph, &mut added, node, field[node]));
+        pace.spend(count * 4);
+        //DUMP
+        if best.as_ref().is_none_or(|(best, _)| figures.score(total) < best.score(total)) {
+            best = Some((figures, memory::copied(&marks)?));
+        }
+    }
+    Ok(best
+        .filter(|(best, _)| has_exclude || best.cost < best.length * NO_VALLEY || best.length < NECK * best.area.sqrt())
+        .map_or(whole, |(_, marks)| marks))
 }

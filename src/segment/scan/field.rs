@@ -1,23 +1,22 @@
 //! A field that is 1 at the `INCLUDE` seeds and 0 at the `EXCLUDE` ones, fades with distance, and drops across valleys.
 
-use std::ops::Range;
-
 use super::graph::{Graph, INCLUDE, SEED, filled};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::task::Pace;
 
 /// How fast the field leaks away, for each unit of area.
-const SCREENING: f32 = 4.0;
-const SHARPNESS: f32 = 1.0;
+const SCREENING: f32 = 15.0;
+const SHARPNESS: f32 = 3.0;
+const LEAK: f32 = 0.2;
 const RELAXATION: f64 = 1.5;
 /// Of the squared residual, against the first.
-const TOLERANCE: f64 = 1e-9;
+const TOLERANCE: f64 = 1e-6;
 const MOST_ITERATIONS: usize = 400;
 
-/// Solves the screened Laplace equation on one piece, by conjugate gradients with Eisenstat's form of SSOR.
-pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8], piece: Range<usize>) -> Result<Vec<f64>> {
-    let (first, count) = (piece.start, piece.len());
+/// Solves the screened Laplace equation on a connected graph, by conjugate gradients with Eisenstat's form of SSOR.
+pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8]) -> Result<Vec<f64>> {
+    let count = graph.count();
     let mut vectors = filled(pace, 0.0f64, count * 6)?;
     let (scales, rest) = vectors.split_at_mut(count);
     let (residual, rest) = rest.split_at_mut(count);
@@ -27,21 +26,21 @@ pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8], piece: Range<usize>
     // Below the diagonal of the matrix, scaled so that the diagonal is 1: row, column and negated value.
     let mut entries: Vec<(u32, u32, f32)> = Vec::new();
     for row in 0..count {
-        let (area, start) = (graph.areas[first + row], entries.len());
+        let (area, start) = (graph.areas[row], entries.len());
         let mut diagonal = f64::from(area * SCREENING);
-        if marks[first + row] & SEED != 0 {
+        if marks[row] & SEED != 0 {
             continue;
         }
-        for link in graph.links_of(first + row) {
+        for link in graph.links_of(row) {
             let other = link.to as usize;
             let conductance =
-                link.cost * (link.cost / link.length).powf(SHARPNESS - 1.0) / (area + graph.areas[other]).sqrt();
+                link.length * (link.cost / link.length + LEAK).powf(SHARPNESS) / (area + graph.areas[other]).sqrt();
             let conductance = conductance.min(100.0);
             diagonal += f64::from(conductance);
             if marks[other] & INCLUDE != 0 {
                 residual[row] += f64::from(conductance);
-            } else if other < first + row && marks[other] & SEED == 0 {
-                entries.try_push((row as u32, (other - first) as u32, conductance))?;
+            } else if other < row && marks[other] & SEED == 0 {
+                entries.try_push((row as u32, other as u32, conductance))?;
             }
         }
         scales[row] = 1.0 / diagonal.sqrt();
@@ -81,7 +80,7 @@ pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8], piece: Range<usize>
     })
     .await?;
     let value = |at: usize| (solution[at] * scales[at] * RELAXATION).min(0.999_999).max(1e-30);
-    memory::collected((0..count).map(|at| match marks[first + at] & SEED {
+    memory::collected((0..count).map(|at| match marks[at] & SEED {
         0 => value(at),
         seed => f64::from(seed & INCLUDE),
     }))

@@ -1,11 +1,16 @@
 //! A surface as a graph of triangles or of groups of them, and how it is made coarser.
 
+use std::ops::Range;
+
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::task::Pace;
 use crate::work::BATCH;
 
 pub const NONE: u32 = u32::MAX;
+
+/// No node is matched across a border that is cheaper, for its length, than this share of its mean.
+const WEAKEST: f32 = 0.7;
 
 // The marks of a node.
 pub const INCLUDE: u8 = 1;
@@ -15,6 +20,8 @@ pub const HIDDEN: u8 = 4;
 pub const INSIDE: u8 = 8;
 /// So far from the chosen border that it stays on its side.
 pub const SETTLED: u8 = 16;
+/// Left out of the coarser graphs, so its side is open however far it is from the border.
+pub const UNDECIDED: u8 = 32;
 
 /// The border with a neighbour, which has the same link back.
 #[derive(Clone, Copy)]
@@ -77,17 +84,31 @@ impl Graph {
         &self.links[self.starts[node] as usize..self.starts[node + 1] as usize]
     }
 
+    /// A copy of some nodes that have no link to any other.
+    pub fn piece(&self, nodes: Range<usize>) -> Result<Self> {
+        let (first, end) = (self.starts[nodes.start], self.starts[nodes.end]);
+        let links = self.links[first as usize..end as usize].iter();
+        Ok(Self {
+            links: memory::collected(links.map(|link| Link { to: link.to - nodes.start as u32, ..*link }))?,
+            starts: memory::collected(self.starts[nodes.start..=nodes.end].iter().map(|start| start - first))?,
+            areas: memory::copied(&self.areas[nodes])?,
+        })
+    }
+
     /// A label for each node, which it shares with about two neighbours. Groups stay compact and below `most_area`, and
     /// join across costly borders, so that valleys stay between them.
     pub async fn matched(&self, pace: &Pace, most_area: f32) -> Result<Vec<u32>> {
         let mut labels = filled(pace, NONE, self.count())?;
         let mut areas = filled(pace, 0.0, self.count())?;
-        until(pace, 8, &mut |node| {
+        until(pace, 10, &mut |node| {
             let Some(&label) = labels.get(node) else { return Ok(false) };
             if label == NONE {
                 let own = self.areas[node];
                 let (mut best, mut mate, mut area) = (0.0, node, own);
-                for link in self.links_of(node) {
+                let links = self.links_of(node);
+                let (cost, length) =
+                    links.iter().fold((0.0, 0.0), |sum, link| (sum.0 + link.cost, sum.1 + link.length));
+                for link in links.iter().filter(|link| link.cost * length >= WEAKEST * cost * link.length) {
                     let other = link.to as usize;
                     let joint = own + areas.get(labels[other] as usize).unwrap_or(&self.areas[other]);
                     let bond = link.cost * link.cost / (link.length * joint);
@@ -131,7 +152,7 @@ impl Graph {
             level.firsts.try_push(first as u32)
         };
         level.graph.links = memory::with_capacity(if marks.is_empty() { self.links.len() * 2 / 3 } else { 0 })?;
-        until(pace, 8, &mut |_| {
+        until(pace, 24, &mut |_| {
             let Some(&member) = members.get(done) else {
                 if level.firsts.len() as u32 > level.piece_ends.last().copied().unwrap_or(0) {
                     level.piece_ends.try_push(level.firsts.len() as u32)?;

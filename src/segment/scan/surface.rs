@@ -10,9 +10,10 @@ use crate::task::Pace;
 use crate::topology::{Connectivity, HalfEdge};
 
 /// The concave curvature that halves a border's cost, on a piece whose area is 1.
-const VALLEY: f32 = 8.0;
+const VALLEY: f32 = 4.0;
+const OFFSET: f32 = 2.0;
 /// The share of its length that a border costs in the deepest valley, so that it runs straight there too.
-const LEAST_COST: f32 = 0.02;
+const LEAST_COST: f32 = 0.04;
 /// Normals are smoothed once for each this many triangles, which is over about the same distance on any mesh.
 const TRIANGLES_A_PASS: f32 = 25000.0;
 /// And further while a pass turns them by more than this on average, as it does where there is noise.
@@ -63,7 +64,7 @@ pub async fn surface(pace: &Pace, mesh: &Mesh, connectivity: &Connectivity) -> R
     let mut normals: Vec<Vec3> = memory::with_capacity(count)?;
     let scale = 1.0 / connectivity.size();
     // For now a link's cost is 1 where the windings agree, -1 where they do not, and 0 at a triangle without area.
-    until(pace, 14, &mut |at| {
+    until(pace, 20, &mut |at| {
         graph.starts.push(graph.links.len() as u32);
         if at == count {
             return Ok(false);
@@ -94,7 +95,7 @@ pub async fn surface(pace: &Pace, mesh: &Mesh, connectivity: &Connectivity) -> R
     let (mut piece_of, mut signs) = (filled(pace, NONE, count)?, filled(pace, 1i8, count)?);
     let (mut pieces, mut queue) = (Vec::<Piece>::new(), memory::with_capacity::<u32>(count)?);
     let (mut root, mut done, mut total) = (0, 0, 0.0);
-    until(pace, 8, &mut |_| {
+    until(pace, 18, &mut |_| {
         let Some(at) = queue.get(done).map(|&at| at as usize) else {
             root += piece_of[root..].iter().take(32).take_while(|&&piece| piece != NONE).count();
             if piece_of.get(root) == Some(&NONE) {
@@ -162,7 +163,7 @@ pub async fn surface(pace: &Pace, mesh: &Mesh, connectivity: &Connectivity) -> R
             let other = link.to as usize;
             let step = centres[other] - centres[at];
             let bend = (normals[at] - normals[other]).dot(step) / step.length_squared();
-            let depth = (bend * outwards * unit / VALLEY).max(0.0);
+            let depth = ((bend * outwards * unit + OFFSET) / VALLEY).max(0.0);
             // A triangle without area stays with the one that it hangs on.
             link.length = if link.cost == 0.0 { 1.0 } else { (link.length / unit).max(TINY).min(1e3) };
             link.cost = if link.cost == 0.0 { 1.0 } else { link.length * (LEAST_COST + 1.0 / (1.0 + depth * depth)) };
