@@ -50,7 +50,14 @@ async function costs(Scene) {
     kept.scene.dispose();
     rows.push([name, ...[mesh.indices.length / 3, first, later, their].map(figure), times(later / their)]);
   }
-  const columns = ["Mesh", "Triangles", "First click, ms", "Later click, ms", "Peer's build, ms", "Cost of a later one"];
+  const columns = [
+    "Mesh",
+    "Triangles",
+    "First click, ms",
+    "Later click, ms",
+    "Peer's build, ms",
+    "Cost of a later one",
+  ];
   return table("A click to segment", columns, rows);
 }
 

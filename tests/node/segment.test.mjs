@@ -31,7 +31,9 @@ function domes(cells, noise = 0) {
   const mesh = sheet(cells, cells, (column, row) => {
     const [x, y] = [column / cells, row / cells];
     const height = (middle) => Math.sqrt(Math.max(0, 0.17 ** 2 - (x - middle) ** 2 - (y - 0.5) ** 2));
-    return [x, y, Math.max(0.07, height(0.28), height(0.72))].map((value) => value + ((random() - 0.5) * noise) / cells);
+    return [x, y, Math.max(0.07, height(0.28), height(0.72))].map(
+      (value) => value + ((random() - 0.5) * noise) / cells,
+    );
   });
   const fromMiddle = (triangle) => {
     const cell = triangle >> 1;
@@ -164,8 +166,14 @@ test("tiny meshes, and seeds without area, give an answer", async () => {
 test("hidden triangles are neither held nor passed", async () => {
   await withMesh(mesh, async (part, scene, object) => {
     const isInRing = (own) => fromMiddle(own) > 0.08 && fromMiddle(own) < 0.1;
-    scene.labels.setArray(object, range(count).map((own) => Number(isInRing(own))));
+    scene.labels.setArray(
+      object,
+      range(count).map((own) => Number(isInRing(own))),
+    );
     scene.labels.define(1, { visible: false });
-    assert.deepEqual([...(await part([top]))], range(count).filter((own) => fromMiddle(own) <= 0.08));
+    assert.deepEqual(
+      [...(await part([top]))],
+      range(count).filter((own) => fromMiddle(own) <= 0.08),
+    );
   });
 });

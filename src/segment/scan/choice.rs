@@ -20,35 +20,40 @@ const FAR: f64 = 0.3;
 /// The ratio between the areas of candidates.
 const SIZE_STEP: f64 = 1.5;
 /// How many steps a candidate's border may move.
-const REACH: usize = 5;
+const REACH: usize = 6;
+/// What area is worth while a border is tightened, as a share of the candidate's cost for its area.
 const PRESSURE: f64 = 0.7;
-const ALPHA: f64 = 0.9;
-const BETA: f64 = 2.8;
-const GAMMA: f64 = 8.0;
-const DELTA: f64 = 0.15;
-const EPS: f64 = 0.5;
 /// How many candidates are tightened.
-const SHORT_LIST: usize = 6;
-const FLOOR: f64 = 0.25;
+const SHORT_LIST: usize = 7;
+/// No candidate but the first has more than this share of the area.
+const LARGEST: f64 = 0.6;
+
+// The weights of a score's terms, against that of the border's length.
+const FOR_VALLEY: f64 = 2.8;
+const FOR_AREA: f64 = 0.88;
+/// An `EXCLUDE` says that less was meant.
+const FOR_AREA_IF_EXCLUDING: f64 = 0.63;
+const FOR_SHARE: f64 = 7.0;
+const FOR_LEVEL: f64 = 0.15;
+/// A valley counts for little more once it has cut a border's cost to this share of its length.
+const DEEP_ENOUGH: f64 = 0.25;
+/// Added to a border's length, so that a speck of noise is no part.
 const SLACK: f64 = 0.01;
-const MOST: f64 = 0.6;
 
 /// Of a set of cells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Figures {
     area: f64,
     cost: f64,
     length: f64,
-    /// The least value of the field.
+    /// The value of the field whose level set it began as.
     level: f64,
 }
 
 impl Figures {
-    const EMPTY: Self = Self { area: 0.0, cost: 0.0, length: 0.0, level: 1.0 };
-
     /// Adds a cell to those that are marked `INSIDE`.
     fn add(&mut self, graph: &Graph, marks: &mut [u8], node: usize, value: f64) {
-        self.level = self.level.min(value);
+        self.level = value;
         marks[node] |= INSIDE;
         self.area += f64::from(graph.areas[node]);
         for link in graph.links_of(node) {
@@ -58,12 +63,13 @@ impl Figures {
         }
     }
 
-    /// Low for a border that is short for its area and lies in valleys, round a small share of the `total` area.
-    fn score(&self, total: f64) -> f64 {
-        (self.length + SLACK).ln() + BETA * (self.cost / self.length + FLOOR).ln() - ALPHA * self.area.ln()
-            + GAMMA * self.area / total
-            - DELTA * self.level.ln()
-            - EPS * (1.001 - self.level).ln()
+    /// Low for a border that lies in valleys and is short for its area, round a small share of the `total` area that
+    /// nothing divides from the seeds.
+    fn score(&self, total: f64, for_area: f64) -> f64 {
+        (self.length + SLACK).ln() + FOR_VALLEY * (self.cost / self.length + DEEP_ENOUGH).ln()
+            - for_area * self.area.ln()
+            + FOR_SHARE * self.area / total
+            - FOR_LEVEL * self.level.ln()
     }
 }
 
@@ -75,14 +81,15 @@ pub async fn choose(pace: &Pace, graph: &Graph, seeds: &[u8], is_loose: bool) ->
         return Ok(whole);
     }
     let field = field(pace, graph, seeds).await?;
-    pace.pause_for(count * 40).await;
+    pace.pause_for(count * 60).await;
     let order = memory::collected(order::ranked(count, &|at| order::float_key(-field[at]))?)?;
+    let for_area = if has_exclude { FOR_AREA_IF_EXCLUDING } else { FOR_AREA };
     let total: f64 = graph.areas.iter().map(|&area| f64::from(area)).sum();
 
-    let (mut marks, mut figures) = (memory::copied(seeds)?, Figures::EMPTY);
+    let (mut marks, mut figures) = (memory::copied(seeds)?, Figures::default());
     let (mut candidates, mut next_size) = (Vec::<(usize, Figures)>::new(), 0.0);
     for (rank, &node) in order.iter().enumerate() {
-        if seeds[node] == EXCLUDE || (figures.area > MOST * total && !candidates.is_empty()) {
+        if seeds[node] == EXCLUDE || (figures.area > LARGEST * total && !candidates.is_empty()) {
             break;
         }
         figures.add(graph, &mut marks, node, field[node]);
@@ -93,29 +100,32 @@ pub async fn choose(pace: &Pace, graph: &Graph, seeds: &[u8], is_loose: bool) ->
             next_size = figures.area * SIZE_STEP;
             candidates.try_push((rank, figures))?;
         } else if let Some(last) = candidates.last_mut()
-            && figures.score(total) < last.1.score(total)
+            && figures.score(total, for_area) < last.1.score(total, for_area)
         {
             *last = (rank, figures);
         }
     }
 
     let mut best: Option<(Figures, Vec<u8>)> = None;
-    let short_list = order::sorted(&candidates, &|(_, figures)| order::float_key(figures.score(total)))?;
+    let short_list = order::sorted(&candidates, &|(_, figures)| order::float_key(figures.score(total, for_area)))?;
     for &(last, rough) in short_list.iter().take(SHORT_LIST) {
-        let (mut area, far) = (0.0, field[order[last]] * FAR);
+        let (mut area, far) = (0.0, rough.level * FAR);
         for (rank, &node) in order.iter().enumerate() {
             area += f64::from(graph.areas[node]);
             let is_settled = if rank <= last { area < CORE * rough.area } else { field[node] < far };
             marks[node] = seeds[node] | if rank <= last { INSIDE } else { 0 } | if is_settled { SETTLED } else { 0 };
         }
         tighten(pace, graph, &mut marks, REACH, (PRESSURE * rough.cost / rough.area) as f32).await?;
-        let (mut figures, mut added) = (Figures::EMPTY, memory::copied(seeds)?);
+        let (mut figures, mut added) = (Figures::default(), memory::copied(seeds)?);
         (0..count)
             .filter(|&node| marks[node] & INSIDE != 0)
-            .for_each(|node| figures.add(graph, &mut added, node, field[node]));
+            .for_each(|node| figures.add(graph, &mut added, node, rough.level));
         pace.spend(count * 4);
-        //DUMP
-        if best.as_ref().is_none_or(|(best, _)| figures.score(total) < best.score(total)) {
+        // Pressure can push a border off the graph, which leaves none to judge.
+        let has_border = marks.iter().any(|mark| mark & INSIDE == 0);
+        if has_border
+            && best.as_ref().is_none_or(|(best, _)| figures.score(total, for_area) < best.score(total, for_area))
+        {
             best = Some((figures, memory::copied(&marks)?));
         }
     }

@@ -7,9 +7,10 @@ use crate::task::Pace;
 
 /// How fast the field leaks away, for each unit of area.
 const SCREENING: f32 = 15.0;
-const SHARPNESS: f32 = 3.0;
-const LEAK: f32 = 0.2;
-const RELAXATION: f64 = 1.5;
+/// A border conducts by the fourth power of its cost for its length. This is added first, so that a deep fissure holds
+/// the field back little more than a shallow valley does.
+const LEAK: f32 = 0.35;
+const RELAXATION: f64 = 1.7;
 /// Of the squared residual, against the first.
 const TOLERANCE: f64 = 1e-6;
 const MOST_ITERATIONS: usize = 400;
@@ -34,7 +35,8 @@ pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8]) -> Result<Vec<f64>>
         for link in graph.links_of(row) {
             let other = link.to as usize;
             let conductance =
-                link.length * (link.cost / link.length + LEAK).powf(SHARPNESS) / (area + graph.areas[other]).sqrt();
+                link.length * (link.cost / link.length + LEAK).powi(4) / (area + graph.areas[other]).sqrt();
+            // A triangle without area would otherwise swamp the system.
             let conductance = conductance.min(100.0);
             diagonal += f64::from(conductance);
             if marks[other] & INCLUDE != 0 {
@@ -79,7 +81,8 @@ pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8]) -> Result<Vec<f64>>
         Ok(Some(count * 2 + entries.len()))
     })
     .await?;
-    let value = |at: usize| (solution[at] * scales[at] * RELAXATION).min(0.999_999).max(1e-30);
+    // Strictly between the seeds' values, so that they come first and last.
+    let value = |at: usize| (solution[at] * scales[at] * RELAXATION).clamp(1e-30, 0.999_999);
     memory::collected((0..count).map(|at| match marks[at] & SEED {
         0 => value(at),
         seed => f64::from(seed & INCLUDE),

@@ -11,11 +11,11 @@ use crate::task::Pace;
 use crate::topology::Connectivity;
 
 /// The most of its piece's area that a cell has.
-const CELL_AREA: f32 = 0.0006;
+const CELL_AREA: f32 = 0.0008;
 /// How much larger groups may get in each round of matching.
 const GROWTH: f32 = 3.0;
 /// Rounds begin where a group has no more than the area of this many triangles.
-const FIRST_GROUP: f32 = 9.0;
+const FIRST_GROUP: f32 = 4.0;
 /// How many steps the border may move among cells, patches and triangles.
 const CELL_REACH: usize = 1;
 const PATCH_REACH: usize = 3;

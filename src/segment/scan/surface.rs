@@ -9,11 +9,12 @@ use crate::mesh::Mesh;
 use crate::task::Pace;
 use crate::topology::{Connectivity, HalfEdge};
 
-/// The concave curvature that halves a border's cost, on a piece whose area is 1.
-const VALLEY: f32 = 4.0;
+/// About the concave curvature that halves a border's cost, on a piece whose area is 1.
+const VALLEY: f32 = 4.5;
+/// Added to the curvature, so that a flat place is a little cheaper than a ridge.
 const OFFSET: f32 = 2.0;
 /// The share of its length that a border costs in the deepest valley, so that it runs straight there too.
-const LEAST_COST: f32 = 0.04;
+const LEAST_COST: f32 = 0.03;
 /// Normals are smoothed once for each this many triangles, which is over about the same distance on any mesh.
 const TRIANGLES_A_PASS: f32 = 25000.0;
 /// And further while a pass turns them by more than this on average, as it does where there is noise.
@@ -165,7 +166,7 @@ pub async fn surface(pace: &Pace, mesh: &Mesh, connectivity: &Connectivity) -> R
             let bend = (normals[at] - normals[other]).dot(step) / step.length_squared();
             let depth = ((bend * outwards * unit + OFFSET) / VALLEY).max(0.0);
             // A triangle without area stays with the one that it hangs on.
-            link.length = if link.cost == 0.0 { 1.0 } else { (link.length / unit).max(TINY).min(1e3) };
+            link.length = if link.cost == 0.0 { 1.0 } else { (link.length / unit).clamp(TINY, 1e3) };
             link.cost = if link.cost == 0.0 { 1.0 } else { link.length * (LEAST_COST + 1.0 / (1.0 + depth * depth)) };
         }
         Ok(true)
