@@ -155,6 +155,11 @@ test("each connected piece gives its own part, and a speck is whole", async () =
   assert.equal([...found].filter((own) => own >= count).length, 12);
 });
 
+test("a shape without valleys is one part", async () => {
+  const flat = sheet(40, 40, (column, row) => [column, row, 0]);
+  for (const seed of [0, 1640]) assert.equal((await partIn(flat, [seed])).size, 3200);
+});
+
 test("tiny meshes, and seeds without area, give an answer", async () => {
   assert.deepEqual([...(await partIn({ positions: new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]) }, [0]))], [0]);
   assert.deepEqual([...(await partIn({ positions: new Float32Array(18) }, [1]))], [1]);

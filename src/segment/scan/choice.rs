@@ -9,10 +9,10 @@ use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::task::Pace;
 
-/// A piece whose best border costs more than this share of its length has no valley, and is one part.
-const NO_VALLEY: f64 = 0.95;
+/// A piece whose best border costs more than this share of its length, as one on a plane just does, is one part.
+const NO_VALLEY: f64 = 0.85;
 /// Unless that border is a neck: shorter than this many times the root of the area inside.
-const NECK: f64 = 1.3;
+const NECK: f64 = 1.7;
 /// The share of a candidate's area, nearest the seeds, that stays in it.
 const CORE: f64 = 0.25;
 /// Where the field is below this share of its value on a candidate's border, all stays outside.
