@@ -2,7 +2,7 @@
 
 use super::border::{clear_islands, tighten};
 use super::choice::choose;
-use super::graph::{EXCLUDE, Graph, HIDDEN, INCLUDE, INSIDE, Level, SEED, SETTLED, UNDECIDED, filled, until};
+use super::graph::{EXCLUDE, Graph, HIDDEN, INCLUDE, INSIDE, Level, SEED, UNDECIDED, filled, until};
 use super::surface::{Surface, surface};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
