@@ -8,6 +8,7 @@ import {
   CUBE,
   census,
   choose,
+  clickModel,
   DEMO,
   downloadBy,
   drop,
@@ -87,6 +88,23 @@ pageTest("groups that release 7fc0587 saved open whole", DEMO, async (page) => {
   await page.locator("#groups li").nth(1).waitFor();
   assert.ok((await census(page)).yellow > 1000);
   assert.deepEqual(JSON.parse(await downloadBy(page, "Save JSON")).groups, saved.groups);
+});
+
+pageTest("groups that overlap open whole, and labels leave them so", DEMO, async (page) => {
+  const groupOf = (name, triangles) => ({ name, color: "#f5b301", set: [{ object: 0, triangles }] });
+  const groups = [groupOf("A", [0, 1, 2]), groupOf("B", [1, 2, 3])];
+  await open(page, CUBE);
+  await restore(page, { version: 1, model: { name: "cube.obj", triangles: [12] }, groups });
+  await choose(page, "Labels");
+  await choose(page, "Object");
+  await clickModel(page);
+  await shows(page, '[data-label="1"]', "12 triangles");
+  await shows(page, "#labels-kept", "are kept");
+  await page.reload();
+  await open(page, CUBE);
+  await shows(page, '[data-label="1"]', "12 triangles");
+  await choose(page, "Groups");
+  assert.deepEqual(JSON.parse(await downloadBy(page, "Save JSON")).groups, groups);
 });
 
 pageTest("groups come back after another model, a link and a reload", DEMO, async (page) => {

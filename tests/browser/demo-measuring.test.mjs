@@ -128,6 +128,18 @@ pageTest("angles may be obtuse, and figures have the file's unit and no exponent
   assert.doesNotMatch(await page.textContent("body"), /\de[-+]\d/);
 });
 
+pageTest("a length along the surface goes round an edge, and is listed, drawn and undone", SMALL, async (page) => {
+  await start(page, objFile("block.obj", box([0, 0, 0], [10, 10, 10])), "Measure");
+  await choose(page, "Along the surface");
+  await clickAt(page, [5, 0, 6], [5, 3, 10]);
+  await shows(page, "#headline", "Along the surface");
+  const figures = await measure(page);
+  assertNear([figures["Along the surface"], figures.Straight].map(Number), [7, 5], 0.15);
+  assert.deepEqual(await labels(page), [figures["Along the surface"]]);
+  await press(page, "Undo");
+  assert.deepEqual([await labels(page), await page.locator("#measurements li").count()], [[], 0]);
+});
+
 pageTest("the hole table counts holes, lights a row's, and saves names as text", SMALL, async (page) => {
   const parts = { '=SUM(1,"2")': [...WASHER, ...moved(WASHER, 30), ...moved(CUP, 60)], "1-2": moved(CUP, 90) };
   await open(page, inInches("set.3mf", { ...parts, Größe: moved(WASHER, 120) }));

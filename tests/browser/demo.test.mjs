@@ -75,7 +75,7 @@ for (const [name, width, height, fontSize] of [
     assert.ok((await census(page)).red > 0);
     await choose(page, "Groups");
     await press(page, "Add group");
-    for (const panel of ["Groups", "Holes", "Pick", "Parts", "View"]) {
+    for (const panel of ["Groups", "Labels", "Holes", "Pick", "Parts", "View"]) {
       await choose(page, panel);
       assert.deepEqual(await page.evaluate(faultsOfLayout, 44), []);
     }

@@ -167,36 +167,36 @@ test("recipe: a STEP file keeps its kernel's faces", needsData, async (context) 
     );
 });
 
-test("recipe: labels exclude each other, and are erased, undone and saved", async (context) => {
-  const { page } = await cook(context, "Paint exclusive", { "scan.ply": binaryPly(knot(5000)) });
-  const saved = async () => {
-    const labels = JSON.parse(await page.evaluate(() => recipe.save()));
-    return [labels.crack, labels.rust].map((set) => set[0]?.triangles ?? []);
-  };
-  const [across, half] = [
-    [
-      [50, 200],
-      [350, 200],
-    ],
-    [
-      [50, 200],
-      [200, 200],
-    ],
+test("recipe: a scan is labelled by a click and a brush, locked, erased, undone and saved", async (context) => {
+  const { page, canvas } = await cook(context, "Label a scan", { "scan.ply": binaryPly(knot(5000)) });
+  const saved = async () => JSON.parse(await page.evaluate(() => recipe.save()));
+  const across = [
+    [50, 200],
+    [350, 200],
   ];
-  await drag(page, across);
-  const [stroke] = await saved();
-  await page.evaluate(() => Object.assign(recipe.brush, { label: "rust" }));
-  await drag(page, half);
-  const [crack, rust] = await saved();
-  assert.ok(crack.length > 0 && rust.length > 0);
-  assert.deepEqual(
-    [...crack, ...rust].sort((a, b) => a - b),
-    stroke,
+  const x = await page.evaluate(() =>
+    [...Array(400).keys()].find((x) => [-3, 3].every((by) => recipe.widget.pick({ clientX: x + by, clientY: 200 }))),
   );
+  await canvas.click({ position: { x, y: 200 } });
+  await until(async () => (await saved()).includes(1));
+  const part = await saved();
+
+  await page.evaluate(() => recipe.paint(2));
+  await drag(page, across);
+  const painted = await saved();
+  assert.ok(painted.some((label, at) => label === 2 && part[at] === 1));
   await holding(page, "Alt", () => drag(page, across));
-  assert.deepEqual(await saved(), [[], []]);
-  await page.evaluate(() => [recipe.undo(), recipe.undo()]);
-  assert.deepEqual(await saved(), [stroke, []]);
+  assert.deepEqual(
+    await saved(),
+    painted.map((label) => label % 2),
+  );
+  await page.evaluate(() => [recipe.undo(), recipe.undo(), recipe.lock(1)]);
+  assert.deepEqual(await saved(), part);
+  await drag(page, across);
+  assert.deepEqual(
+    await saved(),
+    painted.map((label, at) => part[at] || label),
+  );
 });
 
 /** The recipe's thickness where each ray, as an origin and a direction, meets the map. */

@@ -6,16 +6,17 @@ import { describeFeature } from "./feature.js";
 import { formatCount, formatLength, formatVolume } from "./format.js";
 import type { Click, Markup } from "./markup.js";
 import type { Model } from "./model.js";
+import { isLabelling } from "./toolbar.js";
 
 /** A page's clock is too coarse for one pick, so the pick is repeated for this many milliseconds. */
 const TIMING_SPAN = 2;
 
 export function connectClicks(widget: Widget, canvas: HTMLCanvasElement, markup: Markup, model: () => Model): void {
-  // With a tool that selects, a click's `select` follows its `pick` at once.
+  // With a tool that selects, a click's `select` follows its `pick`.
   let click: Click | undefined;
   widget.addEventListener("pick", ({ detail: { hit, source } }) => {
     const tool = chosen("#tools");
-    if (tool === "measure") return;
+    if (tool === "measure" || isLabelling()) return;
     const latest = { hit, time: timePick(widget, pointOf(source, canvas)) };
     if (tool === "none") markup.change({ click: latest });
     else click = latest;
@@ -30,6 +31,7 @@ export function connectClicks(widget: Widget, canvas: HTMLCanvasElement, markup:
 function describeTaken(scene: Scene, hit: Hit, taken: TriangleSet, model: Model): string | undefined {
   const [tool, [entry]] = [chosen("#tools"), taken];
   if (!entry) return undefined;
+  if (tool === "segment") return `A part of ${formatCount(entry.triangles.length, "triangle")}`;
   if (tool === "face") return describeFeature(scene.face(hit), model);
   if (entry.edges) {
     const edge = entry.edges.length === 1 && scene.edge(entry.object, entry.edges[0] as number);

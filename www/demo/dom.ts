@@ -26,6 +26,10 @@ export function showFields(
 
 export const chosen = <T extends string>(fieldset: string) => input(`${fieldset} :checked`).value as T;
 
+/** Whether a key is meant for a field or a question, and so is no shortcut. */
+export const isTyping = ({ target }: Event): boolean =>
+  target instanceof Element && target.closest('[type="text"], [type="number"], dialog') !== null;
+
 /** A copy of a template's element. */
 export function copyOf(template: string): HTMLElement {
   return element("*", HTMLElement, document.importNode(element(template, HTMLTemplateElement).content, true));

@@ -9,10 +9,8 @@ import type { Markup } from "./markup.js";
 import { showFailure, showMessage } from "./message.js";
 import type { Model } from "./model.js";
 import { ask } from "./question.js";
+import { noteModel } from "./reminder.js";
 import { readGroups, writeGroups } from "./saved-groups.js";
-
-/** Names the model that had groups when this tab left the page. */
-const LAST_MODEL = "raypick last model";
 
 export class GroupKeeper {
   readonly #markup: Markup;
@@ -28,7 +26,7 @@ export class GroupKeeper {
     this.#storage = new GroupStorage(model());
     markup.addEventListener("change", () => markup.groups !== this.#synced && this.#sync());
     button("#save").addEventListener("click", () => this.#save());
-    addEventListener("pagehide", () => this.#noteModel());
+    addEventListener("pagehide", () => this.#storage.isKept && this.#synced.length > 0 && noteModel(model().name));
     addEventListener("beforeunload", (event) => this.#isAtRisk() && event.preventDefault());
     // Another key's change may have made room, and a page that waited in the history has heard of none.
     for (const type of ["storage", "pageshow"]) addEventListener(type, () => this.#sync());
@@ -42,17 +40,6 @@ export class GroupKeeper {
     const { lender } = this.#storage;
     if (lender) showMessage(`These groups were made on ${lender}, which seems to be the same model. Check them.`);
     return this.#synced;
-  }
-
-  /** A reload closes the visitor's model, and its groups would seem to be lost. */
-  remind(): void {
-    try {
-      const name = sessionStorage.getItem(LAST_MODEL);
-      sessionStorage.removeItem(LAST_MODEL);
-      if (name && name !== this.#model().name) showMessage(`Open ${name} again, and its groups come back.`);
-    } catch {
-      // Then none are kept.
-    }
   }
 
   /** Whether the model on show may go. */
@@ -87,14 +74,6 @@ export class GroupKeeper {
     this.#sync();
     const { groups } = this.#markup;
     return groups.length > 0 && !this.#storage.isKept && !areSameGroups(groups, this.#filed);
-  }
-
-  #noteModel(): void {
-    try {
-      if (this.#storage.isKept && this.#synced.length > 0) sessionStorage.setItem(LAST_MODEL, this.#model().name);
-    } catch {
-      // Only the reminder is lost.
-    }
   }
 
   #save(): void {

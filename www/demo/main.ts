@@ -10,16 +10,22 @@ import { GroupKeeper } from "./group-keeper.js";
 import { connectGroupsPanel } from "./groups-panel.js";
 import { connectHitPanel } from "./hit-panel.js";
 import { HolesPanel } from "./holes-panel.js";
+import { LabelKeeper } from "./label-keeper.js";
+import { Labelling } from "./labelling.js";
+import { connectLabelsPanel } from "./labels-panel.js";
 import { Markup } from "./markup.js";
 import { connectMeasureTool } from "./measure-tool.js";
 import { connectMeasurementsPanel } from "./measurements-panel.js";
 import { showFailure, showMessage } from "./message.js";
 import { describeModel, loadModel, MODEL_NAME, type Model } from "./model.js";
 import { PartsPanel } from "./parts-panel.js";
+import { connectPathTool } from "./path-tool.js";
 import { connectReadout } from "./readout.js";
+import { remind } from "./reminder.js";
 import { Section } from "./section.js";
 import { connectSelectionPanel } from "./selection-panel.js";
 import { connectToolbar } from "./toolbar.js";
+import { connectUndo } from "./undo.js";
 import { connectViewPanel } from "./view-panel.js";
 
 const GROUPS_NAME = /\.json$/i;
@@ -34,6 +40,8 @@ function start(): void {
   let model = describeModel(scene, "Pipe elbow", addElbow(scene));
   const markup = new Markup(widget);
   const keeper = new GroupKeeper(markup, () => model);
+  const labelling = new Labelling(scene, () => model);
+  const labelKeeper = new LabelKeeper(scene, labelling, () => model);
   const parts = new PartsPanel(scene, markup);
   const holes = new HolesPanel(widget, markup, () => model);
   const section = new Section(widget, markup, () => model);
@@ -47,13 +55,14 @@ function start(): void {
     holes.reset();
     parts.show(model);
     markup.reset(keeper.recall());
+    labelKeeper.recall();
   }
 
   async function replaceWith(next: Model): Promise<boolean> {
-    // Asked only now, since groups can be made while a model loads. It waits unseen meanwhile.
+    // Asked only now, since groups and labels can be made while a model loads. It waits unseen meanwhile.
     const shown = next.objects.filter((id) => scene.object(id).visible);
     for (const id of shown) scene.update(id, { visible: false });
-    const mayLeave = await keeper.mayLeave();
+    const mayLeave = (await keeper.mayLeave()) && (await labelKeeper.mayLeave());
     for (const id of (mayLeave ? model : next).objects) scene.remove(id);
     if (!mayLeave) return false;
     for (const id of shown) scene.update(id, { visible: true });
@@ -76,14 +85,17 @@ function start(): void {
     for (const one of saved) await keeper.restore(files.get(one) as File);
   }
 
-  connectToolbar(widget);
+  connectToolbar(widget, labelling);
+  connectUndo(markup, labelling);
   connectClicks(widget, canvas, markup, () => model);
   connectMeasurementsPanel(widget, markup);
   connectMeasureTool(widget, markup, () => model);
-  connectReadout(scene, markup, () => model);
+  connectPathTool(widget, markup, () => model);
+  connectReadout(scene, markup, labelling, () => model);
   connectHitPanel(scene, markup, () => model);
   connectSelectionPanel(widget, markup, section, () => model);
   connectGroupsPanel(scene, markup, () => model);
+  connectLabelsPanel(labelling, () => model);
   onChosen("#open", "#model-files", open);
   onChosen("#restore", "#groups-file", (files) => {
     showMessage("");
@@ -94,7 +106,7 @@ function start(): void {
   widget.addEventListener("error", () => showMessage("The graphics card cannot draw this model."));
   present("y");
   if (canvas.clientWidth > canvas.clientHeight) widget.camera = ELBOW_VIEW;
-  keeper.remind();
+  remind(model.name);
 }
 
 init()

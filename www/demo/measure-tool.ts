@@ -7,12 +7,13 @@ import { areSameFeatures, describeFeature, type Feature, featureAt, type Wanted 
 import type { Markup } from "./markup.js";
 import { measureAlone, measureBetween } from "./measurement.js";
 import type { Model } from "./model.js";
+import { isMeasuringPaths } from "./toolbar.js";
 
 const COLORS = { hover: "#ffb02ea0", start: "#ff8a00d0" };
 
 export function connectMeasureTool(widget: Widget, markup: Markup, model: () => Model): void {
   const canvas = element("#canvas", HTMLCanvasElement);
-  const isOn = () => chosen("#tools") === "measure";
+  const isOn = () => chosen("#tools") === "measure" && !isMeasuringPaths();
   const under = (point: ClientPoint) => featureAt(widget, point, chosen<Wanted>("#wanted"), model());
 
   const marked: { hover?: Feature; start?: Feature } = {};
@@ -59,6 +60,7 @@ export function connectMeasureTool(widget: Widget, markup: Markup, model: () => 
     cancel();
     hover();
   });
+  followChoice("#wanted", () => isMeasuringPaths() && cancel());
   markup.addEventListener("change", () => {
     pointer = undefined;
     mark("hover", undefined);

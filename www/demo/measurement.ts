@@ -16,6 +16,8 @@ export interface Measurement {
   readonly to: Vec3;
   /** The edges and faces that were measured. */
   readonly set: TriangleSet;
+  /** It runs over the surface, so a straight line would not show it. */
+  readonly isPath?: boolean;
 }
 
 /** Directions within this many degrees count as parallel. */

@@ -33,7 +33,7 @@ export function connectMeasurementsPanel(widget: Widget, markup: Markup): void {
     const { measurements } = markup;
     if (measurements !== shown) {
       for (let place = 0; place < Math.max(measurements.length, shown.length); place++) {
-        const one = measurements[place];
+        const one = measurements[place]?.isPath ? undefined : measurements[place];
         widget.dimension(`measurement ${place}`, one ? { from: one.from, to: one.to, text: one.figures[0][1] } : null);
       }
       element("#measurements", HTMLElement).replaceChildren(...measurements.map(rowOf).reverse());

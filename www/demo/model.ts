@@ -10,6 +10,8 @@ import { showFailure, showMessage, showWarnings } from "./message.js";
 
 export interface Model extends Scale {
   readonly name: string;
+  /** The built-in model has none. */
+  readonly file?: File;
   /** The ids that the load gave. They differ from load to load, but an object's place here does not. */
   readonly objects: readonly number[];
   /** Of each object. */
@@ -91,7 +93,7 @@ export async function loadModel(scene: Scene, path: string, files: Files): Promi
       onWarning: (warning) => warnings.push(warning),
     });
     showWarnings(file.name, warnings);
-    return describeModel(scene, file.name, objects);
+    return { ...describeModel(scene, file.name, objects), file };
   } catch (error) {
     if (!signal.aborted) showFailure(`Could not open ${file.name}`, error);
     return undefined;

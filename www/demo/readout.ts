@@ -3,15 +3,18 @@
 import type { Scene } from "raypick";
 import { chosen, followChoice, setText } from "./dom.js";
 import { describeFeature, isEdge } from "./feature.js";
+import type { Labelling } from "./labelling.js";
 import type { Click, Markup } from "./markup.js";
 import type { Model } from "./model.js";
-import type { DemoTool } from "./toolbar.js";
+import { type DemoTool, isLabelling, isMeasuringPaths } from "./toolbar.js";
 
 type Words = readonly [headline: string, byline?: string];
 
 const HAS_FINGERS = matchMedia("(pointer: coarse)").matches;
 const CLICK = HAS_FINGERS ? "Tap" : "Click";
 const ORBIT = HAS_FINGERS ? "Two fingers turn the model." : "The right button turns the model.";
+const SEEDS = HAS_FINGERS ? "Then Extend or Trim it." : "Shift-click extends it, and Alt-click trims it.";
+const PATH: Words = [`${CLICK} two points on one piece.`, "It takes the shortest way over the surface."];
 const PROMPTS: Record<DemoTool, Words> = {
   triangle: [`${CLICK} a triangle.`, HAS_FINGERS ? "Drag to turn." : "Drag to turn, or drop a model of your own here."],
   face: [`${CLICK} a flat, a hole or a fillet.`],
@@ -20,6 +23,7 @@ const PROMPTS: Record<DemoTool, Words> = {
   body: [`${CLICK} a body.`, "It is one solid, also where a file has several."],
   object: [`${CLICK} an object.`],
   part: [`${CLICK} a part.`, "It comes with all of its materials."],
+  segment: [`${CLICK} a tooth, a finger or a handle.`, SEEDS],
   box: ["Drag a box.", ORBIT],
   lasso: ["Draw round what you want.", ORBIT],
   brush: ["Paint over the model.", ORBIT],
@@ -27,17 +31,27 @@ const PROMPTS: Record<DemoTool, Words> = {
   none: [`${CLICK} to see the hit.`, "Nothing is selected."],
 };
 
-export function connectReadout(scene: Scene, markup: Markup, model: () => Model): void {
+export function connectReadout(scene: Scene, markup: Markup, labelling: Labelling, model: () => Model): void {
   function show([headline, byline = ""]: Words): void {
     setText("#headline", headline);
     setText("#byline", byline);
   }
   const tool = () => chosen<DemoTool>("#tools");
-  followChoice("#tools", () => show(PROMPTS[tool()]));
-  markup.addEventListener("change", () => {
+  function prompt(): Words {
+    if (isMeasuringPaths()) return PATH;
+    if (!isLabelling()) return PROMPTS[tool()];
+    const { name, visible } = labelling.styleOf(labelling.current);
+    const what = labelling.current === 0 ? "Erasing" : `Labelling as ${name}${visible ? "" : ", which is hidden"}`;
+    return [`${what}.`, tool() === "segment" ? `${CLICK} a part. ${SEEDS}` : PROMPTS[tool()].join(" ")];
+  }
+  function update(): void {
     const found = tool() === "measure" ? measured(markup, model()) : markup.click && findings(markup.click, scene);
-    show(found ?? PROMPTS[tool()]);
-  });
+    show(found && !isLabelling() ? found : prompt());
+  }
+  for (const choice of ["#tools", "#wanted"]) followChoice(choice, () => show(prompt()));
+  followChoice("#panels", update);
+  markup.addEventListener("change", update);
+  labelling.addEventListener("change", () => isLabelling() && update());
 }
 
 function measured({ start, measurements }: Markup, model: Model): Words | undefined {
@@ -51,7 +65,7 @@ function measured({ start, measurements }: Markup, model: Model): Words | undefi
 
 function findings({ hit, words }: Click, scene: Scene): Words | undefined {
   if (!hit) return undefined;
-  if (words) return [words];
+  if (words) return [words, chosen("#tools") === "segment" ? SEEDS : ""];
   const { name } = scene.object(hit.object);
   return [hit.cap ? "The cut" : `Triangle ${hit.triangle}`, name && `of ${name}`];
 }

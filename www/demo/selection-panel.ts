@@ -29,7 +29,6 @@ export function connectSelectionPanel(widget: Widget, markup: Markup, section: S
     button("#clear").disabled = selection.length + measurements.length === 0 && !start;
     button("#zoom").disabled = selection.length === 0;
     button("#save-stl").disabled = measure.triangles === 0;
-    button("#undo").disabled = !markup.canUndo;
   });
 
   button("#clear").addEventListener("click", () => {
@@ -41,10 +40,5 @@ export function connectSelectionPanel(widget: Widget, markup: Markup, section: S
     const isBinary = fitsBinary(corners, model().size);
     download(`${model().name}.selection.stl`, isBinary ? writeBinaryStl(corners) : writeTextStl(corners));
     if (!isBinary) showMessage("Saved as a text STL, in place: a binary one has too few digits for these coordinates.");
-  });
-  button("#undo").addEventListener("click", () => markup.undo());
-  addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
-    const isTyping = target instanceof HTMLInputElement && target.type === "text";
-    if (key === "z" && (ctrlKey || metaKey) && !isTyping) markup.undo();
   });
 }

@@ -1,0 +1,39 @@
+// What only a model's PLY file can tell: its comments, colours and normals.
+
+import { Scene } from "raypick";
+import type { Column } from "./ply-writer.js";
+
+const LOOKS = /^([ \t]*property[ \t]+(\w+)[ \t]+)((?:diffuse_)?(?:red|green|blue)|[rgb]|alpha|n[xyz])(?=[ \t]*$)/gim;
+
+/** Up to `end_header`, with one character for each byte. Undefined for a file of another format. */
+export async function readPlyHeader(file: Blob): Promise<string | undefined> {
+  for (let size = 1 << 12; ; size *= 8) {
+    const text = new TextDecoder("latin1").decode(await file.slice(0, size).arrayBuffer());
+    if (!/^\W*ply\s/i.test(text)) return undefined;
+    const end = text.search(/^[ \t]*end_header/im);
+    if (end >= 0) return text.slice(0, end);
+    if (size >= file.size) return undefined;
+  }
+}
+
+/** A scene draws colours and normals but does not give them back. Under other names, it reads them as properties. */
+export async function readLooks(file: Blob, header: string): Promise<Column[]> {
+  const looks: { name: string; type?: "float" }[] = [];
+  const renamed = header.replace(/^\W+/, "").replace(LOOKS, (_, start: string, type: string, name: string) => {
+    // A colour's type says whether 1 is full or nearly black.
+    looks.push({ name, type: /float|double|half/i.test(type) ? "float" : undefined });
+    return `${start}look_${looks.length - 1}`;
+  });
+  if (looks.length === 0) return [];
+  const scene = new Scene();
+  try {
+    const source = new Blob([renamed, file.slice(header.length)]);
+    const [object = 0] = await scene.load(source, { textures: false, onWarning() {} });
+    const { properties } = scene.object(object);
+    return looks.flatMap((look, place) =>
+      properties.includes(`look_${place}`) ? [{ ...look, ...scene.property(object, `look_${place}`) }] : [],
+    );
+  } finally {
+    scene.dispose();
+  }
+}
