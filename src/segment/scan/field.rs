@@ -51,7 +51,7 @@ pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8]) -> Result<Vec<f64>>
             *value *= (scales[row] * scales[*column as usize] * RELAXATION) as f32;
         }
     }
-    pace.spend(count * 20);
+    pace.spend(count * 30);
     sweep_forth(&entries, residual);
     direction.copy_from_slice(residual);
     let mut error = dot(residual, residual);
@@ -78,7 +78,7 @@ pub async fn field(pace: &Pace, graph: &Graph, marks: &[u8]) -> Result<Vec<f64>>
         for at in 0..count {
             direction[at] = residual[at] + kept * direction[at];
         }
-        Ok(Some(count * 2 + entries.len()))
+        Ok(Some(count * 4 + entries.len() * 2))
     })
     .await?;
     // Strictly between the seeds' values, so that they come first and last.

@@ -152,7 +152,7 @@ impl Graph {
             level.firsts.try_push(first as u32)
         };
         level.graph.links = memory::with_capacity(if marks.is_empty() { self.links.len() * 2 / 3 } else { 0 })?;
-        until(pace, 24, &mut |_| {
+        until(pace, 32, &mut |_| {
             let Some(&member) = members.get(done) else {
                 if level.firsts.len() as u32 > level.piece_ends.last().copied().unwrap_or(0) {
                     level.piece_ends.try_push(level.firsts.len() as u32)?;

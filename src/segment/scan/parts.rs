@@ -49,7 +49,7 @@ impl PartGraph {
             if map.is_empty() {
                 *map = group_of;
             } else {
-                until(pace, 1, &mut |at| Ok(map.get_mut(at).map(|to| *to = group_of[*to as usize]).is_some())).await?;
+                until(pace, 2, &mut |at| Ok(map.get_mut(at).map(|to| *to = group_of[*to as usize]).is_some())).await?;
             }
             (*coarse, most_area) = (graph, most_area * GROWTH);
         }
@@ -62,7 +62,7 @@ impl PartGraph {
     /// for that: one has a seed and also another kind of mark, or many are partly hidden.
     async fn patch_marks(&self, pace: &Pace, marks: &[u8]) -> Result<Option<Vec<u8>>> {
         let mut joint = filled(pace, 0, self.patches.count())?;
-        until(pace, 1, &mut |at| {
+        until(pace, 2, &mut |at| {
             let Some(&mark) = marks.get(at) else { return Ok(false) };
             joint[self.patch_of[at] as usize] |= if mark == 0 { UNDECIDED } else { mark };
             Ok(true)
@@ -130,7 +130,7 @@ impl PartGraph {
         ];
         let mut coarser: &[u8] = &[];
         for (graph, marks, group_of, reach) in levels {
-            until(pace, 1, &mut |node| {
+            until(pace, 2, &mut |node| {
                 let Some(&group) = group_of.get(node) else { return Ok(false) };
                 let inherited = coarser.get(group as usize).copied().unwrap_or(HIDDEN);
                 if marks[node] != HIDDEN {
@@ -146,7 +146,7 @@ impl PartGraph {
             coarser = marks;
         }
         let mut part = Vec::new();
-        until(pace, 1, &mut |at| {
+        until(pace, 2, &mut |at| {
             if coarser.get(at).is_some_and(|mark| mark & INSIDE != 0) {
                 part.try_push(at as u32)?;
             }
