@@ -5,9 +5,11 @@ import { build, refit } from "./jobs/build.mjs";
 import { cliffs } from "./jobs/cliffs.mjs";
 import { closest } from "./jobs/closest.mjs";
 import { faces } from "./jobs/faces.mjs";
+import { labels } from "./jobs/labels.mjs";
 import { linking } from "./jobs/link.mjs";
 import { holds, load } from "./jobs/load.mjs";
 import { objects } from "./jobs/objects.mjs";
+import { path } from "./jobs/path.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
 import { segment } from "./jobs/segment.mjs";
 import { lasso, tools } from "./jobs/select.mjs";
@@ -23,6 +25,8 @@ export const JOBS = {
   tools,
   faces,
   segment,
+  path,
+  labels,
   topology,
   cliffs,
   load,

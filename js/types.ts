@@ -446,7 +446,7 @@ export interface WidgetEvents {
     readonly gesture: TriangleSet;
     readonly mode: WidgetOptions["mode"];
   }>;
-  /** The second end of a measurement was placed. Along the surface, `distance` is the length of `points`. */
+  /** The second end of a measurement was placed. Along the surface, `distance` is the length of `points`, or Infinity where there is no way. */
   distance: CustomEvent<{
     readonly from: Vec3;
     readonly to: Vec3;

@@ -43,6 +43,7 @@ export function detailOf({ type, detail }: Queued, store: Store): Queued["detail
 
 /** Empty for events that are not worth saying. */
 export function describeEvent({ type, detail }: Queued, store: Store): string {
+  if (type === "distance" && detail.distance === Infinity) return "No surface leads there.";
   if (type === "distance") return `Distance ${Number(detail.distance.toPrecision(4))}.`;
   if (type === "select") {
     return `${detail.selection.reduce((sum, { triangles, edges = [] }) => sum + triangles.length + edges.length, 0)} selected.`;

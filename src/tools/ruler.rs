@@ -65,13 +65,17 @@ impl State {
         Ok(())
     }
 
-    /// A second end that the surface does not lead to is not placed.
+    /// A second end that the surface does not lead to is infinitely far, and is not kept.
     pub(super) fn step_ruler(&mut self, scene: &Scene, budget: &mut Budget) -> Result<()> {
         let [from, to] = &mut self.ruler[..] else { return Ok(()) };
         let Some(mut search) = to.search.take() else { return Ok(()) };
         match search.step(scene, budget)? {
             None => to.search = Some(search),
-            Some(None) => self.ruler.truncate(1),
+            Some(None) => {
+                let none = Path { points: Vec::new(), length: f64::INFINITY };
+                self.events.push(Event::Distance([from.point, to.point], Some(Rc::new(none))));
+                self.ruler.truncate(1);
+            }
             Some(Some(path)) => {
                 to.path = Some(Rc::new(path));
                 self.events.push(Event::Distance([from.point, to.point], to.path.clone()));

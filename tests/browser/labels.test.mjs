@@ -283,7 +283,8 @@ pageTest("the distance tool measures over the surface, and without snapping", as
   // No surface leads there, so the first end goes on waiting.
   await clickAndWait(page, 100, 180);
   await clickAndWait(page, 150, 100);
-  const [{ from, distance, points }, ...others] = await read(page, () => events.distance);
+  const [none, { from, distance, points }, ...others] = await read(page, () => events.distance);
+  assert.deepEqual([none.distance, none.points], [Infinity, []]);
   assertNear(
     [
       from[0],

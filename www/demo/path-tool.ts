@@ -4,6 +4,7 @@ import type { Widget } from "raypick";
 import { formatLength } from "./format.js";
 import type { Markup } from "./markup.js";
 import type { Measurement } from "./measurement.js";
+import { showMessage } from "./message.js";
 import type { Model } from "./model.js";
 import { distance } from "./vectors.js";
 
@@ -13,6 +14,8 @@ export function connectPathTool(widget: Widget, markup: Markup, model: () => Mod
 
   let drawn: Measurement | undefined;
   widget.addEventListener("distance", ({ detail: { from, to, distance: length } }) => {
+    if (length === Infinity)
+      return showMessage("No surface leads there. Click a point on the same piece as the first.");
     drawn = {
       title: "Point to point",
       figures: [
