@@ -7,11 +7,17 @@ import type { Store } from "./store.js";
 import type { SurfacePath } from "./types.js";
 import type { Job, PathRecord, SceneCore } from "./wasm/core.js";
 
-/** `T` is what the job ends with. */
-export async function runJob<T>(store: Store, begin: (core: SceneCore) => Job, givenSignal: unknown): Promise<T> {
+/** `T` is what the job ends with. `download` fetches code that it needs. */
+export async function runJob<T>(
+  store: Store,
+  begin: (core: SceneCore) => Job,
+  givenSignal: unknown,
+  download?: () => Promise<void>,
+): Promise<T> {
   const signal = check.optional(givenSignal, "signal", check.signal);
   const job = store.ask(begin);
   try {
+    if (download) await unlessAborted(download(), signal);
     for (;;) {
       await yieldToEventLoop();
       signal?.throwIfAborted();
@@ -21,6 +27,15 @@ export async function runJob<T>(store: Store, begin: (core: SceneCore) => Job, g
   } finally {
     store.guard.free(job);
   }
+}
+
+function unlessAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
 }
 
 export const readPath = ({ points, length }: PathRecord): SurfacePath => ({

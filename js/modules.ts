@@ -4,6 +4,9 @@ import { makeError, RaypickError } from "./errors.js";
 import { fetchOk, nodeModule, unreadable } from "./platform.js";
 import { WASM_BUILD } from "./wasm/build-id.js";
 
+export const ASSET_ADVICE =
+  "Serve the package's dist folder whole, or say where its files are with the `assets` option of init()";
+
 /** A module with one function, whose one local is a SIMD vector. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 6, 1, 4, 1, 1, 123, 11];
 

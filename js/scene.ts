@@ -10,6 +10,7 @@ import * as names from "./names.js";
 import { readNodes } from "./nodes.js";
 import { readProperty } from "./properties.js";
 import { readObject, readObjects, readSet } from "./results.js";
+import { loadScans } from "./scans.js";
 import { Store, stores } from "./store.js";
 import { checkTexture, withTexture } from "./texture.js";
 import type {
@@ -306,7 +307,7 @@ export class Scene {
     const { exclude = [], signal } = names.segmentOptions(options);
     const seeds = [args.seeds(include, "include"), args.seeds(exclude, "exclude")] as const;
     if (seeds[0].objects.length === 0) throw invalid("include has no seed");
-    return readSet(await runJob<SetRecord>(this.#store, (core) => core.segment(...seeds), signal));
+    return readSet(await runJob<SetRecord>(this.#store, (core) => core.segment(...seeds), signal, loadScans));
   }
 
   /** The shortest way over the surface, across triangles and round hidden labels. Null where the two are not connected. */
@@ -314,7 +315,7 @@ export class Scene {
     this.#store.requireLive();
     const ends = [args.anchor(from, "from"), args.anchor(to, "to")] as const;
     const { signal } = names.pathOptions(options);
-    const path = await runJob<PathRecord | null>(this.#store, (core) => core.path(...ends), signal);
+    const path = await runJob<PathRecord | null>(this.#store, (core) => core.path(...ends), signal, loadScans);
     return path && readPath(path);
   }
 

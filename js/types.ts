@@ -455,6 +455,6 @@ export interface WidgetEvents {
   }>;
   /** The view changed, by any cause, a resize too; at most one a frame. Never from `Widget.over`. */
   camera: CustomEvent<{ readonly camera: Camera }>;
-  /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. */
+  /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. Or a gesture's code could not be fetched. */
   error: CustomEvent<{ readonly error: RaypickError }>;
 }

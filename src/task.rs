@@ -38,6 +38,16 @@ impl Pace {
         })
     }
 
+    /// Gives `step` what is left of each budget, until it has a result.
+    pub fn finish<T>(&self, mut step: impl FnMut(&mut Budget) -> Result<Option<T>>) -> impl Future<Output = Result<T>> {
+        poll_fn(move |_| {
+            let mut budget = Budget(self.0.get());
+            let outcome = step(&mut budget).transpose();
+            self.0.set(budget.0);
+            outcome.map_or(Poll::Pending, Poll::Ready)
+        })
+    }
+
     /// The next `repeat` pauses if this was the last of the budget.
     pub fn spend(&self, cost: usize) {
         let mut budget = Budget(self.0.get());

@@ -2,7 +2,7 @@
 
 import { makeError, messageOf } from "../errors.js";
 import { assetUrl } from "../init.js";
-import { mismatch } from "../modules.js";
+import { ASSET_ADVICE, mismatch } from "../modules.js";
 import { unreadable } from "../platform.js";
 import { SLICE_BYTES } from "../upload.js";
 import { SCRIPT_BUILD } from "../wasm/build-id.js";
@@ -24,9 +24,6 @@ const [LARGE_LOAD, CLOSE_DELAY] = [64, 1500];
 
 /** Its memory never shrinks, so a worker that has more bytes than this gets no other load. */
 const MOST_KEPT_MEMORY = 16 << 20;
-
-export const ASSET_ADVICE =
-  "Serve the package's dist folder whole, or say where its files are with the `assets` option of init()";
 
 const workerUrl = () => assetUrl("worker.js", () => new URL("./worker.js", import.meta.url));
 

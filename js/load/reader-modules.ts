@@ -1,9 +1,8 @@
 // The readers' wasm files, of which a load fetches only those that its model needs.
 
 import { assetUrl } from "../init.js";
-import { compileWasm } from "../modules.js";
+import { ASSET_ADVICE, compileWasm } from "../modules.js";
 import type { FileFormat, ReaderModule } from "../wasm/readers.js";
-import { ASSET_ADVICE } from "./connection.js";
 
 const FILES: Record<ReaderModule, [name: string, beside: () => URL]> = {
   plain: ["readers.wasm", () => new URL("./readers.wasm", import.meta.url)],

@@ -2,6 +2,7 @@
 // They live here because the garbage collector cannot see through a reference that wasm holds.
 
 import { invalid, makeError, RaypickError, report } from "../errors.js";
+import { loadScans } from "../scans.js";
 import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
 import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
@@ -40,6 +41,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   #hasDrawnEarly = false;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #failure: RaypickError | undefined;
+  #isFetchingScans = false;
   #pointerIsOver = false;
   #isUnattended = false;
   /** The page has written the canvas's attributes since it was last measured. */
@@ -137,7 +139,26 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     } else if (!this.isInert) {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
       this.measured((core) => core.handle(this.canvas.target, event));
+      if (this.call((core) => core.awaits_scans())) this.fetchScans();
     }
+  }
+
+  /** A failure counts only if a gesture is waiting, which then ends with an `error` event. */
+  fetchScans(): void {
+    if (this.#isFetchingScans) return;
+    this.#isFetchingScans = true;
+    const fail = (error: RaypickError) => {
+      if (!this.#core || this.#guard.hasTrapped || !this.call((core) => core.awaits_scans())) return;
+      this.call((core) => core.cancel_search());
+      console.error(`raypick: ${error.message}`);
+      this.#failure = error;
+    };
+    loadScans()
+      .catch(fail)
+      .then(() => {
+        this.#isFetchingScans = false;
+        this.requestFrame();
+      });
   }
 
   press(): PressRecord | undefined {
@@ -183,7 +204,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     return this.#visibility.visibility;
   }
 
-  /** Why drawing has stopped, once. */
+  /** Why drawing or a gesture has failed, once. */
   takeFailure(): RaypickError | undefined {
     const failure = this.#failure;
     this.#failure = undefined;

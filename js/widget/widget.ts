@@ -94,6 +94,7 @@ export class Widget extends EventTarget {
       throw error;
     }
     this.#mount.labels.format = format;
+    if (given.tool === "segment") this.#mount.fetchScans();
     internals.set(this, {
       setInert: (isInert) => {
         this.#mount.isInert = isInert;
@@ -167,6 +168,7 @@ export class Widget extends EventTarget {
     const [given, format] = [{ ...optionsRecord(fields), ...this.#mount.canvas.fixedOptions }, formatOf(fields)];
     this.#change((core) => core.configure(given));
     if (format) this.#mount.labels.format = format;
+    if (given.tool === "segment") this.#mount.fetchScans();
     // The canvas's `touch-action` follows the tool.
     this.#mount.measured(() => {});
   }

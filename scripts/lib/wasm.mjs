@@ -7,13 +7,14 @@ import { npmProgram, output, root, start, stop } from "./run.mjs";
 import { ensureWasmBindgen, WASM_TARGET } from "./toolchain.mjs";
 
 const CORE = { feature: "widget", glue: "core", file: "raypick.wasm" };
-const READERS = [
+const ON_DEMAND = [
   { feature: "readers", glue: "readers", file: "readers.wasm" },
   { feature: "gltf", glue: "gltf", file: "readers-gltf.wasm" },
   { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
   { feature: "3mf", glue: "three-mf", file: "readers-3mf.wasm" },
+  { feature: "scans", glue: "scans", file: "scans.wasm" },
 ];
-const MODULES = [CORE, ...READERS];
+const MODULES = [CORE, ...ON_DEMAND];
 const OPTIMISE = [
   "-Os",
   // V8 optimises a function only between calls, so one that Rust kept apart must stay apart.
@@ -29,7 +30,7 @@ const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
 /**
  * `names` keeps the functions' names, for a profiler or twiggy. `quick` compiles incrementally, with little
- * optimisation and without wasm-opt, and puts all the readers into each of their files. The last build of each kind is
+ * optimisation and without wasm-opt, and puts all the modules but the core into each of their files. The last build of each kind is
  * kept, and serves until one of its inputs changes.
  */
 export async function buildWasm(dist, buildId, { names = false, quick = false } = {}) {
@@ -84,10 +85,10 @@ async function buildModules(built, buildId, { names, quick }) {
     return Promise.all(optimised);
   }
 
-  // Link-time optimisation uses one processor, so a release's core is built beside its readers.
-  const separately = READERS.map((module) => [module]);
+  // Link-time optimisation uses one processor, so a release's core is built beside the others.
+  const separately = ON_DEMAND.map((module) => [module]);
   const builds = quick
-    ? [buildIn("wasm-core", [[CORE], READERS])]
+    ? [buildIn("wasm-core", [[CORE], ON_DEMAND])]
     : [buildIn("wasm-core", [[CORE]]), buildIn("wasm-readers", separately)];
   if ((await Promise.all(builds)).flat().includes(false)) stop("the Rust code could not be built");
 }

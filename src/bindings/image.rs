@@ -6,8 +6,8 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::ImageBitmap;
 
-use super::records::array;
 use super::scene::SceneCore;
+use super::transfer::array;
 use crate::error::Result;
 use crate::material::Image;
 use crate::render::Bitmap;

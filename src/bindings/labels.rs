@@ -4,8 +4,9 @@ use js_sys::{Uint8Array, Uint16Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::objects::{Texts, column, texts};
-use super::records::{SetRecord, array, color_bytes};
+use super::records::{SetRecord, color_bytes};
 use super::scene::SceneCore;
+use super::transfer::array;
 use super::typed::{Numbers, record};
 use crate::error::Result;
 use crate::labels::Style;

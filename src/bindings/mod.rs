@@ -3,6 +3,7 @@
 mod build_id;
 mod failure;
 mod transfer;
+#[cfg_attr(feature = "scans", allow(unused_macros, unused_imports, reason = "that module has no records"))]
 mod typed;
 
 #[cfg(any(feature = "widget", feature = "readers"))]
@@ -10,6 +11,9 @@ mod upload;
 
 #[cfg(feature = "formats")]
 mod reader;
+
+#[cfg(feature = "scans")]
+mod scans;
 
 #[cfg(feature = "widget")]
 mod asset;
@@ -35,6 +39,8 @@ mod options;
 mod queries;
 #[cfg(feature = "widget")]
 mod records;
+#[cfg(feature = "widget")]
+mod scan_client;
 #[cfg(feature = "widget")]
 mod scene;
 #[cfg(feature = "widget")]

@@ -7,8 +7,9 @@ use js_sys::{Float64Array, Int32Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::block::{self, reply_hit};
-use super::records::{FilterRecord, SetRecord, array, planes, vector};
+use super::records::{FilterRecord, SetRecord, planes, vector};
 use super::scene::{SLICE, SceneCore};
+use super::transfer::array;
 use super::typed::{Numbers, enumeration, record};
 use crate::error::Result;
 use crate::geom::{self, Ray, Rect, Region, Span};

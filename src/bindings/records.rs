@@ -1,11 +1,9 @@
 //! The arguments and results that several calls share.
 
-use bytemuck::Pod;
 use glam::{DMat4, DVec3, DVec4};
-use js_sys::{JsString, Uint8Array, Uint32Array};
+use js_sys::{JsString, Uint32Array};
 use wasm_bindgen::prelude::*;
 
-use super::transfer::append;
 use super::typed::{Numbers, enumeration, record};
 use crate::error::Result;
 use crate::geom::Plane;
@@ -161,13 +159,7 @@ pub fn vector(vector: DVec3) -> Vec<f64> {
     (vector + 0.0).to_array().into()
 }
 
-pub fn array<T: Pod>(bytes: &Uint8Array) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    append(&mut values, bytes)?;
-    Ok(values)
-}
-
-fn whole_numbers(numbers: &Uint32Array) -> Result<Vec<u32>> {
+pub fn whole_numbers(numbers: &Uint32Array) -> Result<Vec<u32>> {
     let mut values = memory::zeroed(numbers.length() as usize)?;
     numbers.copy_to(&mut values);
     Ok(values)

@@ -7,7 +7,8 @@ use glam::{DAffine3, DVec3};
 use js_sys::{Float64Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
-use super::records::{StateRecord, array};
+use super::records::StateRecord;
+use super::transfer::array;
 use super::upload::MeshUpload;
 use crate::error::Result;
 use crate::memory;

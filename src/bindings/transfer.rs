@@ -19,3 +19,10 @@ pub fn append<T: Pod>(values: &mut Vec<T>, bytes: &Uint8Array) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(any(feature = "widget", feature = "scans"))]
+pub fn array<T: Pod>(bytes: &Uint8Array) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    append(&mut values, bytes)?;
+    Ok(values)
+}

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::memory;
 use crate::query::{self, Hit, PickRadii, SnapTo};
 use crate::render::FrameStatus;
-use crate::scene::Scene;
+use crate::scene::{Scene, has_scan_module};
 use crate::tools::{Event, Options, ShownDimension};
 use crate::view::Device;
 use crate::widget::Widget;
@@ -145,6 +145,15 @@ impl WidgetCore {
     /// Takes the view from the block. The size is that of the drawing buffer in which its viewport counts.
     pub fn follow_host(&mut self, host: &HtmlCanvasElement, width: f64, height: f64) {
         self.widget.follow_host(host, &block::view(), DVec2::new(width, height));
+    }
+
+    /// Whether a gesture waits for the module that has `segment` and `path`.
+    pub fn awaits_scans(&self) -> bool {
+        self.widget.state.is_busy() && !has_scan_module()
+    }
+
+    pub fn cancel_search(&mut self) {
+        self.widget.state.cancel_search();
     }
 
     pub fn has_drag_tool(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::memory::TryGrow;
 /// More would not fit 32-bit memory beside its tree.
 pub const MAX_TRIANGLES: usize = 100_000_000;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Mesh {
     vertices: Vertices,
     indices: Option<Vec<u32>>,
@@ -108,15 +108,6 @@ impl Mesh {
 
     pub fn triangle_count(&self) -> usize {
         self.triangle_count
-    }
-
-    /// Of its arrays.
-    pub fn bytes(&self) -> usize {
-        let attributes = self.attributes.iter().map(Attribute::bytes);
-        let columns = attributes.chain(self.properties.iter().map(|property| &property.bytes[..]));
-        size_of_val(self.vertices.padded())
-            + self.indices().map_or(0, size_of_val)
-            + columns.map(<[u8]>::len).sum::<usize>()
     }
 
     pub fn polygon_of(&self, triangle: u32) -> u32 {

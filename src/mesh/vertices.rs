@@ -10,7 +10,7 @@ use crate::order;
 /// Long loops take a call for each this many numbers, since V8 switches to optimised code only between calls.
 pub(super) const BLOCK: usize = 1 << 14;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Vertices {
     /// x, y, z per vertex, then one spare number so that the last vertex can be loaded as four lanes.
     padded: Vec<f32>,

@@ -7,13 +7,13 @@ use glam::DMat3;
 
 use super::AttributeLog;
 use super::improvement::Improvement;
+use super::scan_copy::{ScanCopy, ScanSearch, ScanTransfer};
 use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
 use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
-use crate::segment::{Brep, Drawing, DrawingBuild, Faces, Figures, PartGraph, Source};
-use crate::task::Task;
+use crate::segment::{Brep, Drawing, DrawingBuild, Faces, Figures, ScanQuestion, Source};
 use crate::topology::{
     Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, SolidBuild, Stars, Topology,
     TopologyBuild, has_round_rim,
@@ -39,12 +39,13 @@ struct Derived {
     solid_members: RefCell<Vec<[u32; 2]>>,
     faces: RefCell<Faces>,
     drawing: Lazy<DrawingBuild, Drawing>,
-    part_graph: Lazy<Option<Task<PartGraph>>, Rc<PartGraph>>,
+    scan_copy: Lazy<ScanTransfer, Rc<dyn ScanCopy>>,
+    /// The copy keeps it.
+    part_graph: Lazy<Option<Box<dyn ScanSearch>>, Vec<u32>>,
 }
 
 pub struct Shape {
-    /// Long work shares it while it lasts.
-    mesh: Rc<Mesh>,
+    mesh: Mesh,
     tree: Tree,
     derived: Derived,
     /// An improved tree's triangles in the order of its leaves, which spares a ray two look-ups. It may be empty.
@@ -71,7 +72,7 @@ impl Shape {
     /// The tree must have been built over this mesh.
     pub fn from_parts(mesh: Mesh, tree: Tree) -> Self {
         Self {
-            mesh: Rc::new(mesh),
+            mesh,
             tree,
             derived: Derived::default(),
             packed: Vec::new(),
@@ -92,10 +93,6 @@ impl Shape {
         &self.mesh
     }
 
-    pub fn shared_mesh(&self) -> Rc<Mesh> {
-        Rc::clone(&self.mesh)
-    }
-
     pub fn tree(&self) -> &Tree {
         &self.tree
     }
@@ -111,7 +108,7 @@ impl Shape {
     pub(super) fn improve(&mut self, budget: &mut Budget) {
         let count = self.mesh.triangle_count();
         let room = count * MAX_BYTES_PER_TRIANGLE;
-        if let Some(tree) = self.improvement.advance(&*self.mesh, budget).filter(|tree| tree.bytes() <= room) {
+        if let Some(tree) = self.improvement.advance(&self.mesh, budget).filter(|tree| tree.bytes() <= room) {
             let packs = self.mesh.can_pack() && tree.bytes() + count * size_of::<PackedTriangle>() <= room;
             let packed = memory::with_capacity(if packs { count } else { 0 }).unwrap_or_default();
             self.successor = Some(Box::new((tree, packed)));
@@ -203,13 +200,20 @@ impl Shape {
         Ok(self.derived.has_round_rim.step(|()| has_round_rim(self.edges()?, creases).map(Some))?.copied())
     }
 
-    pub fn step_toward_part_graph(&self, budget: &mut Budget) -> Result<Option<&Rc<PartGraph>>> {
-        let Some(connectivity) = self.step_toward_connectivity(budget)? else { return Ok(None) };
-        self.derived.part_graph.step(|task| {
-            let (mesh, connectivity) = (self.shared_mesh(), connectivity.clone());
-            let begin = || Task::new(|pace| async move { PartGraph::build(&pace, &mesh, &connectivity).await });
-            Ok(task.get_or_insert_with(begin).step(budget)?.map(Rc::new))
-        })
+    pub fn step_toward_scan_copy(&self, budget: &mut Budget) -> Result<Option<&dyn ScanCopy>> {
+        let copy =
+            self.derived.scan_copy.step(|transfer| transfer.step(&self.mesh, self.tree.bounds().widen(), budget));
+        Ok(copy?.map(|copy| &**copy))
+    }
+
+    /// Returns whether `segment` has all that it needs.
+    pub fn step_toward_part_graph(&self, budget: &mut Budget) -> Result<bool> {
+        let Some(copy) = self.step_toward_scan_copy(budget)? else { return Ok(false) };
+        let graph = self.derived.part_graph.step(|search| match search {
+            Some(search) => search.step(budget),
+            vacant => vacant.insert(copy.ask(&ScanQuestion::Part { include: &[], exclude: &[] }, &[])?).step(budget),
+        });
+        Ok(graph?.is_some())
     }
 
     pub fn stars(&self) -> Result<&Stars> {
@@ -240,15 +244,12 @@ impl Shape {
 
     /// Makes all of the edit or none. Returns whether an attribute has come or gone.
     pub(super) fn edit(&mut self, MeshEdit { positions, attributes, removed }: MeshEdit) -> Result<bool> {
-        if positions.is_none() && attributes.is_empty() && removed.is_empty() {
-            return Ok(false);
-        }
-        own(&mut self.mesh)?.prepare_for(&attributes)?;
+        self.mesh.prepare_for(&attributes)?;
         positions.map_or(Ok(()), |positions| self.move_vertices(positions))?;
-        let (mesh, mut has_others) = (own(&mut self.mesh)?, false);
+        let mut has_others = false;
         let mut swap = |semantic, new| {
-            let old = mesh.swap_attribute(semantic, new);
-            has_others |= self.attribute_log.note(old.as_ref(), mesh.attribute(semantic));
+            let old = self.mesh.swap_attribute(semantic, new);
+            has_others |= self.attribute_log.note(old.as_ref(), self.mesh.attribute(semantic));
         };
         removed.iter().for_each(|&semantic| swap(semantic, None));
         attributes.into_iter().for_each(|new| swap(new.semantic, Some(new)));
@@ -256,27 +257,19 @@ impl Shape {
     }
 
     pub fn move_vertices(&mut self, positions: Coordinates) -> Result<()> {
-        own(&mut self.mesh)?.replace_vertices(Vertices::new(positions)?)?;
+        self.mesh.replace_vertices(Vertices::new(positions)?)?;
         // Vertices join by position, so neighbours may have changed.
         self.derived = Derived::default();
         (self.improvement, self.successor) = (Improvement::default(), None);
         self.revision = self.revision.wrapping_add(1);
         // Without the memory for a new tree, the refitted one is slow but right.
-        if !self.tree.refit(&*self.mesh)
-            && let Ok(tree) = Tree::build(&*self.mesh)
+        if !self.tree.refit(&self.mesh)
+            && let Ok(tree) = Tree::build(&self.mesh)
         {
             (self.tree, self.packed) = (tree, Vec::new());
         }
         Ok(())
     }
-}
-
-/// Work that is under way keeps the mesh as it was.
-fn own(mesh: &mut Rc<Mesh>) -> Result<&mut Mesh> {
-    if Rc::strong_count(mesh) > 1 {
-        memory::check_room_for(mesh.bytes())?;
-    }
-    Ok(Rc::make_mut(mesh))
 }
 
 impl Items for Mesh {

@@ -5,9 +5,11 @@ mod cad;
 mod faces;
 mod grow;
 mod scan;
+mod scan_messages;
 
 pub use brep::{Brep, Circle, Curve, Drawing, DrawingBuild, MeshEdge};
 pub use cad::{FaceKind, Figures, Source};
 pub use faces::Faces;
 pub use grow::Flood;
 pub use scan::PartGraph;
+pub use scan_messages::{PathQuestion, ScanArray, ScanHeader, ScanQuestion};

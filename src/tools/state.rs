@@ -270,8 +270,7 @@ impl State {
         let size = self.controller.size().css;
         match key {
             Key::Escape => {
-                let is_measuring = self.ruler.len() == 1 || self.ruler.iter().any(|end| end.search.is_some());
-                let was_measuring = is_measuring && self.ruler.pop().is_some();
+                let was_measuring = self.cancel_search() || (self.ruler.len() == 1 && self.ruler.pop().is_some());
                 let undoes =
                     was_measuring || self.part.take().is_some() || self.gestures.is_dragging() || self.stroke.is_some();
                 self.gestures.abort();
@@ -319,6 +318,12 @@ impl State {
     pub fn is_busy(&self) -> bool {
         self.part.as_ref().is_some_and(|part| part.search.is_some())
             || self.ruler.iter().any(|end| end.search.is_some())
+    }
+
+    /// Drops a gesture that has yet to be answered, and returns whether there was one.
+    pub fn cancel_search(&mut self) -> bool {
+        self.part.take_if(|part| part.search.is_some()).is_some()
+            | self.ruler.pop_if(|end| end.search.is_some()).is_some()
     }
 
     /// Unlike a click, it waits for nothing.

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::geom::Plane;
 use crate::picture::{Color, HighlightLayer};
 use crate::query::{self, Growth, Hit, Whole};
-use crate::scene::{Revisions, Scene, TriangleSet};
+use crate::scene::{Revisions, Scene, TriangleSet, has_scan_module};
 use crate::work::Budget;
 
 /// All that a set depends on, besides its seed.
@@ -62,7 +62,12 @@ impl Tint {
             Some(Whole::Face) => query::step_toward_face(scene, object, triangle, budget)?.map(|face| face.set),
             Some(Whole::Body) if scene.get(object)?.1.step_toward_topology(budget)?.is_none() => None,
             // The click will need it.
-            None if tool == Tool::Segment && scene.get(object)?.1.step_toward_part_graph(budget)?.is_none() => None,
+            None if tool == Tool::Segment
+                && has_scan_module()
+                && !scene.get(object)?.1.step_toward_part_graph(budget)? =>
+            {
+                None
+            }
             None if tool == Tool::Surface => {
                 // One that has begun elsewhere on the object is likely to come here too.
                 let begin = || Growth::new(scene, object, triangle, options.angle, &options.clip);

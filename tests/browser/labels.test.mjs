@@ -228,6 +228,19 @@ pageTest("the segment tool selects what `segment` gives for its seeds", async (p
   assert.equal(await read(page, () => events.select.length), 4);
 });
 
+pageTest("a click whose code cannot be fetched ends with an error, and the next one tries again", async (page) => {
+  await page.route("**/scans.wasm", (route) => route.abort());
+  await page.evaluate(mountDomes, { tool: "segment" });
+  await page.evaluate(() =>
+    widget.addEventListener("error", ({ detail }) => Object.assign(window, { code: detail.error.code })),
+  );
+  await clickAndWait(page, 41, 101);
+  assert.deepEqual(await read(page, () => [window.code, widget.selection]), ["fetch-failed", []]);
+  await page.unroute("**/scans.wasm");
+  await clickAndWait(page, 41, 101);
+  assert.equal(await read(page, () => widget.selection.length), 1);
+});
+
 pageTest("a corrected part gives back the labels that it had covered", async (page) => {
   await page.evaluate(mountDomes, { tool: "segment", label: 1 });
   await page.evaluate(() => scene.labels.assign([{ object: 0 }], 9));

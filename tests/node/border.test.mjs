@@ -77,7 +77,14 @@ test("a panic in the readers is `internal` too, and the next file loads", () => 
 });
 
 test("no wasm file names a folder of the machine that built it", () => {
-  for (const name of ["raypick.wasm", "readers.wasm", "readers-gltf.wasm", "readers-draco.wasm", "readers-3mf.wasm"]) {
+  for (const name of [
+    "raypick.wasm",
+    "readers.wasm",
+    "readers-gltf.wasm",
+    "readers-draco.wasm",
+    "readers-3mf.wasm",
+    "scans.wasm",
+  ]) {
     const text = readFileSync(join(dist, name), "latin1");
     assert.match(text, /crates.[\w-]+-\d/);
     for (const part of [root, join(homedir(), "."), "registry", ".cargo", ".rustup"].filter((part) => part.length > 5))

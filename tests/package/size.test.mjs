@@ -45,6 +45,12 @@ test("downloads", async (context) => {
     assert.equal(count(stages["with an STL loaded"], pattern), 3);
   });
 
+  await context.test("the code of `segment` comes with its first call", async () => {
+    const before = requests.length;
+    const part = await page.evaluate(() => globalThis.widget.scene.segment([{ object: 0, triangle: 0 }]));
+    assert.deepEqual([part[0].object, requests.findIndex((url) => /scans-.{8}\.wasm/.test(url))], [0, before]);
+  });
+
   const readersIn = (urls) => urls.flatMap((url) => /readers(-gltf|-draco|-3mf)?(?=-.{8}\.wasm)/.exec(url)?.[0] ?? []);
   await context.test("each reader comes once, with the first file that needs it", () => {
     assert.deepEqual(Object.fromEntries(Object.entries(fetchedFor).map(([name, urls]) => [name, readersIn(urls)])), {

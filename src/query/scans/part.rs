@@ -2,18 +2,18 @@
 
 use glam::DMat3;
 
-use super::surface_task::{Surface, SurfaceTask};
+use super::surface_task::{SurfaceTask, is_hidden};
 use crate::error::{Error, Result};
 use crate::memory;
-use crate::scene::{Scene, SetBuilder, TriangleSet};
-use crate::task::Task;
-use crate::work::{Budget, finished};
+use crate::scene::{ScanCopy, Scene, SetBuilder, TriangleSet};
+use crate::segment::ScanQuestion;
+use crate::work::Budget;
 
 pub struct PartSearch {
     include: TriangleSet,
     exclude: TriangleSet,
     /// One for each entry of `include`.
-    tasks: Vec<SurfaceTask<Vec<u32>>>,
+    tasks: Vec<SurfaceTask>,
 }
 
 impl PartSearch {
@@ -32,26 +32,19 @@ impl PartSearch {
     pub fn step(&mut self, scene: &Scene, budget: &mut Budget) -> Result<Option<TriangleSet>> {
         let mut parts = memory::with_capacity(self.tasks.len())?;
         for task in &mut self.tasks {
-            let (object, shape) = (task.object, scene.get(task.object)?.1);
-            let begin = |surface: Surface| {
+            let (object, own) = (task.object, scene.get(task.object)?);
+            let ask = |copy: &dyn ScanCopy, hidden: &[u8]| {
                 let shown = |seeds: &TriangleSet| {
                     let mut seeds = memory::copied(seeds.triangles_of(object))?;
-                    seeds.retain(|&seed| !surface.is_hidden(seed));
+                    seeds.retain(|&seed| !is_hidden(scene, own, seed));
                     Result::Ok(seeds)
                 };
-                let (include, exclude) = (shown(&self.include)?, shown(&self.exclude)?);
-                let graph = finished(shape.step_toward_part_graph(&mut Budget::unlimited()))?.clone();
-                Ok(Task::new(|pace| async move {
-                    if include.is_empty() {
-                        return Ok(include);
-                    }
-                    let is_hidden: &dyn Fn(u32) -> bool = &|triangle| surface.is_hidden(triangle);
-                    let is_hidden = surface.hides_any().then_some(is_hidden);
-                    graph.part(&pace, &surface.mesh, &surface.connectivity, is_hidden, &include, &exclude).await
-                }))
+                copy.ask(
+                    &ScanQuestion::Part { include: &shown(&self.include)?, exclude: &shown(&self.exclude)? },
+                    hidden,
+                )
             };
-            let is_ready = |budget: &mut Budget| Ok(shape.step_toward_part_graph(budget)?.is_some());
-            let Some(part) = task.step(scene, DMat3::IDENTITY, budget, &is_ready, &begin)? else { return Ok(None) };
+            let Some(part) = task.step(scene, DMat3::IDENTITY, budget, &ask)? else { return Ok(None) };
             parts.push((object, part));
         }
         let mut set = SetBuilder::default();

@@ -2,13 +2,13 @@
 
 use glam::DVec3;
 
-use super::surface_task::{Surface, SurfaceTask};
+use super::surface_task::{SurfaceTask, is_hidden};
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::query::ray::hit::Hit;
-use crate::scene::Scene;
-use crate::task::Task;
-use crate::topology::{SurfacePoint, shortest_path};
+use crate::scene::{ScanCopy, Scene};
+use crate::segment::{PathQuestion, ScanQuestion};
+use crate::topology::SurfacePoint;
 use crate::work::Budget;
 
 /// A weight that was rounded for storage may be this far below zero.
@@ -56,7 +56,7 @@ pub struct Path {
 pub struct PathSearch {
     ends: [SurfacePoint; 2],
     /// None for ends on two objects.
-    task: Option<SurfaceTask<Option<Vec<DVec3>>>>,
+    task: Option<SurfaceTask>,
 }
 
 impl PathSearch {
@@ -69,23 +69,18 @@ impl PathSearch {
     pub fn step(&mut self, scene: &Scene, budget: &mut Budget) -> Result<Option<Option<Path>>> {
         let Some(task) = &mut self.task else { return Ok(Some(None)) };
         let (object, shape) = scene.get(task.object)?;
-        let ([from, to], to_world, is_singular) = (self.ends, object.to_world(shape), object.frame.is_none());
-        let begin = |surface: Surface| {
-            Ok(Task::new(|pace| async move {
-                let is_absent =
-                    |end: &SurfacePoint| surface.is_hidden(end.triangle) || !surface.mesh.is_finite(end.triangle);
-                if is_singular || [from, to].iter().any(is_absent) {
-                    return Ok(None);
-                }
-                let is_hidden: &dyn Fn(u32) -> bool = &|triangle| surface.is_hidden(triangle);
-                let is_hidden = surface.hides_any().then_some(is_hidden);
-                shortest_path(&pace, &surface.mesh, &surface.connectivity, to_world.matrix3, is_hidden, from, to).await
-            }))
-        };
-        let Some(found) = task.step(scene, to_world.matrix3, budget, &|_| Ok(true), &begin)? else { return Ok(None) };
-        let Some(stored) = found else { return Ok(Some(None)) };
+        let (triangles, to_world) = (self.ends.map(|end| end.triangle), object.to_world(shape));
+        let is_absent = |&own: &u32| is_hidden(scene, (object, shape), own) || !shape.mesh().is_finite(own);
+        if object.frame.is_none() || triangles.iter().any(is_absent) {
+            return Ok(Some(None));
+        }
+        let question = PathQuestion { linear: to_world.matrix3, weights: self.ends.map(|end| end.weights), triangles };
+        let ask = |copy: &dyn ScanCopy, hidden: &[u8]| copy.ask(&ScanQuestion::Path(&question), hidden);
+        let Some(words) = task.step(scene, to_world.matrix3, budget, &ask)? else { return Ok(None) };
+        let stored =
+            memory::collected(words.as_chunks::<6>().0.iter().map(|&point| bytemuck::cast::<_, DVec3>(point)))?;
         let length = stored.windows(2).map(|pair| (to_world.matrix3 * (pair[1] - pair[0])).length()).sum::<f64>() + 0.0;
         let points = memory::collected(stored.iter().map(|&point| to_world.transform_point3(point) + 0.0))?;
-        Ok(Some(Some(Path { points, length })))
+        Ok(Some((!points.is_empty()).then_some(Path { points, length })))
     }
 }

@@ -84,7 +84,6 @@ impl PartGraph {
         &self,
         pace: &Pace,
         mesh: &Mesh,
-        _connectivity: &Connectivity,
         is_hidden: Option<&dyn Fn(u32) -> bool>,
         include: &[u32],
         exclude: &[u32],
