@@ -1,24 +1,12 @@
 //! The segment tool: a click starts a part, and further clicks correct it.
 
+use super::part::Part;
 use super::{Event, Mode, Modifiers, State};
 use crate::error::Result;
 use crate::memory::TryGrow;
 use crate::query::{Anchor, PartSearch};
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::work::Budget;
-
-pub struct Part {
-    /// Each with whether it is included.
-    pub seeds: Vec<(Anchor, bool)>,
-    pub search: Option<PartSearch>,
-    mode: Mode,
-    /// The option, when it began.
-    pub label: Option<u16>,
-    /// The selection before it, which each correction starts from.
-    before: TriangleSet,
-    /// The scene's count of edits once its labels were assigned.
-    pub assigned_at: Option<u32>,
-}
 
 impl State {
     /// The part that Shift and Alt correct.
