@@ -6,6 +6,7 @@ import { parseColor } from "./colors.js";
 import { invalid } from "./errors.js";
 import { setEntry } from "./names.js";
 import { escapeText } from "./text.js";
+import type { Primitive } from "./types.js";
 import type {
   AnchorRecord,
   FilterRecord,
@@ -18,7 +19,10 @@ import type {
 } from "./wasm/core.js";
 
 export const SIDES: readonly Side[] = ["both", "front", "back"];
+export const PRIMITIVES: readonly Primitive[] = ["triangles", "lines", "points"];
 const MAX_PLANES = 6;
+/** Every GPU that WebGL2 runs on draws points this large. */
+const MAX_SIZE = 64;
 /** The count that stands for all of an object's triangles. */
 const WHOLE = 2 ** 32 - 1;
 /** Far beyond any screen, and small enough that squaring keeps sub-pixel precision. */
@@ -72,7 +76,21 @@ function share(value: unknown, name: string): number {
   return value;
 }
 
-export const state = ({ name, transform, visible, pickable, color, opacity, side }: Fields): StateRecord => ({
+function pixelSize(value: unknown, name: string): number {
+  if (typeof value === "number" && value > 0 && value <= MAX_SIZE) return value;
+  throw check.wrong(name, `a number of pixels above 0, up to ${MAX_SIZE}`, value);
+}
+
+export const primitive = ({ primitive = "triangles" }: Fields): Primitive =>
+  check.choice(primitive, "primitive", PRIMITIVES);
+
+/** A caller's mesh of triangles may have a `size` of its own, which means something else. */
+export const meshState = (fields: Fields): StateRecord => state(fields, primitive(fields) !== "triangles");
+
+export const state = (
+  { name, transform, visible, pickable, color, opacity, side, size }: Fields,
+  hasSize = true,
+): StateRecord => ({
   name: name === undefined ? undefined : escapeText(check.text(name, "name")),
   transform: transform === undefined ? undefined : check.numbers(transform, "transform", 16),
   visible: check.optional(visible, "visible", check.flag),
@@ -80,6 +98,7 @@ export const state = ({ name, transform, visible, pickable, color, opacity, side
   color: color === undefined ? undefined : { rgba: parseColor(color, "color"), css: escapeText(color as string) },
   opacity: check.optional(opacity, "opacity", share),
   side: side === undefined ? undefined : check.choice(side, "side", SIDES),
+  size: hasSize ? check.optional(size, "size", pixelSize) : undefined,
   clip: undefined,
   clipIntersection: undefined,
 });

@@ -5,12 +5,12 @@ import { invalid } from "./errors.js";
 import type * as types from "./types.js";
 
 const FILTER = "side clip cap cutouts objects";
-const RAY = `${FILTER} near far` as const;
+const RAY = `${FILTER} near far threshold` as const;
 const PICK = `${FILTER} radius snap snapTo` as const;
 const SELECT = `${FILTER} through contained whole` as const;
-const STATE = "name transform visible pickable color opacity side";
-const MESH = `${STATE} positions indices faces colors triangleColors normals uvs texture` as const;
-const LOAD = "format files fetch textures sides unit signal onProgress onWarning";
+const STATE = "name transform visible pickable color opacity side size";
+const MESH = `${STATE} primitive positions indices faces colors triangleColors normals uvs texture` as const;
+const LOAD = "format files fetch textures sides unit primitives signal onProgress onWarning";
 const WIDGET =
   "tool mode controls through whole contained label along snap angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
 /** Those of `fit`, `init` and `link`. */
@@ -86,8 +86,7 @@ export function optionsOf(names: string) {
 function recordOf(names: string) {
   const own = names.split(" ");
   return checker((name, fields, label) => {
-    // A mesh may well have a size, which is one letter from "side".
-    if (own.includes(name) || shared.has(name) || name === "size") return true;
+    if (own.includes(name) || shared.has(name)) return true;
     const alike = own.filter((other) => editDistance(name, other) * 3 <= other.length);
     if (alike[0] && !alike.some((other) => other in fields) && !isPassedOn(name, fields))
       throw misspelt(label, name, alike[0]);

@@ -1,9 +1,9 @@
 // Turns the core's records into the results that callers get.
 
-import { SIDES } from "./arguments.js";
+import { PRIMITIVES, SIDES } from "./arguments.js";
 import { vectorAt } from "./block.js";
 import { readTexts } from "./text.js";
-import type { ObjectInfo, TriangleSet } from "./types.js";
+import type { ObjectInfo, Primitive, TriangleSet } from "./types.js";
 import type { ObjectTable, SceneCore, SetRecord } from "./wasm/core.js";
 
 /** Few enough that a table fits in the room that a full memory has left. */
@@ -52,6 +52,7 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       id,
       name: names[row] as string,
       color: cssColors[row] || `#${(table.colors[row] as number).toString(16).padStart(6, "0")}`,
+      primitive: PRIMITIVES[table.primitives[row] as number] as Primitive,
       triangles: table.triangles[row] as number,
       visible: table.visible[row] !== 0,
       pickable: table.pickable[row] !== 0,
@@ -61,6 +62,7 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       transform,
       groups: table.groups[row] ? readGroups(core, id) : [],
       properties: table.properties[row] ? readTexts(core.properties(id).names) : [],
+      ...(table.primitives[row] ? { size: table.sizes[row] } : undefined),
       ...(table.nodes[row] ? { node: table.nodes[row] - 1 } : undefined),
       ...(material && { material }),
     };

@@ -4,6 +4,7 @@ import { TableReader } from "./brep.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
 import { invalid, messageOf, RaypickError } from "./errors.js";
+import { readGeometry } from "./geometry.js";
 import { readPath, runJob } from "./jobs.js";
 import { SceneLabels } from "./labels.js";
 import * as names from "./names.js";
@@ -60,13 +61,13 @@ export class Scene {
   add(mesh: MeshData & Partial<ObjectState>): number {
     this.#store.requireLive();
     const fields = names.mesh(mesh, "mesh");
-    const state = args.state(fields);
+    const state = args.meshState(fields);
     return withTexture(this.#store, checkTexture(fields.texture, fields), () =>
       this.#withUpload(fields, true, (core, upload) => core.add(upload, state)),
     );
   }
 
-  /** Another placement of an object's geometry, sharing its memory. Of its state it takes over only the colour. */
+  /** Another placement of an object's geometry, sharing its memory. Of its state it takes over only the colour and the size. */
   instance(object: number, state?: Partial<ObjectState>): number {
     this.#store.requireLive();
     const source = check.index(object, "object");
@@ -147,16 +148,10 @@ export class Scene {
     return this.#store.ask(readNodes);
   }
 
-  /** A copy, in object space. */
-  geometry(object: number): { positions: Float64Array; indices: Uint32Array } {
+  /** A copy, in object space. Lines have two indices each, and points none. `colors` are there where the vertices have some. */
+  geometry(object: number): { positions: Float64Array; indices: Uint32Array; colors?: Uint8Array } {
     this.#store.requireLive();
-    const id = check.index(object, "object");
-    const { triangles, vertices } = this.#store.ask((core) => core.object(id));
-    const positions = check.allocate(Float64Array, (vertices[0] as number) * 3);
-    const indices = check.allocate(Uint32Array, (triangles[0] as number) * 3);
-    const isIndexed = this.#store.ask((core) => core.copy_geometry(id, positions, indices));
-    if (!isIndexed) for (let at = 0; at < indices.length; at++) indices[at] = at;
-    return { positions, indices };
+    return readGeometry(this.#store, check.index(object, "object"));
   }
 
   /** A copy of one of `ObjectInfo.properties`, in a typed array of the file's own type. */

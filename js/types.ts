@@ -30,6 +30,12 @@ export interface Ray {
   readonly direction: ArrayLike<number>;
 }
 
+/**
+ * What an object is made of. One numbering serves all three: among points or lines, "triangle" means the point or the
+ * segment, and a hit's `vertices` are [i, i, i] or [a, b, b].
+ */
+export type Primitive = "triangles" | "lines" | "points";
+
 /** A triangle of an object. A `Hit` is one. */
 export interface Seed {
   readonly object: number;
@@ -150,6 +156,8 @@ export interface RayOptions extends Filter {
   near?: number;
   /** An inclusive world distance. Default Infinity. */
   far?: number;
+  /** A ray meets the points and lines that lie within this world distance of it. Default 0: it meets none. */
+  threshold?: number;
 }
 
 /** Lengths are drawing-buffer pixels on a `Scene` and CSS pixels on a `Widget`. */
@@ -194,11 +202,15 @@ export interface ObjectState {
   opacity?: number;
   /** The side that is drawn and hit. Default "both". */
   side?: "both" | "front" | "back";
+  /** A point's diameter or a line's width, up to 64: CSS pixels in a widget, drawing-buffer pixels for `Scene.pick` and `select`. Default 3. */
+  size?: number;
 }
 
 /** What `Scene.object` gives, and a row of `Scene.objects`. */
 export interface ObjectInfo extends Readonly<ObjectState> {
   readonly id: number;
+  readonly primitive: Primitive;
+  /** Or segments, or points. */
   readonly triangles: number;
   /** A world-space box that holds the object. */
   readonly bounds: readonly [min: Vec3, max: Vec3];
@@ -206,7 +218,7 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly node?: number;
   /** Named triangle ranges: OBJ objects and groups, the solids of an STL, PrusaSlicer's parts. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
-  /** The names of the file's other scalar columns, such as a PLY's `label` or `quality`, for `Scene.property`. */
+  /** The names of the file's other scalar columns, such as a PLY's `label` or a LAS file's `classification`, for `Scene.property`. */
   readonly properties: readonly string[];
   /** Where the file gives the whole object one material. `extras` are a glTF's, as plain data. */
   readonly material?: { readonly name: string; readonly extras?: unknown };
@@ -225,6 +237,8 @@ export interface SceneNode {
 }
 
 export interface MeshData {
+  /** Default "triangles". Lines take two indices or vertices a segment, and points no indices. */
+  primitive?: Primitive;
   /** x, y, z per vertex. Give doubles for georeferenced data. Copied, never changed. */
   positions: ArrayLike<number>;
   /** Without indices, every three vertices make a triangle. */
@@ -251,7 +265,12 @@ export interface LoadProgress {
 
 export interface LoadOptions {
   /** Needed only where the content does not tell. */
-  format?: "stl" | "obj" | "ply" | "gltf" | "3mf";
+  format?: "stl" | "obj" | "ply" | "gltf" | "3mf" | "las" | "xyz";
+  /**
+   * By default a file gives its triangles, and its lines and points only if it has no triangle, so that stored ids hold.
+   * "all" adds them after the objects of triangles.
+   */
+  primitives?: "all";
   /** Files that the model refers to, by relative path. Others are fetched beside the model's URL, and only from its origin. */
   files?: Record<string, Blob | BufferSource>;
   /** Used for the model and for every file that it refers to, which may then be on any http(s) origin. It runs on the calling thread. */

@@ -1,6 +1,6 @@
 // A caller's mesh arrays as the slices of bytes that src/bindings/upload.rs takes.
 
-import { copyIndices } from "./arguments.js";
+import { copyIndices, primitive } from "./arguments.js";
 import type { Fields } from "./check.js";
 import * as check from "./check.js";
 import { invalid } from "./errors.js";
@@ -29,7 +29,9 @@ export interface Sink {
 
 /** The arrays among a caller's fields, each read once. */
 export const meshFields = (fields: Fields): Fields =>
-  Object.fromEntries(["positions", "indices", ...Object.keys(ALL_ATTRIBUTES)].map((name) => [name, fields[name]]));
+  Object.fromEntries(
+    ["primitive", "positions", "indices", ...Object.keys(ALL_ATTRIBUTES)].map((name) => [name, fields[name]]),
+  );
 
 /** What `update` is to do to a mesh: the arrays to send, and the attributes that null removes. Undefined for nothing. */
 export function meshEdit(change: Fields): { arrays: Fields; removed: Semantic[] } | undefined {
@@ -57,6 +59,8 @@ type Convert<T> = (from: ArrayLike<unknown>, name: string, to: T, start: number,
 /** Yields after each slice, so that a caller can let other tasks run. The bytes are valid only during `append`. */
 export function* writeMesh(sink: Sink, mesh: Fields, needsPositions = true): Generator<void> {
   const { positions, indices } = mesh;
+  const kind = primitive(mesh);
+  if (kind !== "triangles") sink.begin(kind, 0, undefined);
   if (check.kindOf(positions) === "Float32Array") {
     yield* write(sink, "singles", positions, "positions", Float32Array, copyNumbers);
   } else if (needsPositions || positions !== undefined) {

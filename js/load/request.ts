@@ -61,7 +61,7 @@ function checkInput(source: unknown): LoadRequest["input"] {
     throw check.wrong("source", "a URL, a Blob, bytes or an object with positions", source);
   }
   const mesh = meshFields(names.mesh(source, "source"));
-  return { state: args.state(source as Fields), mesh, texture: checkTexture((source as Fields).texture, mesh) };
+  return { state: args.meshState(source as Fields), mesh, texture: checkTexture((source as Fields).texture, mesh) };
 }
 
 /** As with an event listener, what a callback throws is reported and stops nothing. */

@@ -181,10 +181,11 @@ impl Receiver {
         Ok(())
     }
 
-    fn end_mesh(&mut self, Summary { origin, bounds: [min, max], all_finite }: Summary) -> Result<()> {
+    fn end_mesh(&mut self, Summary { origin, bounds: [min, max], all_finite, primitive }: Summary) -> Result<()> {
         let vertices = Vertices::from_offsets(take(&mut self.positions), origin, all_finite != 0)?;
+        let (primitive, indices) = (checked::cast(primitive as u8), self.indices.take());
         let mut mesh =
-            Mesh::from_parts(vertices, self.indices.take(), take(&mut self.attributes), take(&mut self.groups))?;
+            Mesh::from_parts(primitive, vertices, indices, take(&mut self.attributes), take(&mut self.groups))?;
         mesh.properties = take(&mut self.properties);
         let bounds = Aabb { min: min.into(), max: max.into() };
         let tree = Tree::from_parts(take(&mut self.nodes), take(&mut self.order), bounds);

@@ -82,7 +82,8 @@ impl Stream<'_> {
         self.section(Content::Nodes, tree.nodes());
         self.section(Content::Order, tree.order());
         let bounds = [tree.bounds().min.into(), tree.bounds().max.into()];
-        let summary = Summary { origin: vertices.origin, bounds, all_finite: vertices.all_finite.into() };
+        let (all_finite, primitive) = (vertices.all_finite.into(), mesh.primitive() as u32);
+        let summary = Summary { origin: vertices.origin, bounds, all_finite, primitive };
         self.section(Content::Summary, &[summary]);
         Ok(())
     }

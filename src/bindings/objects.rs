@@ -33,6 +33,9 @@ record! {
         opacities: Numbers,
         /// Both, front, back.
         sides: Uint32Array,
+        sizes: Numbers,
+        /// Triangles, lines, points.
+        primitives: Uint32Array,
         triangles: Uint32Array,
         vertices: Uint32Array,
         groups: Uint32Array,
@@ -107,6 +110,8 @@ fn table(rows: &[(&Object, &Shape)], parts: &Parts) -> Result<ObjectTable> {
         pickable: of_object(|object| object.pickable.into())?,
         opacities: memory::collected(rows.iter().map(|row| row.0.opacity))?,
         sides: of_object(|object| object.side as u32)?,
+        sizes: memory::collected(rows.iter().map(|row| row.0.size))?,
+        primitives: of_shape(|shape| shape.mesh().primitive() as usize)?,
         triangles: of_shape(|shape| shape.mesh().triangle_count())?,
         vertices: of_shape(|shape| shape.mesh().vertices().count())?,
         groups: of_shape(|shape| shape.mesh().groups().len())?,

@@ -53,6 +53,7 @@ record! {
         color: Option<ColorRecord>,
         opacity: Option<f64>,
         side: Option<Side>,
+        size: Option<f64>,
         /// Only for a link: the object's own planes in the world, four numbers each, up to 12. An empty list is none.
         clip: Option<Numbers>,
         /// Only what all of those planes would cut away is cut away.
@@ -82,6 +83,7 @@ impl StateRecord {
             color: color.transpose()?,
             opacity: self.opacity(),
             side: self.side().map(Into::into),
+            size: self.size(),
             clip: self.clip().map(|numbers| Change::own_planes(planes(&numbers))).transpose()?,
             clip_is_union: self.clipIntersection(),
             ..Change::default()

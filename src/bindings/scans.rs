@@ -10,7 +10,7 @@ use super::transfer::{append, array};
 use crate::error::Result;
 use crate::geom::Bounds;
 use crate::memory;
-use crate::mesh::{Attribute, Mesh, Vertices};
+use crate::mesh::{Attribute, Mesh, Primitive, Vertices};
 use crate::segment::{PartGraph, PathQuestion, ScanArray, ScanHeader};
 use crate::task::{Pace, Task};
 use crate::topology::{Connectivity, ConnectivityBuild, SurfacePoint, shortest_path};
@@ -113,7 +113,7 @@ impl MeshCopy {
         let vertices = Vertices::from_offsets(std::mem::take(&mut self.positions), origin, all_finite != 0)?;
         let indices = Some(std::mem::take(&mut self.indices)).filter(|indices| !indices.is_empty());
         let hidden = Some(std::mem::take(&mut self.hidden)).filter(|flags| !flags.is_empty()).map(Attribute::hidden);
-        let mesh = Mesh::from_parts(vertices, indices, hidden.into_iter().collect(), Vec::new())?;
+        let mesh = Mesh::from_parts(Primitive::Triangles, vertices, indices, hidden.into_iter().collect(), Vec::new())?;
         let surface = Rc::new(Surface { mesh, bounds: Bounds { min, max } });
         let shared = Shared { surface, connectivity: Lazy::default(), graph: Lazy::default() };
         Ok(self.shared.get_or_init(|| Rc::new(shared)).clone())

@@ -12,6 +12,7 @@ use super::transfer::array;
 use super::upload::MeshUpload;
 use crate::error::Result;
 use crate::memory;
+use crate::mesh::{Domain, Semantic};
 use crate::query::{Filter, Hit};
 use crate::scene::{Scene, Shape};
 
@@ -73,7 +74,15 @@ impl SceneCore {
         self.scene.borrow_mut().remove(object)
     }
 
-    /// Fills arrays of the lengths that `object` gives. Returns false, and leaves `indices`, where the mesh has none.
+    /// Of its vertices, where it has them.
+    pub fn vertex_colors(&self, object: u32) -> Result<Option<Uint8Array>> {
+        let scene = self.scene.borrow();
+        let colors = scene.get(object)?.1.mesh().attribute(Semantic::Color);
+        Ok(colors.filter(|colors| colors.domain == Domain::Vertex).map(|colors| colors.bytes().into()))
+    }
+
+    /// Fills arrays of the lengths that `object` gives, with three indices for a segment too. Returns false, and leaves
+    /// `indices`, where the mesh has none.
     pub fn copy_geometry(&self, object: u32, positions: &Float64Array, indices: &Uint32Array) -> Result<bool> {
         let scene = self.scene.borrow();
         let mesh = scene.get(object)?.1.mesh();

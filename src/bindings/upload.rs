@@ -7,7 +7,7 @@ use super::transfer::append;
 use super::typed::{enumeration, record};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
-use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshSource, Values};
+use crate::mesh::{self, Attribute, Coordinates, Descriptor, MeshSource, Primitive, Values};
 
 #[derive(Clone, Copy, Default)]
 enum Target {
@@ -16,10 +16,16 @@ enum Target {
     Doubles,
     Indices,
     Attribute,
+    /// These two have no numbers. They say what the mesh is made of.
+    Lines,
+    Points,
 }
 
 enumeration! {
-    MeshArray for Target { Singles = "singles", Doubles = "doubles", Indices = "indices", Attribute = "attribute", }
+    MeshArray for Target {
+        Singles = "singles", Doubles = "doubles", Indices = "indices", Attribute = "attribute",
+        Lines = "lines", Points = "points",
+    }
 }
 enumeration! { Semantic for mesh::Semantic {
     Color = "color", Polygon = "polygon", TriangleColor = "triangle-color",
@@ -63,6 +69,8 @@ impl MeshUpload {
             Target::Singles => source.positions = Coordinates::Single(memory::with_capacity(count.saturating_add(1))?),
             Target::Doubles => source.positions = Coordinates::Double(memory::with_capacity(count)?),
             Target::Indices => source.indices = Some(memory::with_capacity(count)?),
+            Target::Lines => source.primitive = Primitive::Lines,
+            Target::Points => source.primitive = Primitive::Points,
             Target::Attribute => {
                 let given = descriptor.expect("an attribute has a descriptor");
                 let descriptor = Descriptor {
@@ -82,6 +90,7 @@ impl MeshUpload {
         match (self.target, &mut source.positions) {
             (Target::Singles | Target::Doubles, Coordinates::Single(values)) => append(values, bytes),
             (Target::Singles | Target::Doubles, Coordinates::Double(values)) => append(values, bytes),
+            (Target::Lines | Target::Points, _) => Ok(()),
             (Target::Indices, _) => append(source.indices.get_or_insert_default(), bytes),
             (Target::Attribute, _) => match &mut source.attributes.last_mut().expect("it was begun").values {
                 Values::U8(values) => append(values, bytes),

@@ -28,14 +28,16 @@ pub struct Corners<'a> {
     padded: &'a [f32],
     indices: Option<&'a [[u32; 3]]>,
     triangles: u32,
+    /// Without indices, from one corner's vertex to the next: 1, or 0 for points.
+    step: u32,
 }
 
 impl<'a> Corners<'a> {
     /// # Safety
-    /// Each index, or without indices each number below 3 times `triangles`, is one of the vertices in `padded`.
+    /// Each index, or without indices each number below 2 `step` + 1 times `triangles`, is one of the vertices in `padded`.
     #[inline]
-    pub(super) unsafe fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>, triangles: u32) -> Self {
-        Self { padded, indices, triangles }
+    pub(super) unsafe fn new(padded: &'a [f32], indices: Option<&'a [[u32; 3]]>, triangles: u32, step: u32) -> Self {
+        Self { padded, indices, triangles, step }
     }
 
     #[inline]
@@ -44,7 +46,8 @@ impl<'a> Corners<'a> {
             Some(indices) => indices[triangle as usize],
             None => {
                 assert!(triangle < self.triangles);
-                [triangle * 3, triangle * 3 + 1, triangle * 3 + 2]
+                let first = triangle * (2 * self.step + 1);
+                [first, first + self.step, first + 2 * self.step]
             }
         }
     }

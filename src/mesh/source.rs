@@ -1,6 +1,8 @@
 //! A mesh's arrays as a caller or a file gives them, before validation.
 
-use super::{Attribute, Property, Semantic};
+use glam::DVec3;
+
+use super::{Attribute, Primitive, Property, Semantic};
 
 /// x, y, z per vertex.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +31,11 @@ pub struct Group {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MeshSource {
+    pub primitive: Primitive,
     pub positions: Coordinates,
-    /// Without indices, every three vertices make a triangle.
+    /// Is added to every position. With it, a reader of far coordinates needs no array of doubles.
+    pub origin: DVec3,
+    /// Three for a triangle, two for a segment, and none for points. Without them, the vertices are taken in order.
     pub indices: Option<Vec<u32>>,
     pub attributes: Vec<Attribute>,
     pub groups: Vec<Group>,
@@ -39,11 +44,12 @@ pub struct MeshSource {
 
 impl MeshSource {
     pub fn triangle_count(&self) -> usize {
-        match (&self.indices, &self.positions) {
-            (Some(indices), _) => indices.len() / 3,
-            (None, Coordinates::Single(values)) => values.len() / 9,
-            (None, Coordinates::Double(values)) => values.len() / 9,
-        }
+        let corners = match (&self.indices, &self.positions) {
+            (Some(indices), _) => indices.len(),
+            (None, Coordinates::Single(values)) => values.len() / 3,
+            (None, Coordinates::Double(values)) => values.len() / 3,
+        };
+        corners / self.primitive.corners()
     }
 }
 

@@ -2,9 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec4};
 
+use super::primitive::segment_triples;
 use super::vertices::BLOCK;
 use super::{
-    Attribute, Corners, Domain, Group, MeshSource, PackedTriangle, Property, Semantic, Values, Vertices, find_attribute,
+    Attribute, Corners, Domain, Group, MeshSource, PackedTriangle, Primitive, Property, Semantic, Values, Vertices,
+    find_attribute,
 };
 use crate::error::{Code, Error, Result};
 use crate::memory::TryGrow;
@@ -14,6 +16,7 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 
 #[derive(Debug)]
 pub struct Mesh {
+    primitive: Primitive,
     vertices: Vertices,
     indices: Option<Vec<u32>>,
     attributes: Vec<Attribute>,
@@ -26,38 +29,40 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(source: MeshSource) -> Result<Self> {
-        let MeshSource { positions, indices, attributes, groups, properties } = source;
-        Ok(Self { properties, ..Self::from_parts(Vertices::new(positions)?, indices, attributes, groups)? })
+        let MeshSource { primitive, positions, origin, mut indices, attributes, groups, properties } = source;
+        let mut vertices = Vertices::new(positions)?;
+        vertices.origin += origin;
+        primitive.check_count(indices.as_deref(), vertices.count())?;
+        if primitive == Primitive::Lines {
+            // Here, so that a fault is named by the caller's place in the array.
+            check_indices(indices.as_deref().unwrap_or_default(), vertices.count())?;
+            indices = Some(segment_triples(indices.as_deref(), vertices.count())?);
+        }
+        Ok(Self { properties, ..Self::from_parts(primitive, vertices, indices, attributes, groups)? })
     }
 
+    /// Lines have three indices each here.
     pub fn from_parts(
+        primitive: Primitive,
         vertices: Vertices,
         indices: Option<Vec<u32>>,
         attributes: Vec<Attribute>,
         groups: Vec<Group>,
     ) -> Result<Self> {
-        check_indices(indices.as_deref().unwrap_or_default(), vertices.count())?;
-        let (vertex_count, triangle_count) =
-            (vertices.count(), indices.as_ref().map_or(vertices.count(), Vec::len) / 3);
-        let fault = match &indices {
-            Some(indices) if indices.len() % 3 != 0 => {
-                Some(format!("indices has {} numbers, which is not a multiple of 3", indices.len()))
-            }
-            None if vertex_count % 3 != 0 => Some(format!(
-                "positions has {} numbers for {vertex_count} vertices; without indices, that must be a multiple of 3",
-                vertex_count * 3
-            )),
-            _ => attributes.iter().find_map(|attribute| attribute.fault(vertex_count, triangle_count)),
-        };
-        if let Some(fault) = fault {
+        let vertex_count = vertices.count();
+        check_indices(indices.as_deref().unwrap_or_default(), vertex_count)?;
+        let triangle_count = indices.as_ref().map_or(vertex_count / primitive.corners(), |indices| indices.len() / 3);
+        assert!(primitive != Primitive::Lines || indices.is_some());
+        if let Some(fault) = attributes.iter().find_map(|attribute| attribute.fault(vertex_count, triangle_count)) {
             return Err(Error::invalid(fault));
         }
         if triangle_count > MAX_TRIANGLES {
-            let message = format!("the mesh has {triangle_count} triangles; the limit is {MAX_TRIANGLES}");
+            let message = format!("the mesh has {triangle_count} {}; the limit is {MAX_TRIANGLES}", primitive.plural());
             return Err(Error::new(Code::TooLarge, message));
         }
         let hidden_count = hidden_flags(&attributes).iter().filter(|&&flag| flag != 0).count();
-        Ok(Self { vertices, indices, attributes, groups, properties: Vec::new(), triangle_count, hidden_count })
+        let properties = Vec::new();
+        Ok(Self { primitive, vertices, indices, attributes, groups, properties, triangle_count, hidden_count })
     }
 
     pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<()> {
@@ -84,6 +89,11 @@ impl Mesh {
             self.attributes.push(new);
         }
         old
+    }
+
+    #[inline]
+    pub fn primitive(&self) -> Primitive {
+        self.primitive
     }
 
     pub fn vertices(&self) -> &Vertices {
@@ -163,8 +173,9 @@ impl Mesh {
     #[inline]
     pub fn fetcher(&self) -> Corners<'_> {
         let indices = self.indices.as_ref().map(|indices| indices.as_chunks().0);
+        let step = u32::from(self.primitive != Primitive::Points);
         // SAFETY: `from_parts` has checked the indices and counted the triangles, and `replace_vertices` keeps the number of vertices.
-        unsafe { Corners::new(self.vertices.padded(), indices, self.triangle_count as u32) }
+        unsafe { Corners::new(self.vertices.padded(), indices, self.triangle_count as u32, step) }
     }
 
     /// Whether `PackedTriangle` holds its vertex numbers, and would spare a look-up.

@@ -45,6 +45,7 @@ pub struct Change {
     pub color: Option<ObjectColor>,
     pub opacity: Option<f64>,
     pub side: Option<Side>,
+    pub size: Option<f64>,
     /// With their images bound. `asset::AssetImport` gives those of a placement.
     pub materials: Option<Materials>,
     /// The object's own planes, in the world. An empty list takes them away.
@@ -67,6 +68,11 @@ impl Change {
     /// Whether other points of the world may be on the object afterwards.
     pub(super) fn moves_or_clips(&self) -> bool {
         self.transform.is_some() || self.clip.is_some() || self.clip_is_union.is_some()
+    }
+
+    pub(super) fn restyles(&self) -> bool {
+        let Self { color, opacity, side, size, clip, .. } = self;
+        color.is_some() || opacity.is_some() || side.is_some() || size.is_some() || clip.is_some()
     }
 
     pub fn affine(matrix: DMat4) -> Result<DAffine3> {
@@ -103,6 +109,8 @@ pub struct Object {
     pub name: String,
     pub color: ObjectColor,
     pub opacity: f64,
+    /// A point's diameter or a line's width, in pixels.
+    pub size: f64,
     /// The side that is drawn and hit.
     pub side: Side,
     /// Its materials' `HostRules` say which side of each triangle is hit.
@@ -127,6 +135,7 @@ impl Object {
             name: String::new(),
             color: ObjectColor::usual_for(shape),
             opacity: 1.0,
+            size: 3.0,
             side: Side::Both,
             sides_differ: false,
             materials: None,
@@ -142,6 +151,7 @@ impl Object {
         self.visible = change.visible.unwrap_or(self.visible);
         self.pickable = change.pickable.unwrap_or(self.pickable);
         self.opacity = change.opacity.unwrap_or(self.opacity);
+        self.size = change.size.unwrap_or(self.size);
         self.side = change.side.unwrap_or(self.side);
         self.materials = change.materials.or(self.materials.take());
         if let Some(name) = change.name {

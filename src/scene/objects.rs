@@ -140,11 +140,12 @@ impl Scene {
         Ok(self.push(shape_slot, state))
     }
 
-    /// Of the other object's state, it takes over only the colour and the materials.
+    /// Of the other object's state, it takes over only the colour, the size and the materials.
     pub fn instance(&mut self, of: u32, mut state: Change) -> Result<u32> {
         let (slot, shape_slot) = self.find(of)?;
         self.reserve(1, 0)?;
         state.color.get_or_insert_with(|| self.objects[slot].color.clone());
+        state.size.get_or_insert(self.objects[slot].size);
         state.materials = self.objects[slot].materials.clone();
         Ok(self.push(shape_slot, state))
     }
@@ -207,8 +208,7 @@ impl Scene {
         raise(&mut self.revisions.structure, change.visible == Some(!was_visible));
         raise(&mut self.revisions.transforms, moved);
         raise(&mut self.revisions.vertices, reshaped);
-        let is_restyled =
-            change.color.is_some() || change.opacity.is_some() || change.side.is_some() || change.clip.is_some();
+        let is_restyled = change.restyles();
         raise(&mut self.revisions.looks, is_restyled);
         if moved || reshaped || is_restyled {
             self.journal.note(slot);
