@@ -18,12 +18,11 @@ const crosses = ([ax, ay, bx, by], p, q) =>
   side(ax, ay, bx, by, p.x, p.y) * side(ax, ay, bx, by, q.x, q.y) <= 0 &&
   side(p.x, p.y, q.x, q.y, ax, ay) * side(p.x, p.y, q.x, q.y, bx, by) <= 0;
 
-/** `lasso` is in NDC. Returns triangles in the peer's own numbering. */
-export function peerLasso(tree, camera, lasso, through) {
+/** The test of boxes, and the edges that it leaves at each depth. */
+function lassoWalk(camera, lasso) {
   const toScreen = new THREE.Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
   const all = lasso.map((point, place) => [...point, ...lasso[(place + 1) % lasso.length]]);
-  const [edgesAt, chosen, ray] = [[], [], new THREE.Ray(camera.position)];
-  const [point, a, b, c] = Array.from({ length: 4 }, () => new THREE.Vector3());
+  const [edgesAt, point] = [[], new THREE.Vector3()];
 
   function intersectsBounds({ min, max }, _isLeaf, _score, depth) {
     let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
@@ -44,6 +43,33 @@ export function peerLasso(tree, camera, lasso, through) {
       return INTERSECTED;
     return holds(edges, left, low) ? CONTAINED : NOT_INTERSECTED;
   }
+
+  return { toScreen, edgesAt, intersectsBounds };
+}
+
+/** As `peerLasso`, in a `PointsBVH`. */
+export function peerPointLasso(tree, camera, lasso) {
+  const { toScreen, edgesAt, intersectsBounds } = lassoWalk(camera, lasso);
+  const [{ index, attributes }, chosen, point] = [tree.geometry, [], new THREE.Vector3()];
+  tree.shapecast({
+    intersectsBounds,
+    intersectsRange(offset, count, contained, depth) {
+      for (let place = offset; place < offset + count; place++) {
+        const vertex = index.array[place];
+        if (!contained) point.fromBufferAttribute(attributes.position, vertex).applyMatrix4(toScreen);
+        if (contained || holds(edgesAt[depth], point.x, point.y)) chosen.push(vertex);
+      }
+      return false;
+    },
+  });
+  return chosen;
+}
+
+/** `lasso` is in NDC. Returns triangles in the peer's own numbering. */
+export function peerLasso(tree, camera, lasso, through) {
+  const { toScreen, edgesAt, intersectsBounds } = lassoWalk(camera, lasso);
+  const [chosen, ray] = [[], new THREE.Ray(camera.position)];
+  const [a, b, c] = Array.from({ length: 3 }, () => new THREE.Vector3());
 
   function overlaps(triangle, edges) {
     a.copy(triangle.a).applyMatrix4(toScreen);

@@ -13,6 +13,7 @@ import { path } from "./jobs/path.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
 import { segment } from "./jobs/segment.mjs";
 import { lasso, tools } from "./jobs/select.mjs";
+import { thin } from "./jobs/thin.mjs";
 import { topology } from "./jobs/topology.mjs";
 
 export const JOBS = {
@@ -23,6 +24,7 @@ export const JOBS = {
   refit,
   lasso,
   tools,
+  thin,
   faces,
   segment,
   path,

@@ -167,11 +167,13 @@ export class Scene {
     const fields = names.rayOptions(options);
     const near = nearOf(fields);
     const far = farOf(fields);
+    const threshold = thresholdOf(fields);
     const filter = args.filter(fields);
     sendRay(ray);
     const core = store.filtered(filter);
     try {
-      return core.raycast(near, far) ? receiveHit() : null;
+      const isHit = threshold > 0 ? core.raycast_within(near, far, threshold) : core.raycast(near, far);
+      return isHit ? receiveHit() : null;
     } catch (thrown) {
       throw store.guard.errorFor(thrown);
     }
@@ -183,11 +185,12 @@ export class Scene {
     const fields = names.rayOptions(options);
     const near = nearOf(fields);
     const far = farOf(fields);
+    const threshold = thresholdOf(fields);
     const filter = args.filter(fields);
     sendRay(ray);
     const core = this.#store.filtered(filter);
     try {
-      return receiveHits(core.raycast_all(near, far), core);
+      return receiveHits(core.raycast_all(near, far, threshold), core);
     } catch (thrown) {
       throw this.#store.guard.errorFor(thrown);
     }
@@ -200,12 +203,12 @@ export class Scene {
   ): { object: Int32Array; triangle: Int32Array; distance: Float64Array } {
     this.#store.requireLive();
     const fields = names.rayOptions(options);
-    const [near, far, filter] = [nearOf(fields), farOf(fields), args.filter(fields)];
+    const [near, far, threshold, filter] = [nearOf(fields), farOf(fields), thresholdOf(fields), args.filter(fields)];
     const checked = args.rays(rays);
     const count = checked.length / 6;
     const [object, triangle] = [check.allocate(Int32Array, count), check.allocate(Int32Array, count)];
     const distance = check.allocate(Float64Array, count);
-    this.#store.query(filter, (core) => core.raycast_many(near, far, checked, object, triangle, distance));
+    this.#store.query(filter, (core) => core.raycast_many(near, far, threshold, checked, object, triangle, distance));
     return { object, triangle, distance };
   }
 
@@ -240,7 +243,7 @@ export class Scene {
     return this.#store.query(filter, (core) => receiveHits(core.pick_all(...at), core), view);
   }
 
-  /** The nearest point of any triangle, within `far` at most. `distance` is from `point`, and `frontFacing` says on which side that lies. */
+  /** The nearest point of any triangle, segment or cloud, within `far` at most. `distance` is from `point`, and `frontFacing` says on which side that lies. */
   closest(point: ArrayLike<number>, options?: Filter & { far?: number }): Hit | null {
     const store = this.#store;
     store.requireLive();
@@ -342,7 +345,7 @@ export class Scene {
     return this.#table(0, (core) => core.between(first, second)).between();
   }
 
-  /** World-space figures for the set, or the whole scene, visible or not. `length` is the sum over the set's edges; `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */
+  /** World-space figures for the set, or the whole scene, visible or not. `length` is the sum over the set's edges and segments; `volume` is signed and needs a closed surface; `centroid` and the unit `normal` are weighted by area, and `normal` is zero where it cancels out. */
   measure(set?: TriangleSetInput): {
     triangles: number;
     length: number;
@@ -412,4 +415,6 @@ export class Scene {
 const OPERATIONS = { add: "union", remove: "difference", intersect: "intersection" } as const;
 
 const nearOf = ({ near = 0 }: check.Fields): number => check.length(near, "near");
+const thresholdOf = ({ threshold }: check.Fields): number =>
+  threshold === undefined ? 0 : check.length(check.finite(threshold, "threshold"), "threshold");
 const farOf = ({ far = Infinity }: check.Fields): number => check.length(far, "far");

@@ -7,7 +7,7 @@ import { compare, expectSame, figure, gainCells, table, times, withScenes } from
 import { peerLasso } from "../peer-lasso.mjs";
 
 /** A wavering loop of 200 points around the left half of the model, in NDC. */
-const LASSO = Array.from({ length: 200 }, (_, step) => {
+export const LASSO = Array.from({ length: 200 }, (_, step) => {
   const angle = (step / 200) * 2 * Math.PI;
   const squarish = (value) => Math.sign(value) * Math.abs(value) ** 0.5 * (1 + 0.03 * Math.sin(9 * angle));
   return [-0.3 + 0.3 * squarish(Math.cos(angle)), 0.95 * squarish(Math.sin(angle))];

@@ -14,7 +14,7 @@ use super::typed::{Numbers, enumeration, record};
 use crate::error::Result;
 use crate::geom::{self, Ray, Rect, Region, Span};
 use crate::memory;
-use crate::query::{self, Measures, PickRadii, SelectOptions};
+use crate::query::{self, Filter, Hit, Measures, PickRadii, SelectOptions};
 use crate::scene::Scene;
 
 enumeration! { Whole for query::Whole { Face = "face", Body = "body", Object = "object", Part = "part", } }
@@ -55,13 +55,12 @@ impl SceneCore {
         self.scene.borrow()
     }
 
+    /// Returns how many hits `find` has listed. The first of them are in the block.
     #[inline]
-    fn crossings(&mut self, ray: Option<(Ray, Span)>) -> Result<usize> {
+    fn list_hits(&mut self, find: impl FnOnce(&Scene, &Filter, &mut Vec<Hit>) -> Result<()>) -> Result<usize> {
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
-        if let Some((ray, span)) = ray {
-            query::raycast_all_into(&self.ready_for(1), &ray, span, &self.filter, &mut hits)?;
-        }
+        find(&self.ready_for(1), &self.filter, &mut hits)?;
         block::reply_hits(&hits);
         self.hits = hits;
         Ok(self.hits.len())
@@ -80,14 +79,21 @@ impl SceneCore {
         reply_hit(query::raycast(&scene, &ray, Span { near, far }, &self.filter).as_ref())
     }
 
-    /// Returns how many hits there are. The first of them are in the block.
-    pub fn raycast_all(&mut self, near: f64, far: f64) -> Result<usize> {
-        self.crossings(block::ray().map(|ray| (ray, Span { near, far })))
+    pub fn raycast_within(&self, near: f64, far: f64, threshold: f64) -> bool {
+        let (scene, Some(ray)) = (self.ready_for(1), block::ray()) else { return false };
+        reply_hit(query::raycast_within(&scene, &ray, Span { near, far }, threshold, &self.filter).as_ref())
     }
 
-    /// As `raycast_all`.
+    pub fn raycast_all(&mut self, near: f64, far: f64, threshold: f64) -> Result<usize> {
+        self.list_hits(|scene, filter, hits| {
+            let (Some(ray), span) = (block::ray(), Span { near, far }) else { return Ok(()) };
+            query::raycast_all_into(scene, &ray, span, filter, hits)?;
+            if threshold > 0.0 { query::add_thin_hits(scene, &ray, span, threshold, filter, hits) } else { Ok(()) }
+        })
+    }
+
     pub fn pick_all(&mut self, x: f64, y: f64) -> Result<usize> {
-        self.crossings(block::view().ray_at(DVec2::new(x, y)))
+        self.list_hits(|scene, filter, hits| query::hits_under(scene, &block::view(), DVec2::new(x, y), filter, hits))
     }
 
     /// Puts those from an index on into the block.
@@ -96,10 +102,12 @@ impl SceneCore {
     }
 
     /// `rays` may as well be a `Float32Array`: copying converts it.
+    #[allow(clippy::too_many_arguments, reason = "a record would cost the border more than a few rays do")]
     pub fn raycast_many(
         &self,
         near: f64,
         far: f64,
+        threshold: f64,
         rays: &Float64Array,
         hit_objects: &Int32Array,
         hit_triangles: &Int32Array,
@@ -118,7 +126,11 @@ impl SceneCore {
             let scene = self.ready_for(slice.len());
             rays.subarray(start * 6, end * 6).copy_to(bytemuck::cast_slice_mut(slice));
             for (at, &[origin, direction]) in slice.iter().enumerate() {
-                let hit = Ray::new(origin, direction).and_then(|ray| query::nearest(&scene, &ray, span, filter));
+                let hit = Ray::new(origin, direction).and_then(|ray| match threshold > 0.0 {
+                    true => query::raycast_within(&scene, &ray, span, threshold, filter)
+                        .map(|hit| (hit.object, hit.triangle, hit.distance)),
+                    false => query::nearest(&scene, &ray, span, filter),
+                });
                 let (object, triangle, distance) = hit.unwrap_or((u32::MAX, u32::MAX, f64::INFINITY));
                 (ids[at], triangles[at], lengths[at]) = (object as i32, triangle as i32, distance);
             }

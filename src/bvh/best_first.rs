@@ -47,6 +47,35 @@ impl<'a> Branch<'a> {
     }
 }
 
+/// No more than the cost of anything in a box. None where nothing in it counts.
+type LeastCost<'f> = &'f dyn Fn(&Bounds) -> Option<f64>;
+
+impl Branch<'_> {
+    /// Depth first with the cheapest child first, which needs no queue. It passes over what costs more than `limit`, and
+    /// `visit` may lower that.
+    pub fn descend(&self, cost_of: LeastCost, limit: &mut f64, visit: &mut dyn FnMut(&[u32], &mut f64)) {
+        if self.is_leaf() {
+            return visit(self.items(), limit);
+        }
+        let (mut children, mut count) = ([(0.0, *self); 4], 0);
+        for child in self.children() {
+            let Some(cost) = cost_of(&child.bounds()) else { continue };
+            children[count] = (cost, child);
+            count += 1;
+        }
+        while count > 0 {
+            let next = (1..count).fold(0, |best, at| if children[at].0 < children[best].0 { at } else { best });
+            let (cost, child) = children[next];
+            if cost > *limit {
+                return;
+            }
+            count -= 1;
+            children[next] = children[count];
+            child.descend(cost_of, limit, visit);
+        }
+    }
+}
+
 /// Gives its values back by ascending cost, and those of equal cost by ascending rank.
 pub struct MinHeap<T>(BinaryHeap<Costed<T>>);
 

@@ -5,9 +5,9 @@ use std::hint::select_unpredictable;
 use glam::Vec4;
 
 use super::morton::{self, Sorter};
-use super::node::{Child, LANES, LEAF_CAPACITY, MAX_DEPTH, Node};
+use super::node::{Child, LANES, LEAF_CAPACITY, LONGEST_LEAF, MAX_DEPTH, Node};
 use super::radix::BLOCK;
-use super::{Items, Tree};
+use super::{ItemCost, Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory::{self, TryGrow};
@@ -63,8 +63,12 @@ impl Builder<'_> {
         let count = order.len();
         let (mut codes, mut sorter) = (memory::zeroed(count + WINDOW)?, Sorter::new(items)?);
         sorter.sort(order, &mut codes[..count]);
-        let leaf_lengths = if items.are_costly() { (1, 1) } else { (LEAF_CAPACITY, LANES) };
-        let child_slots = memory::with_capacity(count / 8 + 1)?;
+        let leaf_lengths = match items.cost() {
+            ItemCost::Low => (LONGEST_LEAF, LEAF_CAPACITY),
+            ItemCost::Usual => (LEAF_CAPACITY, LANES),
+            ItemCost::High => (1, 1),
+        };
+        let child_slots = memory::with_capacity(count / leaf_lengths.0.max(LEAF_CAPACITY) + 1)?;
         let mut builder = Builder { sorter, order, codes: &mut codes, leaf_lengths, child_slots };
         builder.add_node(0, count, 1)?;
         Ok(builder.child_slots)

@@ -67,9 +67,16 @@ impl<'a> Window<'a> {
         if count <= 4 {
             let (last, middle) = ((count - 1) % 4, count / 2 % 4);
             boxes[first].union(boxes[first + last]).union(boxes[first + last / 2].union(boxes[first + middle]))
-        } else {
+        } else if count <= 8 {
             self.four_from(first).union(self.four_from(first + (count - 4) % 8))
+        } else {
+            self.eight_from(first).union(self.eight_from(first + (count - 8) % 16))
         }
+    }
+
+    #[inline(never)]
+    fn eight_from(&self, first: usize) -> Aabb {
+        self.four_from(first).union(self.four_from(first + 4))
     }
 
     #[inline]

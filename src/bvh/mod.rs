@@ -26,12 +26,20 @@ pub use walk::Flow;
 
 use crate::geom::Aabb;
 
+/// Of looking at one item, which decides how many share a box.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ItemCost {
+    Low,
+    Usual,
+    /// Each is worth a box of its own.
+    High,
+}
+
 /// What a tree is built over.
 pub trait Items {
     fn count(&self) -> usize;
-    /// Whether an item costs so much to look at that each is worth a box of its own.
-    fn are_costly(&self) -> bool {
-        false
+    fn cost(&self) -> ItemCost {
+        ItemCost::Usual
     }
     /// The box of each of some items; an item that takes no part has an empty one. A batch makes the dynamic call cheap,
     /// and lets the processor wait for many items' memory at once.

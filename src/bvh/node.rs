@@ -8,8 +8,10 @@ use glam::{Mat4, Vec4};
 
 use crate::geom::{Aabb, Axis, exp2};
 
-/// The most items that a child's encoding can count.
+/// The most triangles in a leaf.
 pub const LEAF_CAPACITY: usize = 8;
+/// The most items that a child's encoding can count.
+pub const LONGEST_LEAF: usize = 16;
 /// Items tested at once. A node with a slot to spare splits its leaves down to this.
 pub const LANES: usize = 4;
 /// The build never goes deeper, so a walk needs only a fixed stack.
@@ -35,10 +37,10 @@ impl Child {
         Self(index as u32)
     }
 
-    /// Of 1 to `LEAF_CAPACITY` items.
+    /// Of 1 to `LONGEST_LEAF` items.
     #[inline]
     pub fn leaf(items: Range<usize>) -> Self {
-        Self(Self::LEAF | ((items.start << 3) + (items.end - items.start)).wrapping_sub(1) as u32)
+        Self(Self::LEAF | ((items.start << 4) + (items.end - items.start)).wrapping_sub(1) as u32)
     }
 
     pub fn is_leaf(self) -> bool {
@@ -56,8 +58,8 @@ impl Child {
 
     #[inline]
     pub fn items(self) -> Range<usize> {
-        let start = (self.0 & !Self::LEAF) as usize >> 3;
-        start..start + (self.0 & 7) as usize + 1
+        let start = (self.0 & !Self::LEAF) as usize >> 4;
+        start..start + (self.0 & 15) as usize + 1
     }
 }
 

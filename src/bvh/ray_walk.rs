@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use glam::Vec4;
+use glam::{DVec3, Vec4};
 
 use super::Tree;
 use super::node::{Child, Face, Leaf, MAX_DEPTH, Node};
@@ -76,13 +76,19 @@ pub struct RayWalk<'a> {
 impl<'a> RayWalk<'a> {
     #[inline]
     pub fn new(tree: &'a Tree, ray: &ShearedRay, near: f32, stack: &'a mut Stack) -> Self {
-        let slack = ray.slack();
+        Self::widened(tree, ray, DVec3::ZERO, near, stack)
+    }
+
+    /// It meets the boxes that it would if they were larger by `margin`, which goes along the ray's `axes`.
+    #[inline(always)]
+    pub fn widened(tree: &'a Tree, ray: &ShearedRay, margin: DVec3, near: f32, stack: &'a mut Stack) -> Self {
+        let slack = margin + ray.slack();
         stack.0[0].write(Pending { child: Child::ROOT, entry: f32::NEG_INFINITY });
         Self {
             slabs: [
-                Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.direction.z, slack),
-                Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.direction.z, slack),
-                Slab::new(ray.axes[2], ray.direction.z, 0.0, ray.direction.z, slack),
+                Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.direction.z, slack.x),
+                Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.direction.z, slack.y),
+                Slab::new(ray.axes[2], ray.direction.z, 0.0, ray.direction.z, slack.z),
             ],
             near: Vec4::splat(near),
             nodes: tree.nodes.as_slice(),

@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::node::{Child, LANES, LEAF_CAPACITY, MAX_DEPTH, Node};
 use super::split::{Run, Split};
-use super::{Items, Tree};
+use super::{ItemCost, Items, Tree};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory::{self, TryGrow};
@@ -47,12 +47,12 @@ impl SahBuilder {
         Ok(Self {
             boxes: memory::with_capacity(count)?,
             whole: Run::EMPTY,
-            leaf_lengths: if items.are_costly() { (1, 1) } else { (LEAF_CAPACITY, LANES) },
+            leaf_lengths: if items.cost() == ItemCost::High { (1, 1) } else { (LEAF_CAPACITY, LANES) },
             waiting: Vec::new(),
             children: Vec::new(),
             depth: 0,
             split: None,
-            nodes: memory::with_capacity(count / if items.are_costly() { 2 } else { 8 } + 1)?,
+            nodes: memory::with_capacity(count / if items.cost() == ItemCost::High { 2 } else { 8 } + 1)?,
             order: memory::with_capacity(count)?,
         })
     }

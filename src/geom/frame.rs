@@ -44,6 +44,12 @@ impl Frame {
         self.inverse * vector
     }
 
+    /// How far along each stored axis a step of one unit in the world can lead.
+    pub fn local_reach(&self) -> DVec3 {
+        let DMat3 { x_axis, y_axis, z_axis } = self.inverse;
+        if self.only_moves { DVec3::ONE } else { (x_axis * x_axis + y_axis * y_axis + z_axis * z_axis).map(f64::sqrt) }
+    }
+
     pub fn point_to_world(&self, point: DVec3) -> DVec3 {
         (if self.only_moves { point } else { self.to_world.matrix3 * point }) + self.to_world.translation
     }

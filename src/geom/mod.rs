@@ -26,7 +26,7 @@ pub use circle::{circle_through, miss_of_circle, turn_cosine};
 pub use clipping::{Clipping, MAX_OWN_PLANES};
 pub use frame::Frame;
 pub use nearest::{distance_to_line, nearest_on_triangle, share_nearest, weights_of};
-pub use plane::{Plane, Polygon, clip_line};
+pub use plane::{Plane, Polygon, clip_line, kept_shares};
 pub use prefilter::Prefilter;
 pub use probe::Probe;
 pub use ray::{Ray, Span, tie_margin};

@@ -77,6 +77,20 @@ pub fn clip_line(mut from: DVec3, mut to: DVec3, planes: &[Plane]) -> Option<(DV
     Some((from, to))
 }
 
+/// As `clip_line`, as shares of the way along it.
+pub fn kept_shares(from: DVec3, to: DVec3, planes: &[Plane], [mut first, mut last]: [f64; 2]) -> Option<[f64; 2]> {
+    for plane in planes {
+        let crossing = || plane.height(from) / (plane.height(from) - plane.height(to));
+        match (plane.keeps(from), plane.keeps(to)) {
+            (true, true) => {}
+            (true, false) => last = last.min(crossing().max(0.0)),
+            (false, true) => first = first.max(crossing().min(1.0)),
+            (false, false) => return None,
+        }
+    }
+    (first <= last).then_some([first, last])
+}
+
 /// A triangle gains at most one corner from each plane that cuts it: here six of a frustum and twelve others.
 const MAX_CORNERS: usize = 21;
 

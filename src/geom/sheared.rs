@@ -65,6 +65,10 @@ impl ShearedRay {
         ((self.origin.z + self.direction.z * distance) * 1.0f64.copysign(self.direction.z)) as f32
     }
 
+    pub fn along_axes(&self, vector: DVec3) -> DVec3 {
+        permute(vector, self.axes)
+    }
+
     /// How far the f64 test may stray from the anchored ray because of where the ray began.
     pub fn slack(&self) -> f64 {
         self.magnitude * exp2(-45)

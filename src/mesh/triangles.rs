@@ -96,6 +96,15 @@ impl Mesh {
         self.primitive
     }
 
+    /// For what has a meaning only on a surface.
+    pub fn require_triangles(&self) -> Result<()> {
+        if self.primitive.is_thin() {
+            let kind = self.primitive.plural();
+            return Err(Error::invalid(format!("this needs a surface, but the object is made of {kind}")));
+        }
+        Ok(())
+    }
+
     pub fn vertices(&self) -> &Vertices {
         &self.vertices
     }

@@ -62,6 +62,11 @@ impl Filter {
         self.cutouts && material_of(placed, triangle).is_some_and(|it| it.may_cut(placed.shape.has_vertex_alpha()))
     }
 
+    /// Whether points or lines are too faint to hide anything from it.
+    pub(super) fn sees_past(&self, placed: &Placed) -> bool {
+        self.sees_through && placed.object.opacity < SEE_THROUGH
+    }
+
     /// Whether it passes through one point of a triangle.
     #[inline]
     pub(super) fn passes(&self, placed: &Placed, triangle: u32, weights: DVec3) -> bool {

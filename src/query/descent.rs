@@ -13,11 +13,20 @@ use crate::scene::{Placed, Scene};
 /// Takes the triangles of a leaf or a subtree that is not outside, and whether it is wholly inside.
 type Visit<'a, 'v, Local> = &'v mut dyn FnMut(Placed<'a>, &Local, &[u32], bool) -> Result<Flow>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kinds {
+    Surfaces,
+    /// Points and lines.
+    Thin,
+    All,
+}
+
 /// The objects that take part in a query.
 #[derive(Clone, Copy)]
 pub struct Participants<'a, 'f> {
     pub scene: &'a Scene,
     pub filter: &'f Filter,
+    pub kinds: Kinds,
 }
 
 impl<'a, 'f> Participants<'a, 'f> {
@@ -38,7 +47,21 @@ impl<'a, 'f> Participants<'a, 'f> {
 
     #[inline]
     fn admitted(self, placed: Option<Placed<'a>>) -> Option<Placed<'a>> {
-        placed.filter(|placed| self.filter.admits(placed.object))
+        let unwanted = |placed: &Placed| if placed.shape.is_thin() { Kinds::Surfaces } else { Kinds::Thin };
+        placed.filter(|placed| self.filter.admits(placed.object) && self.kinds != unwanted(placed))
+    }
+
+    /// Those in the boxes of the tree over objects that are not outside, and the unindexed ones.
+    pub fn for_each(
+        self,
+        classify: &mut dyn FnMut(&Bounds) -> Overlap,
+        visit: &mut dyn FnMut(Placed<'a>) -> Result<()>,
+    ) -> Result<()> {
+        _ = self
+            .tree()
+            .0
+            .walk(classify, &mut |slots, _| self.among(slots).try_for_each(&mut *visit).map(Flow::Continue))?;
+        self.unindexed().try_for_each(visit)
     }
 
     /// The depth-first walk. `localize` takes the query into a tree's coordinates.

@@ -7,7 +7,7 @@ use crate::scene::Object;
 /// A widget's six and a caller's six.
 pub const MAX_CLIP_PLANES: usize = 12;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Filter {
     pub side: Side,
     pub clip: Vec<Plane>,
@@ -21,6 +21,14 @@ pub struct Filter {
     pub objects: Option<Vec<u32>>,
     /// Lets unpickable objects take part, for questions about the picture.
     pub all_drawn: bool,
+    /// The view's pixels to each of those in which points and lines have their size.
+    pub density: f64,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::NONE.clone()
+    }
 }
 
 impl Filter {
@@ -32,6 +40,7 @@ impl Filter {
         sees_through: false,
         objects: None,
         all_drawn: false,
+        density: 1.0,
     };
 
     pub fn admits(&self, object: &Object) -> bool {

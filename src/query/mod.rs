@@ -9,6 +9,8 @@ mod ray;
 
 mod screen;
 
+mod thin;
+
 mod visibility;
 
 mod brep;
@@ -30,6 +32,7 @@ pub use ray::body::{Body, for_each_cap};
 pub use ray::cast::{nearest, raycast, raycast_all_into};
 pub use ray::closest::closest;
 pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};
+pub use ray::threshold::{add_thin_hits, raycast_within};
 pub use scans::part::PartSearch;
 pub use scans::path::{Anchor, Path, PathSearch};
 pub use screen::extent::{boxes_in_view, nearest_in_view};
@@ -40,4 +43,4 @@ pub use sets::measure::{Measures, bounds_of, measure};
 pub use sets::points::{corners, point_at};
 pub use sets::select::{SelectOptions, select};
 pub use sets::whole::{Whole, wholes};
-pub use visibility::sight::{hit_under, is_in_sight};
+pub use visibility::sight::{hit_under, hits_under, is_in_sight};

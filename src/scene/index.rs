@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Object;
 use super::improvement::Improvement;
-use crate::bvh::{Items, Tree};
+use crate::bvh::{ItemCost, Items, Tree};
 use crate::error::Result;
 use crate::geom::{Aabb, exp2};
 use crate::memory::{self, TryGrow};
@@ -122,8 +122,8 @@ impl Items for ObjectBoxes<'_> {
         self.count
     }
 
-    fn are_costly(&self) -> bool {
-        true
+    fn cost(&self) -> ItemCost {
+        ItemCost::High
     }
 
     fn boxes(&self, slots: &[u32], boxes: &mut [Aabb]) {

@@ -124,6 +124,9 @@ pub struct Object {
 }
 
 impl Object {
+    /// The scripts refuse a larger `size`.
+    pub const MAX_SIZE: f64 = 64.0;
+
     pub(super) fn new(id: u32, shape_slot: usize, shape: &Shape) -> Self {
         Self {
             id,

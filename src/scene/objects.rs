@@ -9,7 +9,7 @@ use super::parts::check_ids;
 use super::run_bounds::RunBounds;
 use super::{Change, Journal, Object, ObjectColor, ObjectIndex, Parts, Shape, TriangleSet};
 use crate::error::{Error, Result};
-use crate::geom::{Bounds, Frame};
+use crate::geom::{Bounds, Frame, Plane, kept_shares};
 use crate::labels::{Labelling, Styles};
 use crate::material::{Image, Material, Materials, Side};
 use crate::memory::{self, TryGrow};
@@ -50,6 +50,17 @@ impl Placed<'_> {
     #[inline]
     pub fn is_all_there(&self) -> bool {
         self.shape.mesh().all_take_part() && self.object.clip().is_none() && self.hiding.is_none()
+    }
+
+    /// The stretches of a segment, or of a point, that the object's own planes and some others in stored coordinates keep,
+    /// as shares of the way along it.
+    pub fn for_each_stretch(&self, element: u32, planes: &[Plane], visit: &mut dyn FnMut([f64; 2])) {
+        let [from, to, _] = self.shape.mesh().corners(element);
+        let Some(kept) = kept_shares(from, to, planes, [0.0, 1.0]).filter(|_| self.takes_part(element)) else { return };
+        match self.object.clip() {
+            Some(clip) => clip.parts().filter_map(|part| kept_shares(from, to, part, kept)).for_each(visit),
+            None => visit(kept),
+        }
     }
 
     /// Whether the object's own planes keep a point of the world.
@@ -109,6 +120,8 @@ pub struct Scene {
     gaps: usize,
     pub(super) shapes: Vec<Option<SharedShape>>,
     pub(super) free_shapes: Vec<usize>,
+    /// How many of the shapes are points or lines.
+    pub(super) thin_shapes: usize,
     pub(super) index: ObjectIndex,
     pub(super) next_id: u32,
     pub(super) revisions: Revisions,
@@ -132,6 +145,16 @@ impl Scene {
 
     pub fn parts(&self) -> &Parts {
         &self.parts
+    }
+
+    /// Whether any object, drawn or not, is made of points or lines.
+    #[inline]
+    pub fn has_thin(&self) -> bool {
+        self.thin_shapes > 0
+    }
+
+    pub fn has_surfaces(&self) -> bool {
+        self.shapes.len() > self.free_shapes.len() + self.thin_shapes
     }
 
     pub fn add(&mut self, shape: Shape, state: Change) -> Result<u32> {
@@ -163,6 +186,7 @@ impl Scene {
 
     /// Returns the shape's slot.
     pub(super) fn store(&mut self, shape: Shape, serial: u32) -> usize {
+        self.thin_shapes += usize::from(shape.is_thin());
         let shared = Some(SharedShape { shape, users: 0, serial });
         let shape_slot = self.free_shapes.pop().unwrap_or(self.shapes.len());
         match self.shapes.get_mut(shape_slot) {
@@ -287,6 +311,7 @@ impl Scene {
         }
         self.shared_mut(shape_slot).users -= 1;
         if self.shared_mut(shape_slot).users == 0 {
+            self.thin_shapes -= usize::from(self.shared(shape_slot).shape.is_thin());
             self.shapes[shape_slot] = None;
             self.free_shapes.push(shape_slot);
         }

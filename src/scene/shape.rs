@@ -8,11 +8,11 @@ use glam::DMat3;
 use super::AttributeLog;
 use super::improvement::Improvement;
 use super::scan_copy::{ScanCopy, ScanSearch, ScanTransfer};
-use crate::bvh::{Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
+use crate::bvh::{ItemCost, Items, MortonGrid, MortonKey, Tree, keys_one_by_one};
 use crate::error::Result;
 use crate::geom::Aabb;
 use crate::memory;
-use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Semantic, Vertices};
+use crate::mesh::{Coordinates, Mesh, MeshEdit, MeshSource, PackedTriangle, Primitive, Semantic, Vertices};
 use crate::segment::{Brep, Drawing, DrawingBuild, Faces, Figures, ScanQuestion, Source};
 use crate::topology::{
     Connectivity, ConnectivityBuild, CreaseSearch, EdgeClassifier, Member, Solid, SolidBuild, Stars, Topology,
@@ -93,6 +93,11 @@ impl Shape {
         &self.mesh
     }
 
+    #[inline]
+    pub fn is_thin(&self) -> bool {
+        self.mesh.primitive().is_thin()
+    }
+
     pub fn tree(&self) -> &Tree {
         &self.tree
     }
@@ -127,6 +132,7 @@ impl Shape {
     }
 
     pub fn step_toward_connectivity(&self, budget: &mut Budget) -> Result<Option<&Rc<Connectivity>>> {
+        self.mesh.require_triangles()?;
         let bounds = self.tree.bounds();
         self.derived.connectivity.step(|build| Ok(build.step(&self.mesh, &bounds.widen(), budget)?.map(Rc::new)))
     }
@@ -201,6 +207,7 @@ impl Shape {
     }
 
     pub fn step_toward_scan_copy(&self, budget: &mut Budget) -> Result<Option<&dyn ScanCopy>> {
+        self.mesh.require_triangles()?;
         let copy =
             self.derived.scan_copy.step(|transfer| transfer.step(&self.mesh, self.tree.bounds().widen(), budget));
         Ok(copy?.map(|copy| &**copy))
@@ -275,6 +282,10 @@ impl Shape {
 impl Items for Mesh {
     fn count(&self) -> usize {
         self.triangle_count()
+    }
+
+    fn cost(&self) -> ItemCost {
+        if self.primitive() == Primitive::Points { ItemCost::Low } else { ItemCost::Usual }
     }
 
     fn boxes(&self, triangles: &[u32], boxes: &mut [Aabb]) {

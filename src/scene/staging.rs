@@ -93,6 +93,7 @@ impl StagingScene {
                 scene.run_bounds.forget(slot);
             }
             scene.free_shapes.truncate(still_free);
+            scene.thin_shapes += apart.thin_shapes;
         }
         scene.next_id = first + count as u32;
         raise(&mut scene.revisions.structure, true);

@@ -21,6 +21,8 @@ const ZOOM_RANGE: [f64; 2] = [1e-9, 1e4];
 const COARSE_DEPTH: f64 = 64.0;
 /// Zooming passes through a surface from within these shares of its triangle's width and of the scene's size.
 const UP_AGAINST: [f64; 2] = [0.25, 0.002];
+/// And past a point or a line from within this share of the scene's size.
+const UP_AGAINST_THIN: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
 enum Subject {
@@ -283,7 +285,12 @@ impl CameraController {
             placed.shape.mesh().corners(hit.triangle).map(|corner| placed.frame.point_to_world(corner));
         let width = area_vector(&corners).length() / a.distance(b).max(b.distance(c)).max(c.distance(a));
         let gap = hit.point.distance(self.camera.position);
-        gap < width * UP_AGAINST[0] && gap < self.scene_bounds.half_size().length() * UP_AGAINST[1]
+        let size = self.scene_bounds.half_size().length();
+        if placed.shape.is_thin() {
+            gap < size * UP_AGAINST_THIN
+        } else {
+            gap < width * UP_AGAINST[0] && gap < size * UP_AGAINST[1]
+        }
     }
 
     /// Moves to as far behind a point as the camera is before it.

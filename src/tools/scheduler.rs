@@ -30,7 +30,10 @@ impl Scheduler {
         // The renderer waits for a mesh whose vertices move, or its lines and caps would never show.
         let (is_still, mut done) = (|placed: &Placed| placed.shape.revision() == 0, 0..0);
         for slot in self.waiting.take().map_or(0..0, |first| first..scene.slot_count()) {
-            let Some(placed) = scene.drawn_at(slot as u32).filter(is_still) else { continue };
+            let Some(placed) = scene.drawn_at(slot as u32).filter(|placed| is_still(placed) && !placed.shape.is_thin())
+            else {
+                continue;
+            };
             let mut is_ready = match edges {
                 Edges::Creases => placed.shape.step_toward_creases(budget)?.is_some(),
                 Edges::Faces => placed.shape.step_toward_drawing(budget)?.is_some(),

@@ -27,6 +27,9 @@ impl State {
         let gesture = match (self.options.tool, hit) {
             (Tool::None, _) | (Tool::Distance, None) => return Ok(()),
             (Tool::Distance, Some(hit)) => return self.measure_to(scene, &hit),
+            (Tool::Segment | Tool::Surface, Some(hit)) if scene.get(hit.object)?.1.is_thin() => {
+                TriangleSet::single(hit.object, hit.triangle)
+            }
             (Tool::Segment, _) => return self.click_part(anchor, keys),
             (Tool::Edge, _) => return self.click_edge(scene, edge_of(hit.as_ref()), keys),
             (Tool::Brush, _) => self.select(scene, &[at])?,

@@ -156,7 +156,7 @@ impl State {
     pub(super) fn filter(&self, mut filter: Filter) -> Filter {
         filter.clip.extend_from_slice(&self.options.clip);
         filter.cap |= self.options.cap;
-        filter.cutouts = true;
+        (filter.cutouts, filter.density) = (true, self.controller.density());
         filter
     }
 
@@ -196,11 +196,8 @@ impl State {
 
     /// Every crossing under a position in CSS pixels, nearest first.
     pub fn pick_all(&self, scene: &Scene, at: DVec2, filter: Filter) -> Result<Vec<Hit>> {
-        let mut hits = Vec::new();
-        if let Some((ray, span)) = self.controller.view().ray_at(self.controller.to_window(at)) {
-            query::raycast_all_into(scene, &ray, span, &self.filter(filter), &mut hits)?;
-        }
-        Ok(hits)
+        let (mut hits, at) = (Vec::new(), self.controller.to_window(at));
+        query::hits_under(scene, self.controller.view(), at, &self.filter(filter), &mut hits).map(|()| hits)
     }
 
     /// CSS pixels from the top left of the content box, and whether the point can be seen there.

@@ -59,6 +59,7 @@ impl Tint {
             return Ok(());
         }
         let set = match whole {
+            _ if scene.get(object)?.1.is_thin() => Some(taken_with(scene, hit, whole)?),
             Some(Whole::Face) => query::step_toward_face(scene, object, triangle, budget)?.map(|face| face.set),
             Some(Whole::Body) if scene.get(object)?.1.step_toward_topology(budget)?.is_none() => None,
             // The click will need it.

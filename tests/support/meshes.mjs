@@ -72,6 +72,20 @@ export function unwelded({ positions, indices }) {
   return { positions: corners };
 }
 
+/** A square kilometre of hills with trees, in the order of an aircraft's scan lines. */
+export function survey(count) {
+  const [random, side, positions] = [seeded(5), Math.ceil(Math.sqrt(count)), new Float32Array(count * 3)];
+  for (let point = 0; point < count; point++) {
+    const [x, z] = [(point % side) + random(), Math.floor(point / side) + random()].map(
+      (at) => (at / side) * 1000 - 500,
+    );
+    const ground = 40 * Math.sin(x / 130) * Math.cos(z / 90);
+    const canopy = Math.max(0, Math.sin(x / 7) * Math.sin(z / 8) - 0.5) * 40;
+    positions.set([x, ground + canopy * random(), z], point * 3);
+  }
+  return { primitive: "points", positions };
+}
+
 export const subtract = (a, b) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];

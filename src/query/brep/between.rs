@@ -52,7 +52,16 @@ fn datum(scene: &Scene, operand: Operand) -> Result<Option<Datum>> {
         Operand::Set(set) if set.entries().len() == 1 => (set, &set.entries()[0]),
         _ => return Ok(None),
     };
+    let (placement, shape) = scene.get(*object)?;
     Ok(match (&triangles[..], &edges[..]) {
+        (&[element], _) if shape.is_thin() => {
+            let [from, to, _] =
+                shape.mesh().corners(element).map(|end| placement.to_world(shape).transform_point3(end));
+            let direction = (to - from).try_normalize();
+            let extent = if direction.is_some() { Extent::Line } else { Extent::Point };
+            Some(Datum { extent, point: from.midpoint(to), direction })
+        }
+        _ if shape.is_thin() => None,
         ([], &[side]) => edge(scene, *object, side)?.and_then(|edge| match edge.curve {
             Curve::Line => {
                 let (from, to) = (edge.points[0], edge.points[edge.points.len() - 1]);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::bvh::MinHeap;
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap, Rect, Region};
-use crate::query::descent::{BestFirst, Leaf, Participants};
+use crate::query::descent::{BestFirst, Kinds, Leaf, Participants};
 use crate::query::filter::Filter;
 use crate::query::screen::projected::ProjectedObject;
 use crate::query::screen::view_volume::ViewVolume;
@@ -21,6 +21,7 @@ pub struct Neighbourhood<'a> {
     pub scene: &'a Scene,
     pub view: &'a View,
     pub filter: &'a Filter,
+    pub kinds: Kinds,
     pub centre: DVec2,
     pub radius: f64,
 }
@@ -48,7 +49,7 @@ impl<'a> Neighbourhood<'a> {
         gather: Gather<'_, 'a, Candidate>,
         accept: Accept<Candidate, Found>,
     ) -> Result<Option<Found>> {
-        let Self { scene, view, filter, centre, radius } = *self;
+        let Self { scene, view, filter, kinds, centre, radius } = *self;
         let square = Region::rectangle(self.square());
         let localize = |frame: &Frame| ViewVolume::new(view, filter, &square, frame);
         let least_pixels = |volume: &ViewVolume, bounds: &Bounds| {
@@ -58,7 +59,7 @@ impl<'a> Neighbourhood<'a> {
             let pixels = volume.screen_rect(bounds).map_or(0.0, |rect| rect.distance_to(centre));
             (pixels <= radius && !occluders.borrow_mut().hide(volume, bounds)).then_some(pixels)
         };
-        let mut leaves = BestFirst::new(Participants { scene, filter }, &localize, &least_pixels)?;
+        let mut leaves = BestFirst::new(Participants { scene, filter, kinds }, &localize, &least_pixels)?;
         let mut candidates = MinHeap::default();
         loop {
             while let Some(Leaf { placed, local, triangles }) = leaves.next_within(candidates.least_cost())? {

@@ -5,13 +5,12 @@ use glam::DVec3;
 use super::by_distance::Neighbourhood;
 use super::edge_lookup::EdgeLookup;
 use super::snap::Snapper;
-use crate::bvh::Flow;
 use crate::error::Result;
-use crate::geom::{Bounds, Crossing, Frame, Overlap, Region};
+use crate::geom::{Crossing, Frame, Overlap, Region};
 use crate::memory::TryGrow;
 use crate::order;
 use crate::query::brep;
-use crate::query::descent::Participants;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::ray::crossings::Found;
 use crate::query::ray::hit::{Hit, Snap, SnapKind};
 use crate::query::screen::projected::ProjectedObject;
@@ -76,7 +75,7 @@ fn candidates<'a>(
     ahead: DVec3,
     edges: &mut EdgeLookup,
 ) -> Result<Vec<Candidate<'a>>> {
-    let Neighbourhood { scene, view, filter, centre, radius } = *disc;
+    let Neighbourhood { scene, view, filter, centre, radius, .. } = *disc;
     let (region, mut all) = (Region::rectangle(disc.square()), Vec::new());
     let mut search = |placed: Placed<'a>| -> Result<()> {
         let (id, bounds) = (placed.object.id, &placed.object.bounds);
@@ -99,13 +98,9 @@ fn candidates<'a>(
         }
         Ok(())
     };
-    let participants = Participants { scene, filter };
-    let (tree, origin) = participants.tree();
-    let top = ViewVolume::new(view, filter, &region, &Frame::moved_to(origin));
-    _ = tree.walk(&mut |bounds: &Bounds| top.classify(bounds), &mut |slots, _| {
-        participants.among(slots).try_for_each(&mut search).map(Flow::Continue)
-    })?;
-    participants.unindexed().try_for_each(search)?;
+    let participants = Participants { scene, filter, kinds: Kinds::Surfaces };
+    let top = ViewVolume::new(view, filter, &region, &Frame::moved_to(participants.tree().1));
+    participants.for_each(&mut |bounds| top.classify(bounds), &mut search)?;
     Ok(all)
 }
 

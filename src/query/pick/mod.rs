@@ -11,3 +11,4 @@ mod nearby;
 pub(super) mod pointer;
 pub(super) mod snap;
 mod straight_edge;
+mod thin_snap;

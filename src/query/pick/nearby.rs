@@ -1,4 +1,4 @@
-//! The visible triangle, or cap, nearest on screen to a point that hits nothing.
+//! The visible triangle, cap, point or line nearest on screen to a point that hits nothing.
 
 use glam::{DAffine3, DVec2, DVec3};
 
@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::geom::{Plane, Polygon, Rect, Segment};
 use crate::query::ray::hit::Hit;
 use crate::query::screen::projected::{Extent, OutlineScratch};
+use crate::query::thin::front::nearest_covered;
 use crate::query::visibility::sight::hit_under;
 
 /// How far inside its triangle, in pixels, the nearest point is tried.
@@ -35,7 +36,15 @@ pub fn nearest_on_screen(disc: &Neighbourhood) -> Result<Option<Hit>> {
         &mut |inside, _| Ok(hit_under(disc.scene, disc.view, inside, disc.filter)),
     )?;
     let triangle = if has_holes { nearer_rim(disc, triangle) } else { triangle };
-    Ok(if disc.filter.cap { nearer_cap(disc, triangle) } else { triangle })
+    let surface = if disc.filter.cap { nearer_cap(disc, triangle) } else { triangle };
+    if disc.scene.has_thin() { nearer_thin(disc, surface) } else { Ok(surface) }
+}
+
+fn nearer_thin(disc: &Neighbourhood, surface: Option<Hit>) -> Result<Option<Hit>> {
+    let &Neighbourhood { scene, view, filter, centre, radius, .. } = disc;
+    let least = surface.map_or(radius, |hit| view.project(hit.met().point).truncate().distance(centre).min(radius));
+    let inside = nearest_covered(scene, view, centre, least, filter)?;
+    Ok(inside.and_then(|inside| hit_under(scene, view, inside, filter)).or(surface))
 }
 
 fn is_edge_on(outline: &[DVec2]) -> bool {
@@ -49,7 +58,7 @@ fn is_edge_on(outline: &[DVec2]) -> bool {
 
 /// The rim of a hole is no triangle's side, so rays look for it, in widening squares.
 fn nearer_rim(disc: &Neighbourhood, mut nearest: Option<Hit>) -> Option<Hit> {
-    let &Neighbourhood { scene, view, filter, centre, radius } = disc;
+    let &Neighbourhood { scene, view, filter, centre, radius, .. } = disc;
     let mut least = nearest.map_or(radius, |hit| view.project(hit.met().point).truncate().distance(centre));
     let step = least / (least * 2.0).ceil().min(RIM_STEPS.into());
     for ring in 1..=RIM_STEPS {
@@ -81,7 +90,7 @@ fn just_inside(outline: &[DVec2], point: DVec2) -> (f64, DVec2) {
 
 /// Where another plane cuts a cap off, it ends without a triangle.
 fn nearer_cap(disc: &Neighbourhood, mut nearest: Option<Hit>) -> Option<Hit> {
-    let &Neighbourhood { scene, view, filter, centre, radius } = disc;
+    let &Neighbourhood { scene, view, filter, centre, radius, .. } = disc;
     let mut least = nearest.map_or(radius, |hit| view.project(hit.met().point).truncate().distance(centre));
     // About a point in view, which keeps far-off planes precise.
     let shift = DAffine3::from_translation(view.unproject(centre.extend(0.0)));

@@ -4,8 +4,9 @@ use glam::DVec2;
 
 use super::by_distance::Neighbourhood;
 use super::edge_lookup::EdgeLookup;
-use super::{centre_snap, edge_snap, feature_snap, nearby, snap};
+use super::{centre_snap, edge_snap, feature_snap, nearby, snap, thin_snap};
 use crate::error::Result;
+use crate::query::descent::Kinds;
 use crate::query::filter::Filter;
 use crate::query::ray::hit::Hit;
 use crate::query::visibility::sight::hit_under;
@@ -51,6 +52,7 @@ pub fn step_toward_pick(
         scene,
         view,
         filter,
+        kinds: Kinds::Surfaces,
         centre: point,
         radius: radius.min(view.viewport.size().length()),
     };
@@ -60,7 +62,9 @@ pub fn step_toward_pick(
         return Ok(Some(hit));
     }
     if let Some(hit) = hit.filter(|_| radii.snap_to != SnapTo::Vertices)
-        && scene.get(hit.object)?.1.step_toward_connectivity(budget)?.is_none()
+        && let shape = scene.get(hit.object)?.1
+        && !shape.is_thin()
+        && shape.step_toward_connectivity(budget)?.is_none()
     {
         return Ok(None);
     }
@@ -75,6 +79,12 @@ pub fn step_toward_pick(
             SnapTo::Vertices => snap::snap(disc, hit)?,
             SnapTo::Features => feature_snap::snap(disc, hit, centre.as_ref(), edges)?,
             SnapTo::Edges => edge_snap::snap(disc, hit, edges)?,
+        };
+        let snap = match radii.snap_to {
+            SnapTo::Vertices | SnapTo::Features if scene.has_thin() => {
+                thin_snap::better_than(snap, disc, hit, radii.snap_to == SnapTo::Features)?
+            }
+            _ => snap,
         };
         let rim = centre.filter(|centre| under.is_none() && snap == Some(centre.snap)).map(|centre| centre.rim);
         *hit = Hit { snap, ..rim.unwrap_or(*hit) };

@@ -14,7 +14,7 @@ use crate::work::Budget;
 
 pub struct Body<'a> {
     pub ids: Range<u32>,
-    /// Those that are drawn. The first one's stored coordinates are the body's.
+    /// Those that are drawn, and are surfaces. The first one's stored coordinates are the body's.
     pub objects: Vec<Placed<'a>>,
     pub bounds: Bounds,
     /// Labels hide some of it, so that it is open like a mesh with a hole.
@@ -42,7 +42,7 @@ impl<'a> Body<'a> {
             |&id: &u32| scene.drawn_by_id(id).is_some_and(|it| it.object.transform != placed.object.transform);
         let ids = (node.start..id).rfind(differs).map_or(node.start, |other| other + 1)
             ..(id + 1..node.end).find(differs).unwrap_or(node.end);
-        for placed in ids.clone().filter_map(|id| scene.drawn_by_id(id)) {
+        for placed in ids.clone().filter_map(|id| scene.drawn_by_id(id)).filter(|placed| !placed.shape.is_thin()) {
             bounds.merge(&placed.object.bounds);
             objects.try_push(placed)?;
         }

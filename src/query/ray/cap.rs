@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::geom::{Bounds, Overlap, Plane, Ray, Span, exp2};
 use crate::memory::TryGrow;
 use crate::order;
-use crate::query::descent::Participants;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
 use crate::scene::{Placed, Scene};
 use crate::topology::HalfLine;
@@ -59,7 +59,7 @@ pub fn next_met(scene: &Scene, ray: &Ray, span: Span, filter: &Filter, first_id:
         Result::Ok(())
     };
     // A point within a body need be in no object's box, but any line through it meets one.
-    let all = Participants { scene, filter: &Filter { all_drawn: true, ..Filter::default() } };
+    let all = Participants { scene, filter: &Filter { all_drawn: true, ..Filter::default() }, kinds: Kinds::Surfaces };
     let ((tree, origin), line) = (all.tree(), HalfLine::new(plane, point).beside);
     let classify = &mut |bounds: &Bounds| {
         let bounds = Bounds { min: bounds.min + origin - slack, max: bounds.max + origin + slack };

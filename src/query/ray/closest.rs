@@ -1,4 +1,4 @@
-//! The point of any triangle that is nearest to a point of the world.
+//! The point of any triangle, segment or cloud that is nearest to a point of the world.
 //!
 //! Distances are the world's, since a transform that stretches or shears changes which point is nearest. The f32
 //! stages only bound them from below, in each shape's own coordinates.
@@ -9,11 +9,11 @@ use super::crossings::Found;
 use super::hit::Hit;
 use crate::bvh::{Leaf, PointWalk, Refine, Stack};
 use crate::geom::{
-    Bounds, Crossing, Overlap, Plane, Polygon, Probe, area_vector, exp2, nearest_on_triangle, share_nearest,
-    tie_margin, weights_of,
+    Bounds, Crossing, Overlap, Plane, Polygon, Probe, area_vector, exp2, kept_shares, nearest_on_triangle,
+    share_nearest, tie_margin, weights_of,
 };
 use crate::query::cutouts;
-use crate::query::descent::Participants;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
 use crate::scene::{Placed, Scene, Shape};
 
@@ -24,7 +24,8 @@ const SAME_SLOPE: f64 = 1e-9;
 
 /// Triangles without area take no part, as with rays. `far` is inclusive.
 pub fn closest(scene: &Scene, point: DVec3, far: f64, filter: &Filter) -> Option<Hit> {
-    let (mut search, participants) = (Search { point, far, filter, best: None }, Participants { scene, filter });
+    let (mut search, participants) =
+        (Search { point, far, filter, best: None }, Participants { scene, filter, kinds: Kinds::All });
     let (tree, origin) = participants.tree();
     if !tree.nodes().is_empty() {
         let (probe, mut stack) =
@@ -36,7 +37,15 @@ pub fn closest(scene: &Scene, point: DVec3, far: f64, filter: &Filter) -> Option
         }
     }
     participants.unindexed().for_each(|placed| search.in_object(placed));
-    search.best.map(|best| Hit::from(&best.found))
+    search.best.map(|Candidate { found: found @ Found { placed, triangle, crossing }, .. }| {
+        let hit = Hit::from(&found);
+        let toward = (point - hit.point).normalize_or(DVec3::Z);
+        if placed.shape.is_thin() {
+            Hit::on_thin(placed, triangle, crossing.weights.y, hit.distance, toward)
+        } else {
+            hit
+        }
+    })
 }
 
 struct Candidate<'a> {
@@ -115,6 +124,14 @@ impl<'a> Search<'a, '_> {
         let mut walk = PointWalk::new(shape.tree(), &probe, refine, &mut stack);
         let mut reach = probe.reach(self.far / unit);
         let Some(mut leaf) = walk.next_leaf(reach) else { return };
+        if shape.is_thin() {
+            let mut next = Some(leaf);
+            while let Some(leaf) = next {
+                shape.tree().order()[leaf.items()].iter().for_each(|&element| self.confirm_thin(&local, element));
+                next = walk.next_leaf(probe.reach(self.far / unit));
+            }
+            return;
+        }
         shape.note_ray();
         loop {
             let (mut bounds, triangles) = ([Vec4::INFINITY; 2], &shape.tree().order()[leaf.items()]);
@@ -172,13 +189,32 @@ impl<'a> Search<'a, '_> {
                 rise(1).max(rise(2))
             });
             let crossing = Crossing { distance, weights, front_facing };
-            let candidate = Candidate {
-                found: Found { placed: local.placed, triangle, crossing },
-                slopes: [rise, height.abs() / (normal.length() * length)],
-            };
-            if self.best.as_ref().is_none_or(|best| candidate.comes_before(best)) {
-                (self.best, self.far) = (Some(candidate), self.far.min(distance + tie_margin(distance)));
-            }
+            let slopes = [rise, height.abs() / (normal.length() * length)];
+            self.offer(Candidate { found: Found { placed: local.placed, triangle, crossing }, slopes });
+        }
+    }
+
+    #[inline(never)]
+    fn confirm_thin(&mut self, local: &Local<'a>, element: u32) {
+        let [from, to, _] = local.placed.shape.mesh().corners(element);
+        let Some([first, last]) = kept_shares(from, to, &local.clip, [0.0, 1.0]) else { return };
+        let (from, to) = (local.to_offset.transform_point3(from), local.to_offset.transform_point3(to));
+        let share = share_nearest(from, to, DVec3::ZERO).clamp(first, last);
+        let distance = (if share == 1.0 { to } else { from + (to - from) * share }).length() * local.unit;
+        if distance <= self.far && local.placed.takes_part(element) {
+            let crossing = Crossing { distance, weights: DVec3::new(1.0 - share, share, 0.0), front_facing: true };
+            self.offer(Candidate {
+                found: Found { placed: local.placed, triangle: element, crossing },
+                slopes: [0.0; 2],
+            });
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, candidate: Candidate<'a>) {
+        let distance = candidate.found.crossing.distance;
+        if self.best.as_ref().is_none_or(|best| candidate.comes_before(best)) {
+            (self.best, self.far) = (Some(candidate), self.far.min(distance + tie_margin(distance)));
         }
     }
 

@@ -6,7 +6,7 @@ use crate::bvh::{Leaf, RayWalk, Stack};
 use crate::geom::{Crossing, Prefilter, Ray, ShearedRay, Span, cross_triangle, tie_margin};
 use crate::mesh::Corners;
 use crate::query::cutouts::side_of;
-use crate::query::descent::Participants;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
 use crate::scene::{Placed, Scene, Shape};
 
@@ -38,7 +38,7 @@ pub enum Goal<'a, 'b> {
 pub fn search<'a>(scene: &'a Scene, ray: &Ray, span: Span, filter: &Filter, goal: Goal<'a, '_>) {
     let Some(span) = span.clipped(ray, filter.clip.as_slice()) else { return };
     let mut search = RaySearch { ray, span, filter, goal, ignores_state: false };
-    let participants = Participants { scene, filter };
+    let participants = Participants { scene, filter, kinds: Kinds::Surfaces };
     if !participants.tree().0.nodes().is_empty() {
         search.among_indexed(participants);
     }

@@ -3,8 +3,10 @@
 use glam::{DVec2, DVec3};
 
 use super::crossings::Found;
-use crate::geom::area_vector;
+use crate::geom::{Crossing, area_vector};
 use crate::mesh::Semantic;
+use crate::order;
+use crate::scene::Placed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -30,6 +32,17 @@ pub struct SurfacePoint {
 }
 
 impl Hit {
+    /// On a point, or this share of the way along a segment. Those have no front, and so face whoever asks.
+    pub fn on_thin(placed: Placed, triangle: u32, share: f64, distance: f64, normal: DVec3) -> Self {
+        let crossing = Crossing { distance, weights: DVec3::new(1.0 - share, share, 0.0), front_facing: true };
+        Self { normal: normal + 0.0, ..Self::from(&Found { placed, triangle, crossing }) }
+    }
+
+    /// Orders hits along a ray. Caps come before all else.
+    pub fn distance_key(&self) -> u64 {
+        if self.cap.is_some() { 0 } else { order::float_key(self.distance) }
+    }
+
     /// What the ray met first: the cap, or else the triangle.
     pub fn met(&self) -> SurfacePoint {
         self.cap.unwrap_or(SurfacePoint { point: self.point, normal: self.normal })

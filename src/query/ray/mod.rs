@@ -6,3 +6,4 @@ pub(super) mod cast;
 pub(super) mod closest;
 pub(super) mod crossings;
 pub(super) mod hit;
+pub(super) mod threshold;

@@ -38,6 +38,7 @@ impl Anchor {
 
     fn on_surface(&self, scene: &Scene, name: &str) -> Result<SurfacePoint> {
         scene.check_triangle(self.object, self.triangle)?;
+        scene.get(self.object)?.1.mesh().require_triangles()?;
         let sum = self.weights.element_sum();
         if !(sum > 0.0 && sum.is_finite()) || self.weights.min_element() < -ROUNDING * sum {
             return Err(Error::invalid(format!("{name}.barycentric is no point of its triangle")));

@@ -4,7 +4,7 @@ use super::view_volume::ViewVolume;
 use crate::bvh::{Flow, union_of_items};
 use crate::error::Result;
 use crate::geom::{Bounds, Frame, Overlap, Plane, Polygon, Region};
-use crate::query::descent::{BestFirst, Leaf, Participants};
+use crate::query::descent::{BestFirst, Kinds, Leaf, Participants};
 use crate::query::filter::Filter;
 use crate::scene::Scene;
 use crate::view::View;
@@ -50,7 +50,7 @@ pub fn nearest_in_view(scene: &Scene, view: &View) -> Result<f64> {
         let least = depth.height(bounds.centre()) - depth.normal.abs().dot(bounds.half_size());
         (volume.classify(bounds) != Overlap::Outside).then_some(least)
     };
-    let mut leaves = BestFirst::new(Participants { scene, filter }, &localize, &least_depth)?;
+    let mut leaves = BestFirst::new(Participants { scene, filter, kinds: Kinds::All }, &localize, &least_depth)?;
     let (mut nearest, mut polygon) = (f64::INFINITY, Polygon::default());
     for _ in 0..MAX_LEAVES {
         let Some(Leaf { placed, local, triangles }) = leaves.next_within(nearest / 2.0)? else { break };

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::geom::{Clipping, Plane, Polygon, Region, area_vector};
 use crate::query::cutouts::side_of;
 use crate::query::descent::Participants;
-use crate::query::filter::{Filter, Side};
-use crate::scene::{Placed, Scene};
+use crate::query::filter::Side;
+use crate::scene::Placed;
 use crate::view::View;
 
 /// Whether a triangle's outline ends at the sides of the viewport, or goes on beyond them.
@@ -29,7 +29,8 @@ pub struct ProjectedObject<'a, 'v> {
 impl ProjectedObject<'_, '_> {
     #[inline]
     fn takes_both_sides(&self) -> bool {
-        self.side == Side::Both && self.placed.object.side == Side::Both && !self.placed.object.sides_differ
+        (self.side == Side::Both && self.placed.object.side == Side::Both && !self.placed.object.sides_differ)
+            || self.placed.shape.is_thin()
     }
 
     /// Whether every triangle takes part, whatever its corners.
@@ -118,6 +119,15 @@ impl ProjectedObject<'_, '_> {
             && polygon.clip(if extent == Extent::InViewport { self.planes() } else { self.volume.cutting_planes() })
     }
 
+    /// Where a point of a cloud is on screen, unless it is out of view or takes no part.
+    #[inline]
+    pub fn point_in_view(&self, point: u32, is_all_there: bool) -> Option<DVec3> {
+        let stored = self.placed.shape.mesh().vertices().offset(point);
+        let window = self.project(stored);
+        let is_there = is_all_there || (self.placed.takes_part(point) && self.keeps(stored));
+        (is_there && (self.is_uncut(stored, window) || self.keeps(stored))).then_some(window)
+    }
+
     /// Whether one of the convex outlines that are left of a triangle on screen passes a test.
     #[inline]
     pub fn any_outline(&self, triangle: u32, extent: Extent, scratch: &mut OutlineScratch, test: OutlineTest) -> bool {
@@ -160,8 +170,9 @@ pub struct OutlineScratch {
 type Visit<'a> = &'a mut dyn FnMut(&ProjectedObject, &[u32], bool) -> Result<Flow>;
 
 /// Visits every triangle that may overlap the region, object by object.
-pub fn for_each_in_region(scene: &Scene, view: &View, filter: &Filter, region: &Region, visit: Visit) -> Result<Flow> {
-    Participants { scene, filter }.walk(
+pub fn for_each_in_region(participants: Participants, view: &View, region: &Region, visit: Visit) -> Result<Flow> {
+    let filter = participants.filter;
+    participants.walk(
         &|frame| ViewVolume::new(view, filter, region, frame),
         &ViewVolume::classify,
         &mut |placed, volume, triangles, inside| {

@@ -1,5 +1,7 @@
 //! A triangle on screen: which points it covers and how deep it is there, each with its error bound.
 
+use std::ops::Range;
+
 use glam::{BVec4A, DVec2, DVec3, Vec3, Vec4};
 
 use crate::error::Result;
@@ -239,4 +241,10 @@ pub fn whole_part(value: f64, most: usize) -> usize {
     const ZERO: f64 = 1.5 * exp2(52);
     let (bits, zero) = ((value.floor() + ZERO).to_bits() as i64, ZERO.to_bits() as i64);
     (bits.max(zero) - zero).min(most as i64) as usize
+}
+
+/// The whole numbers from `from` to `to` that are below `count`.
+#[inline]
+pub fn centres_between(from: f64, to: f64, count: usize) -> Range<usize> {
+    whole_part(from.ceil(), count)..whole_part(to + 1.0, count)
 }

@@ -84,6 +84,22 @@ impl<'a> ViewVolume<'a> {
         }
         (in_front && rect.size().is_finite()).then(|| rect.grown(BOX_MARGIN))
     }
+
+    /// The least window depth of a box. It is zero where that reaches behind the eye.
+    pub fn least_depth(&self, bounds: &Bounds) -> f64 {
+        let (matrix, size) = (&self.to_window, bounds.max - bounds.min);
+        let step = |axis: DVec4, length: f64| DVec2::new(axis.z, axis.w) * length;
+        let (across, up, deep) =
+            (step(matrix.x_axis, size.x), step(matrix.y_axis, size.y), step(matrix.z_axis, size.z));
+        let (base, mut least) = (step(*matrix * bounds.min.extend(1.0), 1.0), f64::INFINITY);
+        for edge in [base, base + across, base + up, base + across + up] {
+            for corner in [edge, edge + deep] {
+                let depth = if corner.y > 0.0 { corner.x / corner.y } else { 0.0 };
+                least = if depth < least { depth } else { least };
+            }
+        }
+        least
+    }
 }
 
 fn classify_against(planes: &[Plane], bounds: &Bounds) -> Overlap {

@@ -13,6 +13,7 @@ pub fn expand(scene: &Scene, set: &TriangleSet, rings: i32) -> Result<TriangleSe
     let mut passed = SetBuilder::default();
     for entry in set.entries() {
         let (shape, own) = (scene.get(entry.object)?.1, &entry.triangles[..]);
+        shape.mesh().require_triangles()?;
         if rings == 0 || own.is_empty() || own.len() == shape.mesh().triangle_count() {
             continue;
         }

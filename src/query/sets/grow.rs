@@ -20,6 +20,7 @@ impl Growth {
     pub fn new(scene: &Scene, object: u32, seed: u32, degrees: f64, clip: &[Plane]) -> Result<Self> {
         scene.check_triangle(object, seed)?;
         let (placement, shape) = scene.get(object)?;
+        shape.mesh().require_triangles()?;
         let mut flood = Flood::new(shape.mesh(), &placement.to_world(shape), seed, degrees, clip, placement.clip())?;
         let count = if scene.hides_some_of(placement) { shape.mesh().triangle_count() as u32 } else { 0 };
         (0..count).filter(|&own| placement.hides(scene.label_styles(), own)).for_each(|own| flood.avoid(own));

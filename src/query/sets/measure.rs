@@ -6,6 +6,7 @@ use super::members::{Batch, for_each_batch};
 use super::noise::normal_noise;
 use crate::error::Result;
 use crate::geom::{Bounds, area_vector, cofactors};
+use crate::mesh::Primitive;
 use crate::query::brep::edge::for_each_edge;
 use crate::scene::{Scene, TriangleSet};
 
@@ -15,7 +16,7 @@ const MOST_NOISE: f64 = 1e-2;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measures {
     pub triangles: f64,
-    /// Of the edges.
+    /// Of the edges and the segments.
     pub length: f64,
     pub area: f64,
     pub volume: f64,
@@ -29,12 +30,24 @@ pub fn measure(scene: &Scene, set: Option<&TriangleSet>) -> Result<Measures> {
     let mut sums = Measures::default();
     // Sums are taken about a point of the surface itself, or far-off coordinates would cancel their precision away.
     let mut reference = None;
+    // Of segments and of points: their weight, and their moment about the reference.
+    let mut thin = [(0.0, DVec3::ZERO); 2];
     sums.triangles = for_each_batch(scene, set, &mut |batch| {
         let (matrix, from) = (batch.to_world.matrix3, batch.mesh.corners(batch.triangles[0])[0]);
-        let cofactors = cofactors(&matrix);
-        let Sums { area_vectors, cones, area, moment } = sum(batch, from, &cofactors);
         let reference = *reference.get_or_insert_with(|| batch.to_world.transform_point3(from));
         let first = matrix * from + (batch.to_world.translation - reference);
+        if batch.mesh.primitive().is_thin() {
+            let is_cloud = batch.mesh.primitive() == Primitive::Points;
+            let (total, moment) = &mut thin[usize::from(is_cloud)];
+            for [a, b, _] in batch.corners() {
+                let weight = if is_cloud { 1.0 } else { (matrix * (b - a)).length() };
+                *total += weight;
+                *moment += (first + matrix * (a.midpoint(b) - from)) * weight;
+            }
+            return;
+        }
+        let cofactors = cofactors(&matrix);
+        let Sums { area_vectors, cones, area, moment } = sum(batch, from, &cofactors);
         let normal = cofactors * area_vectors * if batch.is_mirrored { -0.5 } else { 0.5 };
         sums.area += area / 2.0;
         sums.volume += (first.dot(normal) + cones * matrix.determinant().abs() / 2.0) / 3.0;
@@ -47,8 +60,10 @@ pub fn measure(scene: &Scene, set: Option<&TriangleSet>) -> Result<Measures> {
             Ok(())
         })?;
     }
-    let weighted = if sums.area > 0.0 { sums.centroid / sums.area } else { DVec3::ZERO };
-    sums.centroid = reference.unwrap_or_default() + weighted;
+    sums.length += thin[0].0;
+    // That of the most dimensions that the set has.
+    let weighted = [(sums.area, sums.centroid), thin[0], thin[1]].into_iter().find(|(weight, _)| *weight > 0.0);
+    sums.centroid = reference.unwrap_or_default() + weighted.map_or(DVec3::ZERO, |(weight, moment)| moment / weight);
     let left = sums.normal.length();
     let cancels = left <= sums.area * 1e-12 || (left <= sums.area * MOST_NOISE && left <= normal_noise(scene, set)?);
     sums.normal = if cancels { DVec3::ZERO } else { sums.normal.normalize_or_zero() + 0.0 };

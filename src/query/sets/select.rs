@@ -4,6 +4,8 @@ use super::whole::{Whole, wholes};
 use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::Region;
+use crate::mesh::Primitive;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::{Filter, Side};
 use crate::query::screen::projected::{self, Extent, OutlineScratch, ProjectedObject};
 use crate::query::screen::view_volume::ViewVolume;
@@ -56,10 +58,14 @@ fn triangles_in(
     let mut chosen = SetBuilder::default();
     let mut scratch = OutlineScratch::default();
     if how.through {
-        _ = projected::for_each_in_region(scene, view, filter, region, &mut |object_view, triangles, inside| {
+        let all = Participants { scene, filter, kinds: Kinds::All };
+        _ = projected::for_each_in_region(all, view, region, &mut |object_view, triangles, inside| {
             let object = object_view.placed.object.id;
             if inside && object_view.admits_all() {
                 return chosen.extend(object, triangles).map(Flow::Continue);
+            }
+            if object_view.placed.shape.mesh().primitive() == Primitive::Points {
+                return add_points(object_view, triangles, region, &mut chosen).map(Flow::Continue);
             }
             for &triangle in triangles {
                 let overlaps =
@@ -88,6 +94,18 @@ fn triangles_in(
         }
     }
     chosen.finish()
+}
+
+/// A point is in a region if its centre is.
+#[inline(never)]
+fn add_points(cloud: &ProjectedObject, points: &[u32], region: &Region, chosen: &mut SetBuilder) -> Result<()> {
+    let is_all_there = cloud.placed.is_all_there();
+    for &point in points {
+        if cloud.point_in_view(point, is_all_there).is_some_and(|window| region.contains(window.truncate())) {
+            chosen.push(cloud.placed.object.id, point)?;
+        }
+    }
+    Ok(())
 }
 
 fn is_enclosed(object_view: &ProjectedObject, triangle: u32, region: &Region, scratch: &mut OutlineScratch) -> bool {

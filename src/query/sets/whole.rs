@@ -24,6 +24,8 @@ pub fn wholes(scene: &Scene, set: &TriangleSet, whole: Whole) -> Result<Triangle
     for &SetEntry { object, ref triangles, .. } in set.entries().iter().filter(|entry| !entry.triangles.is_empty()) {
         let mesh = scene.get(object)?.1.mesh();
         match whole {
+            // A region may hold them beside surfaces. Each is a whole by itself.
+            Whole::Face | Whole::Body if mesh.primitive().is_thin() => all.extend(object, triangles)?,
             Whole::Face => {
                 let mut is_taken = memory::zeroed::<bool>(triangles.len())?;
                 for (at, &seed) in triangles.iter().enumerate() {

@@ -6,6 +6,7 @@ use crate::bvh::Flow;
 use crate::error::Result;
 use crate::geom::{Plane, Rect, Region};
 use crate::memory;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
 use crate::query::ray::cap;
 use crate::query::screen::projected::{Extent, OutlineScratch, for_each_in_region};
@@ -82,7 +83,8 @@ impl<'a> CapMask<'a> {
         let clip = vec![Plane { normal, offset: offset + margin }, Plane { normal: -normal, offset: margin - offset }];
         let slab = Filter { clip, all_drawn: self.filter.all_drawn, ..Filter::default() };
         let (region, mut scratch) = (Region::rectangle(square.grown(MARGIN)), OutlineScratch::default());
-        let walk = for_each_in_region(self.scene, self.view, &slab, &region, &mut |object, triangles, _| {
+        let surfaces = Participants { scene: self.scene, filter: &slab, kinds: Kinds::Surfaces };
+        let walk = for_each_in_region(surfaces, self.view, &region, &mut |object, triangles, _| {
             let meets = |&triangle: &u32| {
                 object.any_outline(triangle, Extent::InViewport, &mut scratch, &mut |outline| region.overlaps(outline))
             };

@@ -7,3 +7,4 @@ mod overdraw;
 mod pixels;
 pub(super) mod sight;
 pub(super) mod visible;
+mod visible_thin;

@@ -5,7 +5,7 @@
 
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
-use super::sight::hit_under;
+use super::sight::surface_under;
 use crate::geom::{Bounds, Overlap, Plane, Polygon, Rect, Region, Segment};
 use crate::query::filter::Filter;
 use crate::query::ray::hit::Hit;
@@ -139,7 +139,7 @@ impl<'a> Occluders<'a> {
         if known.is_some() || !self.may_cast() {
             return known;
         }
-        let is_kept = hit_under(self.scene, self.view, point, self.filter).is_some_and(|hit| self.keep(&hit));
+        let is_kept = surface_under(self.scene, self.view, point, self.filter).is_some_and(|hit| self.keep(&hit));
         if !is_kept {
             self.vain.push(point);
         }
@@ -154,7 +154,7 @@ impl<'a> Occluders<'a> {
 
     fn occluder_of(&self, hit: &Hit) -> Option<Occluder> {
         let (placed, region) = (self.scene.drawn_by_id(hit.object)?, Region::rectangle(self.area));
-        if self.filter.may_pass(&placed, hit.triangle) {
+        if placed.shape.is_thin() || self.filter.may_pass(&placed, hit.triangle) {
             return None;
         }
         let volume = &ViewVolume::new(self.view, self.filter, &region, placed.frame);

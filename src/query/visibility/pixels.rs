@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::memory;
-use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle, WIDE, whole_part};
+use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle, WIDE, centres_between};
 
 #[derive(Clone, Copy)]
 struct Pixel {
@@ -115,10 +115,4 @@ impl PixelBuffer {
             }
         }
     }
-}
-
-/// The whole numbers from `from` to `to` that are below `count`.
-#[inline]
-fn centres_between(from: f64, to: f64, count: usize) -> Range<usize> {
-    whole_part(from.ceil(), count)..whole_part(to + 1.0, count)
 }

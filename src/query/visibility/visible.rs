@@ -13,17 +13,20 @@ use super::centroids::{Centroid, CentroidGrid};
 use super::occluders::Occluders;
 use super::overdraw::{self, LARGE_AREA, Pruned};
 use super::pixels::PixelBuffer;
-use super::sight::{ROUNDING_MARGIN, hit_under, is_in_sight};
+use super::sight::{ROUNDING_MARGIN, Sight, sight_past_surfaces, surface_under};
+use super::visible_thin;
 use crate::bvh::Flow;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
 use crate::memory::{self, TryGrow};
 use crate::order;
-use crate::query::descent::Participants;
+use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
 use crate::query::screen::projected::{Extent, ProjectedObject};
 use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle, near_side_first};
 use crate::query::screen::view_volume::ViewVolume;
+use crate::query::thin::depth_tile::DepthTile;
+use crate::query::thin::front::is_hidden_by;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
 
@@ -51,10 +54,16 @@ pub fn visible_in(scene: &Scene, view: &View, region: &Region, filter: &Filter) 
         filter,
         caps: RefCell::new(CapMask::new(scene, view, filter)?),
         tile: Tile::default(),
+        thin: DepthTile::default(),
         buffers: Default::default(),
         chosen: SetBuilder::default(),
     };
-    search.cover(pixels)?;
+    if scene.has_surfaces() {
+        search.cover(pixels)?;
+    }
+    if scene.has_thin() {
+        visible_thin::add_visible(scene, view, region, filter, &mut search.chosen)?;
+    }
     search.chosen.finish()
 }
 
@@ -65,6 +74,8 @@ struct VisibleSearch<'a> {
     filter: &'a Filter,
     caps: RefCell<CapMask<'a>>,
     tile: Tile,
+    /// The points and lines in the tile.
+    thin: DepthTile,
     buffers: (PixelBuffer, CentroidGrid),
     chosen: SetBuilder,
 }
@@ -88,6 +99,11 @@ fn halves(pixels: Rect) -> [Rect; 2] {
     [Rect { min: pixels.min, max: pixels.max - half }, Rect { min: second, max: pixels.max }]
 }
 
+fn centres_of(pixels: Rect) -> impl Iterator<Item = DVec2> {
+    let (width, height) = (pixels.size().x as i32, pixels.size().y as i32);
+    (0..width * height).map(move |at| pixels.min + DVec2::new((at % width).into(), (at / width).into()) + 0.5)
+}
+
 impl VisibleSearch<'_> {
     /// `pixels` has whole-numbered corners.
     fn cover(&mut self, pixels: Rect) -> Result<()> {
@@ -100,10 +116,31 @@ impl VisibleSearch<'_> {
             return halves(pixels).into_iter().try_for_each(|half| self.cover(half));
         }
         let mut centroids = std::mem::take(&mut self.tile.centroids);
+        if self.scene.has_thin() && !self.tile.pieces.is_empty() {
+            self.choose_among_thin(pixels, &mut centroids)?;
+        }
         self.resolve(pixels, memory::collected(0..self.tile.pieces.len() as u32)?, &mut centroids)?;
         self.tile.centroids = centroids;
         for piece in self.tile.pieces.iter().filter(|piece| piece.chosen) {
             self.chosen.push(piece.object, piece.triangle)?;
+        }
+        Ok(())
+    }
+
+    /// Rays decide the pixels that a point or a line covers. A centroid goes by the pixel that it is in.
+    fn choose_among_thin(&mut self, pixels: Rect, centroids: &mut Vec<Centroid>) -> Result<()> {
+        let Self { scene, view, region, filter, thin, chosen, .. } = self;
+        thin.draw(scene, view, filter, pixels)?;
+        centroids.retain(|centroid| centroid.point.z < thin.depth_at(centroid.point.truncate()));
+        for centre in centres_of(pixels).filter(|&centre| thin.depth_at(centre).is_finite() && region.contains(centre))
+        {
+            let window = centre.extend(thin.depth_at(centre));
+            match surface_under(scene, view, centre, filter) {
+                Some(hit) if hit.cap.is_none() && is_hidden_by(&hit, view, window) => {
+                    chosen.push(hit.object, hit.triangle)?
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -117,7 +154,7 @@ impl VisibleSearch<'_> {
         let limit = if pixels.size().max_element() > 1.0 { CROWDED_TILE } else { usize::MAX };
         let (square, occluders) =
             (Region::rectangle(pixels), RefCell::new(Occluders::new(scene, view, filter, pixels)));
-        Participants { scene, filter }.walk(
+        Participants { scene, filter, kinds: Kinds::Surfaces }.walk(
             &|frame| ViewVolume::new(view, filter, &square, frame),
             &|volume, bounds| match (volume.classify(bounds), &mut *occluders.borrow_mut()) {
                 (Overlap::Outside, _) => Overlap::Outside,
@@ -170,20 +207,19 @@ impl VisibleSearch<'_> {
 
     /// `settled` is a piece that is known to be the nearest at every pixel.
     fn choose_at_pixels(&mut self, pixels: Rect, listed: &[Vec<u32>; 2], settled: Option<u32>) -> Result<()> {
-        let Self { scene, view, region, filter, caps, tile, buffers, chosen } = self;
+        let Self { scene, view, region, filter, caps, tile, thin, buffers, chosen } = self;
         let wanted = |centre| {
             view.viewport.contains(centre)
                 && (tile.is_all_in_region || region.contains(centre))
+                && thin.depth_at(centre) == f64::INFINITY
                 && !caps.borrow_mut().covers(centre)
         };
         if let Some(piece) = settled {
-            let centres =
-                |axis: usize| (0..pixels.size()[axis] as i32).map(move |step| pixels.min[axis] + f64::from(step) + 0.5);
-            tile.pieces[piece as usize].chosen |= centres(1).any(|y| centres(0).any(|x| wanted(DVec2::new(x, y))));
+            tile.pieces[piece as usize].chosen |= centres_of(pixels).any(wanted);
             return Ok(());
         }
         buffers.0.choose(pixels, (&mut tile.pieces, listed), &wanted, &mut |centre| {
-            hit_under(scene, view, centre, filter).map_or(Ok(()), |hit| chosen.push(hit.object, hit.triangle))
+            surface_under(scene, view, centre, filter).map_or(Ok(()), |hit| chosen.push(hit.object, hit.triangle))
         })
     }
 
@@ -205,7 +241,10 @@ impl VisibleSearch<'_> {
             let [a, b, c] = placed.shape.mesh().corners(piece.triangle);
             let centroid = placed.frame.point_to_world((a + b + c) / 3.0);
             if centroid != last.0 {
-                last = (centroid, is_in_sight(scene, view, centroid, ROUNDING_MARGIN, filter));
+                last = (
+                    centroid,
+                    matches!(sight_past_surfaces(scene, view, centroid, ROUNDING_MARGIN, filter), Sight::Clear),
+                );
             }
             piece.chosen |= last.1;
         }
