@@ -46,7 +46,7 @@ pub fn can_pool(shape: &Shape) -> bool {
         Semantic::Polygon | Semantic::Face | Semantic::Normal | Semantic::Uv | Semantic::SecondUv => true,
         Semantic::Hidden => true,
     };
-    !shape.is_textured && shape.mesh().attributes().iter().all(fits)
+    !shape.is_textured && !shape.mesh().primitive().is_thin() && shape.mesh().attributes().iter().all(fits)
 }
 
 /// Whether a call must be told its materials. Otherwise the object's record in the material table says all.
@@ -64,6 +64,8 @@ pub struct VertexFormat {
 }
 
 impl VertexFormat {
+    pub const POSITION: Self = Self { stride: 12, component_type: ComponentType::F32, is_signed: true };
+
     pub fn of(attribute: &Attribute) -> Self {
         Self::new(attribute.semantic, attribute.descriptor().component_type)
     }

@@ -2,12 +2,13 @@
 //!
 //! A shader sees values only by vertex. So where an input has them by corner or by triangle, or there are labels, the mesh
 //! is split: each corner is a vertex of its own, with the corner's number. That exists only on the GPU.
+//! Lines are always split, into two vertices a segment.
 
 use std::ops::Range;
 
 use super::attributes::SHADER_INPUTS;
 use crate::error::Result;
-use crate::mesh::{Attribute, Domain, Mesh};
+use crate::mesh::{Attribute, Domain, Mesh, Primitive};
 use crate::picture::Edges;
 use crate::scene::Shape;
 
@@ -25,13 +26,18 @@ impl<'a> DrawnMesh<'a> {
         let splits = |attribute: &Attribute| attribute.domain != Domain::Vertex;
         let is_split = mesh.indices().is_some()
             && (shape.is_labelled
+                || mesh.primitive().is_thin()
                 || (mesh.attributes().iter().any(splits)
                     && SHADER_INPUTS.iter().any(|input| input.attribute_of(shape).is_some_and(splits))));
         Self { shape, mesh, is_split }
     }
 
     pub fn vertex_count(self) -> usize {
-        if self.is_split { self.mesh.triangle_count() * 3 } else { self.mesh.vertices().count() }
+        if self.is_split {
+            self.mesh.triangle_count() * self.mesh.primitive().corners()
+        } else {
+            self.mesh.vertices().count()
+        }
     }
 
     pub fn indices(self) -> Option<&'a [u32]> {
@@ -41,7 +47,17 @@ impl<'a> DrawnMesh<'a> {
     /// The mesh's own number for a vertex.
     #[inline]
     pub fn source_of(self, vertex: u32) -> u32 {
-        self.mesh.indices().filter(|_| self.is_split).map_or(vertex, |indices| indices[vertex as usize])
+        self.mesh.indices().filter(|_| self.is_split).map_or(vertex, |indices| indices[self.corner_of(vertex as usize)])
+    }
+
+    /// Of a mesh that is split or has no indices. A segment and a point count as three corners too.
+    #[inline]
+    pub fn corner_of(self, vertex: usize) -> usize {
+        match self.mesh.primitive() {
+            Primitive::Triangles => vertex,
+            Primitive::Lines => vertex + vertex / 2,
+            Primitive::Points => vertex * 3,
+        }
     }
 
     pub fn vertex_at(self, corner: u32) -> u32 {
@@ -75,10 +91,12 @@ impl<'a> DrawnMesh<'a> {
 
     /// The elements of an attribute that some vertices take their values from, and maybe more.
     pub fn elements_of(self, attribute: &Attribute, vertices: Range<usize>) -> Range<usize> {
+        let corners = self.corner_of(vertices.start)..self.corner_of(vertices.end);
         match attribute.domain {
             Domain::Vertex if self.is_split => 0..self.mesh.vertices().count(),
-            Domain::Vertex | Domain::Corner => vertices,
-            Domain::Triangle => vertices.start / 3..vertices.end.div_ceil(3),
+            Domain::Vertex => vertices,
+            Domain::Corner => corners,
+            Domain::Triangle => corners.start / 3..corners.end.div_ceil(3),
         }
     }
 
@@ -89,8 +107,8 @@ impl<'a> DrawnMesh<'a> {
         for (vertex, place) in (first..).zip(into.chunks_mut(stride)) {
             let element = match attribute.domain {
                 Domain::Vertex => self.source_of(vertex as u32) as usize,
-                Domain::Corner => vertex,
-                Domain::Triangle => vertex / 3,
+                Domain::Corner => self.corner_of(vertex),
+                Domain::Triangle => self.corner_of(vertex) / 3,
             };
             // A copy of a length that is not constant would be a call.
             match &values[element * size..][..size] {

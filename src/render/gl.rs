@@ -2,6 +2,7 @@
 //!
 //! A lost context creates nothing and ignores every call, so a missing object is passed on as null and needs no error.
 
+use glam::DMat4;
 use js_sys::{Object, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, WebGlBuffer, WebGlProgram, WebGlTexture, WebGlUniformLocation};
@@ -246,6 +247,12 @@ impl Program {
 
     pub fn activate(&self) {
         self.0.gl.use_program(self.0.raw());
+    }
+
+    /// It must be active.
+    pub fn set_matrix(&self, name: &str, matrix: &DMat4) {
+        let columns = matrix.as_mat4().to_cols_array();
+        self.0.gl.uniform_matrix4fv_with_f32_array(self.uniform(name).as_ref(), false, &columns);
     }
 
     pub fn uniform(&self, name: &str) -> Option<WebGlUniformLocation> {

@@ -15,7 +15,7 @@ use crate::memory::{self, TryGrow};
 use crate::scene::Scene;
 
 /// Texels in a row, as in `mesh.vert`.
-const WIDTH: usize = 2048;
+pub const WIDTH: usize = 2048;
 /// The texels of the colours.
 const FIRST_RECORD: usize = (1 << 16) / 4;
 const TEXELS_PER_BLOCK: usize = LABELS_PER_BLOCK / 8;
@@ -143,7 +143,7 @@ impl LabelTable {
 }
 
 /// The rest of a row, whole rows, and the start of a row.
-fn write(gl: &Gl, mut first: usize, mut texels: &[Texel]) {
+pub fn write(gl: &Gl, mut first: usize, mut texels: &[Texel]) {
     while !texels.is_empty() {
         let (x, rows) = (first % WIDTH, texels.len() / WIDTH);
         let size = if x == 0 && rows > 0 { [WIDTH, rows] } else { [texels.len().min(WIDTH - x), 1] };

@@ -47,6 +47,8 @@ pub struct Layout {
     pub instances: Vec<usize>,
     /// Each shape's part of `instances`, ascending by its first slot.
     pub shapes: Vec<Range<usize>>,
+    /// The slots of the drawn objects of points or lines, ascending. They are not among `instances`.
+    pub thin: Vec<usize>,
 }
 
 fn size_of_mesh(drawn: DrawnMesh) -> u64 {
@@ -94,6 +96,7 @@ impl Layout {
         }
 
         let mut unpooled = Vec::new();
+        self.thin.clear();
         for (slot, entry) in self.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
             let old = *entry;
@@ -109,6 +112,8 @@ impl Layout {
             }
             if let Some(allocation) = &entry.allocation {
                 self.pools.0[allocation.pool as usize].has_normals |= NORMAL.attribute_of(stored.shape).is_some();
+            } else if stored.object.is_drawn() && stored.shape.mesh().primitive().is_thin() {
+                self.thin.try_push(slot)?;
             } else if stored.object.is_drawn() {
                 unpooled.try_push((stored.shape_serial, slot))?;
             }

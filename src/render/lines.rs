@@ -13,6 +13,10 @@ use crate::topology::HalfEdge;
 /// An object that is less than this many CSS pixels across has only its sharp edges drawn.
 const LEAST_SIZE: f64 = 12.0;
 
+fn has_edges(placed: &Placed) -> bool {
+    !placed.shape.mesh().primitive().is_thin()
+}
+
 /// Their ends, each with its record.
 #[derive(Default)]
 struct Ends(Vec<[u32; 4]>);
@@ -49,7 +53,7 @@ impl Lines {
         let mut ends = Ends::default();
         for entry in set.entries().iter().filter(|entry| !entry.edges.is_empty()) {
             let Some(slot) = scene.slot_of(entry.object) else { continue };
-            let Some(placed) = scene.drawn_at(slot as u32) else { continue };
+            let Some(placed) = scene.drawn_at(slot as u32).filter(has_edges) else { continue };
             let brep = query::Placed::new(scene, entry.object)?.brep()?;
             for edge in entry.edges.iter().filter_map(|&id| brep.edge_at(HalfEdge(id))) {
                 for side in &edge.sides {
@@ -74,7 +78,7 @@ impl SmoothLines {
         let (view, mut tangents, mut silhouettes) = (picture.view, Ends::default(), Ends::default());
         let eye = view.eye();
         for (slot, entry) in (0..).zip(&layout.entries).filter(|(_, entry)| entry.is_in_view) {
-            let Some(placed) = picture.scene.drawn_at(slot) else { continue };
+            let Some(placed) = picture.scene.drawn_at(slot).filter(has_edges) else { continue };
             let bounds = &placed.object.bounds;
             let pixel = view.pixel_size_at(view.project(bounds.centre())) * picture.density;
             if bounds.half_size().length() * 2.0 < pixel * LEAST_SIZE {

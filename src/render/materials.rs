@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::geom::{Bounds, Clipping, Plane};
 use crate::material::{AlphaMode, Material, Side};
 use crate::memory::TryGrow;
-use crate::scene::{Scene, Stored};
+use crate::scene::{Scene, Shape, Stored};
 
 /// What a scene asks of the shaders, as bits: materials at all, leaving out fragments, images, and objects' own planes.
 pub const MATERIAL: u8 = 1;
@@ -53,7 +53,7 @@ pub fn texels_of(material: Option<&Material>) -> [[f32; 4]; 3] {
 const PLANE_SLACK: f64 = 1e-6;
 
 /// Adds an object's own planes, four to a record, each scaled so that the heights of its vertices are within 1.
-fn push_planes(clip: &Clipping, Stored { shape, .. }: Stored, texels: &mut Vec<[f32; 4]>) -> Result<()> {
+pub fn push_planes(clip: &Clipping, shape: &Shape, texels: &mut Vec<[f32; 4]>) -> Result<()> {
     let Bounds { min, max } = shape.tree().bounds().widen();
     for &Plane { normal, offset } in &clip.planes {
         let size = (normal.abs().dot(min.abs().max(max.abs())) + offset.abs()).max(f64::MIN_POSITIVE);
@@ -144,7 +144,7 @@ impl MaterialTable {
             {
                 let signed = clip.planes.len() as f32 * if clip.is_union { -1.0 } else { 1.0 };
                 clipped.try_push((layout.entries[slot].record, [count as f32, signed]))?;
-                push_planes(clip, stored, &mut planes)?;
+                push_planes(clip, stored.shape, &mut planes)?;
                 count = first_of_planes + planes.len() / 4;
             }
         }
@@ -181,6 +181,9 @@ impl MaterialTable {
 
     /// Notes what an object needs, and returns whether that changed `is_translucent`.
     fn note_needs(&mut self, stored: Stored, is_translucent: &mut bool) -> bool {
+        if stored.shape.mesh().primitive().is_thin() {
+            return false;
+        }
         let was_translucent = std::mem::replace(is_translucent, may_be_translucent(stored));
         self.has_materials |= stored.object.materials.is_some();
         if *is_translucent || stored.object.side != Side::Both || stored.object.may_have_holes(stored.shape) {

@@ -22,7 +22,7 @@ use crate::scene::Stored;
 
 /// Firefox refuses a draw of over 30M vertices, instances included, and a long draw can trip a GPU's watchdog.
 /// A multiple of 2 and of 3.
-const VERTICES_PER_DRAW: usize = 6 << 20;
+pub const VERTICES_PER_DRAW: usize = 6 << 20;
 const RUNS_PER_DRAW: usize = 4096;
 /// The location of the record's number in `mesh.vert`.
 const RECORD: u32 = gl::FIRST_INSTANCE_ATTRIBUTE;

@@ -157,14 +157,8 @@ impl MeshProgram {
 
     pub fn set_camera(&self, gl: &Gl, picture: &Picture, anchor: &Anchor) {
         self.program.activate();
-        let (camera, distance) = (picture.camera, picture.camera.distance());
-        let DMat4 { x_axis, y_axis, z_axis, w_axis } = picture.view.projection;
-        let scaled = DMat4 { x_axis, y_axis, z_axis, w_axis: w_axis / distance };
-        let projection = if camera.orthographic { scaled * distance } else { scaled };
-        for (name, matrix) in [("projection", projection), ("eyeFromAnchor", anchor.to_eye(picture).into())] {
-            let columns = matrix.as_mat4().to_cols_array();
-            gl.uniform_matrix4fv_with_f32_array(self.program.uniform(name).as_ref(), false, &columns);
-        }
+        self.program.set_matrix("projection", &eye_projection(picture));
+        self.program.set_matrix("eyeFromAnchor", &anchor.to_eye(picture).into());
         gl.uniform1f(self.program.uniform("onlyLabels").as_ref(), picture.host_viewport.is_some().into());
         self.clip_by(gl, eye_planes(picture));
     }
@@ -182,6 +176,13 @@ impl MeshProgram {
         let planes = planes.map(|plane| plane.as_vec4());
         gl.uniform4fv_with_f32_array(self.clip_planes.as_ref(), bytemuck::cast_slice(&planes));
     }
+}
+
+/// From the shaders' eye space, which counts in camera distances.
+pub fn eye_projection(picture: &Picture) -> DMat4 {
+    let (projection, distance) = (picture.view.projection, picture.camera.distance());
+    let scaled = DMat4 { w_axis: projection.w_axis / distance, ..projection };
+    if picture.camera.orthographic { scaled * distance } else { scaled }
 }
 
 /// The clip planes as the shader takes them.

@@ -68,6 +68,9 @@ impl Model {
                     self.textures.upload(gl, placed.object.material_list(), shape.has_images, &mut budget)?;
             }
         }
+        for placed in self.layout.thin.iter().filter_map(|&slot| picture.scene.drawn_at(slot as u32)) {
+            self.shapes.update(placed, Edges::None, &mut budget)?;
+        }
         self.throttle.end(&budget)?;
         Ok(budget)
     }

@@ -8,6 +8,7 @@ use super::lines::Lines;
 use super::model::Model;
 use super::paint_buffer::{PaintBuffer, PatchSpec};
 use super::patch::Encoding;
+use super::thin_paint::ThinPaint;
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
 use crate::order;
@@ -47,6 +48,7 @@ pub struct Paint {
     pub color: Color,
     pub draw_list: DrawList,
     pub edges: Lines,
+    pub thin: ThinPaint,
     /// The ids of the objects that it covers all over, and so their caps too. Ascending.
     pub covered: Vec<u32>,
     /// Of the set that it holds.
@@ -78,6 +80,7 @@ impl Paint {
             return Ok(());
         }
         self.edges.set_to_edges(gl, layer.set, scene, layout)?;
+        self.thin.set_to(gl, layer.set, scene)?;
         let mut all = memory::with_capacity(layer.set.entries().len())?;
         self.covered.clear();
         for (group, spec) in layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)) {
@@ -149,7 +152,8 @@ impl Paint {
 fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Option<(Group, PatchSpec<'a>)> {
     let (object, triangles) = (painted.object, &painted.triangles[..]);
     let slot = scene.slot_of(object).filter(|_| !triangles.is_empty())?;
-    let (stored, entry) = (scene.stored_at(slot)?, &layout.entries[slot]);
+    let (stored, entry) =
+        (scene.stored_at(slot).filter(|it| !it.shape.mesh().primitive().is_thin())?, &layout.entries[slot]);
     let drawn = DrawnMesh::of(stored.shape);
     let mut encoding = Encoding { has_corners: false, base: 0, version: drawn.index_version() };
     let group = match entry.allocation {

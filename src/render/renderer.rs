@@ -11,6 +11,7 @@ use super::model::Model;
 use super::paint::Paint;
 use super::peels::Peels;
 use super::screen_pass::{Emphasis, ScreenPass};
+use super::thin_pass::ThinPass;
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
@@ -46,6 +47,9 @@ struct Shown {
 /// When this many objects come at once, each pass over them gets a frame of its own.
 const BULK_ADD: usize = 1 << 15;
 
+/// A cloud that is drawn in part is made whole after this many frames without a move. A drag has shorter pauses.
+const FRAMES_TO_REST: u8 = 10;
+
 /// The last pass that has been made over so many new objects.
 #[derive(Clone, Copy, PartialEq)]
 enum BulkAdd {
@@ -60,6 +64,8 @@ struct Changes {
     structure: bool,
     /// The camera, the viewport or the clip planes, which decide what is in view.
     viewpoint: bool,
+    /// The camera has not come to rest.
+    is_moving: bool,
     model: bool,
     paint: bool,
     hover: bool,
@@ -74,6 +80,9 @@ pub struct Renderer {
     screen: ScreenPass,
     layers: Option<Layers>,
     peels: Option<Peels>,
+    thin: Option<ThinPass>,
+    /// Counts down from the last move.
+    frames_to_rest: u8,
     model: Model,
     /// From bottom to top.
     paints: Vec<Paint>,
@@ -95,6 +104,8 @@ impl Renderer {
             screen: ScreenPass::new(&gl)?,
             layers: None,
             peels: None,
+            thin: None,
+            frames_to_rest: 0,
             model: Model::new(&gl),
             paints: Vec::new(),
             hover: Default::default(),
@@ -117,6 +128,7 @@ impl Renderer {
     /// Frees the largest of its buffers. The canvas keeps its picture, and the next change draws all of it again.
     pub fn drop_layers(&mut self) {
         (self.layers, self.peels, self.model.records) = (None, None, None);
+        self.thin.iter_mut().for_each(|thin| thin.eye_dome = None);
     }
 
     /// For when something has cleared the canvas.
@@ -175,10 +187,22 @@ impl Renderer {
             let sides = |view: &View| (view.viewport, view.projection.row(0), view.projection.row(1));
             old.camera == *picture.camera && sides(&old.view) == sides(picture.view) && old.clip == picture.clip
         });
+        let was_partial = self.is_partial();
+        self.frames_to_rest = match viewpoint {
+            true if shown.is_some() => FRAMES_TO_REST,
+            false if was_partial => self.frames_to_rest.saturating_sub(1),
+            _ => 0,
+        };
+        let is_moving = self.frames_to_rest > 0;
         let changes = Changes {
             structure: restructured,
             viewpoint,
-            model: scene_changed || has_grown || viewpoint || differs(&|old| old.view == *picture.view),
+            is_moving,
+            model: scene_changed
+                || (was_partial && !is_moving)
+                || has_grown
+                || viewpoint
+                || differs(&|old| old.view == *picture.view),
             paint: differs(&|old| old.paint_revision == picture.paint_revision),
             hover: differs(&|old| old.hover == (picture.hover.revision, picture.hover.color)),
         };
@@ -211,7 +235,12 @@ impl Renderer {
             marks: memory::copied(picture.marks)?,
             status,
         });
-        Ok(status)
+        Ok(if self.is_partial() { FrameStatus::Uploading } else { status })
+    }
+
+    /// Whether the picture has only a sample of some cloud.
+    fn is_partial(&self) -> bool {
+        self.thin.as_ref().is_some_and(|thin| thin.step > 1)
     }
 
     fn update_paints(&mut self, picture: &Picture, is_reshaped: bool) -> Result<()> {
@@ -249,6 +278,15 @@ impl Renderer {
                 self.program = MeshProgram::new(gl, is_clipped, self.model.needs())?;
             }
             self.model.records.as_ref().inspect(|(_, anchor)| self.program.set_camera(gl, picture, anchor));
+            self.thin.take_if(|_| self.model.layout.thin.is_empty());
+            if !self.model.layout.thin.is_empty() {
+                self.thin.get_or_insert_with(|| ThinPass::new(gl)).prepare(
+                    gl,
+                    picture,
+                    &self.model,
+                    changes.is_moving,
+                )?;
+            }
         }
         let peers = self.paints.len();
         for paint in self.paints.iter_mut().chain(&mut self.hover) {
@@ -269,6 +307,7 @@ impl Renderer {
                 gl.disable(Gl::BLEND);
                 pass.draw_surfaces();
                 caps.inspect(|caps| cap_pass::fill(&pass, caps, None));
+                self.thin.as_ref().inspect(|thin| thin.draw_model(&pass));
                 gl.enable(Gl::BLEND);
                 if let Some(draw_list) = translucent.filter(|_| !is_hosted || self.model.labels.is_some()) {
                     gl.depth_mask(false);
@@ -287,14 +326,20 @@ impl Renderer {
             [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
         {
             if model || changed {
-                let has_content = paints.iter().any(|paint| !paint.draw_list.batches.is_empty());
+                let thin = self.thin.as_ref().filter(|_| paints.iter().any(|paint| !paint.thin.patches.is_empty()));
+                let has_content = thin.is_some() || paints.iter().any(|paint| !paint.draw_list.batches.is_empty());
                 layers.redraw(layer, has_content, &mut || {
+                    thin.inspect(|thin| pass.show_hidden(&|strength| thin.draw_paints(&pass, paints, strength)));
                     pass.begin_paints();
                     pass.show_hidden(&|strength| paints.iter().for_each(|paint| pass.draw_paint(paint, strength)));
                     for paint in paints {
                         cap_pass::behind(&pass, &|| pass.draw_paint(paint, 1.0));
                         caps.inspect(|caps| cap_pass::fill(&pass, caps, Some(&paint.covered)));
                     }
+                    thin.inspect(|thin| match layer {
+                        Layer::Paint => thin.shaded(&pass, false, &|| thin.draw_paints(&pass, paints, 1.0)),
+                        _ => thin.draw_paints(&pass, paints, 1.0),
+                    });
                 })?;
             }
         }

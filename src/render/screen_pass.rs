@@ -10,7 +10,7 @@ use crate::picture::Picture;
 
 /// The ends, the radii and the colour, as in `mark.vert`.
 const MARK_RECORD: [i32; 3] = [4, 2, 4];
-const SQUARE: &str = include_str!("../../shaders/layer.vert");
+pub const SQUARE: &str = include_str!("../../shaders/layer.vert");
 /// In pixels. Widening a line costs the square of its width.
 const LEAST_WIDENED: f64 = 1.1;
 const WIDEST: f64 = 5.0;

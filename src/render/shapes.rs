@@ -98,6 +98,8 @@ impl GpuShape {
 fn item_count(stream: Stream, MeshCopy { drawn, edges, .. }: MeshCopy) -> Result<Option<usize>> {
     let triangles = drawn.mesh.triangle_count();
     Ok(match stream {
+        // Points and lines have only positions and colours.
+        Stream::Triangles | Stream::Attribute(1..) if drawn.mesh.primitive().is_thin() => None,
         Stream::Triangles => drawn.indices().map(|_| triangles),
         Stream::Lines if edges == Edges::All => Some(triangles),
         Stream::Lines => drawn.creases(edges)?.map(|lines| lines.len().div_ceil(3)),

@@ -87,12 +87,14 @@ impl Stream {
         };
         match self {
             Self::Attribute(_) => write_values(self.attribute(drawn), words),
-            // A triangle that takes no part goes up as one without area.
+            // A triangle that takes no part goes up as one without area, and a point or a segment as `thin.vert` says.
             Self::Positions => {
                 for (position, vertex) in words.as_chunks_mut().0.iter_mut().zip(items) {
-                    if drawn.mesh.takes_part(vertex / 3) {
+                    if drawn.mesh.takes_part(drawn.corner_of(vertex as usize) as u32 / 3) {
                         *position =
                             bytemuck::must_cast::<_, [u32; 3]>(drawn.mesh.vertices().stored(drawn.source_of(vertex)));
+                    } else if drawn.mesh.primitive().is_thin() {
+                        position[0] = f32::MAX.to_bits();
                     }
                 }
             }
