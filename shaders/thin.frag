@@ -1,5 +1,5 @@
 in vec2 place;
-in float radius;
+in vec2 shape;
 in vec4 ownColor;
 
 out vec4 color;
@@ -7,9 +7,9 @@ out vec4 color;
 void main() {
 #ifdef CAPSULES
   // The long sides are the strip's own, and so are multisampled.
-  if (abs(place.x) > 1e-3 && length(place) > radius) discard;
+  if (abs(place.x) > shape.y && length(place) > shape.x) discard;
 #else
-  if (distance(gl_FragCoord.xy, place) > radius) discard;
+  if (distance(gl_FragCoord.xy, place) > shape.x) discard;
 #endif
   color = ownColor;
 }

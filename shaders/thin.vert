@@ -32,7 +32,8 @@ uniform highp usampler2D labels, painted;
 
 // A sprite's centre. In a capsule, the way from the nearest point of its axis.
 out vec2 place;
-out float radius;
+// The radius, and how far beyond an end the outline begins to be round.
+out vec2 shape;
 out vec4 ownColor;
 
 // Paint is drawn over the model at exactly its depth.
@@ -91,7 +92,8 @@ void main() {
   cut(span, vec4(-1.0, 0.0, 0.0, sides.z), a, b);
   cut(span, vec4(0.0, -1.0, 0.0, sides.w), a, b);
 
-  radius = screen.z;
+  float radius = screen.z;
+  shape = vec2(radius, -1.0);
 #ifdef CAPSULES
   vec4 first = a + (b - a) * span.x, last = b + (a - b) * (1.0 - span.y);
   first /= first.w;
@@ -100,8 +102,9 @@ void main() {
   // A segment that is seen end on shows its nearer end.
   bool isDot = dot(way, way) < 1e-8;
   if (isDot) first.z = last.z = min(first.z, last.z);
+  else shape.y = 1e-3;
   way = isDot ? vec2(1.0, 0.0) : normalize(way);
-  place = vec2((corner.x - sign(corner.x)) * (radius + 1.0), corner.y * radius);
+  place = vec2((corner.x - sign(corner.x)) * (radius + 1.0), corner.y * (radius + float(isDot)));
   vec3 position = corner.x < 0.0 ? first.xyz : last.xyz;
   position.xy += (way * place.x + vec2(-way.y, way.x) * place.y) / screen.xy;
   vec3 color = mix(startColor, endColor, corner.x < 0.0 ? span.x : span.y);

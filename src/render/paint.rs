@@ -80,7 +80,7 @@ impl Paint {
             return Ok(());
         }
         self.edges.set_to_edges(gl, layer.set, scene, layout)?;
-        self.thin.set_to(gl, layer.set, scene)?;
+        self.thin.set_to(gl, if layout.thin.is_empty() { &[] } else { layer.set.entries() }, scene)?;
         let mut all = memory::with_capacity(layer.set.entries().len())?;
         self.covered.clear();
         for (group, spec) in layer.set.entries().iter().filter_map(|entry| classify(entry, scene, layout)) {

@@ -8,7 +8,7 @@ use super::gl::{self, Gl, Owned};
 use super::labels::{self, WIDTH};
 use crate::error::Result;
 use crate::memory::TryGrow;
-use crate::scene::{Scene, TriangleSet};
+use crate::scene::{Scene, SetEntry};
 
 /// Up to this many of an object are drawn by themselves, and never as a sample.
 const FEW: usize = 1024;
@@ -36,10 +36,10 @@ impl ThinPaint {
         self.bits.as_ref()?.0.raw()
     }
 
-    pub fn set_to(&mut self, gl: &Gl, set: &TriangleSet, scene: &Scene) -> Result<()> {
+    pub fn set_to(&mut self, gl: &Gl, entries: &[SetEntry], scene: &Scene) -> Result<()> {
         self.patches.clear();
         let mut words = Vec::<u32>::new();
-        for entry in set.entries() {
+        for entry in entries {
             let is_thin = scene
                 .slot_of(entry.object)
                 .and_then(|slot| scene.stored_at(slot))

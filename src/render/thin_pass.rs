@@ -1,5 +1,6 @@
 //! Draws points as discs and segments as capsules, with a size in pixels. Each object takes a call of its own.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -52,6 +53,8 @@ pub struct ThinPass {
     largest_sprite: f64,
     pub eye_dome: Option<EyeDome>,
     has_points: bool,
+    /// Whether the last object of this pass took capsules, so that the next may keep its program and inputs.
+    last_kind: Cell<Option<bool>>,
     /// Of a large cloud, one point in so many is drawn.
     pub step: usize,
 }
@@ -82,7 +85,15 @@ impl ThinPass {
         corners.replace(&CORNERS);
         let sizes = gl.get_parameter(Gl::ALIASED_POINT_SIZE_RANGE).unwrap_or_default();
         let largest_sprite = js_sys::Reflect::get(&sizes, &"1".into()).ok().and_then(|it| it.as_f64()).unwrap_or(1.0);
-        Self { programs: [None, None], corners, largest_sprite, eye_dome: None, has_points: false, step: 1 }
+        Self {
+            programs: [None, None],
+            corners,
+            largest_sprite,
+            eye_dome: None,
+            has_points: false,
+            last_kind: Cell::new(None),
+            step: 1,
+        }
     }
 
     fn takes_capsules(&self, placed: Placed, picture: &Picture) -> bool {
@@ -131,6 +142,7 @@ impl ThinPass {
     /// After the solid surfaces. Objects come by ascending id, so that the first of coincident ones wins as in a pick.
     pub fn draw_model(&self, pass: &MeshPass) {
         let draw = |is_solid: bool| {
+            self.last_kind.set(None);
             for &slot in &pass.model.layout.thin {
                 let Some(placed) = in_view(pass.picture, pass.model, slot) else { continue };
                 let (mesh, mut first) = (placed.shape.mesh(), 0);
@@ -152,6 +164,7 @@ impl ThinPass {
 
     /// With a share of each paint's alpha.
     pub fn draw_paints(&self, pass: &MeshPass, paints: &[Paint], strength: f32) {
+        self.last_kind.set(None);
         for Paint { thin, color: [red, green, blue, alpha], .. } in paints {
             gl::bind_texture_at(pass.gl, PAINTED_UNIT, thin.texture());
             for patch in &thin.patches {
@@ -201,9 +214,12 @@ impl ThinPass {
         let [object_at, screen_at, counts_at, planes_at, run_at] = uniforms.each_ref().map(Option::as_ref);
         let (positions, ends) = (buffers.buffer(shapes::POSITIONS)?, shape.mesh().primitive().corners());
         let colors = buffers.buffer(shapes::FIRST_INPUT).zip(COLOR.attribute_of(shape).map(VertexFormat::of));
-        program.activate();
-        self.point_at_corners(gl);
-        gl.disable(Gl::POLYGON_OFFSET_FILL);
+        if self.last_kind.replace(Some(is_capsule)) != Some(is_capsule) {
+            program.activate();
+            self.point_at_corners(gl);
+            gl.disable(Gl::POLYGON_OFFSET_FILL);
+            (2..6).for_each(|location| gl.vertex_attrib_divisor(location, 1));
+        }
         gl.stencil_func(Gl::ALWAYS, (ends == 1).into(), POINT);
 
         let [x, y, z, pivot] = Some(record_of(placed, &Anchor::at(picture))).filter(|record| record[3][3] != 0.0)?;
@@ -230,9 +246,11 @@ impl ThinPass {
                     Some((buffer, format)) => {
                         format.point(buffer.bind(), location, format.stride * ends * step, format.stride * vertex)
                     }
-                    None => gl.vertex_attrib3f(location, 1.0, 1.0, 1.0),
+                    None => {
+                        gl.disable_vertex_attrib_array(location);
+                        gl.vertex_attrib3f(location, 1.0, 1.0, 1.0);
+                    }
                 }
-                gl.vertex_attrib_divisor(location, is_capsule.into());
             }
             gl.uniform4i(run_at, first as i32, step as i32, patch.is_some().into(), patch.map_or(0, |it| it.shift));
             for piece in pieces.clone() {

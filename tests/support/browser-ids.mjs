@@ -168,3 +168,39 @@ export function comparePicksWithColors({ scene, view }, colorOf) {
   }
   return counts;
 }
+
+/**
+ * For scenes with points and lines. Counts the pixels of each primitive, and those that show another colour than the
+ * pick at their centre should. A pixel that a straight side crosses is multisampled, and so is left out. A point's
+ * rim is not: only a hair's breadth is, for rounding.
+ */
+export function comparePicksAtCentres({ scene, view }, colorOf, filter) {
+  const [data, [, , width, height], objects] = [picture(), view.viewport, scene.objects()];
+  const primitives = new Map(objects.map(({ id, primitive }) => [id, primitive]));
+  // A scene's picks take sizes in the buffer's pixels.
+  const scaleSizes = (factor) => {
+    for (const { id, size } of objects) if (size) scene.update(id, { size: size * factor });
+  };
+  scaleSizes(devicePixelRatio);
+  const pick = (x, y) => scene.pick(x, height - y, view, filter);
+  const counts = { points: 0, lines: 0, triangles: 0, wrong: 0 };
+  for (let place = 0; place < width * height; place++) {
+    const [x, y] = [(place % width) + 0.5, Math.floor(place / width) + 0.5];
+    const [hit, shown] = [pick(x, y), [...data.subarray(place * 4, place * 4 + 4)]];
+    // The tip of a triangle can reach one sample of a pixel and nothing else.
+    if (hit ? nameOf(shown) === colorOf(hit) : shown[3] <= 64) {
+      if (hit) counts[primitives.get(hit.object)]++;
+      continue;
+    }
+    const hasNear = (reach, side, counts) =>
+      [...Array(side * side).keys()].some((at) => {
+        const [across, down] = [at % side, Math.floor(at / side)].map((step) => ((2 * step) / (side - 1) - 1) * reach);
+        const other = pick(x + across, y + down);
+        return (other?.object !== hit?.object || other?.triangle !== hit?.triangle) && counts(other);
+      });
+    const isMixed = (other) => [hit, other].some((one) => one && primitives.get(one.object) !== "points");
+    if (!hasNear(0.5, 2, isMixed) && !hasNear(0.07, 3, () => true) && !hasNear(0.49, 9, isMixed)) counts.wrong++;
+  }
+  scaleSizes(1);
+  return counts;
+}
