@@ -24,7 +24,7 @@ for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) run("cargo", ["fmt", "
 const clippy = (...flags) => run("cargo", ["clippy", ...flags, "--", "-D", "warnings"]);
 clippy("--locked", "--all-targets");
 clippy("--locked", "--all-targets", "--target", WASM_TARGET);
-for (const feature of ["widget", "readers", "gltf", "3mf", "scans"])
+for (const feature of ["widget", "readers", "gltf", "3mf", "las", "scans"])
   clippy("--locked", "--target", WASM_TARGET, "--no-default-features", "--features", feature);
 clippy("--manifest-path", "fuzz/Cargo.toml", "--no-default-features");
 

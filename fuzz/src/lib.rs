@@ -9,11 +9,13 @@ use raypick::asset::ImageData;
 use raypick::formats::{self, Format, StlStream};
 
 pub fn check(bytes: &[u8], hint: Format) {
-    let needs = formats::needs(bytes, Some(hint));
+    let options =
+        formats::Options { hint: Some(hint), all_primitives: bytes.len().is_multiple_of(2), skips_images: false };
+    let needs = formats::needs(bytes, options);
     // The input stands in for each file that it refers to.
     let uris = needs.iter().flat_map(|needs| needs.uris.iter().chain(&needs.optional_uris));
     let files: Vec<_> = uris.map(|uri| (uri.clone(), bytes.to_vec())).collect();
-    if let Ok(mut model) = formats::read(bytes, Some(hint), &files, true, &mut |_| {}) {
+    if let Ok(mut model) = formats::read(bytes, options, &files, &mut |_| {}) {
         assert!(needs.is_ok());
         let libraries: Vec<_> = model.appearance.libraries.iter().map(|uri| (uri.clone(), bytes.to_vec())).collect();
         formats::apply_libraries(&mut model, &libraries).unwrap();
@@ -30,7 +32,7 @@ pub fn check(bytes: &[u8], hint: Format) {
 pub fn check_library(bytes: &[u8]) {
     const START: &str = "mtllib in/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\nusemtl a\nf 1/1 2/1 3/1\n";
     for rest in ["", "usemtl b c\nf 3/1 2/1 1/1\n"] {
-        let mut model = formats::read([START, rest].concat().as_bytes(), None, &[], true, &mut |_| {}).unwrap();
+        let mut model = formats::read([START, rest].concat().as_bytes(), Default::default(), &[], &mut |_| {}).unwrap();
         let indices = model.meshes[0].indices.clone();
         formats::apply_libraries(&mut model, &[("in/a.mtl".into(), bytes.to_vec())]).unwrap();
         assert_eq!(model.meshes[0].indices, indices);

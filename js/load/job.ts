@@ -4,6 +4,7 @@ import { makeError, messageOf, type RaypickError } from "../errors.js";
 import { host, TrapGuard } from "../traps.js";
 import * as dracoReaders from "../wasm/draco.js";
 import * as gltfReaders from "../wasm/gltf.js";
+import * as lasReaders from "../wasm/las.js";
 import * as plainReaders from "../wasm/readers.js";
 import * as threeMfReaders from "../wasm/three-mf.js";
 import { Decoder } from "./decoder.js";
@@ -21,6 +22,7 @@ const GLUE: Record<plainReaders.ReaderModule, Readers> = {
   gltf: gltfReaders,
   draco: dracoReaders,
   "3mf": threeMfReaders,
+  las: lasReaders,
 };
 
 const MICRONS = new Map(
@@ -57,6 +59,7 @@ class Job {
   #upload: plainReaders.MeshUpload | undefined;
   #module: plainReaders.ReaderModule = "plain";
   #textures = false;
+  #allPrimitives = false;
   #unit: string | undefined;
   #needs: plainReaders.NeedsRecord | undefined;
 
@@ -73,6 +76,7 @@ class Job {
       case "start":
         this.#hint = request.hint;
         this.#textures = request.textures;
+        this.#allPrimitives = request.allPrimitives;
         this.#unit = request.unit;
         break;
       case "reader":
@@ -120,7 +124,7 @@ class Job {
     memories.add(readers.initSync({ module }).memory);
     readers.start(host);
     this.#guard.free(this.#reader);
-    [this.#module, this.#reader] = [name, new readers.Reader(this.#hint)];
+    [this.#module, this.#reader] = [name, new readers.Reader(this.#hint, this.#textures, this.#allPrimitives)];
     if (!model) return;
     this.#reader.begin_file("", model.length);
     this.#reader.append(model);
@@ -151,7 +155,7 @@ class Job {
     } else {
       await this.#addFiles(reader, this.#needs?.optional_uris ?? []);
       sink.parsed(0);
-      await this.#addFiles(reader, reader.read(this.#textures, sink), "material library");
+      await this.#addFiles(reader, this.#read(reader, sink), "material library");
       reader.apply_libraries();
       this.#convert(reader);
       // The page fetches images while the trees are built.
@@ -161,6 +165,16 @@ class Job {
     this.#slices.flush();
     await decoding;
     this.#send({ kind: "done", memory: [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0) });
+  }
+
+  #read(reader: plainReaders.Reader, sink: Parameters<plainReaders.Reader["read"]>[0]): string[] {
+    try {
+      return reader.read(sink);
+    } catch (thrown) {
+      // LAZ's decoder trusts what it has decoded so far, so damage that no check can see may end in a trap.
+      if (this.#module !== "las" || this.#guard.errorFor(thrown).code !== "internal") throw thrown;
+      throw makeError("bad-file", "the LAZ's compressed points are damaged");
+    }
   }
 
   /** Brings a model that states its unit to the one that is asked for. */

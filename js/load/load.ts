@@ -136,6 +136,7 @@ class Load {
       kind: "start",
       hint: this.#request.hint,
       textures: this.#request.textures,
+      allPrimitives: this.#request.allPrimitives,
       unit: this.#request.unit,
     });
     await this.#sendReader(connection, reader);

@@ -6,7 +6,7 @@ import type { LoadProgress } from "../types.js";
 import type { Sink } from "../upload.js";
 import type { FileFormat, ReaderModule } from "../wasm/readers.js";
 
-export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf", "3mf"];
+export const FORMATS: readonly FileFormat[] = ["stl", "obj", "ply", "gltf", "3mf", "las", "xyz"];
 
 /** A worker keeps this many of the buffers that bring a file in, to carry the result out, and sends the others back. */
 export const KEPT_SLICES = 28;
@@ -14,7 +14,7 @@ export const KEPT_SLICES = 28;
 export type Request =
   /** To a worker that has finished a load, before the next. */
   | { kind: "restart" }
-  | { kind: "start"; hint: FileFormat | undefined; textures: boolean; unit: string | undefined }
+  | { kind: "start"; hint: FileFormat | undefined; textures: boolean; allPrimitives: boolean; unit: string | undefined }
   /** After `start`, and again after a `needs` that names another. */
   | { kind: "reader"; reader: ReaderModule; module: WebAssembly.Module }
   /** The model, and after a `needs` each file that it refers to. */

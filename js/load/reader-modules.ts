@@ -9,7 +9,17 @@ const FILES: Record<ReaderModule, [name: string, beside: () => URL]> = {
   gltf: ["readers-gltf.wasm", () => new URL("./readers-gltf.wasm", import.meta.url)],
   draco: ["readers-draco.wasm", () => new URL("./readers-draco.wasm", import.meta.url)],
   "3mf": ["readers-3mf.wasm", () => new URL("./readers-3mf.wasm", import.meta.url)],
+  las: ["readers-las.wasm", () => new URL("./readers-las.wasm", import.meta.url)],
 };
+
+/** By a format's name or a file's ending. */
+const READERS = new Map<string | undefined, ReaderModule>([
+  ["glb", "gltf"],
+  ["gltf", "gltf"],
+  ["3mf", "3mf"],
+  ["las", "las"],
+  ["laz", "las"],
+]);
 
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -30,11 +40,12 @@ export function compileReader(reader: ReaderModule): Promise<WebAssembly.Module>
 export function prefetchReader(url: URL, hint: FileFormat | undefined): void {
   if (!url.protocol.startsWith("http")) return;
   const format = hint ?? url.pathname.split(".").pop()?.toLowerCase();
-  compileReader(format === "glb" || format === "gltf" ? "gltf" : format === "3mf" ? "3mf" : "plain");
+  compileReader(READERS.get(format) ?? "plain");
 }
 
 /** A guess that saves a download and a copy. Every reader tells the format itself, and hands on what is not its own. */
 export function likelyReader(start: Uint8Array | undefined): ReaderModule {
   const text = new TextDecoder().decode(start?.slice(0, 32));
+  if (text.startsWith("LASF")) return "las";
   return /^(glTF|\s*\{)/.test(text) ? "gltf" : text.startsWith("PK\x03\x04") ? "3mf" : "plain";
 }

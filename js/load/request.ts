@@ -25,6 +25,7 @@ export interface LoadRequest {
   readonly fetch: Fetch | undefined;
   /** False also where images cannot be decoded, as in Node. */
   readonly textures: boolean;
+  readonly allPrimitives: boolean;
   readonly followsSides: boolean;
   readonly unit: string | undefined;
   readonly signal: AbortSignal | undefined;
@@ -34,7 +35,7 @@ export interface LoadRequest {
 
 export function checkRequest(source: unknown, options: unknown): LoadRequest {
   const fields = names.loadOptions(options);
-  const { format, files: given, fetch, textures, sides, unit, signal, onProgress, onWarning } = fields;
+  const { format, files: given, fetch, textures, sides, primitives, unit, signal, onProgress, onWarning } = fields;
   // Other calls know these two names, but not with such values.
   if (typeof fields.texture === "boolean") throw names.misspelt("options", "texture", "textures");
   if (fields.side === "file") throw names.misspelt("options", "side", "sides");
@@ -46,6 +47,7 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     files,
     fetch: fetch as Fetch | undefined,
     textures: check.optional(textures, "textures", check.flag) !== false && typeof createImageBitmap === "function",
+    allPrimitives: primitives !== undefined && check.choice(primitives, "primitives", ["all"]) === "all",
     followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
     unit: unit === undefined ? undefined : check.choice(unit, "unit", ["millimeter", "centimeter", "meter", "inch"]),
     signal: check.optional(signal, "signal", check.signal),

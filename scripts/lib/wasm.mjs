@@ -12,6 +12,7 @@ const ON_DEMAND = [
   { feature: "gltf", glue: "gltf", file: "readers-gltf.wasm" },
   { feature: "draco", glue: "draco", file: "readers-draco.wasm" },
   { feature: "3mf", glue: "three-mf", file: "readers-3mf.wasm" },
+  { feature: "las", glue: "las", file: "readers-las.wasm" },
   { feature: "scans", glue: "scans", file: "scans.wasm" },
 ];
 const MODULES = [CORE, ...ON_DEMAND];

@@ -74,6 +74,19 @@ impl Asset {
         }
     }
 
+    /// Adds another object of the same file, which has no nodes and no images.
+    pub fn append(&mut self, other: Self) {
+        let (meshes, lists) = (self.meshes.len(), self.appearance.lists.len() as u32);
+        self.placements.extend(other.placements.into_iter().map(|placement| Placement {
+            mesh: placement.mesh + meshes,
+            materials: placement.materials.map(|list| list + lists),
+            ..placement
+        }));
+        self.meshes.extend(other.meshes);
+        self.appearance.lists.extend(other.appearance.lists);
+        self.warnings.extend(other.warnings);
+    }
+
     /// About the origin, by its placements' transforms.
     pub fn scale(&mut self, factor: f64) -> Result<()> {
         for Placement { transform, .. } in &mut self.placements {

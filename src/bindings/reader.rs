@@ -7,17 +7,17 @@ use super::transfer::append;
 use super::typed::{enumeration, record};
 use crate::asset::{self, Asset, ImageData, ImageFile, Treatment};
 use crate::error::Result;
-use crate::formats::{self, Format, Module, Needs, StlStream};
+use crate::formats::{self, Format, Module, Needs, Options, StlStream};
 use crate::material::AlphaMode;
 use crate::memory::{self, TryGrow};
 
-/// Whether this module reads STL, OBJ and PLY. Where it does not, the linker leaves them out.
+/// Whether this module reads STL, OBJ, PLY and XYZ. Where it does not, the linker leaves them out.
 const PLAIN: bool = cfg!(feature = "readers");
 /// Whether it reads glTF or 3MF, which alone state a unit or have images treated.
 const HAS_PARTS: bool = cfg!(any(feature = "gltf", feature = "3mf"));
 
-enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", ThreeMf = "3mf", } }
-enumeration! { ReaderModule for Module { Plain = "plain", Gltf = "gltf", Draco = "draco", ThreeMf = "3mf", } }
+enumeration! { FileFormat for Format { Stl = "stl", Obj = "obj", Ply = "ply", Gltf = "gltf", ThreeMf = "3mf", Las = "las", Xyz = "xyz", } }
+enumeration! { ReaderModule for Module { Plain = "plain", Gltf = "gltf", Draco = "draco", ThreeMf = "3mf", Las = "las", } }
 
 record! {
     /// What must be fetched before the model can be read.
@@ -63,7 +63,7 @@ extern "C" {
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Reader {
-    hint: Option<Format>,
+    options: Options,
     /// The model, then each file that it refers to.
     files: Vec<(String, Vec<u8>)>,
     /// The sum of their lengths.
@@ -79,8 +79,9 @@ pub struct Reader {
 #[wasm_bindgen]
 impl Reader {
     #[wasm_bindgen(constructor)]
-    pub fn new(hint: Option<FileFormat>) -> Self {
-        Self { hint: hint.map(Format::from), ..Self::default() }
+    pub fn new(hint: Option<FileFormat>, images: bool, all_primitives: bool) -> Self {
+        let options = Options { hint: hint.map(Format::from), skips_images: !images, all_primitives };
+        Self { options, ..Self::default() }
     }
 
     /// `expected` may be wrong: it only saves moving the bytes as they grow, and untouched room costs no real memory.
@@ -112,16 +113,16 @@ impl Reader {
 
     pub fn needs(&self) -> Result<NeedsRecord> {
         let Needs { module, uris, optional_uris } =
-            if self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.hint)? };
+            if self.stream.is_some() { Needs::default() } else { formats::needs(&self.files[0].1, self.options)? };
         Ok(NeedsFields { module: module.into(), uris, optional_uris }.into())
     }
 
     /// Reads the files and lets them go. Returns the material libraries that the model names.
-    pub fn read(&mut self, images: bool, sink: &AssetSink) -> Result<Vec<String>> {
+    pub fn read(&mut self, sink: &AssetSink) -> Result<Vec<String>> {
         let files = self.take_files();
         let asset = match self.stream.take() {
             Some(stream) if PLAIN => stream.finish(&files[0].1)?,
-            _ => formats::read(&files[0].1, self.hint, &files[1..], images, &mut |share| sink.parsed(share))?,
+            _ => formats::read(&files[0].1, self.options, &files[1..], &mut |share| sink.parsed(share))?,
         };
         Ok(self.asset.insert(asset).appearance.libraries.clone())
     }

@@ -25,6 +25,34 @@ impl Column {
         Ok(Self { name, scalar, bytes: memory::with_capacity(count.saturating_mul(scalar.size()))? })
     }
 
+    /// For `push_untyped`.
+    pub fn untyped(count: usize) -> Result<Self> {
+        Self::new(String::new(), Scalar::U8, count)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        self.bytes.chunks(self.scalar.size()).map(|bytes| self.scalar.read(bytes, false))
+    }
+
+    /// For a file that declares no types: the column has the narrowest that holds its values.
+    pub fn push_untyped(&mut self, value: f64) -> Result<()> {
+        if !holds(self.scalar, value) {
+            let mut choices = [Scalar::U16, Scalar::I16, Scalar::I32, Scalar::F32].into_iter();
+            let fits = |&scalar: &Scalar| holds(scalar, value) && self.values().all(|old| holds(scalar, old));
+            self.convert(choices.find(fits).unwrap_or(Scalar::F64))?;
+        }
+        self.push(value)
+    }
+
+    #[cold]
+    fn convert(&mut self, scalar: Scalar) -> Result<()> {
+        let room = self.bytes.capacity() / self.scalar.size();
+        let mut wide = Self::new(std::mem::take(&mut self.name), scalar, room)?;
+        self.values().try_for_each(|old| wide.push(old))?;
+        *self = wide;
+        Ok(())
+    }
+
     pub fn count(&self) -> usize {
         self.bytes.len() / self.scalar.size()
     }
@@ -37,9 +65,7 @@ impl Column {
         }
         .to_le_bytes();
         if !matches!(self.scalar, Scalar::F32 | Scalar::F64) && self.scalar.read(&bytes, false) != value {
-            let mut wide = Self::new(std::mem::take(&mut self.name), Scalar::F64, self.count())?;
-            self.bytes.chunks(self.scalar.size()).try_for_each(|old| wide.push(self.scalar.read(old, false)))?;
-            *self = wide;
+            self.convert(Scalar::F64)?;
             return self.push(value);
         }
         // A copy of a length that is not constant would be a call.
@@ -69,5 +95,17 @@ impl Column {
             _ => NumberType::F64,
         };
         Property { name: self.name, is_per_triangle, number_type, bytes: self.bytes }
+    }
+}
+
+/// An f32 holds a number below 16 to six decimals.
+fn holds(scalar: Scalar, value: f64) -> bool {
+    match scalar {
+        Scalar::U8 => f64::from(value as u8) == value,
+        Scalar::U16 => f64::from(value as u16) == value,
+        Scalar::I16 => f64::from(value as i16) == value,
+        Scalar::I32 => f64::from(value as i32) == value,
+        Scalar::F32 => f64::from(value as f32) == value || value.is_nan() || (1e-30..16.0).contains(&value.abs()),
+        _ => true,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::stl::sniff;
 use super::text::{self, Cursor};
-use super::{Format, bad_file, limits, no_triangles, signatures};
+use super::{Format, bad_file, limits, no_triangles, signatures, xyz};
 use crate::error::{Code, Error, Result};
 
 pub enum Content {
@@ -13,6 +13,9 @@ pub enum Content {
     /// As text or as a GLB.
     Gltf,
     ThreeMf,
+    /// Or LAZ.
+    Las,
+    Xyz,
 }
 
 const HEAD_BYTES: usize = 8192;
@@ -39,6 +42,9 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
     }
     if is_3mf(bytes, hint) {
         return Ok(Content::ThreeMf);
+    }
+    if bytes.starts_with(b"LASF") {
+        return Ok(Content::Las);
     }
     let head = text::decode(&bytes[..bytes.len().min(HEAD_BYTES)])?;
     let start = head.trim_ascii_start();
@@ -89,9 +95,14 @@ pub fn content(bytes: &[u8], hint: Option<Format>) -> Result<Content> {
             Format::Ply => Ok(Content::Ply),
             Format::Gltf => Ok(Content::Gltf),
             Format::ThreeMf => Err(bad_file("the file is text, but a 3MF is a ZIP archive")),
+            Format::Xyz => Ok(Content::Xyz),
+            Format::Las if xyz::is_table(start) => Ok(Content::Xyz),
+            Format::Las => Err(bad_file("the file is text, but a LAS is binary")),
             _ => Ok(Content::TextStl),
         }
-    } else if ["solid", "ply", "glTF", "v", "o", "mtllib"]
+    } else if !is_binary && xyz::is_table(start) {
+        Ok(Content::Xyz)
+    } else if ["solid", "ply", "glTF", "LASF", "v", "o", "mtllib"]
         .iter()
         .any(|word| starts_with_ignoring_case(word.as_bytes(), start.trim_ascii_end()))
     {
@@ -164,7 +175,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn unsupported(name: &str) -> Error {
-    Error::new(Code::Unsupported, format!("the file is {name}; only STL, OBJ, PLY, glTF 2 and 3MF are read"))
+    Error::new(Code::Unsupported, format!("the file is {name}; only STL, OBJ, PLY, glTF 2, 3MF, LAS and XYZ are read"))
 }
 
 fn starts_with_ignoring_case(bytes: &[u8], prefix: &[u8]) -> bool {

@@ -4,7 +4,7 @@ use crate::error::{Code, Error, Result};
 
 /// Of the file, and of all that its compressed buffers or parts expand to.
 pub const MAX_BYTES: usize = 2_000_000_000;
-/// Shared geometry counts once per pose.
+/// Or segments, or points. Shared geometry counts once per pose.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Shared geometry counts once per placement.
@@ -25,6 +25,9 @@ pub const MAX_IMPLIED_ELEMENTS: usize = 1_000_000;
 pub const MAX_POSE_ELEMENTS: usize = 500_000_000;
 /// Splitting a concave polygon takes quadratic time.
 pub const MAX_CONCAVE_CORNERS: usize = 16_384;
+/// A LAZ's decoder makes its models anew for each chunk, and has some for each byte of a record.
+pub const MAX_LAZ_CHUNKS: usize = 200_000;
+pub const MAX_LAZ_RECORD_BYTES: usize = 1024;
 /// Longer names are shortened, not refused.
 pub const MAX_NAME_BYTES: usize = 256;
 

@@ -4,8 +4,12 @@
 //! of records in an `#[inline(never)]` function, and never in the loop that runs once over the whole file.
 
 // A build with only some of the readers leaves helpers of the others unused.
-#![cfg_attr(not(all(feature = "readers", feature = "draco", feature = "3mf")), allow(dead_code, unused_variables))]
+#![cfg_attr(
+    not(all(feature = "readers", feature = "draco", feature = "3mf", feature = "las")),
+    allow(dead_code, unused_variables)
+)]
 
+mod cloud;
 mod color;
 mod column;
 mod detect;
@@ -13,11 +17,14 @@ mod detect;
 mod gltf;
 mod groups;
 mod images;
+#[cfg(feature = "las")]
+mod las;
 mod limits;
 mod mtl;
 mod names;
 mod normals;
 mod obj;
+mod obj_elements;
 mod obj_materials;
 mod ply;
 mod polygon;
@@ -28,6 +35,7 @@ mod stl;
 mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;
+mod xyz;
 
 use crate::asset::Asset;
 use crate::error::{Code, Error, Result};
@@ -45,17 +53,30 @@ pub enum Format {
     Ply,
     Gltf,
     ThreeMf,
+    Las,
+    Xyz,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Counts only where the content does not tell the format.
+    pub hint: Option<Format>,
+    /// A glTF's or a 3MF's images are then neither copied nor looked at.
+    pub skips_images: bool,
+    /// Otherwise a file gives its lines and points only if it has no triangle.
+    pub all_primitives: bool,
 }
 
 /// The wasm file that has a reader. Each is a download of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Module {
-    /// STL, OBJ and PLY.
+    /// STL, OBJ, PLY and XYZ.
     #[default]
     Plain,
     Gltf,
     Draco,
     ThreeMf,
+    Las,
 }
 
 /// What must be fetched before `read` can succeed.
@@ -69,38 +90,42 @@ pub struct Needs {
 }
 
 /// Looks only at the start of any file but a glTF. If that needs anything, its structure is checked as `read` would.
-pub fn needs(bytes: &[u8], hint: Option<Format>) -> Result<Needs> {
-    let module = match detect::content(bytes, hint)? {
+pub fn needs(bytes: &[u8], options: Options) -> Result<Needs> {
+    let module = match detect::content(bytes, options.hint)? {
         #[cfg(feature = "gltf")]
-        Content::Gltf => return gltf::needs(&text::decode(bytes)?),
+        Content::Gltf => return gltf::needs(&text::decode(bytes)?, options.all_primitives),
         #[cfg(not(feature = "gltf"))]
         Content::Gltf => Module::Gltf,
         Content::ThreeMf => Module::ThreeMf,
+        Content::Las => Module::Las,
         _ => Module::Plain,
     };
     Ok(Needs { module, ..Needs::default() })
 }
 
-/// `hint` counts only where the content does not tell the format. `files` holds the buffers that `needs` named.
-/// Each mesh has a triangle, and every index in range. `progress` gets a fraction that never falls and ends at 1.
-/// Without `images`, a glTF's or a 3MF's are neither copied nor looked at.
+/// `files` holds the buffers that `needs` named.
+/// Each mesh has a triangle, a segment or a point, and every index in range.
+/// `progress` gets a fraction that never falls and ends at 1.
 pub fn read(
     bytes: &[u8],
-    hint: Option<Format>,
+    options: Options,
     files: &[(String, Vec<u8>)],
-    images: bool,
     progress: &mut dyn FnMut(f64),
 ) -> Result<Asset> {
     const PLAIN: bool = cfg!(feature = "readers");
+    let Options { hint, skips_images, all_primitives } = options;
     let model = match detect::content(bytes, hint)? {
         Content::BinaryStl if PLAIN => stl::read_binary(bytes, progress),
         Content::TextStl if PLAIN => stl::read_text(&text::decode(bytes)?, progress),
-        Content::Obj if PLAIN => obj::read(&text::decode(bytes)?, progress),
-        Content::Ply if PLAIN => ply::read(&text::decode(bytes)?, progress),
+        Content::Obj if PLAIN => obj::read(&text::decode(bytes)?, all_primitives, progress),
+        Content::Ply if PLAIN => ply::read(&text::decode(bytes)?, all_primitives, progress),
+        Content::Xyz if PLAIN => xyz::read(&text::decode(bytes)?, hint == Some(Format::Xyz), progress),
+        #[cfg(feature = "las")]
+        Content::Las => las::read(bytes, progress),
         #[cfg(feature = "gltf")]
-        Content::Gltf => gltf::read(&text::decode(bytes)?, files, images, progress),
+        Content::Gltf => gltf::read(&text::decode(bytes)?, files, options, progress),
         #[cfg(feature = "3mf")]
-        Content::ThreeMf => three_mf::read(bytes, images, progress),
+        Content::ThreeMf => three_mf::read(bytes, !skips_images, progress),
         _ => Err(Error::new(Code::Unsupported, "this build has no reader for the file's format")),
     }?;
     progress(1.0);
@@ -114,5 +139,5 @@ fn bad_file(message: impl Into<String>) -> Error {
 
 #[cold]
 fn no_triangles() -> Error {
-    Error::new(Code::NoTriangles, "the file has no triangles; points, lines and curves are not read")
+    Error::new(Code::NoTriangles, "the file has no triangles, lines or points; curves are not read")
 }

@@ -1,14 +1,15 @@
-//! Wavefront OBJ: vertices, faces, objects, groups and the names of materials. Every other statement is passed over.
+//! Wavefront OBJ: vertices, faces, lines, points, objects, groups and the names of materials. All else is passed over.
 
 use super::groups::Groups;
+use super::obj_elements::{self, Elements};
 use super::obj_materials::Usage;
 use super::polygon::{Faces, NO_VALUE};
 use super::text::{self, Cursor, decimal};
-use super::{MAX_VERTICES, Progress, color, limits, no_triangles};
+use super::{MAX_VERTICES, Progress, cloud, color, limits, no_triangles};
 use crate::asset::Asset;
 use crate::error::{Error, Result};
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Attribute, Coordinates, MeshSource, Semantic, find_attribute};
+use crate::mesh::{Attribute, Coordinates, MeshSource, Primitive, Semantic, find_attribute};
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
@@ -26,9 +27,17 @@ struct Reader<'a> {
     highest_number_at: usize,
     /// Of lines and points, whose vertices no face need have.
     other_corners: usize,
+    all_primitives: bool,
+    /// The lines, and the points.
+    elements: [Elements<'a>; 2],
+    /// Their highest vertex number with its place, and their first fault. These count only if they are wanted.
+    elements_highest: (u64, usize),
+    elements_fault: Option<Error>,
+    /// There are faces or curves, so the vertices are not meant as points.
+    uses_vertices: bool,
 }
 
-pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
+pub fn read(text: &[u8], all_primitives: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut progress = Progress::new(report, text.len());
     let mut reader = Reader {
         cursor: Cursor::new(text),
@@ -42,6 +51,11 @@ pub fn read(text: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         highest_number: 0,
         highest_number_at: 0,
         other_corners: 0,
+        all_primitives,
+        elements: [Primitive::Lines, Primitive::Points].map(Elements::new),
+        elements_highest: (0, 0),
+        elements_fault: None,
+        uses_vertices: false,
     };
     while reader.statement()? {
         progress.advance_to(reader.cursor.at);
@@ -76,16 +90,29 @@ impl Reader<'_> {
                 let normal = self.optional_numbers::<3>();
                 self.faces.normals.values.try_extend(&normal)?;
             }
-            [b'l' | b'L' | b'p' | b'P'] => {
+            [letter @ (b'l' | b'L' | b'p' | b'P')] => {
+                if self.wants_elements() && self.elements_fault.is_none() {
+                    self.look_at_element(usize::from(letter.eq_ignore_ascii_case(&b'p')));
+                }
                 while !self.cursor.word_on_line().is_empty() {
                     self.other_corners += 1;
                 }
             }
             b"#MRGB" => self.paint()?,
             word if word.eq_ignore_ascii_case(b"usemtl") => {
-                self.usage.begin(self.cursor.phrase(), self.faces.triangles())?
+                let name = self.cursor.phrase();
+                self.usage.begin(name, self.faces.triangles())?;
+                self.elements.iter_mut().try_for_each(|elements| elements.usage.begin(name, elements.count()))?;
             }
-            word if word.eq_ignore_ascii_case(b"mtllib") => self.usage.add_libraries(self.cursor.phrase())?,
+            word if word.eq_ignore_ascii_case(b"mtllib") => {
+                let names = self.cursor.phrase();
+                self.usage.add_libraries(names)?;
+                self.elements.iter_mut().try_for_each(|elements| elements.usage.add_libraries(names))?;
+            }
+            b"curv" | b"curv2" | b"surf" | b"cstype" => {
+                self.uses_vertices = true;
+                self.cursor.rest_of_line();
+            }
             // Files that were joined together have a byte order mark at each seam.
             word @ [0xef, 0xbb, 0xbf, ..] => self.cursor.at -= word.len() - 3,
             // Passing over a vertex or a face would shift the numbers of all that follow.
@@ -98,6 +125,29 @@ impl Reader<'_> {
             _ => _ = self.cursor.rest_of_line(),
         }
         Ok(true)
+    }
+
+    fn wants_elements(&self) -> bool {
+        self.all_primitives || self.faces.triangles() == 0
+    }
+
+    /// Reads an `l` or a `p`, and leaves all that the faces depend on as it was.
+    fn look_at_element(&mut self, kind: usize) {
+        let before = (self.cursor.at, self.highest_number, self.highest_number_at);
+        (self.highest_number, self.highest_number_at) = self.elements_highest;
+        self.elements_fault = self.element(kind).err();
+        self.elements_highest = (self.highest_number, self.highest_number_at);
+        (self.cursor.at, self.highest_number, self.highest_number_at) = before;
+    }
+
+    fn element(&mut self, kind: usize) -> Result<()> {
+        let mut previous = None;
+        self.uses_vertices = true;
+        while self.has_value() {
+            let [vertex, ..] = self.corner()?;
+            self.elements[kind].add(previous.replace(vertex), vertex)?;
+        }
+        Ok(())
     }
 
     /// Moves to the statement's next value, if there is one.
@@ -194,6 +244,7 @@ impl Reader<'_> {
         if self.cursor.at_end() && self.faces.corners() < 3 {
             return Err(self.cursor.expected("three corners"));
         }
+        self.uses_vertices = true;
         self.faces.end_polygon()
     }
 
@@ -246,14 +297,40 @@ impl Reader<'_> {
         let name = has_name.then(|| &self.cursor.bytes[start..end]);
         if is_object {
             self.object_name = name;
-            return self.groups.begin(name, self.faces.triangles());
         }
-        self.groups.begin_group(name.or(self.object_name), self.faces.triangles())
+        let (begin, name) = (if is_object { Groups::begin } else { Groups::begin_group }, name.or(self.object_name));
+        begin(&mut self.groups, name, self.faces.triangles())?;
+        self.elements.iter_mut().try_for_each(|elements| {
+            let count = elements.count();
+            begin(&mut elements.groups, name, count)
+        })
+    }
+
+    /// A file of only vertices is a cloud, unless it shows that faces were to follow.
+    fn check_cloud(&self) -> Result<()> {
+        let normals = self.faces.normals.values.len() / 3;
+        if self.uses_vertices {
+            Err(no_triangles())
+        } else if !self.faces.uvs.values.is_empty()
+            || normals != 0 && normals != self.positions.len()
+            || obj_elements::announces_faces(self.cursor.bytes)
+        {
+            Err(self.cursor.error("the file has the vertices of a mesh, but no faces; it seems to be cut off"))
+        } else {
+            cloud::check_count(self.positions.len() as u64, Primitive::Points)
+        }
     }
 
     fn finish(mut self) -> Result<Asset> {
         let vertices = self.positions.len() as u64;
         limits::check(vertices, MAX_VERTICES, "vertices")?;
+        let wants_elements = self.wants_elements();
+        if wants_elements {
+            self.elements_fault.take().map_or(Ok(()), Err)?;
+            if self.elements_highest.0 > self.highest_number {
+                (self.highest_number, self.highest_number_at) = self.elements_highest;
+            }
+        }
         if self.highest_number > vertices {
             self.cursor.at = self.highest_number_at;
             return Err(self.out_of_range());
@@ -261,8 +338,9 @@ impl Reader<'_> {
         if vertices == 0 {
             return Err(self.cursor.error("the file ends without an OBJ vertex; it is cut off, or is not a model"));
         }
-        if self.faces.triangles() == 0 {
-            return Err(no_triangles());
+        let is_cloud = self.faces.triangles() == 0 && self.elements.iter().all(|elements| elements.count() == 0);
+        if is_cloud {
+            self.check_cloud()?;
         }
         let mut colors = None;
         if !self.colors.is_empty() {
@@ -274,12 +352,30 @@ impl Reader<'_> {
             colors = Some(self.painted);
         }
         let groups = self.groups.finish(self.faces.triangles())?;
+        let positions = Coordinates::Double(self.positions.into_flattened());
+        let mut others = Vec::new();
+        for elements in self.elements.into_iter().filter(|elements| wants_elements && elements.count() > 0) {
+            let colors = colors.as_deref().map(memory::copied).transpose()?;
+            let (positions, attributes) =
+                (cloud::copied(&positions)?, Vec::from_iter(colors.map(Attribute::vertex_colors)));
+            others.push(elements.into_asset(MeshSource { positions, attributes, ..MeshSource::default() })?);
+        }
         let attributes = colors.map(Attribute::vertex_colors).into_iter().collect();
         let last_line = self.cursor.bytes.rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
         let keyword = Cursor::new(last_line).word().first().map(u8::to_ascii_lowercase);
+        if is_cloud {
+            // Most writers end the last line, and one that is cut off among its vertices seldom has an end.
+            let warning =
+                keyword.map(|_| "the OBJ has only vertices, and its last line has no end; it may be cut off".into());
+            let points = MeshSource { primitive: Primitive::Points, positions, attributes, ..MeshSource::default() };
+            return Ok(Asset::single(points, Vec::from_iter(warning)));
+        } else if self.faces.triangles() == 0 {
+            let mut asset = others.remove(0);
+            others.into_iter().for_each(|other| asset.append(other));
+            return Ok(asset);
+        }
         self.faces.may_be_cut_off = keyword == Some(b'f') && text::ends_in_short_word(last_line);
-        let mut asset =
-            self.faces.into_asset(Coordinates::Double(self.positions.into_flattened()), attributes, groups)?;
+        let mut asset = self.faces.into_asset(positions, attributes, groups)?;
         // Many whole files lack the last line's end, and many have a few vertices to spare.
         if keyword.is_some() && find_attribute(&asset.meshes[0].attributes, Semantic::Hidden).is_none() {
             let unused = unused_vertices(&asset.meshes[0], vertices as usize)?.saturating_sub(self.other_corners);
@@ -289,7 +385,9 @@ impl Reader<'_> {
                 ));
             }
         }
-        self.usage.finish(&mut asset).map(|()| asset)
+        self.usage.finish(&mut asset)?;
+        others.into_iter().for_each(|other| asset.append(other));
+        Ok(asset)
     }
 }
 

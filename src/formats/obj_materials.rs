@@ -88,12 +88,25 @@ pub fn apply_libraries(asset: &mut Asset, files: &[(String, Vec<u8>)]) -> Result
     if libraries.is_empty() {
         return Ok(());
     }
-    let (list, mut names) = (&mut asset.appearance.lists[0], Names::default());
+    // From the last, so that a list which goes leaves those before it in their places.
+    for object in (0..asset.placements.len()).rev() {
+        apply_to_object(asset, object, files, files.len() == libraries.len())?;
+    }
+    Ok(())
+}
+
+/// With libraries, each of an OBJ's objects has the mesh and the list of its own index.
+fn apply_to_object(
+    asset: &mut Asset,
+    object: usize,
+    files: &[(String, Vec<u8>)],
+    mut are_all_read: bool,
+) -> Result<()> {
+    let (list, mut names) = (&mut asset.appearance.lists[object], Names::default());
     for material in &*list {
         names.number(material.name.as_deref().unwrap_or_default(), usize::MAX)?;
     }
     let mut definitions = memory::filled(None, list.len())?;
-    let mut are_all_read = files.len() == libraries.len();
     // Scanners write no `usemtl` where their library has only one material.
     let names_none = matches!(&list[..], [only] if only.name.is_none());
     let mut has_several = false;
@@ -108,18 +121,22 @@ pub fn apply_libraries(asset: &mut Asset, files: &[(String, Vec<u8>)]) -> Result
         let outcome = mtl::read(&text::decode(bytes)?, uri, &mut number_of, &mut definitions)?;
         if let Some(fault) = outcome {
             are_all_read = false;
-            asset.warnings.push(format!("the material library \"{}\" {fault}", text::name(uri.as_bytes())?));
+            if object == 0 {
+                asset.warnings.push(format!("the material library \"{}\" {fault}", text::name(uri.as_bytes())?));
+            }
         }
     }
     let undefined = list.iter().zip(&definitions).find_map(|(it, found)| it.name.as_ref().filter(|_| found.is_none()));
     if let Some(name) = undefined.filter(|_| are_all_read) {
         asset.warnings.push(format!("no material library defines \"{name}\"; its faces have the plain colour"));
     }
-    let mesh = &mut asset.meshes[0];
+    let mesh = &mut asset.meshes[object];
     if has_several || definitions.iter().all(Option::is_none) {
         if list.len() > 1 || names_none {
             mesh.attributes.retain(|attribute| attribute.semantic != Semantic::Material);
-            (asset.appearance.lists, asset.placements[0].materials) = (Vec::new(), None);
+            asset.appearance.lists.remove(object);
+            asset.placements[object].materials = None;
+            asset.placements[object..].iter_mut().flat_map(|later| &mut later.materials).for_each(|list| *list -= 1);
         }
         return Ok(());
     }
@@ -144,7 +161,7 @@ pub fn apply_libraries(asset: &mut Asset, files: &[(String, Vec<u8>)]) -> Result
     if let [only] = &mut list[..] {
         only.color[..3].swap_with_slice(&mut own);
     }
-    asset.placements[0].color = Some(own.map(color::from_linear));
+    asset.placements[object].color = Some(own.map(color::from_linear));
     if textures.is_past_limit {
         asset.warnings.push(format!("the OBJ is past the limit of {MAX_IMAGES} images; the rest were left out"));
     }

@@ -74,6 +74,10 @@ pub fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
     }
 }
 
+pub fn u16_at(bytes: &[u8], at: usize) -> u16 {
+    u16::from_le_bytes(first(&bytes[at..]))
+}
+
 pub fn u32_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes(first(&bytes[at..]))
 }

@@ -25,6 +25,7 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"MM????\x02\0", "3DS"),
     (b"MM????==", "3DS"),
     (b"AC10??\0", "DWG"),
+    // It is read, but must not pass for a binary STL.
     (b"LASF", "a LAS or LAZ point cloud"),
     (b"ASTM-E57", "an E57 point cloud"),
     (b"# .PCD", "a PCD point cloud"),

@@ -23,6 +23,9 @@ pub struct TreeNode {
     parent: u32,
     first_object: u32,
     object_count: u32,
+    /// Its lines and points, which come after all the file's objects of triangles.
+    first_thin: u32,
+    thin_count: u32,
     /// How many of its own objects and of its children are left.
     holders: u32,
     pub name: Span,
@@ -35,9 +38,13 @@ impl TreeNode {
         (self.parent != NO_PARENT).then_some(self.parent)
     }
 
-    /// Its own, counted from the file's first.
+    /// Its own of triangles, counted from the file's first.
     pub fn objects(&self) -> Range<u32> {
         self.first_object..self.first_object + self.object_count
+    }
+
+    pub fn thin_objects(&self) -> Range<u32> {
+        self.first_thin..self.first_thin + self.thin_count
     }
 
     pub fn is_gone(&self) -> bool {
@@ -61,8 +68,9 @@ impl NodeTree {
     }
 
     pub(super) fn owner_of(&self, object: u32) -> Option<usize> {
-        let last = self.nodes.partition_point(|node| node.first_object <= object).checked_sub(1)?;
-        self.nodes[last].objects().contains(&object).then_some(last)
+        let own = if object < self.nodes.first()?.first_thin { TreeNode::objects } else { TreeNode::thin_objects };
+        let last = self.nodes.partition_point(|node| own(node).start <= object).checked_sub(1)?;
+        own(&self.nodes[last]).contains(&object).then_some(last)
     }
 
     /// For when one of a node's objects is removed. Returns how many nodes go with it.
@@ -86,6 +94,7 @@ pub struct NodeTreeBuilder {
     /// From a root to the last node.
     path: Vec<u32>,
     objects: u32,
+    thin_objects: u32,
 }
 
 impl NodeTreeBuilder {
@@ -101,11 +110,30 @@ impl NodeTreeBuilder {
         let (parent, first_object) = (self.path.last().copied().unwrap_or(NO_PARENT), self.objects);
         self.objects += object_count;
         self.path.try_push(self.tree.nodes.len() as u32)?;
-        self.tree.nodes.try_push(TreeNode { parent, first_object, object_count, holders: object_count, name, extras })
+        let (first_thin, holders) = (self.thin_objects, object_count);
+        self.tree.nodes.try_push(TreeNode {
+            parent,
+            first_object,
+            object_count,
+            first_thin,
+            thin_count: 0,
+            holders,
+            name,
+            extras,
+        })
+    }
+
+    /// The file's next `count` objects of lines or points are the last node's.
+    pub fn add_thin_objects(&mut self, count: u32) {
+        if let Some(node) = self.tree.nodes.last_mut() {
+            (node.thin_count, node.holders) = (node.thin_count + count, node.holders + count);
+            self.thin_objects += count;
+        }
     }
 
     pub fn finish(mut self) -> NodeTree {
         self.climb_to(0);
+        self.tree.nodes.iter_mut().for_each(|node| node.first_thin += self.objects);
         self.tree
     }
 

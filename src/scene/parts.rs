@@ -1,5 +1,6 @@
 //! The part trees of the files in a scene. A file's objects have consecutive ids, so an object need not name its node.
 
+use std::iter::Chain;
 use std::ops::Range;
 
 use super::NodeTree;
@@ -29,7 +30,7 @@ pub struct SceneNode<'a> {
     /// JSON, or empty.
     pub extras: &'a [u8],
     /// The ids of its own, with those that have been removed.
-    pub objects: Range<u32>,
+    pub objects: Chain<Range<u32>, Range<u32>>,
 }
 
 #[derive(Default)]
@@ -37,12 +38,15 @@ pub struct Parts {
     /// Ascending by both kinds of id.
     trees: Vec<LoadedTree>,
     next_id: u32,
+    /// Ascending: the only objects of files that have no nodes, and in which z is up.
+    z_up_objects: Vec<u32>,
 }
 
 impl Parts {
     /// Makes room, so that `add` cannot fail.
     pub(super) fn reserve(&mut self, tree: &NodeTree) -> Result<()> {
         check_ids(self.next_id, tree.nodes.len())?;
+        self.z_up_objects.make_room(1)?;
         self.trees.make_room(1)
     }
 
@@ -51,11 +55,16 @@ impl Parts {
         if nodes_left > 0 {
             self.next_id += nodes_left as u32;
             self.trees.push(LoadedTree { tree, first_object, first_node, nodes_left });
+        } else if tree.is_z_up {
+            self.z_up_objects.push(first_object);
         }
     }
 
     /// For when an object is removed.
     pub(super) fn release(&mut self, object: u32) {
+        if let Ok(at) = self.z_up_objects.binary_search(&object) {
+            self.z_up_objects.remove(at);
+        }
         let Some((slot, owner)) = self.find_owner(object) else { return };
         let loaded = &mut self.trees[slot];
         loaded.nodes_left -= loaded.tree.release(owner);
@@ -64,16 +73,19 @@ impl Parts {
         }
     }
 
-    /// The id of an object's node, and the ids of all that node's own objects, removed or not.
+    /// The id of an object's node, and the ids of that node's own objects, removed or not: those of triangles if it is
+    /// one of them, and else those of lines and points.
     pub fn node_of(&self, object: u32) -> Option<(u32, Range<u32>)> {
         let (slot, owner) = self.find_owner(object)?;
         let loaded = &self.trees[slot];
-        Some((loaded.first_node + owner as u32, loaded.objects_of(owner)))
+        let [solid, thin] = loaded.objects_of(owner);
+        Some((loaded.first_node + owner as u32, if solid.contains(&object) { solid } else { thin }))
     }
 
     /// Whether an object's file says that z is up.
     pub fn is_z_up(&self, object: u32) -> bool {
-        self.find_owner(object).is_some_and(|(slot, _)| self.trees[slot].tree.is_z_up)
+        self.z_up_objects.binary_search(&object).is_ok()
+            || self.find_owner(object).is_some_and(|(slot, _)| self.trees[slot].tree.is_z_up)
     }
 
     /// The node with this id, or else the next that is still there.
@@ -84,12 +96,13 @@ impl Parts {
             let index = (id.saturating_sub(*first_node) as usize..tree.nodes.len())
                 .find(|&index| !tree.nodes[index].is_gone())?;
             let node = &tree.nodes[index];
+            let [solid, thin] = loaded.objects_of(index);
             Some(SceneNode {
                 id: first_node + index as u32,
                 parent: node.parent().map(|parent| first_node + parent),
                 name: tree.text(node.name),
                 extras: tree.text(node.extras),
-                objects: loaded.objects_of(index),
+                objects: solid.chain(thin),
             })
         })
     }
@@ -102,8 +115,8 @@ impl Parts {
 }
 
 impl LoadedTree {
-    fn objects_of(&self, node: usize) -> Range<u32> {
-        let Range { start, end } = self.tree.nodes[node].objects();
-        self.first_object + start..self.first_object + end
+    fn objects_of(&self, node: usize) -> [Range<u32>; 2] {
+        let node = &self.tree.nodes[node];
+        [node.objects(), node.thin_objects()].map(|own| self.first_object + own.start..self.first_object + own.end)
     }
 }

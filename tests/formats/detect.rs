@@ -29,20 +29,25 @@ fn a_file_past_the_byte_limit_is_too_large() {
 
 #[test]
 fn the_hint_counts_only_where_the_content_does_not_tell() {
-    let read_as = |text: &str, hint| formats::read(text.as_bytes(), Some(hint), &[], true, &mut |_| {});
+    let read_as = |text: &str, hint| {
+        formats::read(text.as_bytes(), formats::Options { hint: Some(hint), ..Default::default() }, &[], &mut |_| {})
+    };
     let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     assert_eq!(read_as(obj, Format::Stl), Ok(read(obj)));
     let late = "unknown statement\n".repeat(1000) + obj;
     assert_refused(&late, Code::Unsupported, "unknown format");
     assert_eq!(read_as(&late, Format::Obj), Ok(read(obj)));
-    assert_eq!(formats::needs(obj.as_bytes(), Some(Format::Gltf)), Ok(Needs::default()));
+    assert_eq!(
+        formats::needs(obj.as_bytes(), formats::Options { hint: Some(Format::Gltf), ..Default::default() }),
+        Ok(Needs::default())
+    );
 }
 
 #[test]
 fn progress_rises_to_one() {
     let obj = "v 0 0 0\n".to_owned() + &"f 1 1 1\n".repeat(1_500_000);
     let mut fractions = Vec::new();
-    formats::read(obj.as_bytes(), None, &[], true, &mut |fraction| fractions.push(fraction)).unwrap();
+    formats::read(obj.as_bytes(), Default::default(), &[], &mut |fraction| fractions.push(fraction)).unwrap();
     assert!((3..10).contains(&fractions.len()) && fractions.is_sorted() && fractions[0] > 0.0, "{fractions:?}");
     assert_eq!(fractions.last(), Some(&1.0));
 }
@@ -56,7 +61,7 @@ fn other_bytes_are_not_an_stl_whatever_count_they_seem_to_have() {
         (&b"MM\xdc\x13\0\0\x02\0"[..], "3DS"),
         (b"\x89PNG\r\n\x1a\n", "PNG"),
         (b"\xff\xd8\xff\xe0", "JPEG"),
-        (b"LASF", "LAS"),
+        (b"ASTM-E57", "E57"),
         (b"DRACO\x02\x02", "Draco"),
         (b"", "unknown format"),
     ] {

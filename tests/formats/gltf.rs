@@ -144,16 +144,16 @@ fn only_buffers_with_geometry_are_needed() {
     let expected = read(gltf.glb());
     assert_eq!(read(format!("\u{feff}{}", gltf.embedded())), expected);
     assert_eq!(
-        formats::needs(gltf.embedded().as_bytes(), None),
+        formats::needs(gltf.embedded().as_bytes(), Default::default()),
         Ok(Needs { module: Module::Gltf, ..Needs::default() })
     );
     gltf.json["buffers"] = json!([{ "uri": "a/b%20c.bin" }, { "uri": "animation.bin" }]);
     gltf.json["images"] = json!([{ "uri": "wood.png" }]);
     gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu", "KHR_materials_unlit"]);
     let text = gltf.json.to_string().replace('/', "\\/");
-    assert_eq!(formats::needs(text.as_bytes(), None).unwrap().uris, ["a/b%20c.bin"]);
+    assert_eq!(formats::needs(text.as_bytes(), Default::default()).unwrap().uris, ["a/b%20c.bin"]);
     assert_eq!(
-        formats::read(text.as_bytes(), None, &[("a/b%20c.bin".into(), gltf.data)], true, &mut |_| {}),
+        formats::read(text.as_bytes(), Default::default(), &[("a/b%20c.bin".into(), gltf.data)], &mut |_| {}),
         Ok(expected)
     );
 }
@@ -162,9 +162,9 @@ fn only_buffers_with_geometry_are_needed() {
 fn draco_is_needed_only_without_plain_data() {
     let mut gltf = Gltf::new();
     gltf.primitive()["extensions"] = json!({ "KHR_draco_mesh_compression": { "bufferView": 0 } });
-    assert_eq!(formats::needs(&gltf.glb(), None).unwrap().module, Module::Gltf);
+    assert_eq!(formats::needs(&gltf.glb(), Default::default()).unwrap().module, Module::Gltf);
     gltf.json["accessors"][0]["bufferView"].take();
-    assert_eq!(formats::needs(&gltf.glb(), None).unwrap().module, Module::Draco);
+    assert_eq!(formats::needs(&gltf.glb(), Default::default()).unwrap().module, Module::Draco);
     let code = crate::support::code_name(try_read(gltf.glb()).unwrap_err().code);
     assert_eq!(code, if cfg!(feature = "draco") { "bad-file" } else { "unsupported" });
 }

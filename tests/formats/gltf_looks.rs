@@ -131,7 +131,9 @@ fn avif_and_webp_come_before_their_fallback_and_ktx2_gives_way_to_it() {
     gltf.json["textures"][0]["source"] = Value::Null;
     gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     assert_warns(&read(gltf.glb()), "textures[0]: its image is KTX2");
-    let unasked = formats::read(&gltf.glb(), None, &[], false, &mut |_| {}).unwrap();
+    let unasked =
+        formats::read(&gltf.glb(), formats::Options { skips_images: true, ..Default::default() }, &[], &mut |_| {})
+            .unwrap();
     assert!(unasked.warnings.is_empty() && uvs(&unasked.meshes[0]) == FIRST_UVS);
 }
 
@@ -140,11 +142,12 @@ fn buffers_that_hold_only_the_look_are_not_needed() {
     let mut gltf = colored_by(json!({ "index": 0 }));
     gltf.json["buffers"] = json!([{}, { "uri": "uvs.bin" }, { "uri": "images.bin" }]);
     (gltf.json["bufferViews"][2]["buffer"], gltf.json["bufferViews"][5]["buffer"]) = (json!(1), json!(2));
-    let needs = formats::needs(&gltf.glb(), None).unwrap();
+    let needs = formats::needs(&gltf.glb(), Default::default()).unwrap();
     assert_eq!((needs.uris, needs.optional_uris), (vec![], vec!["uvs.bin".into()]));
     assert_warns(&read(gltf.glb()), "\"uvs.bin\", which is missing");
 
-    let model = formats::read(&gltf.glb(), None, &[("uvs.bin".into(), gltf.data.clone())], true, &mut |_| {}).unwrap();
+    let model =
+        formats::read(&gltf.glb(), Default::default(), &[("uvs.bin".into(), gltf.data.clone())], &mut |_| {}).unwrap();
     assert_eq!((uvs(&model.meshes[0]), model.warnings.len()), (FIRST_UVS.into(), 0));
     let range = gltf.data.len() - 5..gltf.data.len();
     assert_eq!(model.appearance.images[0].data, ImageData::External("images.bin".into(), Some(range)));
@@ -218,7 +221,7 @@ fn no_damage_to_the_look_refuses_a_file_or_changes_its_numbering() {
         for value in wrong.as_array().unwrap() {
             gltf.json = sound.clone();
             *gltf.json.pointer_mut(pointer).unwrap() = value.clone();
-            let model = formats::needs(&gltf.glb(), None).and_then(|_| try_read(gltf.glb()));
+            let model = formats::needs(&gltf.glb(), Default::default()).and_then(|_| try_read(gltf.glb()));
             assert_eq!(model.as_ref().map(numbering).as_ref(), Ok(&expected), "{pointer} = {value}");
         }
     }

@@ -147,7 +147,7 @@ fn each_pose_counts_against_the_limits_before_anything_is_decoded() {
         gltf.json["nodes"] =
             (1..=200).map(|node| json!({ "mesh": 0, "weights": vec![weight(node); targets] })).collect();
         gltf.json["buffers"][0]["uri"] = json!("mesh.bin");
-        formats::needs(&gltf.glb(), None).map(drop).map_err(|error| (error.code, error.message.clone()))
+        formats::needs(&gltf.glb(), Default::default()).map(drop).map_err(|error| (error.code, error.message.clone()))
     };
     assert_eq!(needs(1_000_000, 1, |_| 1), Ok(()));
     for (result, words) in

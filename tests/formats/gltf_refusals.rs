@@ -12,7 +12,7 @@ fn assert_refused_early(change: impl FnOnce(&mut Value), code: Code, words: &str
     change(&mut gltf.json);
     assert_refused(gltf.glb(), code, words);
     gltf.json["buffers"][0]["uri"] = json!("mesh.bin");
-    assert_eq!(formats::needs(&gltf.glb(), None).unwrap_err().code, code);
+    assert_eq!(formats::needs(&gltf.glb(), Default::default()).unwrap_err().code, code);
 }
 
 #[test]
@@ -65,7 +65,6 @@ fn meshopt(count: u32) -> Value {
 
 #[test]
 fn a_scene_without_triangles_says_so() {
-    assert_refused_early(|json| json["meshes"][0]["primitives"][0]["mode"] = json!(0), Code::NoTriangles, "points");
     assert_refused_early(|json| json["scenes"][0]["nodes"] = json!([]), Code::NoTriangles, "no triangles");
 }
 

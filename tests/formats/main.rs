@@ -8,6 +8,8 @@ mod gltf;
 mod gltf_looks;
 mod gltf_pose;
 mod gltf_refusals;
+#[cfg(feature = "las")]
+mod las;
 mod manifest;
 mod mtl;
 mod obj;

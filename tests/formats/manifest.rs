@@ -27,9 +27,17 @@ fn public_models_have_their_known_triangles_bounds_and_area() {
         let name = entry["file"].as_str().unwrap();
         let path = folder.join(name);
         let bytes = fs::read(&path).unwrap();
-        let needs = formats::needs(&bytes, None).unwrap_or_else(|error| panic!("{name}: {error:?}"));
+        let needs = formats::needs(&bytes, Default::default()).unwrap_or_else(|error| panic!("{name}: {error:?}"));
         let fetch = |uri: &String| (uri.clone(), fs::read(path.with_file_name(uri)).unwrap());
-        let result = formats::read(&bytes, None, &needs.uris.iter().map(fetch).collect::<Vec<_>>(), true, &mut |_| {});
+        let result =
+            formats::read(&bytes, Default::default(), &needs.uris.iter().map(fetch).collect::<Vec<_>>(), &mut |_| {});
+        // The manifest counts only triangles.
+        if entry["expect"] == "no-triangles"
+            && let Ok(model) = &result
+        {
+            assert!(model.meshes.iter().all(|mesh| mesh.primitive.is_thin()), "{name}");
+            continue;
+        }
         let refusal = entry["expect"]
             .as_str()
             .or((needs.module == formats::Module::Draco && !cfg!(feature = "draco")).then_some("unsupported"));

@@ -60,7 +60,7 @@ fn faults_are_refused_with_their_line() {
     }
     assert_refused("v 0 0\nv 1 1 1\n", Code::BadFile, "line 1: expected three coordinates");
     assert_refused(with_vertices("f 1 2 3\nf 1 2"), Code::BadFile, "cut off");
-    assert_refused(with_vertices("l 1 2 3\np 1\n"), Code::NoTriangles, "no triangles");
+    assert_refused(with_vertices("curv 0 1 1 2 3\n"), Code::NoTriangles, "no triangles");
 }
 
 /// OBJ has no count and no closing word, so a cut between statements leaves a sound file.
@@ -70,6 +70,7 @@ fn a_cut_file_is_refused_or_gives_the_first_triangles() {
     let whole = triangles(&read_part(&text));
     for end in 0..text.len() {
         match try_read(&text[..end]) {
+            Ok(model) if model.meshes[0].primitive.is_thin() => assert!(!text[..end].contains('f'), "cut at {end}"),
             Ok(model) => assert!(whole.starts_with(&triangles(&model.meshes[0])), "cut at {end}"),
             Err(error) => assert!(matches!(error.code, Code::BadFile | Code::NoTriangles), "cut at {end}"),
         }

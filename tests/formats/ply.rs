@@ -97,7 +97,7 @@ fn faults_are_refused_with_their_place() {
         let place = if format == "ascii" { "line 14: " } else { "byte " };
         assert_refused(usual(format, &["b3 i0 i1 i4"]), Code::BadFile, place);
         assert_refused(usual(format, &["b3 i0 i1 i-1"]), Code::BadFile, "out of the range of the 4 vertices");
-        assert_refused(usual(format, &[]), Code::NoTriangles, "no triangles");
+        assert_refused(usual(format, &["b2 i0 i1"]), Code::NoTriangles, "no triangles");
         assert_refused(ply(format, &format!("element vertex 4000000000\n{XYZ}"), &POINTS), Code::BadFile, "cut off");
         assert_refused(ply(format, "element nothing 99999999999999999999999\n", &[]), Code::TooLarge, "limit");
     }

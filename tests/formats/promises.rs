@@ -19,6 +19,11 @@ pub fn assert_kept(model: &Asset) {
         assert!(node.parent().is_none_or(|parent| (parent as usize) < index));
         owned = node.objects().end;
     }
+    for node in &model.nodes.nodes {
+        assert_eq!(node.thin_objects().start, owned);
+        owned = node.thin_objects().end;
+    }
+    assert!(model.placements.is_sorted_by_key(|placement| model.meshes[placement.mesh].primitive.is_thin()));
     assert!(model.nodes.nodes.is_empty() || owned as usize == model.placements.len());
     for source in &model.meshes {
         let numbers = match &source.positions {
@@ -26,13 +31,14 @@ pub fn assert_kept(model: &Asset) {
             Coordinates::Double(values) => values.len(),
         };
         let corners = source.indices.as_ref().map_or(numbers / 3, Vec::len);
-        assert!(numbers % 3 == 0 && corners % 3 == 0 && corners > 0);
+        let each = source.primitive.corners();
+        assert!(numbers % 3 == 0 && corners % each == 0 && corners > 0 && (each > 1 || source.indices.is_none()));
         assert!(source.indices.iter().flatten().all(|&index| (index as usize) < numbers / 3));
         for attribute in &source.attributes {
             let elements = match attribute.domain {
                 Domain::Vertex => numbers / 3,
                 Domain::Corner => corners,
-                Domain::Triangle => corners / 3,
+                Domain::Triangle => corners / each,
             };
             let element_bytes = attribute.semantic.components() * attribute.descriptor().component_type.size();
             assert_eq!(attribute.bytes().len(), elements * element_bytes);
@@ -45,7 +51,7 @@ pub fn assert_kept(model: &Asset) {
             assert!(group.start >= end && group.count > 0);
             end = group.start + group.count;
         }
-        assert!(end as usize <= corners / 3);
+        assert!(end as usize <= corners / each);
     }
 }
 

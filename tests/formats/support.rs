@@ -5,7 +5,7 @@ use raypick::formats;
 use raypick::mesh::{Coordinates, Domain, MeshSource, Semantic, find_attribute};
 
 pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Asset> {
-    formats::read(bytes.as_ref(), None, &[], true, &mut |_| {}).inspect(crate::promises::assert_kept)
+    formats::read(bytes.as_ref(), Default::default(), &[], &mut |_| {}).inspect(crate::promises::assert_kept)
 }
 
 #[track_caller]

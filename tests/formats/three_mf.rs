@@ -27,8 +27,8 @@ fn a_mesh_is_stored_once_with_its_colours_in_their_smallest_form() {
 
 #[test]
 fn only_a_3mf_needs_its_reader() {
-    assert_eq!(formats::needs(DEFLATED, None).unwrap().module, formats::Module::ThreeMf);
-    assert!(formats::needs(&zip::stored(&[("notes.xml", b"<a/>")]), None).is_err());
+    assert_eq!(formats::needs(DEFLATED, Default::default()).unwrap().module, formats::Module::ThreeMf);
+    assert!(formats::needs(&zip::stored(&[("notes.xml", b"<a/>")]), Default::default()).is_err());
 }
 
 #[test]

@@ -83,6 +83,7 @@ test("no wasm file names a folder of the machine that built it", () => {
     "readers-gltf.wasm",
     "readers-draco.wasm",
     "readers-3mf.wasm",
+    "readers-las.wasm",
     "scans.wasm",
   ]) {
     const text = readFileSync(join(dist, name), "latin1");

@@ -208,7 +208,7 @@ test("a failure has its code, names its cause and leaves the scene as it was", a
     [binaryStl(knot(100)).subarray(0, 1000), "bad-file", /\d/],
     [bytesOf("v 0 0 0\nv 1 0 0\nf 1 2 3\n"), "bad-file", /line 3/],
     [bytesOf("v 0 0 0\nv 1e300 0 0\nv -1e300 1 0\nf 1 2 3\n"), "bad-file", /vertex 1/],
-    [bytesOf("v 0 0 0\nv 1 0 0\nl 1 2\n"), "no-triangles", /no triangles/],
+    [bytesOf("v 0 0 0\nv 1 0 0\ncurv 0 1 1 2\n"), "no-triangles", /no triangles/],
     [bytesOf("ISO-10303-21;\nHEADER;\n"), "unsupported", /STEP/],
     [`${server.url}/huge`, "too-large", /limit/],
     [{ ...quad(), indices: [0, 1, 7] }, "invalid-argument", /indices\[2\] is 7/],

@@ -23,7 +23,7 @@ mod textures;
 
 use glam::DMat4;
 
-use super::{Module, Needs, Progress};
+use super::{Module, Needs, Options, Progress};
 use crate::asset::{Appearance, Asset, Placement};
 use crate::error::Result;
 use crate::memory::{self, TryGrow};
@@ -35,7 +35,7 @@ use plan::Plan;
 use skin::Joint;
 use textures::Textures;
 
-pub fn needs(bytes: &[u8]) -> Result<Needs> {
+pub fn needs(bytes: &[u8], all_primitives: bool) -> Result<Needs> {
     let container = Container::open(bytes)?;
     // Most files need nothing, and are then parsed in full only once.
     let schema::Outline { meshes, buffers } = json::parse(&container.json, container.json_offset)?;
@@ -43,16 +43,16 @@ pub fn needs(bytes: &[u8]) -> Result<Needs> {
         return Ok(Needs { module: Module::Gltf, ..Needs::default() });
     }
     let document = Document::parse(&container)?;
-    let plan = Plan::new(&document)?;
+    let plan = Plan::new(&document, all_primitives)?;
     let uris = buffers::external_uris(&document, &plan.views, &[])?;
     let optional_uris = buffers::external_uris(&document, &plan.optional_views, &uris).unwrap_or_default();
     Ok(Needs { uris, optional_uris, module: if plan.has_draco() { Module::Draco } else { Module::Gltf } })
 }
 
-pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {
+pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], options: Options, report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let container = Container::open(bytes)?;
     let document = Document::parse(&container)?;
-    let mut plan = Plan::new(&document)?;
+    let mut plan = Plan::new(&document, options.all_primitives)?;
     let mut buffers = Buffers::load(&document, &plan.views, files)?;
     buffers.add_optional(&plan.optional_views, &mut plan.appearance_fault);
     // Decoded triangles stand in for the position in the file.
@@ -72,7 +72,7 @@ pub fn read(bytes: &[u8], files: &[(String, Vec<u8>)], images: bool, report: &mu
         triangles += primitive.triangles;
         progress.advance_to(triangles * BYTES_PER_TRIANGLE);
     }
-    let (appearance, lists) = appearance(&document, &mut plan, &mut buffers, images)?;
+    let (appearance, lists) = appearance(&document, &mut plan, &mut buffers, !options.skips_images)?;
     let mut warnings = Vec::new();
     if plan.is_deformed {
         warnings.push(
@@ -131,6 +131,8 @@ fn placements<'a>(
     buffers: &Buffers,
 ) -> Result<Vec<Placement>> {
     let mut placements = memory::with_capacity(plan.objects as usize)?;
+    // Lines and points come last, so that the ids of the triangles' objects do not depend on them.
+    let mut thin = Vec::new();
     let mut ancestors = Vec::<(DMat4, bool)>::new();
     nodes::walk(document, &mut |node, depth| {
         ancestors.truncate(depth);
@@ -151,11 +153,14 @@ fn placements<'a>(
                 let primitive::Primitive { color, material, .. } = plan.primitives[plan.parts[mesh].primitive];
                 let (name, materials) = (memory::string(&name)?, material.and_then(|material| lists[material.index]));
                 // So is glTF's default material.
-                let single_sided = material.is_none_or(|material| material.json.double_sided.boolean() != Some(true));
-                placements.try_push(Placement { mesh, name, transform, color, materials, single_sided, visible })?;
+                let has_one_side = material.is_none_or(|material| material.json.double_sided.boolean() != Some(true));
+                let (list, single_sided) =
+                    if plan.is_thin(mesh) { (&mut thin, false) } else { (&mut placements, has_one_side) };
+                list.try_push(Placement { mesh, name, transform, color, materials, single_sided, visible })?;
             }
         }
         Ok(())
     })?;
+    placements.append(&mut thin);
     Ok(placements)
 }

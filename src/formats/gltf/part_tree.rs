@@ -18,9 +18,12 @@ pub fn read<'a>(document: &'a Document<'a>, plan: &Plan) -> Result<NodeTree> {
                 *texts[node.index].insert((name, tree.add_text(node.json.extras.0)?))
             }
         };
-        let primitives = plan.nodes[node.index].len();
-        let objects = if primitives == 0 { 0 } else { primitives * Instances::of(node)?.count };
-        tree.add_node(depth, name, extras, objects as u32)
+        let parts = &plan.nodes[node.index];
+        let instances = if parts.is_empty() { 0 } else { Instances::of(node)?.count };
+        let thin = parts.clone().filter(|&part| plan.is_thin(part)).count();
+        tree.add_node(depth, name, extras, ((parts.len() - thin) * instances) as u32)?;
+        tree.add_thin_objects((thin * instances) as u32);
+        Ok(())
     })?;
     Ok(tree.finish())
 }

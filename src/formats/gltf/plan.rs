@@ -42,6 +42,8 @@ pub struct Plan<'a> {
     pub is_deformed: bool,
     pub objects: u64,
     pub triangles: u64,
+    /// Whether lines and points are read.
+    takes_thin: bool,
     /// Each placed mesh's range of `primitives`.
     meshes: Vec<Option<Range<usize>>>,
     /// Each pose's range of `parts`.
@@ -55,8 +57,17 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(document: &'a Document<'a>) -> Result<Self> {
+    pub fn new(document: &'a Document<'a>, all_primitives: bool) -> Result<Self> {
+        let mut plan = Self::taking(document, all_primitives)?;
+        if plan.objects == 0 && !all_primitives {
+            plan = Self::taking(document, true)?;
+        }
+        if plan.objects == 0 { Err(no_triangles()) } else { Ok(plan) }
+    }
+
+    fn taking(document: &'a Document<'a>, takes_thin: bool) -> Result<Self> {
         let mut plan = Self {
+            takes_thin,
             meshes: memory::filled(None, document.root.meshes.len())?,
             nodes: memory::filled(0..0, document.root.nodes.len())?,
             skins: memory::filled(None, document.root.skins.len())?,
@@ -68,7 +79,11 @@ impl<'a> Plan<'a> {
             let result = plan.add_shading(part);
             plan.appearance_fault.unless(result);
         }
-        if plan.objects == 0 { Err(no_triangles()) } else { Ok(plan) }
+        Ok(plan)
+    }
+
+    pub fn is_thin(&self, part: usize) -> bool {
+        self.primitives[self.parts[part].primitive].is_thin()
     }
 
     pub fn has_draco(&self) -> bool {
@@ -106,7 +121,9 @@ impl<'a> Plan<'a> {
     fn add_mesh(&mut self, mesh: Item<'a, schema::Mesh<'a>>) -> Result<Range<usize>> {
         let start = self.primitives.len();
         for json in mesh.json.primitives.iter() {
-            let Some(primitive) = Primitive::new(mesh.inner(json), &mut self.appearance_fault)? else { continue };
+            let Some(primitive) = Primitive::new(mesh.inner(json), self.takes_thin, &mut self.appearance_fault)? else {
+                continue;
+            };
             self.is_deformed |= !json.targets.is_empty();
             self.primitives.try_push(primitive)?;
         }

@@ -1,4 +1,4 @@
-//! One mesh primitive as a list of triangles.
+//! One mesh primitive as a list of triangles, segments or points.
 
 use glam::DMat4;
 
@@ -11,16 +11,40 @@ use super::pose::Deformation;
 use super::shading::Shading;
 use super::skin::Joint;
 use super::{materials, schema};
-use crate::error::Result;
-use crate::formats::{color, normals};
+use crate::error::{Code, Error, Result};
+use crate::formats::{cloud, color, normals};
 use crate::memory::{self, TryGrow};
-use crate::mesh::{Attribute, Coordinates, MeshSource, Semantic, Values};
+use crate::mesh::{self, Attribute, Coordinates, MeshSource, Semantic, Values};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
+    Points,
+    Lines,
+    LineLoop,
+    LineStrip,
     Triangles,
     Strip,
     Fan,
+}
+
+impl Mode {
+    fn kind(self) -> mesh::Primitive {
+        match self {
+            Self::Points => mesh::Primitive::Points,
+            Self::Lines | Self::LineLoop | Self::LineStrip => mesh::Primitive::Lines,
+            _ => mesh::Primitive::Triangles,
+        }
+    }
+
+    /// How many triangles, segments or points so many corners make.
+    fn count(self, corners: usize) -> usize {
+        match self {
+            Self::Points | Self::Lines | Self::Triangles => corners / self.kind().corners(),
+            Self::LineLoop if corners > 1 => corners,
+            Self::LineLoop | Self::LineStrip => corners.saturating_sub(1),
+            Self::Strip | Self::Fan => corners.saturating_sub(2),
+        }
+    }
 }
 
 pub struct Primitive<'a> {
@@ -46,10 +70,18 @@ struct Arrays {
 }
 
 impl<'a> Primitive<'a> {
-    /// `None` if it has no triangles.
-    pub fn new(item: Item<'a, schema::Primitive<'a>>, appearance_fault: &mut Fault) -> Result<Option<Self>> {
+    /// `None` if it draws nothing, or if it is lines or points and `takes_thin` is false.
+    pub fn new(
+        item: Item<'a, schema::Primitive<'a>>,
+        takes_thin: bool,
+        appearance_fault: &mut Fault,
+    ) -> Result<Option<Self>> {
         let mode = match item.integer_or(item.json.mode, "mode", 4)? {
-            0..=3 => return Ok(None),
+            0..=3 if !takes_thin => return Ok(None),
+            0 => Mode::Points,
+            1 => Mode::Lines,
+            2 => Mode::LineLoop,
+            3 => Mode::LineStrip,
             4 => Mode::Triangles,
             5 => Mode::Strip,
             6 => Mode::Fan,
@@ -72,8 +104,11 @@ impl<'a> Primitive<'a> {
         } else {
             Draco::of(item)?
         };
-        let corners = indices.unwrap_or(positions).count;
-        let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
+        if draco.is_some() && mode.kind().is_thin() {
+            let reason = "its points or lines are compressed with Draco, which glTF allows only for triangles";
+            return Err(Error::new(Code::Unsupported, &item.error(reason).message));
+        }
+        let triangles = mode.count(indices.unwrap_or(positions).count);
         let material = item.follow(item.json.material)?;
         let color = material.map_or(Ok(None), materials::base_color)?;
         let shading = Shading::new(item, positions.count, colors, appearance_fault)?;
@@ -89,6 +124,10 @@ impl<'a> Primitive<'a> {
             item,
             mode,
         }))
+    }
+
+    pub fn is_thin(&self) -> bool {
+        self.mode.kind().is_thin()
     }
 
     /// The mesh in its pose, and for a skinned one its transform to the world. `joints` are those of its skin.
@@ -127,7 +166,12 @@ impl<'a> Primitive<'a> {
             (Coordinates::Double(posed.positions), posed.to_world)
         };
         attributes.iter_mut().try_for_each(normals::pack_attribute)?;
-        Ok((MeshSource { positions, indices: arrays.indices, attributes, ..MeshSource::default() }, to_world))
+        let (primitive, indices) = (self.mode.kind(), arrays.indices);
+        let mut mesh = MeshSource { primitive, positions, indices, attributes, ..MeshSource::default() };
+        if let Some(chosen) = mesh.indices.take_if(|_| self.mode == Mode::Points) {
+            cloud::choose_vertices(&mut mesh, &chosen)?;
+        }
+        Ok((mesh, to_world))
     }
 
     fn read_compressed(&self, decoded: &Decoded) -> Result<Arrays> {
@@ -140,9 +184,10 @@ impl<'a> Primitive<'a> {
         let mut positions = self.positions.floats(buffers, 3)?;
         let mut indices = self.indices.map(|indices| indices.indices(buffers)).transpose()?;
         // As in WebGL, corners that are left over draw nothing.
+        let corners = self.triangles * self.mode.kind().corners();
         match (self.mode, &mut indices) {
-            (Mode::Triangles, Some(indices)) => indices.truncate(self.triangles * 3),
-            (Mode::Triangles, None) => positions.truncate(self.triangles * 9),
+            (Mode::Points | Mode::Lines | Mode::Triangles, Some(indices)) => indices.truncate(corners),
+            (Mode::Points | Mode::Lines | Mode::Triangles, None) => positions.truncate(corners * 3),
             _ => indices = Some(self.unroll(indices.as_deref())?),
         }
         Ok(Arrays { positions, indices, colors: self.colors.map(|colors| colors.floats(buffers, 3)).transpose()? })
@@ -150,11 +195,16 @@ impl<'a> Primitive<'a> {
 
     /// With the corners in the order that the glTF standard gives.
     fn unroll(&self, indices: Option<&[u32]>) -> Result<Vec<u32>> {
-        let mut list = memory::with_capacity(self.triangles * 3)?;
+        let each = self.mode.kind().corners();
+        let mut list = memory::with_capacity(self.triangles * each)?;
         for at in 0..self.triangles {
-            let corners =
-                if self.mode == Mode::Fan { [at + 1, at + 2, 0] } else { [at, at + 1 + at % 2, at + 2 - at % 2] };
-            for corner in corners {
+            let corners = match self.mode {
+                Mode::Fan => [at + 1, at + 2, 0],
+                Mode::Strip => [at, at + 1 + at % 2, at + 2 - at % 2],
+                Mode::LineLoop => [at, (at + 1) % self.triangles, 0],
+                _ => [at, at + 1, 0],
+            };
+            for &corner in &corners[..each] {
                 list.push(indices.map_or(corner as u32, |indices| indices[corner]));
             }
         }

@@ -1,6 +1,7 @@
-//! PLY: the `vertex`, `face` and `tristrips` elements, in any order. Other elements are passed over.
+//! PLY: the `vertex`, `face`, `tristrips` and `edge` elements, in any order. Other elements are passed over.
 
 mod body;
+mod edges;
 mod face_attributes;
 mod faces;
 mod header;
@@ -10,18 +11,18 @@ mod vertices;
 use super::column::MAX_PROPERTIES;
 use super::polygon::Faces;
 use super::text::{self, Cursor};
-use super::{MAX_IMAGES, Progress, bad_file, color, images, no_triangles, normals};
+use super::{MAX_IMAGES, Progress, bad_file, cloud, color, images, no_triangles, normals};
 use crate::asset::Asset;
 use crate::error::Result;
 use crate::material::Material;
-use crate::memory::TryGrow;
-use crate::mesh::{Attribute, Domain, Semantic, Values, find_attribute};
+use crate::memory::{self, TryGrow};
+use crate::mesh::{Attribute, Domain, MeshSource, Primitive, Semantic, Values, find_attribute};
 use body::Body;
 use face_attributes::FaceAttributes;
 use header::{Encoding, Header};
 use vertices::Vertices;
 
-pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
+pub fn read(bytes: &[u8], all_primitives: bool, report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut cursor = Cursor::new(bytes);
     let Header { encoding, elements, textures } = header::read(&mut cursor)?;
     let mut body = Body::new(cursor, encoding, Progress::new(report, bytes.len()));
@@ -29,7 +30,8 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     // A count this high is refused when its element is reached.
     let vertex_count = u32::try_from(vertex_count).unwrap_or(u32::MAX);
     let has_faces = elements.iter().any(|element| element.count > 0 && (element.is("face") || element.is("tristrips")));
-    let mut vertices = None;
+    let has_edges = elements.iter().any(|element| element.count > 0 && element.is("edge"));
+    let (mut vertices, mut lines) = (None, None);
     let mut faces = Faces::default();
     // Strips have no corners of their own to take texture coordinates.
     let has_uvs = elements.iter().any(|element| element.is("face") && element.find(&["texcoord"], true).is_some())
@@ -37,11 +39,10 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     let mut looks = FaceAttributes { has_uvs, ..FaceAttributes::default() };
     for element in &elements {
         let count = body.backed_count(element)?;
-        if !has_faces {
-            // A point cloud, however large, is refused without reading it.
-            continue;
-        }
         if element.is("vertex") && vertices.is_none() {
+            if !has_faces && !has_edges {
+                cloud::check_count(count as u64, Primitive::Points)?;
+            }
             vertices = Some(vertices::read(&mut body, element, count)?);
         } else if count > 0 && (element.is("face") || element.is("tristrips")) {
             let long_rows = body.long_rows;
@@ -50,6 +51,8 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
                 looks.channels.clear();
                 looks.others = Default::default();
             }
+        } else if count > 0 && element.is("edge") && lines.is_none() && (all_primitives || !has_faces) {
+            lines = Some(edges::read(&mut body, element, count, vertex_count)?);
         } else {
             for _ in 0..count {
                 body.skip(&element.properties)?;
@@ -57,7 +60,7 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
             }
         }
     }
-    if faces.triangles() == 0 {
+    if if has_faces { faces.triangles() == 0 } else { vertex_count == 0 } {
         return Err(no_triangles());
     }
     let Vertices { positions, colors, mut attributes, others } =
@@ -66,10 +69,26 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
         attributes.retain(|attribute| attribute.semantic != Semantic::Uv);
     }
     attributes.iter_mut().try_for_each(normals::pack_attribute)?;
-    attributes.extend(chosen_colors(colors, &looks, faces.triangles())?);
-    faces.may_be_cut_off = body.encoding == Encoding::Text && text::ends_in_short_word(bytes);
+    if let Some(lines) = &mut lines
+        && let Some(colors) = colors.as_ref().filter(|_| lines.attributes.is_empty())
+    {
+        lines.attributes.push(Attribute::vertex_colors(memory::copied(colors)?));
+    }
     let triangles = faces.triangles();
-    let mut asset = faces.into_asset(positions, attributes, Vec::new())?;
+    let mut asset = if has_faces {
+        if let Some(lines) = &mut lines {
+            lines.positions = cloud::copied(&positions)?;
+        }
+        attributes.extend(chosen_colors(colors, &looks, triangles)?);
+        faces.may_be_cut_off = body.encoding == Encoding::Text && text::ends_in_short_word(bytes);
+        faces.into_asset(positions, attributes, Vec::new())?
+    } else {
+        attributes.extend(colors.map(Attribute::vertex_colors));
+        let points = || MeshSource { primitive: Primitive::Points, attributes, ..MeshSource::default() };
+        let has_more = body.rest().iter().any(|&byte| byte > b' ');
+        let warning = has_more.then(|| "the PLY has more data than its header declares, which was passed over".into());
+        Asset::single(MeshSource { positions, ..lines.take().unwrap_or_else(points) }, Vec::from_iter(warning))
+    };
     if others.is_cut_short || looks.others.is_cut_short {
         asset
             .warnings
@@ -77,7 +96,12 @@ pub fn read(bytes: &[u8], report: &mut dyn FnMut(f64)) -> Result<Asset> {
     }
     looks.others.finish(true, triangles, &mut asset.meshes[0].properties)?;
     others.finish(false, vertex_count as usize, &mut asset.meshes[0].properties)?;
-    add_textures(&textures, looks.images, &mut asset)?;
+    if has_faces {
+        add_textures(&textures, looks.images, &mut asset)?;
+    }
+    if let Some(lines) = lines {
+        asset.append(Asset::single(lines, Vec::new()));
+    }
     if body.long_rows > 0 {
         asset.warnings.push(format!(
             "{} of the PLY's rows have more values than its header declares; \
