@@ -290,7 +290,7 @@ export interface LoadOptions {
 export interface Camera {
   readonly position: Vec3;
   readonly target: Vec3;
-  /** The orbit axis. Default [0, 1, 0], or [0, 0, 1] while the scene's first object is from a 3MF. */
+  /** The orbit axis. Default [0, 1, 0], or [0, 0, 1] while the scene's first object is from a 3MF, a LAS or an XYZ. */
   readonly up: Vec3;
   readonly projection: "perspective" | "orthographic";
   /** Vertical, in degrees. An orthographic camera shows the same height at the target. Default 45. */

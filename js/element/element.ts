@@ -26,7 +26,7 @@ export interface RayPickElement {
   /** Default "triangle". */
   tool: Tool | (string & {});
 
-  /** The orbit axis, as "x y z". Default "0 1 0", or "0 0 1" for a 3MF. */
+  /** The orbit axis, as "x y z". Default "0 1 0", or "0 0 1" for a 3MF, a LAS or an XYZ. */
   up: string;
   /** From the model to the camera in the first view, as "x y z". By default a three-quarter view, or face on to a flat model. */
   direction: string;

@@ -88,7 +88,10 @@ test("a LAS that is cut off, or a LAZ that counts too many points, is refused", 
 
 test("a damaged LAZ is a bad file or keeps its count, and the next load works", async () => {
   let state = 1;
-  const random = (limit) => (state = (state * 48_271) % 2_147_483_647) % limit;
+  const random = (limit) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % limit;
+  };
   for (const name of ["las/format-3.laz", "las/format-7.laz"]) {
     const whole = await loaded(seed(name));
     const start = seed(name).readUInt32LE(96);

@@ -20,6 +20,7 @@ const MODELS = { "model.stl": stl(quad()), "model.obj": obj(quad()), "model.ply"
 for (const [name, content] of Object.entries({ ...MODELS, "model.bin": bin })) writeFileSync(join(site, name), content);
 copyFileSync(join(root, "fuzz/seeds/gltf/draco.glb"), join(site, "draco.glb"));
 copyFileSync(join(root, "fuzz/seeds/three_mf/deflated.3mf"), join(site, "parts.3mf"));
+copyFileSync(join(root, "fuzz/seeds/las/format-3.laz"), join(site, "cloud.laz"));
 
 test("downloads", async (context) => {
   const requests = [];
@@ -31,7 +32,7 @@ test("downloads", async (context) => {
   await until(() => page.evaluate(() => globalThis.picked === 0));
   const stages = { "to draw and pick": [...new Set(requests)] };
   const fetchedFor = {};
-  for (const name of [...Object.keys(MODELS), "draco.glb", "parts.3mf"]) {
+  for (const name of [...Object.keys(MODELS), "draco.glb", "parts.3mf", "cloud.laz"]) {
     const before = requests.length;
     await load(name);
     fetchedFor[name] = requests.slice(before);
@@ -51,7 +52,8 @@ test("downloads", async (context) => {
     assert.deepEqual([part[0].object, requests.findIndex((url) => /scans-.{8}\.wasm/.test(url))], [0, before]);
   });
 
-  const readersIn = (urls) => urls.flatMap((url) => /readers(-gltf|-draco|-3mf)?(?=-.{8}\.wasm)/.exec(url)?.[0] ?? []);
+  const readersIn = (urls) =>
+    urls.flatMap((url) => /readers(-gltf|-draco|-3mf|-las)?(?=-.{8}\.wasm)/.exec(url)?.[0] ?? []);
   await context.test("each reader comes once, with the first file that needs it", () => {
     assert.deepEqual(Object.fromEntries(Object.entries(fetchedFor).map(([name, urls]) => [name, readersIn(urls)])), {
       "model.stl": ["readers"],
@@ -60,6 +62,7 @@ test("downloads", async (context) => {
       "model.gltf": ["readers-gltf"],
       "draco.glb": ["readers-draco"],
       "parts.3mf": ["readers-3mf"],
+      "cloud.laz": ["readers-las"],
     });
   });
 
