@@ -3,6 +3,7 @@
 import type { BatchedMesh, InstancedMesh, Matrix4, Mesh, Object3D, SkinnedMesh } from "three";
 import { makeError } from "../errors.js";
 import { type DrawnGeometry, drawnRanges } from "./geometry.js";
+import { primitiveOf } from "./primitives.js";
 
 /** Each geometry of a batch keeps a place for the faces before it. This many indices in all are about 400 MB. */
 const MAX_BATCH_PADDING = 60_000_000;
@@ -11,9 +12,9 @@ const MAX_BATCH_PADDING = 60_000_000;
 export type OnInstance = (drawn: DrawnGeometry, visible: boolean, instanceId?: number, local?: Matrix4) => void;
 
 /** Fat lines and other instanced geometry are mirrored by a shader, and a GLBufferAttribute is only on the GPU. */
-export function hasTriangles(object: Object3D): object is Mesh {
+export function canLink(object: Object3D, allPrimitives: boolean): object is Mesh {
   const { isMesh, geometry } = object as Mesh;
-  const position = isMesh && geometry?.attributes?.position;
+  const position = (isMesh || (allPrimitives && primitiveOf(object))) && geometry?.attributes?.position;
   return Boolean(position && !("isInstancedBufferGeometry" in geometry) && !("isGLBufferAttribute" in position));
 }
 

@@ -1,4 +1,4 @@
-import type { Layers, Mesh, Object3D } from "three";
+import type { Layers, Line, Mesh, Object3D, Points } from "three";
 import * as check from "../check.js";
 import { init } from "../init.js";
 import { optionsOf } from "../names.js";
@@ -8,7 +8,7 @@ import { AutoSync } from "./auto-sync.js";
 import { Mirror } from "./mirror.js";
 import type { Viewer } from "./states.js";
 
-export interface Link {
+export interface Link<Drawn extends Object3D = Mesh> {
   /** One object for each mesh, or each instance of one, in three.js's world space. Leave removing them to the link. */
   readonly scene: Scene;
   /**
@@ -21,9 +21,9 @@ export interface Link {
   /** As a listener or a frame callback. */
   sync(): void;
   /** The mesh's object, or one for each instance. Empty for a mesh that is not linked. */
-  ids(mesh: Mesh): readonly number[];
-  /** Where a hit's object came from. `Hit.triangle` is three.js's `faceIndex`; a batch's `batchId` is `instanceId`. */
-  source(object: number): { readonly mesh: Mesh; readonly instanceId?: number };
+  ids(mesh: Drawn): readonly number[];
+  /** Where a hit's object came from. `Hit.triangle` is three.js's `faceIndex`, or a point's or line's `index`; a batch's `batchId` is `instanceId`. */
+  source(object: number): { readonly mesh: Drawn; readonly instanceId?: number };
   /** Frees the scene, and nothing of three.js's. Safe to call twice. */
   dispose(): void;
 }
@@ -38,20 +38,25 @@ export interface LinkOptions {
   auto?: boolean;
   /** For queries that have no view from `viewOf`, such as rays: pass `camera.layers`. Default: layer 0, as for a `Raycaster`. */
   layers?: Layers;
+  /** "all" also takes `Points`, `Line`, `LineSegments` and `LineLoop`. */
+  primitives?: "all";
 }
 
-const linkOptions = optionsOf("materials auto layers");
+const linkOptions = optionsOf("materials auto layers primitives");
 
 /** Copies the meshes under `root` into a new scene, while three.js goes on drawing. It calls `init`, and patches nothing. */
-export async function link(root: Object3D, options?: LinkOptions): Promise<Link> {
+export function link(root: Object3D, options: LinkOptions & { primitives: "all" }): Promise<Link<Mesh | Points | Line>>;
+export function link(root: Object3D, options?: LinkOptions): Promise<Link>;
+export async function link(root: Object3D, options?: LinkOptions): Promise<Link<Object3D>> {
   if (!root?.isObject3D) throw check.wrong("root", "a three.js Object3D", root);
-  const { materials = true, auto = true, layers = { mask: 1 } } = linkOptions(options);
+  const { materials = true, auto = true, layers = { mask: 1 }, primitives } = linkOptions(options);
   const [followsMaterials, isAuto] = [check.flag(materials, "materials"), check.flag(auto, "auto")];
   if (typeof (layers as Layers | null)?.mask !== "number") throw check.wrong("layers", "a three.js Layers", layers);
+  if (primitives !== undefined) check.choice(primitives, "primitives", ["all"]);
   await init();
   const scene = new Scene();
   const store = stores.get(scene) as Store;
-  const mirror = new Mirror(scene, root, followsMaterials);
+  const mirror = new Mirror(scene, root, followsMaterials, primitives === "all");
   const autoSync = new AutoSync(
     isAuto,
     () => mirror.sync(root, true),
@@ -69,6 +74,7 @@ export async function link(root: Object3D, options?: LinkOptions): Promise<Link>
       const viewer = view && (viewNotes.get(view) as Viewer | undefined);
       const [mask, clips] = [(viewer ?? (layers as Layers)).mask, viewer?.clips ?? true];
       if (!mirror.states.hasViewer(mask, clips)) setViewer(mask, clips);
+      if (viewer && mirror.sizes.setOptics(viewer, view !== viewer.view)) autoSync.paused(() => mirror.sizes.update());
     },
     stop() {
       autoSync.stop();

@@ -44,6 +44,7 @@ export class Look {
   readonly #fingerprint: Fingerprint;
   #mirrored: Look | undefined;
   #unclipped: Look | undefined;
+  #withoutFaces: Look | undefined;
 
   /** `used` are those of the groups that are drawn. `listed` is by material index, where each triangle has just one. */
   constructor(used: readonly Surface[], listed: readonly Surface[] = []) {
@@ -77,6 +78,15 @@ export class Look {
   get mirrored(): Look {
     this.#mirrored ??= this.#map((surface) => ({ ...surface, side: OTHER_SIDE[surface.side] }));
     return this.#mirrored;
+  }
+
+  /** For points and lines, which have no sides. A point's map lies over its square, and says nothing of its middle. */
+  get withoutFaces(): Look {
+    this.#withoutFaces ??= this.#map((surface) => {
+      const isKept = !surface.hasVertexAlpha && surface.opacity >= surface.cutoff;
+      return { ...surface, side: "both", maps: [], ...(isKept && { cutoff: 0 }) };
+    });
+    return this.#withoutFaces;
   }
 
   get unclipped(): Look {

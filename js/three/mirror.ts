@@ -6,10 +6,12 @@ import type { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
 import { type DrawnGeometry, readIndices, readPositions, readUvs } from "./geometry.js";
 import { GeometryVersion } from "./geometry-version.js";
-import { forEachInstance, hasTriangles } from "./instances.js";
+import { canLink, forEachInstance } from "./instances.js";
 import { type Look, Looks } from "./looks.js";
+import { primitiveOf } from "./primitives.js";
 import { ignoresRays } from "./raycast-method.js";
 import { anyId, type Shape, Shapes } from "./shapes.js";
+import { Sizes } from "./sizes.js";
 import { type State, type Stated, States } from "./states.js";
 import { isAffine, Transforms } from "./transforms.js";
 import { Tree, type TreeNode, type Visitor } from "./tree.js";
@@ -44,9 +46,11 @@ export class Mirror implements Visitor<Held> {
   /** By id. */
   readonly objects = new Map<number, Mirrored>();
   readonly states: States;
+  readonly sizes: Sizes;
   readonly #scene: Scene;
   readonly #root: Object3D;
   readonly #materials: boolean;
+  readonly #allPrimitives: boolean;
   readonly #looks = new Looks();
   readonly #shapes: Shapes;
   readonly #tree: Tree<Held>;
@@ -59,10 +63,12 @@ export class Mirror implements Visitor<Held> {
   #plan = new Plan();
   #skipsBadMeshes = false;
 
-  constructor(scene: Scene, root: Object3D, materials: boolean) {
+  constructor(scene: Scene, root: Object3D, materials: boolean, allPrimitives: boolean) {
     this.#scene = scene;
     this.#root = root;
     this.#materials = materials;
+    this.#allPrimitives = allPrimitives;
+    this.sizes = new Sizes(scene);
     this.states = new States(scene);
     this.#shapes = new Shapes(scene);
     this.#tree = new Tree(root, this);
@@ -101,13 +107,14 @@ export class Mirror implements Visitor<Held> {
     }
     this.#tree.forgetStrays();
     for (const mirrored of removals) this.#remove(mirrored);
+    this.sizes.update();
   }
 
   found(node: TreeNode<Held>, isShown: boolean): void {
     const mesh = node.object as Mesh;
     const { held } = node;
     const fits = !Array.isArray(held) && held?.version?.fits(mesh, this.#materials);
-    if (fits || hasTriangles(mesh)) {
+    if (fits || canLink(mesh, this.#allPrimitives)) {
       const state = this.#read(mesh, isShown);
       if (!fits || state.look?.needsAttributes) this.#tryToExamine(node, mesh, state);
       else this.#compare(held as Mirrored, mesh.matrixWorld.elements, state.isShown, state.look);
@@ -132,6 +139,7 @@ export class Mirror implements Visitor<Held> {
     if (!this.#materials) return state;
     const material = mesh.material as Material | undefined;
     state.look = this.#looks.of(mesh);
+    if (this.#allPrimitives && !mesh.isMesh) state.look = state.look.withoutFaces;
     state.layers = mesh.layers.mask;
     state.ignoresRays = ignoresRays(mesh);
     // A hidden material in an array takes away only its own groups.
@@ -242,7 +250,12 @@ export class Mirror implements Visitor<Held> {
   #add(mirrored: Mirrored, drawn: DrawnGeometry, transform: number[] | undefined): void {
     const { shape } = mirrored;
     const [twin, state] = [anyId(shape), { ...this.states.first(mirrored), transform }];
-    const read = () => ({ positions: readPositions(drawn), indices: readIndices(drawn), uvs: readUvs(drawn) });
+    const read = () => ({
+      primitive: primitiveOf(drawn.mesh),
+      positions: readPositions(drawn),
+      indices: readIndices(drawn),
+      uvs: readUvs(drawn),
+    });
     try {
       mirrored.id = twin === undefined ? this.#scene.add({ ...read(), ...state }) : this.#scene.instance(twin, state);
     } catch (error) {
@@ -251,6 +264,7 @@ export class Mirror implements Visitor<Held> {
     }
     shape.ids.add(mirrored.id);
     this.objects.set(mirrored.id, mirrored);
+    if (this.#materials && !mirrored.mesh.isMesh) this.sizes.add(mirrored.id, mirrored.mesh);
     mirrored.offset = this.#transforms.add(mirrored.id, transform);
     this.states.give(mirrored);
   }
@@ -260,6 +274,7 @@ export class Mirror implements Visitor<Held> {
     this.#scene.remove(mirrored.id);
     mirrored.shape.ids.delete(mirrored.id);
     this.objects.delete(mirrored.id);
+    this.sizes.remove(mirrored.id);
     if (mirrored.offset >= 0) this.#transforms.remove(mirrored.offset);
   }
 }

@@ -20,6 +20,7 @@ import {
   readUvs,
 } from "./geometry.js";
 import type { Look } from "./looks.js";
+import { modeOf } from "./primitives.js";
 
 export interface Shape {
   /** The objects that show it. */
@@ -48,7 +49,7 @@ export class Shapes {
   find(drawn: DrawnGeometry, round: number, pending: (() => void)[]): Shape {
     const owner = drawn.isDeformed ? drawn.mesh : drawn.mesh.geometry;
     const variants = this.#known.get(owner) ?? new Map<string, Shape>();
-    const key = `${drawn.vertexCount} ${drawn.ranges}`;
+    const key = `${modeOf(drawn.mesh)} ${drawn.vertexCount} ${drawn.ranges}`;
     const shape = variants.get(key);
     if (shape?.round === round) return shape;
 
@@ -110,6 +111,8 @@ export class Shapes {
 
   /** An index that is uploaded again is often the same, as when a batch grows, and then the ids can stay. */
   #hasFaces(id: number, drawn: DrawnGeometry): boolean {
-    return isSame(this.#scene.geometry(id).indices, readIndices(drawn));
+    const [known, indices] = [this.#scene.geometry(id), readIndices(drawn)];
+    if (indices) return isSame(known.indices, indices);
+    return readPositions(drawn).every((value, at) => Number.isNaN(value) === Number.isNaN(known.positions[at]));
   }
 }

@@ -4,6 +4,7 @@ import { setClip, setSurfaces } from "../host-materials.js";
 import type { Scene } from "../scene.js";
 import { type Store, stores } from "../store.js";
 import { type Look, NO_LOOK } from "./looks.js";
+import type { Optics } from "./sizes.js";
 
 /** What three.js says of an object, whatever the camera. */
 export interface State {
@@ -22,7 +23,9 @@ export interface Stated extends State {
 }
 
 /** What the camera and the renderer of a query add. */
-export interface Viewer {
+export interface Viewer extends Optics {
+  /** As `viewOf` gave it. A widget has a copy. */
+  readonly view: object;
   /** The camera's layers. */
   readonly mask: number;
   /** Whether materials' clipping planes count. */

@@ -34,7 +34,17 @@ export function viewOf(camera: Camera, renderer: Renderer): View {
     viewport: ("isWebGPURenderer" in renderer ? viewportFromTop : viewportFromBottom)(camera, renderer),
     depth: camera.reversedDepth ? [1, 0] : camera.coordinateSystem === ZERO_TO_ONE_DEPTH ? [0, 1] : [-1, 1],
   };
-  viewNotes.set(view, { mask: camera.layers.mask, clips: renderer.localClippingEnabled !== false } satisfies Viewer);
+  const [pixelRatio, isPerspective] = [renderer.getPixelRatio(), view.projection[11] === -1];
+  viewNotes.set(view, {
+    view,
+    mask: camera.layers.mask,
+    clips: renderer.localClippingEnabled !== false,
+    pixelRatio,
+    sizesPoints: !("isWebGPURenderer" in renderer),
+    ...(isPerspective && {
+      attenuation: { view: view.view as number[], depth: renderer.domElement?.height / pixelRatio / 2 },
+    }),
+  } satisfies Viewer);
   return view;
 }
 
