@@ -199,6 +199,31 @@ test("recipe: a scan is labelled by a click and a brush, locked, erased, undone 
   );
 });
 
+test("recipe: a lasso takes all of a LAZ's points in it but the ground", needsData, async (context) => {
+  const files = { "survey.laz": readFileSync(join(dataFolder, "points", "autzen_trim.laz")) };
+  const { page } = await cook(context, "Lasso the trees", files);
+  await drag(page, [
+    [150, 170],
+    [250, 170],
+    [250, 230],
+    [150, 230],
+  ]);
+  const { taken, wrong } = await page.evaluate(() => {
+    const { widget, trees } = recipe;
+    const [{ positions }, { values }] = [widget.scene.geometry(0), widget.scene.property(0, "classification")];
+    const taken = new Set(trees());
+    const wrong = values.filter((kind, point) => {
+      const { x, y } = widget.locate([...positions.subarray(3 * point, 3 * point + 3)]);
+      const outside = Math.max(Math.abs(x - 200) - 50, Math.abs(y - 200) - 30);
+      // A point's disc may reach over the border.
+      return Math.abs(outside) > 2 && taken.has(point) !== (outside < 0 && kind !== 2);
+    });
+    return { taken: taken.size, wrong: wrong.length };
+  });
+  assert.ok(taken > 1000);
+  assert.equal(wrong, 0);
+});
+
 /** The recipe's thickness where each ray, as an origin and a direction, meets the map. */
 const thicknessAt = (page, ...rays) =>
   page.evaluate(

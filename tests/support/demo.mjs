@@ -15,7 +15,7 @@ export const shows = (page, selector, text) => page.locator(selector).filter({ h
 export const hitField = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 
 export async function open(page, model) {
-  await shows(page, "#model-summary", "triangle");
+  await shows(page, "#model-summary", "·");
   // The model before may have the same name.
   await page.locator("#model-summary").evaluate((summary) => summary.replaceChildren());
   await page.setInputFiles("#model-files", model);

@@ -33,6 +33,10 @@ export const areSameFeatures = (a: Feature, b: Feature): boolean =>
 
 export function featureAt(widget: Widget, at: ClientPoint, wanted: Wanted, model: Model): Feature | undefined {
   const reach = (at as PointerEvent).pointerType === "touch" ? REACH.touch : REACH.mouse;
+  if (model.primitive !== "triangles") {
+    const hit = widget.pick(at, { snap: reach });
+    return hit ? { kind: "point", name: "Point", point: (hit.snap ?? hit).point } : undefined;
+  }
   const hit = widget.pick(at, wanted === "faces" ? undefined : { snap: reach, snapTo: "features" });
   if (!hit) return undefined;
   const { scene } = widget;

@@ -2,7 +2,7 @@
 
 import type { Scene } from "raypick";
 import { button, copyOf, element, input } from "./dom.js";
-import { formatExtent } from "./format.js";
+import { formatCount, formatExtent } from "./format.js";
 import { type Group, newId } from "./groups.js";
 import type { Markup } from "./markup.js";
 import type { Model } from "./model.js";
@@ -52,7 +52,9 @@ function fill(row: Element, { name, color, set }: Group, scene: Scene, model: Mo
   field(row, "color").value = color;
   if (measured.get(row) === set) return;
   measured.set(row, set);
-  element("output", HTMLElement, row).textContent = formatExtent(scene.measure(set), model);
+  const measure = scene.measure(set);
+  element("output", HTMLElement, row).textContent =
+    model.primitive === "points" ? formatCount(measure.triangles, model.noun) : formatExtent(measure, model);
 }
 
 function rowOf(id: string, markup: Markup): HTMLElement {

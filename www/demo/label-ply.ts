@@ -5,7 +5,7 @@ import { formatCount } from "./format.js";
 import { defaultStyle, isSameStyle, LAST_LABEL, type LabelStyle, type LabelWork } from "./labelling.js";
 import type { Model } from "./model.js";
 import { bytesOf } from "./palette.js";
-import { readLooks, readPlyHeader } from "./ply-source.js";
+import { hasMoreLooks, readLooks, readPlyHeader } from "./ply-source.js";
 import { type Column, writePly } from "./ply-writer.js";
 import { worldMeshOf } from "./world-mesh.js";
 
@@ -39,10 +39,10 @@ function labelsIn(values: Uint16Array): Set<number> {
 /** Undefined if the model's file has no labels. */
 export async function readLabelledPly(
   scene: Scene,
-  { objects: [object = 0], file }: Model,
+  { objects: [object = 0], file, triangles, primitive }: Model,
 ): Promise<{ work: LabelWork; warning?: string } | undefined> {
   const name = scene.object(object).properties.find((one) => PROPERTY.test(one));
-  if (!name || !file) return undefined;
+  if (!name || !file || triangles.length > 1) return undefined;
   const { per, values: given } = scene.property(object, name);
   let values: Uint16Array = new Uint16Array(given.length);
   let [strays, example] = [0, 0];
@@ -51,11 +51,16 @@ export async function readLabelledPly(
     if ((value & LAST_LABEL) === value) values[at] = value;
     else if (strays++ === 0) example = Number(value.toPrecision(7));
   }
-  if (per === "vertex") values = byTriangle(values, scene.geometry(object).indices);
+  if (per === "vertex" && primitive !== "points") {
+    values = (primitive === "lines" ? bySegment : byTriangle)(values, scene.geometry(object).indices);
+  }
   const styles = stylesIn((await readPlyHeader(file)) ?? "", labelsIn(values));
   const warning = `"${name}" has ${formatCount(strays, "value")}, such as ${example}, that cannot be a label: a whole number from 0 to 65,535. Those places have no label.`;
   return { work: { values, styles }, ...(strays > 0 && { warning }) };
 }
+
+const bySegment = (labels: Uint16Array, indices: Uint32Array): Uint16Array =>
+  new Uint16Array(indices.length / 2).map((_, segment) => labels[indices[2 * segment] as number] as number);
 
 /** A triangle takes the label that two of its corners share, or else its first corner's. */
 function byTriangle(labels: Uint16Array, indices: Uint32Array): Uint16Array {
@@ -66,12 +71,12 @@ function byTriangle(labels: Uint16Array, indices: Uint32Array): Uint16Array {
   });
 }
 
-/** Several objects become one mesh, in which each face has its object's place and colour. */
-function objectColumns(scene: Scene, { objects, triangles }: Model): Column[] {
+/** Several objects become one mesh, in which each face has its object's place, and its colour unless the vertices have one. */
+function objectColumns(scene: Scene, { objects, triangles }: Model, hasColors: boolean): Column[] {
   if (objects.length === 1) return [];
   const total = triangles.reduce((sum, count) => sum + count, 0);
-  const rows = objects.map((object, place) => [...bytesOf(scene.object(object).color), place]);
-  return ["red", "green", "blue", "object"].map((name, column) => {
+  const rows = objects.map((object, place) => [...(hasColors ? [] : bytesOf(scene.object(object).color)), place]);
+  return [...(hasColors ? [] : ["red", "green", "blue"]), "object"].map((name, column) => {
     const values = new Uint32Array(total);
     let start = 0;
     for (const [place, count] of triangles.entries()) {
@@ -82,7 +87,7 @@ function objectColumns(scene: Scene, { objects, triangles }: Model): Column[] {
   });
 }
 
-/** The whole model, with the other properties, the colours and the normals of a PLY that it came from. */
+/** The whole model, with its properties and vertex colours, and the face colours and normals of a PLY that it came from. */
 export async function writeLabelledPly(
   scene: Scene,
   model: Model,
@@ -90,24 +95,28 @@ export async function writeLabelledPly(
 ): Promise<{ content: Blob; warning?: string }> {
   const { objects, file } = model;
   const [object = 0] = objects;
-  const mesh = worldMeshOf(scene, objects);
+  let mesh = worldMeshOf(scene, model);
+  const properties = objects.length === 1 ? scene.object(object).properties : [];
   const columns: Column[] = [
-    ...objectColumns(scene, model),
-    ...scene
-      .object(object)
-      .properties.filter((name) => !PROPERTY.test(name) && !/^alpha$/i.test(name))
+    ...objectColumns(scene, model, mesh.colors !== undefined),
+    ...properties
+      .filter((name) => !PROPERTY.test(name) && !/^alpha$/i.test(name))
       .map((name) => ({ name, ...scene.property(object, name) })),
     { name: "label", per: "triangle", values, type: "ushort" },
   ];
   let warning: string | undefined;
   try {
     const header = file && (await readPlyHeader(file));
-    if (header) columns.unshift(...(await readLooks(file, header)));
-    if (header ? /^comment TextureFile/im.test(header) : file && !/\.stl$/i.test(file.name)) {
-      warning = `Saved. Any textures or painted colours of ${model.name} are not in the PLY.`;
+    if (header && hasMoreLooks(header)) {
+      columns.unshift(...(await readLooks(file, header)));
+      mesh = { ...mesh, colors: undefined };
+    }
+    const mayHaveMore = model.primitive === "triangles" && file && !/\.stl$/i.test(file.name);
+    if (header ? /^comment TextureFile/im.test(header) : mayHaveMore) {
+      warning = `Saved. Any textures or colours of single faces of ${model.name} are not in the PLY.`;
     }
   } catch {
-    warning = `Saved with its labels, but with no colours of its own: ${model.name} could not be read again.`;
+    warning = `Saved with its labels, but with no normals or face colours: ${model.name} could not be read again.`;
   }
   const listed = [...new Set([...labelsIn(values), ...styles.keys()])].sort((a, b) => a - b);
   const comments = listed.map((label) => commentOf(label, styles.get(label) ?? defaultStyle(label)));

@@ -26,7 +26,7 @@ export function connectLabelsPanel(labelling: Labelling, model: () => Model): vo
     for (const [label, row] of earlier) if (!rows.has(label)) row.remove();
     [...rows].forEach(([label, row], place) => {
       if (list.children[place] !== row) list.insertBefore(row, list.children[place] ?? null);
-      fill(row, label, label === 0 ? unlabelled : labelling.countOf(label), labelling);
+      fill(row, label, label === 0 ? unlabelled : labelling.countOf(label), model().noun, labelling);
     });
     button("#more-labels").hidden = shown.length === listed.length;
     button("#more-labels").textContent = `${(listed.length - shown.length).toLocaleString("en")} more`;
@@ -78,13 +78,13 @@ function freeNumber(listed: readonly number[]): number {
 const field = (row: Element, type: "radio" | "color" | "text") => element(`[type="${type}"]`, HTMLInputElement, row);
 const control = (row: Element, name: string) => element(`.${name}`, HTMLButtonElement, row);
 
-function fill(row: Element, label: number, count: number, labelling: Labelling): void {
+function fill(row: Element, label: number, count: number, noun: string, labelling: Labelling): void {
   const { name, color, visible, locked } = labelling.styleOf(label);
   field(row, "radio").checked = label === labelling.current;
   field(row, "radio").ariaLabel = label === 0 ? "Erase" : `${label}: ${name}`;
   field(row, "color").value = color;
   if (field(row, "text") !== document.activeElement) field(row, "text").value = name;
-  element("output", HTMLElement, row).textContent = formatCount(count, "triangle");
+  element("output", HTMLElement, row).textContent = formatCount(count, noun);
   control(row, "lock").setAttribute("aria-pressed", String(locked));
   control(row, "hide").setAttribute("aria-pressed", String(!visible));
   control(row, "clear").disabled = locked || !visible;

@@ -1,7 +1,8 @@
 // Puts the demo's parts together.
 
-import { init, Widget } from "raypick";
+import { init, type Scene, Widget } from "raypick";
 import { connectClicks } from "./clicks.js";
+import { propertyName } from "./colorings.js";
 import { element, setText } from "./dom.js";
 import { addElbow, ELBOW_VIEW } from "./elbow.js";
 import { type Files, onChosen, onDropped } from "./files.js";
@@ -17,21 +18,27 @@ import { Markup } from "./markup.js";
 import { connectMeasureTool } from "./measure-tool.js";
 import { connectMeasurementsPanel } from "./measurements-panel.js";
 import { showFailure, showMessage } from "./message.js";
-import { describeModel, loadModel, MODEL_NAME, type Model } from "./model.js";
+import { describeModel, fetchModel, loadModel, MODEL_NAME, type Model } from "./model.js";
 import { PartsPanel } from "./parts-panel.js";
 import { connectPathTool } from "./path-tool.js";
+import { connectPointsPanel } from "./points-panel.js";
 import { connectReadout } from "./readout.js";
 import { remind } from "./reminder.js";
 import { Section } from "./section.js";
 import { connectSelectionPanel } from "./selection-panel.js";
-import { connectToolbar } from "./toolbar.js";
+import { connectToolbar, offerToolsFor } from "./toolbar.js";
 import { connectUndo } from "./undo.js";
 import { connectViewPanel } from "./view-panel.js";
 
 const GROUPS_NAME = /\.json$/i;
 
-/** STL, OBJ and PLY do not say. */
-const upOf = (name: string) => (/\.3mf$/i.test(name) ? "z" : /\.gl(b|tf)$/i.test(name) ? "y" : undefined);
+/** STL, OBJ and PLY do not say, but a survey's points have an intensity or a class. */
+function upOf(scene: Scene, { name, primitive, objects: [object = 0] }: Model): "y" | "z" | undefined {
+  const isSurvey =
+    primitive === "points" && (propertyName(scene, object, "class") || propertyName(scene, object, "intensity"));
+  if (isSurvey || /\.(3mf|la[sz]|xyz|pts|csv)$/i.test(name)) return "z";
+  return /\.gl(b|tf)$/i.test(name) ? "y" : undefined;
+}
 
 function start(): void {
   const canvas = element("#canvas", HTMLCanvasElement);
@@ -46,12 +53,15 @@ function start(): void {
   const holes = new HolesPanel(widget, markup, () => model);
   const section = new Section(widget, markup, () => model);
   const frame = connectViewPanel(widget);
+  const presentPoints = connectPointsPanel(scene, () => model);
 
   function present(up?: "y" | "z"): void {
     const triangles = model.triangles.reduce((sum, count) => sum + count, 0);
-    setText("#model-summary", `${model.name} · ${formatCount(triangles, "triangle")}`);
+    setText("#model-summary", `${model.name} · ${formatCount(triangles, model.noun)}`);
+    offerToolsFor(model);
     section.reset();
     frame(model.isCad, up);
+    presentPoints();
     holes.reset();
     parts.show(model);
     markup.reset(keeper.recall());
@@ -67,14 +77,16 @@ function start(): void {
     if (!mayLeave) return false;
     for (const id of shown) scene.update(id, { visible: true });
     model = next;
-    present(upOf(next.name));
+    present(upOf(scene, next));
     return true;
   }
 
   /** A model with the files that it needs, its saved groups, or both. */
   async function open(files: Files): Promise<void> {
     const paths = [...files.keys()];
-    const path = paths.find((one) => MODEL_NAME.test(one)) ?? paths.find((one) => !GROUPS_NAME.test(one));
+    // A CSV beside a model is more likely its hole table than a cloud.
+    const models = paths.filter((one) => MODEL_NAME.test(one));
+    const path = models.find((one) => !/\.csv$/i.test(one)) ?? models[0] ?? paths.find((one) => !GROUPS_NAME.test(one));
     showMessage("");
     if (path !== undefined) {
       const next = await loadModel(scene, path, files);
@@ -106,7 +118,9 @@ function start(): void {
   widget.addEventListener("error", () => showMessage("The graphics card cannot draw this model."));
   present("y");
   if (canvas.clientWidth > canvas.clientHeight) widget.camera = ELBOW_VIEW;
-  remind(model.name);
+  const address = new URLSearchParams(location.search).get("model");
+  if (address) fetchModel(scene, address).then((next) => next && replaceWith(next));
+  else remind(model.name);
 }
 
 init()

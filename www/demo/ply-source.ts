@@ -16,7 +16,16 @@ export async function readPlyHeader(file: Blob): Promise<string | undefined> {
   }
 }
 
-/** A scene draws colours and normals but does not give them back. Under other names, it reads them as properties. */
+/** Whether it has any beside a colour of three bytes for each vertex, which `Scene.geometry` gives. */
+export function hasMoreLooks(header: string): boolean {
+  return header.split(/^[ \t]*element[ \t]+/im).some((element) => {
+    const looks = [...element.matchAll(LOOKS)];
+    const areBytes = looks.every(([, , type = "", name = ""]) => /^u(char|int8)$/i.test(type) && /^[drgb]/i.test(name));
+    return looks.length > 0 && !(/^vertex\s/i.test(element) && looks.length === 3 && areBytes);
+  });
+}
+
+/** A scene draws normals, alpha and face colours but does not give them back. Under other names, it reads them as properties. */
 export async function readLooks(file: Blob, header: string): Promise<Column[]> {
   const looks: { name: string; type?: "float" }[] = [];
   const renamed = header.replace(/^\W+/, "").replace(LOOKS, (_, start: string, type: string, name: string) => {

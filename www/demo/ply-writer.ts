@@ -1,5 +1,7 @@
 // A mesh and its columns as a binary PLY file.
 
+import type { ObjectInfo } from "raypick";
+
 export interface Column {
   readonly name: string;
   readonly per: "vertex" | "triangle";
@@ -9,8 +11,11 @@ export interface Column {
 }
 
 export interface PlyMesh {
+  readonly primitive: ObjectInfo["primitive"];
   readonly positions: Float64Array;
   readonly indices: Uint32Array;
+  /** r, g, b for each vertex. */
+  readonly colors?: Uint8Array;
 }
 
 const TYPES = {
@@ -24,6 +29,8 @@ type PlyType = keyof typeof TYPES;
 
 /** Row `n` has `values[n * stride + start]`. */
 interface Field {
+  /** The parts of a list have none. */
+  readonly name?: string;
   readonly type: PlyType;
   readonly values: ArrayLike<number>;
   readonly start: number;
@@ -62,36 +69,60 @@ function writeRows(count: number, fields: readonly Field[]): Blob[] {
   return parts;
 }
 
+/** A CSV's headings may have blanks and any letters, which a PLY's names may not. No two of an element are the same. */
+function declare(fields: readonly Field[]): string[] {
+  const taken = new Set<string>();
+  return fields.flatMap(({ type, name }) => {
+    if (name === undefined) return [];
+    let word = name.replace(/[^!-~]/g, "_").replace(/end_header/gi, "end-header") || "_";
+    while (taken.has(word)) word += "_";
+    taken.add(word);
+    return `property ${type} ${word}`;
+  });
+}
+
+const interleaved = (names: readonly (string | undefined)[], type: PlyType, values: ArrayLike<number>): Field[] =>
+  names.map((name, start) => ({ name, type, values, start, stride: names.length }));
+
 /** Coordinates are doubles where floats would change one. Each comment must be one line of ASCII. */
 export function writePly(
-  { positions, indices }: PlyMesh,
+  { primitive, positions, indices, colors }: PlyMesh,
   columns: readonly Column[],
   comments: readonly string[],
 ): Blob {
-  const triple = (type: PlyType, values: ArrayLike<number>) =>
-    [0, 1, 2].map((start) => ({ type, values, start, stride: 3, name: "xyz"[start] }));
-  const fieldsPer = (per: Column["per"]) =>
+  const fieldsPer = (per: Column["per"]): Field[] =>
     columns
-      .filter((column) => column.per === per)
+      .filter((column) => (primitive === "points" ? "vertex" : column.per) === per)
       .map(({ name, values, type = exactType(values) }) => ({ name, type, values, start: 0, stride: 1 }));
-  const ofVertices = [...triple(exactType(positions, ["float"]), positions), ...fieldsPer("vertex")];
-  const ofFaces = fieldsPer("triangle");
-  const declare = ({ type, name }: { type: PlyType; name?: string }) => `property ${type} ${name}`;
+  const ofVertices = [
+    ...interleaved(["x", "y", "z"], exactType(positions, ["float"]), positions),
+    ...(colors ? interleaved(["red", "green", "blue"], "uchar", colors) : []),
+    ...fieldsPer("vertex"),
+  ];
+  const elements = [{ name: "vertex", count: positions.length / 3, lists: [] as string[], fields: ofVertices }];
+  if (primitive === "lines") {
+    const fields = [...interleaved(["vertex1", "vertex2"], "int", indices), ...fieldsPer("triangle")];
+    elements.push({ name: "edge", count: indices.length / 2, lists: [], fields });
+  } else if (primitive === "triangles") {
+    const listLength: Field = { type: "uchar", values: [3], start: 0, stride: 0 };
+    const fields = [
+      listLength,
+      ...interleaved([undefined, undefined, undefined], "int", indices),
+      ...fieldsPer("triangle"),
+    ];
+    elements.push({
+      name: "face",
+      count: indices.length / 3,
+      lists: ["property list uchar int vertex_indices"],
+      fields,
+    });
+  }
   const header = [
     "ply",
     "format binary_little_endian 1.0",
     ...comments.map((comment) => `comment ${comment}`),
-    `element vertex ${positions.length / 3}`,
-    ...ofVertices.map(declare),
-    `element face ${indices.length / 3}`,
-    "property list uchar int vertex_indices",
-    ...ofFaces.map(declare),
+    ...elements.flatMap(({ name, count, lists, fields }) => [`element ${name} ${count}`, ...lists, ...declare(fields)]),
     "end_header\n",
   ];
-  const listLength: Field = { type: "uchar", values: [3], start: 0, stride: 0 };
-  return new Blob([
-    header.join("\n"),
-    ...writeRows(positions.length / 3, ofVertices),
-    ...writeRows(indices.length / 3, [listLength, ...triple("int", indices), ...ofFaces]),
-  ]);
+  return new Blob([header.join("\n"), ...elements.flatMap(({ count, fields }) => writeRows(count, fields))]);
 }

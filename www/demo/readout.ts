@@ -3,6 +3,7 @@
 import type { Scene } from "raypick";
 import { chosen, followChoice, setText } from "./dom.js";
 import { describeFeature, isEdge } from "./feature.js";
+import { HEADINGS } from "./hit-panel.js";
 import type { Labelling } from "./labelling.js";
 import type { Click, Markup } from "./markup.js";
 import type { Model } from "./model.js";
@@ -37,12 +38,18 @@ export function connectReadout(scene: Scene, markup: Markup, labelling: Labellin
     setText("#byline", byline);
   }
   const tool = () => chosen<DemoTool>("#tools");
+  function instruction(): Words {
+    const { primitive } = model();
+    if (primitive === "triangles") return PROMPTS[tool()];
+    if (tool() === "triangle") return [`${CLICK} a ${primitive === "lines" ? "line" : "point"}.`, "Drag to turn."];
+    return tool() === "measure" ? [`${CLICK} a point,`, "and then another."] : PROMPTS[tool()];
+  }
   function prompt(): Words {
     if (isMeasuringPaths()) return PATH;
-    if (!isLabelling()) return PROMPTS[tool()];
+    if (!isLabelling()) return instruction();
     const { name, visible } = labelling.styleOf(labelling.current);
     const what = labelling.current === 0 ? "Erasing" : `Labelling as ${name}${visible ? "" : ", which is hidden"}`;
-    return [`${what}.`, tool() === "segment" ? `${CLICK} a part. ${SEEDS}` : PROMPTS[tool()].join(" ")];
+    return [`${what}.`, tool() === "segment" ? `${CLICK} a part. ${SEEDS}` : instruction().join(" ")];
   }
   function update(): void {
     const found = tool() === "measure" ? measured(markup, model()) : markup.click && findings(markup.click, scene);
@@ -66,6 +73,6 @@ function measured({ start, measurements }: Markup, model: Model): Words | undefi
 function findings({ hit, words }: Click, scene: Scene): Words | undefined {
   if (!hit) return undefined;
   if (words) return [words, chosen("#tools") === "segment" ? SEEDS : ""];
-  const { name } = scene.object(hit.object);
-  return [hit.cap ? "The cut" : `Triangle ${hit.triangle}`, name && `of ${name}`];
+  const { name, primitive } = scene.object(hit.object);
+  return [hit.cap ? "The cut" : `${HEADINGS[primitive]} ${hit.triangle}`, name && `of ${name}`];
 }

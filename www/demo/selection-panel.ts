@@ -21,10 +21,13 @@ export function connectSelectionPanel(widget: Widget, markup: Markup, section: S
     const measure = widget.scene.measure(selection);
     const edges = selection.reduce((sum, entry) => sum + (entry.edges?.length ?? 0), 0);
     const counts = [
-      measure.triangles && formatCount(measure.triangles, "triangle"),
+      measure.triangles && formatCount(measure.triangles, model().noun),
       edges && formatCount(edges, "edge"),
     ];
-    size = selection.length > 0 ? [...counts.filter(Boolean), formatExtent(measure, model())].join(", ") : "";
+    size =
+      selection.length > 0
+        ? [...counts, model().primitive !== "points" && formatExtent(measure, model())].filter(Boolean).join(", ")
+        : "";
     summarise();
     button("#clear").disabled = selection.length + measurements.length === 0 && !start;
     button("#zoom").disabled = selection.length === 0;

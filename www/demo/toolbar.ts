@@ -1,8 +1,9 @@
 // The switches that choose the tool, its options and the panel on show.
 
 import type { Tool, Widget, WidgetOptions } from "raypick";
-import { chosen, element, followChoice, followSwitch, input } from "./dom.js";
+import { chosen, element, followChoice, followSwitch, input, setText } from "./dom.js";
 import type { Labelling } from "./labelling.js";
+import type { Model } from "./model.js";
 
 /** The demo measures by itself, with the widget's snaps and dimensions. Only paths are left to the distance tool. */
 export type DemoTool = Exclude<Tool, "distance"> | "measure";
@@ -12,6 +13,16 @@ export const isMeasuringPaths = (): boolean => chosen("#tools") === "measure" &&
 /** While the Labels panel is open, the tools that take triangles label them. */
 export const isLabelling = (): boolean =>
   chosen("#panels") === "labels" && !["edge", "measure", "none"].includes(chosen("#tools"));
+
+/** Hides what only triangles have. A choice that is among it falls back to the first of its row. */
+export function offerToolsFor({ primitive }: Model): void {
+  document.body.dataset.primitive = primitive;
+  setText("#single-tool", { triangles: "Triangle", lines: "Line", points: "Point" }[primitive]);
+  if (primitive === "triangles") return;
+  for (const choice of ["#tools", "#wanted", "#panels"]) {
+    if (input(`${choice} :checked`).closest(".of-triangles")) input(`${choice} input`).click();
+  }
+}
 
 export function connectToolbar(widget: Widget, labelling: Labelling): void {
   let given: Partial<WidgetOptions> = {};

@@ -1,21 +1,37 @@
-// A model's objects as one mesh in world space, with their vertices and triangles in order.
+// A model's objects as one mesh in world space, with their vertices and their triangles, segments or points in order.
 
 import type { Scene, Vec3 } from "raypick";
+import type { Model } from "./model.js";
+import { bytesOf } from "./palette.js";
 import type { PlyMesh } from "./ply-writer.js";
 import { cross, dot } from "./vectors.js";
 
-export function worldMeshOf(scene: Scene, objects: readonly number[]): PlyMesh {
-  const meshes = objects.map((object) => placed(scene.geometry(object), Array.from(scene.object(object).transform)));
+export function worldMeshOf(scene: Scene, { objects, primitive }: Model): PlyMesh {
+  const meshes = objects.map((object) => {
+    const info = scene.object(object);
+    const mesh = { ...scene.geometry(object), primitive };
+    // Among lines, a point is a segment without length, and so keeps its number.
+    if (info.primitive !== primitive) mesh.indices = new Uint32Array(2 * info.triangles).map((_, at) => at >> 1);
+    return placed(mesh, Array.from(info.transform));
+  });
   if (meshes.length === 1) return meshes[0] as PlyMesh;
-  const total = (key: keyof PlyMesh) => meshes.reduce((sum, mesh) => sum + mesh[key].length, 0);
+  const total = (key: "positions" | "indices") => meshes.reduce((sum, mesh) => sum + mesh[key].length, 0);
   const [positions, indices] = [new Float64Array(total("positions")), new Uint32Array(total("indices"))];
-  let [vertices, corners] = [0, 0];
-  for (const mesh of meshes) {
-    positions.set(mesh.positions, 3 * vertices);
-    for (const index of mesh.indices) indices[corners++] = vertices + index;
-    vertices += mesh.positions.length / 3;
+  const hasColors = primitive !== "triangles" || meshes.some((mesh) => mesh.colors);
+  const colors = hasColors ? new Uint8Array(positions.length) : undefined;
+  let [start, corners] = [0, 0];
+  for (const [place, mesh] of meshes.entries()) {
+    positions.set(mesh.positions, start);
+    for (const index of mesh.indices) indices[corners++] = start / 3 + index;
+    if (colors) {
+      const tint = bytesOf(scene.object(objects[place] as number).color);
+      for (let at = 0; at < mesh.positions.length; at++) {
+        colors[start + at] = Math.round(((mesh.colors?.[at] ?? 255) * (tint[at % 3] as number)) / 255);
+      }
+    }
+    start += mesh.positions.length;
   }
-  return { positions, indices };
+  return { primitive, positions, indices, colors };
 }
 
 /** Moves the mesh in place. */
@@ -30,7 +46,7 @@ function placed(mesh: PlyMesh, transform: readonly number[]): PlyMesh {
       positions[at + axis] = x[axis] * u + y[axis] * v + z[axis] * w + origin[axis];
   }
   // A mirror image would be inside out.
-  if (dot(cross(x, y), z) < 0)
+  if (mesh.primitive === "triangles" && dot(cross(x, y), z) < 0)
     for (let at = 0; at < indices.length; at += 3) indices.subarray(at + 1, at + 3).reverse();
   return mesh;
 }
