@@ -18,8 +18,8 @@ export interface SceneSource {
   catchUpWidget(): void;
   /** In its place, when a widget is given its host's view. */
   hostDrew(): void;
-  /** Called before a query, with its view if it has one. */
-  setView(view: object | undefined): void;
+  /** Called before a query, with its view if it has one. A widget's leave out `isOfScene`. */
+  setView(view: object | undefined, isOfScene?: boolean): void;
   stop(): void;
 }
 
@@ -63,7 +63,7 @@ export class Store {
 
   /** The core, for a query with this filter. What that call throws must go through `guard.errorFor`. */
   filtered(filter: FilterRecord, view?: object): SceneCore {
-    this.source?.setView(view);
+    this.source?.setView(view, true);
     if (filter !== this.#filter) this.#setFilter(filter);
     return this.requireLive();
   }

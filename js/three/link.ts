@@ -69,12 +69,12 @@ export async function link(root: Object3D, options?: LinkOptions): Promise<Link<
     catchUp: () => autoSync.catchUp(),
     catchUpWidget: () => autoSync.catchUpWidget(),
     hostDrew: () => autoSync.hostDrew(),
-    setView(view) {
+    setView(view, isOfScene) {
       if (!followsMaterials) return;
       const viewer = view && (viewNotes.get(view) as Viewer | undefined);
       const [mask, clips] = [(viewer ?? (layers as Layers)).mask, viewer?.clips ?? true];
       if (!mirror.states.hasViewer(mask, clips)) setViewer(mask, clips);
-      if (viewer && mirror.sizes.setOptics(viewer, view !== viewer.view)) autoSync.paused(() => mirror.sizes.update());
+      if (viewer && mirror.sizes.setOptics(viewer, !isOfScene)) autoSync.paused(() => mirror.sizes.update());
     },
     stop() {
       autoSync.stop();

@@ -24,8 +24,6 @@ export interface Stated extends State {
 
 /** What the camera and the renderer of a query add. */
 export interface Viewer extends Optics {
-  /** As `viewOf` gave it. A widget has a copy. */
-  readonly view: object;
   /** The camera's layers. */
   readonly mask: number;
   /** Whether materials' clipping planes count. */

@@ -36,7 +36,6 @@ export function viewOf(camera: Camera, renderer: Renderer): View {
   };
   const [pixelRatio, isPerspective] = [renderer.getPixelRatio(), view.projection[11] === -1];
   viewNotes.set(view, {
-    view,
     mask: camera.layers.mask,
     clips: renderer.localClippingEnabled !== false,
     pixelRatio,

@@ -178,7 +178,8 @@ test("a pick reaches as far as three.js draws: by the pixel ratio, and by the de
     const view = viewOf(camera, renderer);
     return [...Array(800).keys()].filter((step) => scene.pick(270.03 + step / 8, 240, view)).length / 8;
   };
-  assertNear([widthIn(ofPoints), widthIn(ofLine)], [20, 1], 0.2);
+  // Nothing is picked narrower than a pixel's diagonal.
+  assertNear([widthIn(ofPoints), widthIn(ofLine)], [20, Math.SQRT2], 0.2);
   // Its shader has size * pixelRatio * (CSS height / 2) / depth.
   Object.assign(material, { size: 0.5, sizeAttenuation: true });
   assertNear([widthIn(ofPoints)], [25], 0.2);
