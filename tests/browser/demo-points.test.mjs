@@ -96,6 +96,7 @@ pageTest("a cloud has only the tools that suit it, and each of its colourings ha
 pageTest("a cloud's labels outlast a reload, and its PLY has every number of its file", SMALL, async (page) => {
   await openWithWidget(page, SURVEY);
   for (const name of ["Class", "Labels", "Lasso"]) await choose(page, name);
+  assert.ok(await page.isChecked("#through"));
   await dragOverLeft(page);
   await shows(page, '[data-label="1"] output', /^\d\d points/);
   await shows(page, "#labels-kept", "are kept");

@@ -15,7 +15,7 @@ export interface Coloring {
 
 /** Viridis, without its darkest end, which depth shading would turn black. */
 export const HEIGHTS = ["#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"];
-export const GREYS = ["#262626", "#e6e6e6"];
+export const GREYS = ["#585858", "#ffffff"];
 
 /** ASPRS's classes, in colours that keep away from those of the first labels. */
 const CLASSES: Record<number, readonly [name: string, color: string]> = {

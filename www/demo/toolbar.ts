@@ -16,6 +16,9 @@ export const isLabelling = (): boolean =>
 
 /** Hides what only triangles have. A choice that is among it falls back to the first of its row. */
 export function offerToolsFor({ primitive }: Model): void {
+  // Most points of a dense cloud are hidden by their neighbours, and a lasso would leave them as specks.
+  const [isCloud, wasCloud] = [primitive === "points", document.body.dataset.primitive === "points"];
+  if (isCloud !== wasCloud && input("#through").checked !== isCloud) input("#through").click();
   document.body.dataset.primitive = primitive;
   setText("#single-tool", { triangles: "Triangle", lines: "Line", points: "Point" }[primitive]);
   if (primitive === "triangles") return;
