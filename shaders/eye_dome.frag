@@ -26,5 +26,5 @@ void main() {
     if (other < depth) slopes += min(abs(toEye(pixel, other).z - own.z) / run, 6.0);
     way = vec2(way.x - way.y, way.x + way.y) * 0.7071;
   }
-  color = vec4(vec3(mix(0.3, 1.0, exp(-0.13 * slopes))), 1.0);
+  color = vec4(vec3(mix(0.45, 1.0, exp(-0.17 * slopes))), 1.0);
 }

@@ -99,6 +99,34 @@ pageTest("points that are larger than the GPU's sprites are drawn all the same",
   assert.ok(await page.evaluate(() => calls.every(([mode]) => mode !== WebGL2RenderingContext.POINTS)));
 });
 
+pageTest("linked points and lines are cut by their materials' planes, by either rule", async (page) => {
+  await mountMixed(page);
+  await page.evaluate(async () => {
+    const [THREE, { link }] = await Promise.all([import("three"), import("/dist/three.js")]);
+    const clippingPlanes = [
+      new THREE.Plane(new THREE.Vector3(1, 0, 0), -0.4),
+      new THREE.Plane(new THREE.Vector3(0, 1, 0), -0.2),
+    ];
+    const material = new THREE.PointsMaterial({ clippingPlanes });
+    const geometry = (count) =>
+      new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(scatter(count, 5), 3));
+    const world = new THREE.Scene().add(
+      new THREE.Points(geometry(900), material),
+      new THREE.LineSegments(geometry(60), material),
+      new THREE.Mesh(geometry(9)),
+    );
+    const camera = widget.camera;
+    for (const clipIntersection of [false, true]) {
+      Object.assign(material, { clipIntersection, size: 5, sizeAttenuation: false });
+      const { scene } = await link(world, { primitives: "all" });
+      await mount({ scene, objects: [], camera, style: "width:160px;height:140px" });
+      for (const { id } of scene.objects()) scene.update(id, { color: "red", size: 5 });
+      await compare(`clipIntersection: ${clipIntersection}`, () => "red");
+    }
+  });
+  await assertAgreement(page);
+});
+
 const DOTS = { primitive: "points", positions: [-1, 0, 0, 0, 0, 0, 1.5, 0, -1, 0.5, 0.5, -1], size: 12 };
 const DASH = { primitive: "lines", positions: [-1.5, 0, 0, -0.5, 0, 0], size: 6 };
 const mountOnQuad = (page, options) =>
@@ -138,6 +166,26 @@ pageTest("a point takes the hover tint, shows through with xray, and follows its
   assert.deepEqual(await read(page, () => pixel(175, 100)), [200, 200, 200, 255]);
   await page.evaluate(() => scene.update(2, { colors: new Uint8Array(12).fill(255), opacity: 0.6 }));
   assert.deepEqual(await read(page, () => pixel(175, 100)), [255, 255, 255, 153]);
+});
+
+pageTest("points and lines from a file have their material's colour, unlit", async (page) => {
+  const shown = await page.evaluate(async () => {
+    const { gltfOf, show } = await import("/tests/support/browser-looks.mjs");
+    await mount({ objects: [] });
+    const material = (...color) => ({ pbrMetallicRoughness: { baseColorFactor: [...color, 1] } });
+    const parts = [
+      { positions: [-1, 1, 0], material: material(1, 0.216, 0) },
+      { positions: [0, 0, 0, 1, 0, 0], material: material(0, 1, 0.216) },
+    ];
+    const file = JSON.parse(await gltfOf(parts).text());
+    for (const mode of [0, 1]) file.meshes[mode].primitives[0].mode = mode;
+    await show(new Blob([JSON.stringify(file)]));
+    return [pixel(50, 50), pixel(125, 100)];
+  });
+  assert.deepEqual(shown, [
+    [255, 128, 0, 255],
+    [0, 255, 128, 255],
+  ]);
 });
 
 pageTest("over a host, only the paint of points is drawn, and only where they are in front", async (page) => {
