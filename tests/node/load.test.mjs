@@ -70,6 +70,12 @@ test("every file of the manifest gives its triangles, bounds and area, or its re
     const { file, expect, triangles, bounds, area, deformed, nonPlanarPolygons } = { ...entry, ...posed[entry.file] };
     const [scene, warnings] = [new Scene(), []];
     const loading = scene.load(modelPath(file), { onWarning: (message) => warnings.push(message) });
+    // The manifest counts only triangles.
+    if (["obj/obj_wireframe.obj", "ply/points_ascii.ply"].includes(file)) {
+      await loading;
+      assert.equal(scene.objects()[0].primitive, file.endsWith("obj") ? "lines" : "points");
+      continue;
+    }
     if (expect) {
       await assert.rejects(loading, failure(expect));
       continue;

@@ -249,6 +249,7 @@ test("a table whose columns are in doubt says why", async () => {
   assert.match(bytes.warnings, /add a header/);
   await refused("7 1.5 2.5 3.5\n3 1.5 2.5 3.5\n", "bad-file", /line 1: the first column may be x or an id/);
   await refused("x,y,z\n1,5,2,5,3,5\n", "bad-file", /line 2: .* decimal commas need quotes/);
+  await refused("x,y,z\n1,2,3\n#N/A,5,6\n", "bad-file", /line 3: .*#N\/A/);
   await refused("x,y,z,X\n1,2,3,4\n", "bad-file", /two columns for x/);
   await refused("1.5;2.5;3.5\n1,234;2.5;3.5\n", "bad-file", /line 2: .*decimal points/);
   await refused("1 2 3\n4 5 6\n7", "bad-file", /line 3: .*cut off/);

@@ -7,6 +7,9 @@ pub const BLANK: u8 = b' ';
 /// Of two that serve as well, the earlier counts.
 pub const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', BLANK];
 
+/// After a "#". A row that begins with one is a faulty point, and no comment.
+const SPREADSHEET_ERRORS: &str = "N/A DIV/0! VALUE! REF! NAME? NUM! NULL! SPILL! CALC! ERROR!";
+
 /// Those that have more than separators, without their ends.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     // Files that were joined together have a byte order mark at each seam.
@@ -18,6 +21,7 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 /// What follows the mark, if the line is a comment.
 pub fn comment(line: &[u8]) -> Option<&[u8]> {
     match trimmed(line) {
+        [b'#', rest @ ..] if SPREADSHEET_ERRORS.split(' ').any(|error| rest.starts_with(error.as_bytes())) => None,
         [b'#' | b'%', rest @ ..] | [b'/', b'/', rest @ ..] => Some(rest),
         _ => None,
     }
