@@ -17,10 +17,19 @@ export function* cornersOf(scene: Scene, objects: readonly number[]): Generator<
   }
 }
 
+/** `corners` has each point three times, which takes seconds for a large cloud. */
+function* coordinatesOf(scene: Scene, objects: readonly number[]): Generator<Float64Array> {
+  for (const object of objects) {
+    const { primitive, transform } = scene.object(object);
+    if (primitive === "points") yield* [Float64Array.from(transform), scene.geometry(object).positions];
+    else yield* cornersOf(scene, [object]);
+  }
+}
+
 /** 64 bits of every corner and of the objects' sizes. `crypto.subtle` is missing on a page without TLS. */
 export function fingerprintOf(scene: Scene, objects: readonly number[]): string {
   let hash = mixed([1, 2], new Int32Array(objects.map((id) => scene.object(id).triangles)));
-  for (const corners of cornersOf(scene, objects)) {
+  for (const corners of coordinatesOf(scene, objects)) {
     // Zero has two patterns of bits, and NaN has many.
     for (let at = 0; at < corners.length; at++) corners[at] ||= 0;
     hash = mixed(hash, new Int32Array(corners.buffer, corners.byteOffset, corners.length * 2));
