@@ -379,3 +379,43 @@ test("arrays of points load in a worker", async () => {
     ["points", 12, 1],
   );
 });
+
+test("odd coordinates and sizes give finite answers", () => {
+  const random = seeded(4);
+  const oneOf = (...values) => values[Math.floor(random() * values.length)];
+  const odd = () => (random() < 0.8 ? oneOf(0, 1, random() * 2 - 1) : oneOf(Number.NaN, Infinity, 1e30, -3e38, 1e-40));
+  for (let turn = 0; turn < 300; turn++) {
+    const scene = new Scene();
+    for (const make of [points, lines, lines]) {
+      const positions = Float32Array.from({ length: 6 * oneOf(0, 1, 20) }, odd);
+      scene.add(
+        make(positions, { size: oneOf(0.01, 3, 64), transform: placement([0, 0, 0], [oneOf(1, 1e-20, 1e20), 1, 1]) }),
+      );
+    }
+    const view = { ...faceOn, projection: oneOf(faceOn.projection, perspective(60, 1, 0.1, 100)) };
+    const [at, filter] = [
+      [oneOf(100, 150, random() * 200), oneOf(100, 200)],
+      oneOf({}, { clip: [[1, 0, 0, 0]], cap: true }),
+    ];
+    const hits = [
+      scene.pick(...at, view, { ...filter, snap: 10, snapTo: oneOf("vertices", "features") }),
+      ...scene.pickAll(...at, view, filter),
+      ...scene.raycastAll(down(0, 0), { ...filter, threshold: oneOf(1e-9, 1, 1e300) }),
+      scene.closest([0, 0, 0], filter),
+    ];
+    for (const hit of hits.filter(Boolean)) {
+      assert.ok(
+        [hit.distance, hit.point, hit.normal, hit.barycentric, hit.snap?.point ?? 0].flat().every(Number.isFinite),
+        `turn ${turn}`,
+      );
+    }
+    const [seen, all] = [false, true].map((through) =>
+      keysOf(scene.select({ box: [90, 90, 160, 160] }, view, { ...filter, through })),
+    );
+    assert.ok(
+      seen.every((key) => all.includes(key)),
+      `turn ${turn}`,
+    );
+    scene.dispose();
+  }
+});
