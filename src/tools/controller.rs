@@ -254,6 +254,13 @@ impl CameraController {
         {
             // What lies flat on the bed would be seen edge on.
             self.camera = self.camera.turned_to(DVec3::Z);
+        } else if self.scene_up == DVec3::Z
+            && self.camera.up == DVec3::Z
+            && self.camera.axes().z_axis.z.abs() < 0.1
+            && !scene.has_surfaces()
+        {
+            // So would a survey's ground.
+            self.camera = self.camera.turned_to((self.camera.axes().z_axis + DVec3::Z).normalize());
         }
         self.frame(&bounds, Subject::FirstView);
     }
