@@ -12,6 +12,5 @@ export function readGeometry(store: Store, id: number) {
   const isIndexed = store.ask((core) => core.copy_geometry(id, positions, indices));
   if (!isIndexed) for (let at = 0; at < indices.length; at++) indices[at] = at;
   if (primitive === "lines") indices = indices.filter((_, at) => at % 3 < 2);
-  const colors = store.ask((core) => core.vertex_colors(id));
-  return { positions, indices, ...(colors && { colors }) };
+  return { positions, indices };
 }

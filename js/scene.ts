@@ -148,10 +148,17 @@ export class Scene {
     return this.#store.ask(readNodes);
   }
 
-  /** A copy, in object space. Lines have two indices each, and points none. `colors` are there where the vertices have some. */
-  geometry(object: number): { positions: Float64Array; indices: Uint32Array; colors?: Uint8Array } {
+  /** A copy, in object space. Lines have two indices each, and points none. */
+  geometry(object: number): { positions: Float64Array; indices: Uint32Array } {
     this.#store.requireLive();
     return readGeometry(this.#store, check.index(object, "object"));
+  }
+
+  /** A copy of r, g, b bytes per vertex, where the vertices have colours. */
+  colors(object: number): Uint8Array | undefined {
+    this.#store.requireLive();
+    const id = check.index(object, "object");
+    return this.#store.ask((core) => core.vertex_colors(id));
   }
 
   /** A copy of one of `ObjectInfo.properties`, in a typed array of the file's own type. */

@@ -32,6 +32,7 @@ impl Mesh {
         let MeshSource { primitive, positions, origin, mut indices, attributes, groups, properties } = source;
         let mut vertices = Vertices::new(positions)?;
         vertices.origin += origin;
+        indices.take_if(|indices| indices.is_empty() && primitive == Primitive::Points);
         primitive.check_count(indices.as_deref(), vertices.count())?;
         if primitive == Primitive::Lines {
             // Here, so that a fault is named by the caller's place in the array.

@@ -30,7 +30,7 @@ const contents = (page) =>
   page.evaluate(() => {
     const { scene } = widget;
     const [{ id, primitive, properties }] = scene.objects();
-    const { positions, indices, colors = [] } = scene.geometry(id);
+    const [{ positions, indices }, colors = []] = [scene.geometry(id), scene.colors(id)];
     const columns = properties
       .filter((name) => name !== "label")
       .map((name) => [name, [...scene.property(id, name).values]]);

@@ -15,7 +15,8 @@ async function loaded(source, options) {
   const bytes = typeof source === "string" ? Buffer.from(source) : source;
   await scene.load(bytes, { onWarning: (warning) => warnings.push(warning), ...options });
   const objects = scene.objects().map(({ id, primitive, triangles, properties, ...info }) => {
-    const arrays = Object.entries(scene.geometry(id)).map(([name, values]) => [name, [...values]]);
+    const given = { ...scene.geometry(id), ...(scene.colors(id) && { colors: scene.colors(id) }) };
+    const arrays = Object.entries(given).map(([name, values]) => [name, [...values]]);
     const columns = properties.map((name) => [name, [...scene.property(id, name).values]]);
     return { info, primitive, count: triangles, ...Object.fromEntries(arrays), columns: Object.fromEntries(columns) };
   });

@@ -308,8 +308,9 @@ test("they are measured, and given back as they came", () => {
   const colors = Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8, 9);
   const path = scene.add(lines([0, 0, 0, 3, 0, 0, 3, 1, 0], { indices: [0, 1, 2, 1], colors }));
   const cloud = scene.add(points([0, 0, 4, 2, 0, 4]));
-  assert.deepEqual([scene.geometry(path).indices, scene.geometry(path).colors], [Uint32Array.of(0, 1, 2, 1), colors]);
-  assert.equal(scene.geometry(cloud).indices.length, 0);
+  assert.deepEqual([scene.geometry(path).indices, scene.colors(path)], [Uint32Array.of(0, 1, 2, 1), colors]);
+  assert.deepEqual([scene.geometry(cloud).indices.length, scene.colors(cloud)], [0, undefined]);
+  scene.remove(scene.add({ ...scene.geometry(cloud), primitive: "points" }));
   assert.deepEqual(
     scene.objects().map(({ primitive, triangles, size }) => [primitive, triangles, size]),
     [

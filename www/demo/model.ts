@@ -137,6 +137,8 @@ async function load(
     const { file, source, ...options } = await open(signal);
     const objects = await scene.load(source, {
       ...options,
+      // A table may begin with a title, which tells nothing.
+      format: /\.(xyz|pts|csv)$/i.test(file.name) ? "xyz" : undefined,
       signal,
       onProgress: (progress) => showProgress(file.name, progress),
       onWarning: (warning) => warnings.push(warning),

@@ -53,7 +53,7 @@ export function connectPointsPanel(scene: Scene, model: () => Model): () => void
     setText("#size-caption", isCloud ? "Size" : "Width");
     for (const kind of ["intensity", "class"] as const) option(kind).disabled = !has(kind);
     // A glTF's points may have a material's colour.
-    const hasColors = clouds().some((id) => scene.object(id).material || scene.geometry(id).colors);
+    const hasColors = clouds().some((id) => scene.object(id).material || scene.colors(id));
     option(isCloud && !hasColors ? "height" : "file").checked = true;
     recolor();
     resize();

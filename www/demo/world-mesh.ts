@@ -9,7 +9,7 @@ import { cross, dot } from "./vectors.js";
 export function worldMeshOf(scene: Scene, { objects, primitive }: Model): PlyMesh {
   const meshes = objects.map((object) => {
     const info = scene.object(object);
-    const mesh = { ...scene.geometry(object), primitive };
+    const mesh = { ...scene.geometry(object), colors: scene.colors(object), primitive };
     // Among lines, a point is a segment without length, and so keeps its number.
     if (info.primitive !== primitive) mesh.indices = new Uint32Array(2 * info.triangles).map((_, at) => at >> 1);
     return placed(mesh, Array.from(info.transform));
