@@ -13,6 +13,7 @@ import { path } from "./jobs/path.mjs";
 import { instances, rays } from "./jobs/rays.mjs";
 import { segment } from "./jobs/segment.mjs";
 import { lasso, tools } from "./jobs/select.mjs";
+import { tasks } from "./jobs/tasks.mjs";
 import { thin } from "./jobs/thin.mjs";
 import { topology } from "./jobs/topology.mjs";
 
@@ -33,6 +34,7 @@ export const JOBS = {
   cliffs,
   load,
   holds,
+  tasks,
   objects,
   link: linking,
 };

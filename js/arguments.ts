@@ -60,7 +60,7 @@ export function filter({ side = "both", clip, cap, cutouts, objects }: Fields): 
   };
 }
 
-function ids(value: unknown, name: string): Uint32Array {
+export function ids(value: unknown, name: string): Uint32Array {
   const given = check.list(value, name);
   const copy = check.allocate(Uint32Array, given.length);
   copyIndices(given, name, copy, 0, copy.length);

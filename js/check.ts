@@ -1,6 +1,6 @@
 // Checks of single values. Each returns the value with its type, or throws `invalid-argument` naming it.
 
-import { invalid, makeError, type RaypickError } from "./errors.js";
+import { invalid, makeError, type RaypickError, report } from "./errors.js";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -121,4 +121,16 @@ export function bufferSource(value: unknown, name: string): Uint8Array | undefin
   if (!isView && !kindOf(value).endsWith("ArrayBuffer")) return undefined;
   attached(isView ? value.buffer : (value as ArrayBuffer), name);
   return isView ? bytesOf(value) : new Uint8Array(value as ArrayBuffer);
+}
+
+/** As with an event listener, what a callback throws is reported and stops nothing. */
+export function callback<T>(value: unknown, name: string): (argument: T) => void {
+  if (typeof value !== "function") throw wrong(name, "a function", value);
+  return (argument) => {
+    try {
+      value(argument);
+    } catch (error) {
+      report(error);
+    }
+  };
 }

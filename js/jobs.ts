@@ -7,21 +7,35 @@ import type { Store } from "./store.js";
 import type { SurfacePath } from "./types.js";
 import type { Job, PathRecord, SceneCore } from "./wasm/core.js";
 
-/** `T` is what the job ends with. `download` fetches code that it needs. */
+interface JobOptions {
+  readonly signal: unknown;
+  /** Fetches code that it needs. */
+  readonly download?: () => Promise<void>;
+  readonly onProgress?: ((fraction: number) => void) | undefined;
+}
+
+/** The least step of progress that is reported. */
+const LEAST_PROGRESS = 0.005;
+
+/** `T` is what the job ends with. */
 export async function runJob<T>(
   store: Store,
   begin: (core: SceneCore) => Job,
-  givenSignal: unknown,
-  download?: () => Promise<void>,
+  { signal: givenSignal, download, onProgress }: JobOptions,
 ): Promise<T> {
   const signal = check.optional(givenSignal, "signal", check.signal);
   const job = store.ask(begin);
   try {
     if (download) await unlessAborted(download(), signal);
-    for (;;) {
+    for (let reported = -1; ; ) {
       await yieldToEventLoop();
       signal?.throwIfAborted();
       const result = store.ask(() => job.step());
+      const fraction = store.ask(() => job.fraction());
+      if (fraction >= Math.min(reported + LEAST_PROGRESS, 1)) {
+        reported = fraction;
+        onProgress?.(fraction);
+      }
       if (result !== undefined) return result as T;
     }
   } finally {

@@ -100,6 +100,7 @@ export const pickOptions = optionsOf(PICK);
 export const selectOptions = optionsOf(SELECT);
 export const growOptions = optionsOf("angle clip");
 export const segmentOptions = optionsOf("exclude signal");
+export const prepareOptions = optionsOf("objects signal onProgress");
 export const pathOptions = optionsOf("signal");
 export const labelStyle = optionsOf("color visible locked");
 export const loadOptions = optionsOf(LOAD);

@@ -167,6 +167,22 @@ export class Scene {
     return readProperty(this.#store, check.index(object, "object"), check.text(name, "name"));
   }
 
+  /**
+   * Does ahead, without holding up a frame, what first calls would otherwise wait for: topology, faces and the better tree.
+   * No result depends on it. A widget does the same by itself for what its tool and options need.
+   */
+  async prepare(options?: {
+    objects?: readonly number[];
+    signal?: AbortSignal;
+    onProgress?(fraction: number): void;
+  }): Promise<void> {
+    this.#store.requireLive();
+    const fields = names.prepareOptions(options);
+    const objects = check.optional(fields.objects, "objects", args.ids);
+    const onProgress = check.optional(fields.onProgress, "onProgress", check.callback<number>);
+    await runJob(this.#store, (core) => core.prepare(objects), { signal: fields.signal, onProgress });
+  }
+
   /** The nearest hit. Of equally near ones, the lowest object, then the lowest triangle. */
   raycast(ray: Ray, options?: RayOptions): Hit | null {
     const store = this.#store;
@@ -312,7 +328,9 @@ export class Scene {
     const { exclude = [], signal } = names.segmentOptions(options);
     const seeds = [args.seeds(include, "include"), args.seeds(exclude, "exclude")] as const;
     if (seeds[0].objects.length === 0) throw invalid("include has no seed");
-    return readSet(await runJob<SetRecord>(this.#store, (core) => core.segment(...seeds), signal, loadScans));
+    return readSet(
+      await runJob<SetRecord>(this.#store, (core) => core.segment(...seeds), { signal, download: loadScans }),
+    );
   }
 
   /** The shortest way over the surface, across triangles and round hidden labels. Null where the two are not connected. */
@@ -320,7 +338,10 @@ export class Scene {
     this.#store.requireLive();
     const ends = [args.anchor(from, "from"), args.anchor(to, "to")] as const;
     const { signal } = names.pathOptions(options);
-    const path = await runJob<PathRecord | null>(this.#store, (core) => core.path(...ends), signal, loadScans);
+    const path = await runJob<PathRecord | null>(this.#store, (core) => core.path(...ends), {
+      signal,
+      download: loadScans,
+    });
     return path && readPath(path);
   }
 

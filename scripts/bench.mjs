@@ -1,4 +1,4 @@
-// npm run bench [-- job ... --node --chromium --quick --no-build --baseline=COMMIT]: raypick beside three-mesh-bvh, and
+// npm run bench [-- job ... --node --chromium --quick --no-build --baseline=COMMIT --rows=PATTERN]: raypick beside three-mesh-bvh, and
 // beside a build of an earlier commit. `--quick` leaves out the 10M meshes.
 
 import { cpus } from "node:os";
@@ -10,12 +10,14 @@ import { dataFolder, modelPath } from "./lib/data.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { root, stop } from "./lib/run.mjs";
 import { serve } from "./lib/serve.mjs";
+import { offerTracing } from "./lib/tracing.mjs";
 
 const words = process.argv.slice(2);
 const has = (flag) => words.includes(`--${flag}`);
 if (!has("no-build")) await buildPackage();
 
 const revision = words.find((word) => word.startsWith("--baseline="))?.split("=")[1];
+const rows = words.find((word) => word.startsWith("--rows="))?.slice("--rows=".length);
 const baseline = revision && buildBaseline(revision);
 
 const { JOBS, runJob } = await import("../bench/suite.mjs");
@@ -70,6 +72,7 @@ if (has("chromium") || !has("node")) {
   try {
     for (const name of chosen(JOBS)) {
       const page = await browser.newPage();
+      await offerTracing(browser, page);
       await page.goto(server.url);
       const run = ([name, settings]) => import("/suite.js").then(({ JOBS, runJob }) => runJob(JOBS[name], settings));
       console.log(
@@ -77,6 +80,7 @@ if (has("chromium") || !has("node")) {
           name,
           {
             quick: has("quick"),
+            rows,
             modelFolder: dataFolder && "/data/models/bench",
             dataFolder: dataFolder && "/data",
             baseline: baseline && "/baseline/index.js",

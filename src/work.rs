@@ -21,6 +21,11 @@ impl Budget {
         Self(1 << 20)
     }
 
+    /// For a step between frames: short enough that the scripts can end their turn on time.
+    pub fn step() -> Self {
+        Self(Self::frame().0 / 4)
+    }
+
     pub fn is_spent(&self) -> bool {
         self.0 == 0
     }
@@ -71,5 +76,39 @@ impl<Job: Default, T> Lazy<Job, T> {
             }
         }
         Ok(self.get())
+    }
+}
+
+/// Tells long work to begin anew when what it depends on has changed, so that it never gives a stale answer.
+pub struct Restarts<Version> {
+    version: Option<Version>,
+    count: u8,
+}
+
+impl<Version> Default for Restarts<Version> {
+    fn default() -> Self {
+        Self { version: None, count: 0 }
+    }
+}
+
+impl<Version: PartialEq> Restarts<Version> {
+    /// A scene that changes in every frame would otherwise never get its answer.
+    const MOST: u8 = 8;
+
+    pub fn is_due(&mut self, version: Version) -> bool {
+        let has_changed = self.version.as_ref().is_some_and(|old| *old != version);
+        (self.version, self.count) = (Some(version), self.count.saturating_add(has_changed.into()));
+        has_changed
+    }
+
+    /// The work is then to be done in one go.
+    pub fn are_used_up(&self) -> bool {
+        self.count > Self::MOST
+    }
+
+    /// Calls `step` with the budget, or once they are used up with an unlimited one.
+    pub fn within<T>(&self, budget: &mut Budget, step: impl FnOnce(&mut Budget) -> T) -> T {
+        let mut unlimited = Budget::unlimited();
+        step(if self.are_used_up() { &mut unlimited } else { budget })
     }
 }

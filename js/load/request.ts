@@ -3,7 +3,6 @@
 import * as args from "../arguments.js";
 import type { Fields } from "../check.js";
 import * as check from "../check.js";
-import { report } from "../errors.js";
 import { isLocation } from "../init.js";
 import * as names from "../names.js";
 import { type Fetch, resolveUrl } from "../platform.js";
@@ -51,8 +50,8 @@ export function checkRequest(source: unknown, options: unknown): LoadRequest {
     followsSides: sides !== undefined && check.choice(sides, "sides", ["both", "file"]) === "file",
     unit: unit === undefined ? undefined : check.choice(unit, "unit", ["millimeter", "centimeter", "meter", "inch"]),
     signal: check.optional(signal, "signal", check.signal),
-    onProgress: callback(onProgress ?? (() => {}), "onProgress"),
-    onWarning: callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),
+    onProgress: check.callback(onProgress ?? (() => {}), "onProgress"),
+    onWarning: check.callback(onWarning ?? ((message: string) => console.warn(`raypick: ${message}`)), "onWarning"),
   };
 }
 
@@ -64,16 +63,4 @@ function checkInput(source: unknown): LoadRequest["input"] {
   }
   const mesh = meshFields(names.mesh(source, "source"));
   return { state: args.meshState(source as Fields), mesh, texture: checkTexture((source as Fields).texture, mesh) };
-}
-
-/** As with an event listener, what a callback throws is reported and stops nothing. */
-function callback<T>(value: unknown, name: string): (argument: T) => void {
-  if (typeof value !== "function") throw check.wrong(name, "a function", value);
-  return (argument) => {
-    try {
-      value(argument);
-    } catch (error) {
-      report(error);
-    }
-  };
 }

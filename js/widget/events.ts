@@ -14,12 +14,15 @@ export type Queued = {
 
 const hitIn = (numbers: Float64Array | undefined) => (numbers?.length ? readHit(numbers) : null);
 
-/** `source` is the input that caused it. */
+/** One of `inputs` has caused a pick. */
 export function readEvent(
-  { pick, hover, select, distance, path, camera }: EventRecord,
-  source: Event | undefined,
+  { pick, time, hover, select, distance, path, camera }: EventRecord,
+  inputs: readonly Event[],
 ): Queued {
-  if (pick) return { type: "pick", detail: { hit: hitIn(pick), source: source as Event } };
+  if (pick) {
+    const source = inputs.filter(({ timeStamp }) => timeStamp === time).at(-1) as Event;
+    return { type: "pick", detail: { hit: hitIn(pick), source } };
+  }
   if (select) {
     const { selection, gesture, mode } = select;
     return { type: "select", detail: { selection: readSet(selection), gesture: readSet(gesture), mode } };

@@ -7,6 +7,7 @@ import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
 import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
 import { makeAccessible } from "./access.js";
+import { Background } from "./background.js";
 import type { CanvasOwner, WidgetCanvas } from "./canvas.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
 import { DimensionLabels } from "./dimension-labels.js";
@@ -17,8 +18,8 @@ import { Visibility, VisibilityObserver } from "./visibility.js";
 const GRACE = 500;
 const CONTEXT_EVENTS = ["webglcontextlost", "webglcontextrestored"];
 
-/** Called after each input, with it, and after each frame. */
-export type Deliver = (source?: Event) => void;
+/** Called after each input, with it, after each frame, and after work between frames. */
+export type Deliver = (source?: Event, isFrame?: boolean) => void;
 
 export class Mount implements ContextOwner, PageListener, CanvasOwner {
   readonly canvas: WidgetCanvas;
@@ -30,6 +31,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   readonly #window: Window & typeof globalThis;
   readonly #deliver: Deliver;
   readonly #context: Context;
+  readonly #background: Background;
   readonly #resizes: ResizeObserver;
   readonly #rewrites: MutationObserver;
   readonly #visibility: VisibilityObserver;
@@ -62,6 +64,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     this.#visibility = new VisibilityObserver(target, this.#window, (isArriving) =>
       this.#visibilityChanged(isArriving),
     );
+    this.#background = new Background(target, { urgency: () => this.#urgency(), work: () => this.#work() });
     this.#context = Context.occupy(element, this);
 
     for (const type of CONTEXT_EVENTS) element.addEventListener(type, this);
@@ -127,6 +130,33 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     this.#unattended(() => this.#handle(event));
     this.requestFrame();
     this.#unattended(() => this.#deliver(event));
+    this.#followWork();
+  }
+
+  #urgency(): boolean | undefined {
+    if (!this.#core || this.#guard.hasTrapped || !this.call((core) => core.wants_time())) return undefined;
+    return this.call((core) => core.is_busy());
+  }
+
+  #work(): boolean {
+    let hasWorked = false;
+    this.#unattended(() => {
+      if (this.call((core) => core.is_busy())) {
+        this.requestFrame();
+        this.current((core) => core.work());
+        this.#deliver();
+        this.#followWork();
+      } else this.call((core) => core.work());
+      hasWorked = true;
+    });
+    return hasWorked;
+  }
+
+  #followWork(): void {
+    if (!this.#core || this.#guard.hasTrapped) return;
+    if (this.call((core) => core.awaits_scans())) this.fetchScans();
+    this.#background.markBusy(this.call((core) => core.is_busy()));
+    this.#background.wake();
   }
 
   #handle(event: Event): void {
@@ -139,7 +169,6 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     } else if (!this.isInert) {
       if (event.type.startsWith("pointer")) this.#pointerIsOver = event.type !== "pointerleave";
       this.measured((core) => core.handle(this.canvas.target, event));
-      if (this.call((core) => core.awaits_scans())) this.fetchScans();
     }
   }
 
@@ -172,7 +201,8 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
       this.#frame = 0;
       this.#hasDrawnEarly = false;
       this.#unattended(() => this.#draw());
-      if (this.#core) this.#unattended(() => this.#deliver());
+      if (this.#core) this.#unattended(() => this.#deliver(undefined, true));
+      this.#followWork();
     });
   }
 
@@ -221,6 +251,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
     this.#visibility.stop();
     this.labels.remove();
+    this.#background.markBusy(false);
     this.canvas.stop(this, this.#inputTypes);
     for (const type of CONTEXT_EVENTS) this.canvas.element.removeEventListener(type, this);
     try {

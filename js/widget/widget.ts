@@ -70,6 +70,8 @@ export class Widget extends EventTarget {
   /** So it does each dimension, and the distance tool's by 0. */
   readonly #dimensions = new Map([["ruler", 0]]);
   #nextDimension = 1;
+  /** Those that a late `pick` may be the answer to. */
+  #inputs: Event[] = [];
 
   /** The WebGL2 context is the canvas's own. Without a `scene` the widget makes one. */
   constructor(canvas: HTMLCanvasElement, options?: Partial<WidgetOptions> & { scene?: Scene });
@@ -88,7 +90,7 @@ export class Widget extends EventTarget {
     this.scene = (scene as Scene | undefined) ?? new Scene();
     this.#store = stores.get(this.scene) as Store;
     try {
-      this.#mount = new Mount(canvas, this.#store, given, (source) => this.#deliver(source));
+      this.#mount = new Mount(canvas, this.#store, given, (source, isFrame) => this.#deliver(source, isFrame));
     } catch (error) {
       if (this.#ownsScene) this.scene.dispose();
       throw error;
@@ -266,7 +268,7 @@ export class Widget extends EventTarget {
     this.#mount.current(work);
   }
 
-  #deliver(source: Event | undefined): void {
+  #deliver(source: Event | undefined, isFrame = false): void {
     const canvas = this.#mount.canvas.target;
     if (source?.type === "blur") this.#announcer.close();
     else if (
@@ -275,9 +277,11 @@ export class Widget extends EventTarget {
     ) {
       this.#announcer.open(canvas);
     }
+    const inputs = source && /up$|^keydown$/.test(source.type) ? [...this.#inputs, source] : this.#inputs;
     // All are taken at once, so that no listener runs while the core is being asked.
     const records = this.#mount.call((core) => core.take_events());
-    const events = records.filter(({ labels }) => !labels).map((record) => readEvent(record, source));
+    const events = records.filter(({ labels }) => !labels).map((record) => readEvent(record, inputs));
+    this.#inputs = this.#mount.call((core) => core.owes_pick()) ? inputs : [];
     const steps = records.length - events.length;
     if (steps > 0) this.#store.notify();
     const error = this.#mount.takeFailure();
@@ -292,7 +296,7 @@ export class Widget extends EventTarget {
         this.dispatchEvent(new CustomEvent(event.type, { detail: detailOf(event, this.#store) }));
     }
     for (let step = 0; step < steps; step++) this.scene.labels.dispatchEvent(new Event("change"));
-    if (!source && !this.#mount.isDisposed)
+    if (isFrame && !this.#mount.isDisposed)
       internals.get(this)?.afterFrame?.(this.#mount.call((core) => core.has_failed()));
   }
 }

@@ -23,12 +23,15 @@ use crate::scene::{Scene, has_scan_module};
 use crate::tools::{Event, Options, ShownDimension};
 use crate::view::Device;
 use crate::widget::Widget;
+use crate::work::Budget;
 
 record! {
     /// One field is there, and names the event.
     EventRecord "EventRecord" from EventFields {
         /// A hit's numbers, or none for a miss.
         pick: Option<Float64Array>,
+        /// The time of the input that a pick answers.
+        time: f64,
         hover: Option<Float64Array>,
         select: Option<GestureRecord>,
         /// Both ends.
@@ -149,7 +152,28 @@ impl WidgetCore {
 
     /// Whether a gesture waits for the module that has `segment` and `path`.
     pub fn awaits_scans(&self) -> bool {
-        self.widget.state.is_busy() && !has_scan_module()
+        self.widget.state.needs_scans() && !has_scan_module()
+    }
+
+    /// Whether a gesture has yet to be answered.
+    pub fn is_busy(&self) -> bool {
+        self.widget.state.is_busy()
+    }
+
+    pub fn owes_pick(&self) -> bool {
+        self.widget.state.owes_pick()
+    }
+
+    /// Whether `work` has anything to do now. What is not urgent waits while a pointer is down.
+    pub fn wants_time(&self) -> bool {
+        let state = &self.widget.state;
+        state.wants_time(&self.scene.borrow())
+            && !self.awaits_scans()
+            && (state.is_busy() || !state.gestures.is_pressed())
+    }
+
+    pub fn work(&mut self) -> Result<()> {
+        self.widget.state.work(&mut self.scene.borrow_mut(), &mut Budget::step())
     }
 
     pub fn cancel_search(&mut self) {
@@ -190,6 +214,7 @@ impl WidgetCore {
         let events = state.take_events().into_iter().map(|event| {
             let mut fields = EventFields {
                 pick: None,
+                time: 0.0,
                 hover: None,
                 select: None,
                 distance: None,
@@ -198,7 +223,7 @@ impl WidgetCore {
                 camera: None,
             };
             match event {
-                Event::Pick(hit) => fields.pick = numbers(hit),
+                Event::Pick(hit, time) => (fields.pick, fields.time) = (numbers(hit), time),
                 Event::Hover(hit) => fields.hover = numbers(hit),
                 Event::Select(gesture, mode) => {
                     let (selection, gesture) = (state.paints.selection().into(), (&gesture).into());

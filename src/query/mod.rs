@@ -21,6 +21,8 @@ mod sets;
 
 mod scans;
 
+mod preparation;
+
 pub use brep::between::{Between, Operand, between};
 pub use brep::edge::{Edge, edge, edge_id, for_each_edge, tangent_chain};
 pub use brep::face::{Face, face, step_toward_face};
@@ -28,6 +30,7 @@ pub use brep::parts::{Hole, Parts, parts};
 pub use brep::placed::Placed;
 pub use filter::{Filter, Side};
 pub use pick::pointer::{PickRadii, SnapTo, pick, step_toward_pick};
+pub use preparation::{Need, Preparation};
 pub use ray::body::{Body, for_each_cap};
 pub use ray::cast::{nearest, raycast, raycast_all_into};
 pub use ray::closest::closest;
@@ -41,6 +44,6 @@ pub use sets::expand::expand;
 pub use sets::grow::{Growth, grow};
 pub use sets::measure::{Measures, bounds_of, measure};
 pub use sets::points::{corners, point_at};
-pub use sets::select::{SelectOptions, select};
-pub use sets::whole::{Whole, wholes};
+pub use sets::select::{RegionSearch, SelectOptions, select};
+pub use sets::whole::{Whole, WholeSearch, wholes};
 pub use visibility::sight::{hit_under, hits_under, is_in_sight};

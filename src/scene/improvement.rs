@@ -1,4 +1,5 @@
-//! A tree is first built quickly. Once rays show that it is in use, each of them pays for a little of a better one.
+//! A tree is first built quickly. A better one is made when it is asked for, or else once rays show that the tree is in
+//! use: each of them then pays for a little.
 
 use std::cell::Cell;
 
@@ -40,6 +41,11 @@ impl Improvement {
     #[inline]
     pub fn note_ray(&self) {
         self.rays.set(self.rays.get().saturating_add(1));
+    }
+
+    /// As if rays had shown that the tree is in use.
+    pub fn demand(&self) {
+        self.rays.set(u32::MAX);
     }
 
     pub fn is_due(&self, items: usize) -> bool {

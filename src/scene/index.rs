@@ -73,6 +73,13 @@ impl ObjectIndex {
         self.improvement.note_ray();
     }
 
+    /// Returns whether it has the best tree that it will get.
+    pub(super) fn step_toward_better_tree(&mut self, objects: &[Object], budget: &mut Budget) -> bool {
+        self.improvement.demand();
+        self.improve(objects, budget);
+        !self.improvement.is_due(self.tree.order().len())
+    }
+
     /// Objects that move meanwhile are unindexed, so their boxes no longer matter.
     pub(super) fn improve(&mut self, objects: &[Object], budget: &mut Budget) {
         let boxes =

@@ -125,6 +125,8 @@ pub struct Scene {
     pub(super) index: ObjectIndex,
     pub(super) next_id: u32,
     pub(super) revisions: Revisions,
+    /// Counts the changes of `pickable`, which the picture does not show.
+    pickability: u32,
     journal: Journal,
     pub(super) run_bounds: RunBounds,
     pub(super) parts: Parts,
@@ -137,6 +139,11 @@ pub struct Scene {
 impl Scene {
     pub fn revisions(&self) -> Revisions {
         self.revisions
+    }
+
+    /// Changes with all that a query's answer depends on.
+    pub fn version(&self) -> (Revisions, u32) {
+        (Revisions { labels: 0, ..self.revisions }, self.pickability)
     }
 
     pub fn journal(&self) -> &Journal {
@@ -230,6 +237,7 @@ impl Scene {
         }
         let (was_visible, moved) = (self.objects[slot].visible, change.moves_or_clips());
         raise(&mut self.revisions.structure, change.visible == Some(!was_visible));
+        raise(&mut self.pickability, change.pickable == Some(!self.objects[slot].pickable));
         raise(&mut self.revisions.transforms, moved);
         raise(&mut self.revisions.vertices, reshaped);
         let is_restyled = change.restyles();
@@ -346,6 +354,16 @@ impl Scene {
         if let Some(budget) = self.credit.earn(rays) {
             self.improve(budget);
         }
+    }
+
+    /// Of an object's shape, or else over the objects. Returns whether that is done.
+    pub fn step_toward_better_tree(&mut self, id: Option<u32>, budget: &mut Budget) -> Result<bool> {
+        let Some(id) = id else {
+            self.prepare(usize::MAX);
+            return Ok(self.index.step_toward_better_tree(&self.objects, budget));
+        };
+        let shape_slot = self.find(id)?.1;
+        Ok(self.shared_mut(shape_slot).shape.step_toward_better_tree(budget))
     }
 
     #[cold]

@@ -110,6 +110,15 @@ impl Shape {
         self.improvement.note_ray();
     }
 
+    /// Returns whether it has the best tree that it will get. Points and lines keep their first, which is smaller.
+    pub(super) fn step_toward_better_tree(&mut self, budget: &mut Budget) -> bool {
+        if !self.is_thin() {
+            self.improvement.demand();
+            self.improve(budget);
+        }
+        self.successor.is_none() && !self.improvement.is_due(self.mesh.triangle_count())
+    }
+
     pub(super) fn improve(&mut self, budget: &mut Budget) {
         let count = self.mesh.triangle_count();
         let room = count * MAX_BYTES_PER_TRIANGLE;

@@ -10,7 +10,8 @@ use crate::scene::TriangleSet;
 
 #[derive(Debug)]
 pub enum Event {
-    Pick(Option<Hit>),
+    /// With the time of its input.
+    Pick(Option<Hit>, f64),
     Hover(Option<Hit>),
     /// The gesture's own triangles, and what they did to the selection.
     Select(TriangleSet, Mode),

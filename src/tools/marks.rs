@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::ruler::measured_point;
 use super::{Along, ShownDimension, State, Tool};
 use crate::error::Result;
-use crate::geom::{Plane, Rect, Segment, clip_line};
+use crate::geom::{Plane, Segment, clip_line};
 use crate::memory::{self, TryGrow};
 use crate::picture::{Color, Edges, Mark, Picture};
 use crate::query::{Anchor, Path, SnapKind};
@@ -20,6 +20,7 @@ const SOLID: f64 = -2.0;
 const NOISE: f64 = 1e-6;
 /// In CSS pixels.
 const PATH_PIECE: f64 = 6.0;
+const FRAMES_PER_DOT: u32 = 6;
 
 /// Positions are window coordinates and widths are CSS pixels.
 struct Sketch {
@@ -91,6 +92,9 @@ impl State {
             let Some(at) = self.shown_at(scene, &seed) else { continue };
             if is_included { sketch.dot(at, 3.0, INK) } else { sketch.ring(at, 4.0, INK) }?;
         }
+        if self.busy_frames > 1 && self.is_busy() {
+            self.sketch_spinner(scene, &mut sketch)?;
+        }
         if self.crosshair {
             let centre = self.controller.view().viewport.centre();
             for arm in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|arm| arm * sketch.density) {
@@ -114,23 +118,32 @@ impl State {
 
     fn sketch_stroke(&self, sketch: &mut Sketch) -> Result<()> {
         let points = self.stroke.as_ref().map_or(&[][..], |stroke| &stroke.points);
-        let corners;
-        let outline = match (self.options.tool, points) {
-            (Tool::Brush, _) => {
-                let at = points.last().copied().or(self.cursor.filter(|_| !self.gestures.is_dragging()));
-                return at
-                    .map_or(Ok(()), |at| sketch.ring(self.controller.to_window(at), self.options.brush_radius, INK));
-            }
-            (Tool::Box, &[from, to]) => {
-                corners = Rect::spanning(from, to).corners();
-                &corners
-            }
-            (Tool::Lasso, [_, _, ..]) => points,
-            _ => return Ok(()),
-        };
-        Segment::around(outline).try_for_each(|edge| {
+        if self.options.tool == Tool::Brush {
+            let at = points.last().copied().or(self.cursor.filter(|_| !self.gestures.is_dragging()));
+            at.map_or(Ok(()), |at| sketch.ring(self.controller.to_window(at), self.options.brush_radius, INK))?;
+        }
+        let own = self.outline_of(points)?;
+        let outlines = self.pending.iter().map(|gesture| &gesture.outline).chain([&own]);
+        outlines.flat_map(|outline| Segment::around(outline)).try_for_each(|edge| {
             sketch.line(self.controller.to_window(edge.from), self.controller.to_window(edge.to), 1.5, INK)
         })
+    }
+
+    /// A ring of dots that turns, where the gesture that is waiting was made.
+    fn sketch_spinner(&self, scene: &Scene, sketch: &mut Sketch) -> Result<()> {
+        let stroked = self.stroke.as_ref().and_then(|stroke| stroke.points.last().copied());
+        let pointer =
+            self.pending.first().map(|gesture| gesture.at).or(stroked).map(|at| self.controller.to_window(at));
+        let seed = self.part.as_ref().and_then(|part| part.seeds.last()).map(|seed| seed.0);
+        let clicked = || self.shown_at(scene, &seed.or(self.ruler.last().map(|end| end.anchor))?);
+        let Some(centre) = pointer.or_else(clicked) else { return Ok(()) };
+        let mut arm = DVec2::Y * 12.0 * sketch.density;
+        for place in 0..8 {
+            let lag = (self.busy_frames / FRAMES_PER_DOT + 8 - place) % 8;
+            sketch.dot(centre + arm, 2.75 - 0.25 * f64::from(lag), INK)?;
+            arm = (arm - arm.perp()) * std::f64::consts::FRAC_1_SQRT_2;
+        }
+        Ok(())
     }
 
     /// From the first end of a measurement to the second, or else to where a click would put that.

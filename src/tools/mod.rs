@@ -9,6 +9,8 @@ mod measuring;
 mod options;
 mod paints;
 mod part;
+mod pending;
+mod preparing;
 mod ruler;
 mod scheduler;
 mod segmenting;

@@ -18,7 +18,9 @@ impl State {
         let (mode, label) = (self.options.mode.with_keys(keys), self.options.label);
         let corrects = (keys.shift || keys.alt) && self.open_part().is_some();
         self.part.take_if(|_| !corrects);
-        let Some(seed) = seed else { return if corrects { Ok(()) } else { self.commit(TriangleSet::default(), mode) } };
+        let Some(seed) = seed else {
+            return if corrects { Ok(()) } else { self.commit(TriangleSet::default(), mode, label) };
+        };
         let part = match &mut self.part {
             Some(part) => part,
             vacant => {

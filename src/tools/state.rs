@@ -6,6 +6,8 @@ use super::controller::CameraController;
 use super::dimensions::{Dimensions, RULER};
 use super::paints::Paints;
 use super::part::Part;
+use super::pending::{Pending, Search};
+use super::preparing::Preparer;
 use super::ruler::RulerEnd;
 use super::scheduler::Scheduler;
 use super::stroke::Stroke;
@@ -33,6 +35,11 @@ pub struct State {
     pub paints: Paints,
     pub gestures: Gestures,
     pub(super) stroke: Option<Stroke>,
+    /// From the oldest on.
+    pub(super) pending: Vec<Pending>,
+    /// For how many frames a gesture has been waiting.
+    pub(super) busy_frames: u32,
+    preparer: Preparer,
     pub(super) marker: Option<Anchor>,
     pub(super) part: Option<Part>,
     /// What gestures have labelled, until the scene can be changed, and whether each is the part.
@@ -66,6 +73,9 @@ impl State {
             paints: Paints::default(),
             gestures: Gestures::default(),
             stroke: None,
+            pending: Vec::new(),
+            busy_frames: 0,
+            preparer: Preparer::default(),
             marker: None,
             part: None,
             assignments: Vec::new(),
@@ -120,6 +130,8 @@ impl State {
             self.act(scene, Modifiers::default())?;
             self.ruler.clear();
             (self.marker, self.part) = (None, None);
+            // Other gestures keep their meaning.
+            self.pending.retain(|gesture| !matches!(gesture.options.tool, Tool::Segment | Tool::Distance));
         }
         if options.along != self.options.along {
             self.ruler.clear();
@@ -185,13 +197,13 @@ impl State {
         filter: Filter,
         budget: &mut Budget,
     ) -> Result<Option<Option<Hit>>> {
-        let radii = PickRadii {
-            radius: radii.radius * self.controller.density(),
-            snap: radii.snap * self.controller.density(),
-            ..radii
-        };
         let (view, at) = (self.controller.view(), self.controller.to_window(at));
-        query::step_toward_pick(scene, view, at, radii, &self.filter(filter), budget)
+        query::step_toward_pick(scene, view, at, self.in_window_pixels(radii), &self.filter(filter), budget)
+    }
+
+    pub(super) fn in_window_pixels(&self, radii: PickRadii) -> PickRadii {
+        let density = self.controller.density();
+        PickRadii { radius: radii.radius * density, snap: radii.snap * density, ..radii }
     }
 
     /// Every crossing under a position in CSS pixels, nearest first.
@@ -217,7 +229,7 @@ impl State {
                 Action::BeginStroke(at) => self.begin_stroke(at, keys),
                 Action::ExtendStroke(at) => self.extend_stroke(at)?,
                 Action::EndStroke(click) => self.end_stroke(scene, click, keys)?,
-                Action::DropStroke => drop(self.take_stroke()),
+                Action::DropStroke => self.drop_stroke(),
                 Action::BeginNavigation => self.camera_before_drag = *self.controller.camera(),
                 Action::UndoNavigation => {
                     let Camera { position, target, .. } = self.camera_before_drag;
@@ -293,8 +305,8 @@ impl State {
             self.events.push(Event::Camera);
         }
         let budget = &mut Budget::frame();
-        self.step_part(scene, budget)?;
-        self.step_ruler(scene, budget)?;
+        self.step_searches(scene, budget)?;
+        self.busy_frames = if self.is_busy() { self.busy_frames.wrapping_add(1) } else { 0 };
         self.scheduler.step(scene, &self.options, budget)?;
         let hover = self.pick_hover(scene, budget)?;
         let edge = |hit: &Hit| edge_of(Some(hit)).filter(|_| self.options.tool == Tool::Edge);
@@ -302,8 +314,28 @@ impl State {
         if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
             self.events.push(Event::Hover(hover));
         }
-        self.tint.follow(scene, &self.options, hover.as_ref(), budget)?;
-        self.paint_stroke(scene)
+        self.tint.follow(scene, &self.options, hover.as_ref(), budget)
+    }
+
+    fn step_searches(&mut self, scene: &Scene, budget: &mut Budget) -> Result<()> {
+        self.step_gestures(scene, budget)?;
+        self.step_part(scene, budget)?;
+        self.step_ruler(scene, budget)?;
+        self.paint_stroke(scene, budget)
+    }
+
+    /// Whether `work` has anything to do.
+    pub fn wants_time(&self, scene: &Scene) -> bool {
+        self.is_busy() || self.preparer.has_work(scene, &self.options)
+    }
+
+    /// A step between frames: of the gestures that are waiting, or else of what later ones will need.
+    pub fn work(&mut self, scene: &mut Scene, budget: &mut Budget) -> Result<()> {
+        if self.is_busy() {
+            return self.step_searches(scene, budget);
+        }
+        self.preparer.step(scene, &self.options, budget);
+        Ok(())
     }
 
     /// Whether `settle` has left work for another frame.
@@ -313,13 +345,29 @@ impl State {
 
     /// Whether a gesture has yet to be answered.
     pub fn is_busy(&self) -> bool {
+        !self.pending.is_empty()
+            || self.stroke.as_ref().is_some_and(|stroke| stroke.search.is_some())
+            || self.needs_scans()
+    }
+
+    /// Whether a click has yet to fire its `pick`.
+    pub fn owes_pick(&self) -> bool {
+        self.pending.iter().any(|gesture| matches!(gesture.search, Search::Click(_)))
+    }
+
+    /// Whether a part or a path has.
+    pub fn needs_scans(&self) -> bool {
         self.part.as_ref().is_some_and(|part| part.search.is_some())
             || self.ruler.iter().any(|end| end.search.is_some())
     }
 
-    /// Drops a gesture that has yet to be answered, and returns whether there was one.
+    /// Drops the gestures that have yet to be answered, and returns whether there were any.
     pub fn cancel_search(&mut self) -> bool {
-        self.part.take_if(|part| part.search.is_some()).is_some()
+        if !self.pending.is_empty() && self.stroke.is_none() {
+            self.paints.end_preview();
+        }
+        !std::mem::take(&mut self.pending).is_empty()
+            | self.part.take_if(|part| part.search.is_some()).is_some()
             | self.ruler.pop_if(|end| end.search.is_some()).is_some()
     }
 

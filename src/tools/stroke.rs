@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Mode;
+use crate::query::RegionSearch;
 use crate::scene::TriangleSet;
 
 pub struct Stroke {
@@ -10,5 +11,7 @@ pub struct Stroke {
     pub points: Vec<DVec2>,
     pub painted: TriangleSet,
     pub has_fresh_points: bool,
+    /// The brush's search along so many of the points.
+    pub search: Option<(RegionSearch, usize)>,
     pub mode: Mode,
 }

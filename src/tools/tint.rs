@@ -92,7 +92,7 @@ impl Tint {
 }
 
 /// The hit's triangle, or the whole that it is in.
-pub fn taken_with(scene: &Scene, hit: &Hit, whole: Option<Whole>) -> Result<TriangleSet> {
+fn taken_with(scene: &Scene, hit: &Hit, whole: Option<Whole>) -> Result<TriangleSet> {
     let triangle = TriangleSet::single(hit.object, hit.triangle);
     match whole {
         Some(whole) => query::wholes(scene, &triangle, whole),

@@ -307,8 +307,19 @@ test("no method of Scene is left out", () => {
   const model = { objects: new Map([[0, { mesh: { positions: Array(9).fill(0) }, transform: IDENTITY }]]) };
   const called = new Set(Array.from({ length: 500 }, callsOn(model, seeded(1))).map(([name]) => name));
   // The sequence itself calls `objects` and `dispose`. parts.test.mjs has a random one of `load` and `nodes`,
-  // and `segment`, `path`, `property` and `colors` have files of their own.
-  const others = ["constructor", "objects", "dispose", "load", "nodes", "segment", "path", "property", "colors"];
+  // and `segment`, `path`, `property`, `colors` and `prepare` have files of their own.
+  const others = [
+    "constructor",
+    "objects",
+    "dispose",
+    "load",
+    "nodes",
+    "segment",
+    "path",
+    "property",
+    "colors",
+    "prepare",
+  ];
   assert.deepEqual([...called, ...others].sort(), Object.getOwnPropertyNames(Scene.prototype).sort());
 });
 

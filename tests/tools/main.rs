@@ -74,7 +74,7 @@ fn a_click_takes_a_triangle_a_surface_or_an_object() {
         let mut bench = Bench::with(tool);
         assert_eq!(bench.gesture(&[[0.5, -0.5]], PLAIN), expected);
         let events = bench.state.take_events();
-        assert!(events.iter().any(|event| matches!(event, Event::Pick(Some(hit)) if hit.triangle == 8)));
+        assert!(events.iter().any(|event| matches!(event, Event::Pick(Some(hit), _) if hit.triangle == 8)));
         assert_eq!(events.iter().any(|event| matches!(event, Event::Select(..))), tool != Tool::None);
         assert_eq!(bench.gesture(&[[1.9, -1.9]], PLAIN), []);
     }

@@ -5,10 +5,7 @@ use glam::DMat3;
 use crate::error::Result;
 use crate::memory;
 use crate::scene::{Object, ScanCopy, ScanSearch, Scene, Shape};
-use crate::work::Budget;
-
-/// A mesh that deforms in every frame would otherwise never get its answer. After so many, the work is done in one go.
-const MAX_RESTARTS: u8 = 8;
+use crate::work::{Budget, Restarts};
 
 /// Asks the copy, with a byte for each triangle that says whether a label hides it, or with none.
 type Ask<'a> = &'a dyn Fn(&dyn ScanCopy, &[u8]) -> Result<Box<dyn ScanSearch>>;
@@ -16,8 +13,7 @@ type Ask<'a> = &'a dyn Fn(&dyn ScanCopy, &[u8]) -> Result<Box<dyn ScanSearch>>;
 pub struct SurfaceTask {
     pub object: u32,
     /// The revisions of its vertices and of what is hidden, and the map that lengths are measured after.
-    version: Option<(u32, u32, DMat3)>,
-    restarts: u8,
+    restarts: Restarts<(u32, u32, DMat3)>,
     search: Option<Box<dyn ScanSearch>>,
     answer: Option<Vec<u32>>,
 }
@@ -28,16 +24,16 @@ pub fn is_hidden(scene: &Scene, (object, shape): (&Object, &Shape), triangle: u3
 
 impl SurfaceTask {
     pub fn new(object: u32) -> Self {
-        Self { object, version: None, restarts: 0, search: None, answer: None }
+        Self { object, restarts: Restarts::default(), search: None, answer: None }
     }
 
     pub fn step(&mut self, scene: &Scene, linear: DMat3, budget: &mut Budget, ask: Ask) -> Result<Option<&[u32]>> {
         let (object, shape) = scene.get(self.object)?;
         let version = (shape.revision(), scene.revisions().hidden, linear);
-        if self.version.replace(version).is_some_and(|old| old != version) {
-            (self.search, self.answer, self.restarts) = (None, None, self.restarts.saturating_add(1));
+        if self.restarts.is_due(version) {
+            (self.search, self.answer) = (None, None);
         }
-        let budget = if self.restarts > MAX_RESTARTS { &mut Budget::unlimited() } else { budget };
+        let budget = if self.restarts.are_used_up() { &mut Budget::unlimited() } else { budget };
         if self.answer.is_none() {
             let mut search = match self.search.take() {
                 Some(search) => search,

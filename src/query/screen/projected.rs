@@ -28,7 +28,7 @@ pub struct ProjectedObject<'a, 'v> {
 
 impl ProjectedObject<'_, '_> {
     #[inline]
-    fn takes_both_sides(&self) -> bool {
+    pub fn takes_both_sides(&self) -> bool {
         (self.side == Side::Both && self.placed.object.side == Side::Both && !self.placed.object.sides_differ)
             || self.placed.shape.is_thin()
     }

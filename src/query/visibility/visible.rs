@@ -14,7 +14,7 @@ use super::occluders::Occluders;
 use super::overdraw::{self, LARGE_AREA, Pruned};
 use super::pixels::PixelBuffer;
 use super::sight::{ROUNDING_MARGIN, Sight, sight_past_surfaces, surface_under};
-use super::visible_thin;
+use super::visible_thin::ThinProgress;
 use crate::bvh::Flow;
 use crate::error::{Code, Error, Result};
 use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
@@ -29,6 +29,7 @@ use crate::query::thin::depth_tile::DepthTile;
 use crate::query::thin::front::is_hidden_by;
 use crate::scene::{Scene, SetBuilder, TriangleSet};
 use crate::view::View;
+use crate::work::Budget;
 
 const TILE_PIXELS: f64 = 72.0;
 /// A tile with more centroids than this is split, which bounds memory and keeps the centroid grid sparse.
@@ -40,31 +41,59 @@ const BATCH: usize = 128;
 /// Four times an 8K screen in each direction.
 const MAX_PIXELS: f64 = (1u32 << 30) as f64;
 
-pub fn visible_in(scene: &Scene, view: &View, region: &Region, filter: &Filter) -> Result<TriangleSet> {
-    let on_screen = region.bounds().intersection(view.viewport);
-    let pixels = Rect { min: on_screen.min.floor(), max: on_screen.max.floor() + 1.0 };
-    if pixels.size().element_product() > MAX_PIXELS || pixels.min.abs().max_element() > MAX_PIXELS {
-        return Err(Error::new(Code::TooLarge, "the region covers over 2^30 pixels; use a smaller viewport"));
+/// What a piece and a pixel take of a budget.
+const PRICES: (usize, usize) = (16, 2);
+
+/// How far a search has come. The scene must stay as it is between its steps.
+pub struct VisibleProgress {
+    /// The rectangles that are yet to be looked at. Their corners are whole numbers.
+    waiting: Vec<Rect>,
+    thin: ThinProgress,
+    chosen: SetBuilder,
+}
+
+impl VisibleProgress {
+    pub fn new(scene: &Scene, view: &View, region: &Region, filter: &Filter) -> Result<Self> {
+        let on_screen = region.bounds().intersection(view.viewport);
+        let pixels = Rect { min: on_screen.min.floor(), max: on_screen.max.floor() + 1.0 };
+        if pixels.size().element_product() > MAX_PIXELS || pixels.min.abs().max_element() > MAX_PIXELS {
+            return Err(Error::new(Code::TooLarge, "the region covers over 2^30 pixels; use a smaller viewport"));
+        }
+        let waiting = if scene.has_surfaces() { vec![pixels] } else { Vec::new() };
+        Ok(Self { waiting, thin: ThinProgress::new(scene, view, region, filter)?, chosen: SetBuilder::default() })
     }
 
-    let mut search = VisibleSearch {
-        scene,
-        view,
-        region,
-        filter,
-        caps: RefCell::new(CapMask::new(scene, view, filter)?),
-        tile: Tile::default(),
-        thin: DepthTile::default(),
-        buffers: Default::default(),
-        chosen: SetBuilder::default(),
-    };
-    if scene.has_surfaces() {
-        search.cover(pixels)?;
+    pub fn step(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        region: &Region,
+        filter: &Filter,
+        budget: &mut Budget,
+    ) -> Result<Option<TriangleSet>> {
+        let mut search = VisibleSearch {
+            scene,
+            view,
+            region,
+            filter,
+            caps: RefCell::new(CapMask::new(scene, view, filter)?),
+            tile: Tile::default(),
+            thin: DepthTile::default(),
+            buffers: Default::default(),
+            chosen: &mut self.chosen,
+        };
+        while !budget.is_spent()
+            && let Some(pixels) = self.waiting.pop()
+        {
+            if search.cover(pixels, budget)?.is_break() {
+                let [first, second] = halves(pixels);
+                self.waiting.try_extend(&[second, first])?;
+            }
+        }
+        let is_done =
+            self.waiting.is_empty() && self.thin.step(scene, view, region, filter, &mut self.chosen, budget)?;
+        is_done.then(|| std::mem::take(&mut self.chosen).finish()).transpose()
     }
-    if scene.has_thin() {
-        visible_thin::add_visible(scene, view, region, filter, &mut search.chosen)?;
-    }
-    search.chosen.finish()
 }
 
 struct VisibleSearch<'a> {
@@ -77,7 +106,7 @@ struct VisibleSearch<'a> {
     /// The points and lines in the tile.
     thin: DepthTile,
     buffers: (PixelBuffer, CentroidGrid),
-    chosen: SetBuilder,
+    chosen: &'a mut SetBuilder,
 }
 
 /// What may touch some pixels.
@@ -105,15 +134,20 @@ fn centres_of(pixels: Rect) -> impl Iterator<Item = DVec2> {
 }
 
 impl VisibleSearch<'_> {
-    /// `pixels` has whole-numbered corners.
-    fn cover(&mut self, pixels: Rect) -> Result<()> {
+    /// It breaks where the rectangle is too large or too crowded for one tile.
+    fn cover(&mut self, pixels: Rect, budget: &mut Budget) -> Result<Flow> {
         let overlap = self.region.classify(pixels);
         if overlap == Overlap::Outside {
-            return Ok(());
+            return Ok(Flow::Continue(()));
         }
         self.tile.is_all_in_region = overlap == Overlap::Inside;
-        if pixels.size().max_element() > TILE_PIXELS || self.gather(pixels)?.is_break() {
-            return halves(pixels).into_iter().try_for_each(|half| self.cover(half));
+        if pixels.size().max_element() > TILE_PIXELS {
+            return Ok(Flow::Break(()));
+        }
+        let flow = self.gather(pixels)?;
+        budget.take(self.tile.pieces.len() * PRICES.0 + pixels.size().element_product() as usize * PRICES.1);
+        if flow.is_break() {
+            return Ok(flow);
         }
         let mut centroids = std::mem::take(&mut self.tile.centroids);
         if self.scene.has_thin() && !self.tile.pieces.is_empty() {
@@ -124,7 +158,7 @@ impl VisibleSearch<'_> {
         for piece in self.tile.pieces.iter().filter(|piece| piece.chosen) {
             self.chosen.push(piece.object, piece.triangle)?;
         }
-        Ok(())
+        Ok(flow)
     }
 
     /// Rays decide the pixels that a point or a line covers. A centroid goes by the pixel that it is in.

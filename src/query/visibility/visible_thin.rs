@@ -11,35 +11,58 @@ use crate::query::thin::depth_tile::{DepthTile, Drawn};
 use crate::query::thin::front::is_hidden_by;
 use crate::scene::{Scene, SetBuilder};
 use crate::view::View;
+use crate::work::Budget;
 
-const TILE_PIXELS: usize = 64;
+const TILE_PIXELS: f64 = 64.0;
+/// What a capsule that is drawn, and a pixel, take of a budget.
+const PRICES: (usize, usize) = (40, 2);
 
 /// A point's centre must be in the region, and any of its disc may be what shows. A segment must show within the region.
 /// Elements that are equally deep are all taken.
-pub fn add_visible(
-    scene: &Scene,
-    view: &View,
-    region: &Region,
-    filter: &Filter,
-    chosen: &mut SetBuilder,
-) -> Result<()> {
-    let (mut reach, mut tile) = (0.0f64, DepthTile::default());
-    for_each_reaching(scene, view, filter, region.bounds(), &mut |object| {
-        reach = reach.max(object.radius);
-        Ok(())
-    })?;
-    let area = region.bounds().grown(reach).intersection(view.viewport);
-    let (first, end) = (area.min.floor(), area.max.floor() + 1.0);
-    let steps = |length: f64| (0..length as usize).step_by(TILE_PIXELS).map(|step| step as f64);
-    for y in steps(end.y - first.y).take_while(|_| reach > 0.0) {
-        for x in steps(end.x - first.x) {
-            let min = first + DVec2::new(x, y);
-            let pixels = Rect { min, max: end.min(min + TILE_PIXELS as f64) };
-            let overlap = region.classify(pixels.grown(reach));
+pub struct ThinProgress {
+    /// The largest radius of any of them.
+    reach: f64,
+    /// Its corners are whole numbers.
+    pixels: Rect,
+    /// The corner of the next tile.
+    next: DVec2,
+}
+
+impl ThinProgress {
+    pub fn new(scene: &Scene, view: &View, region: &Region, filter: &Filter) -> Result<Self> {
+        let mut reach = 0.0f64;
+        if scene.has_thin() {
+            for_each_reaching(scene, view, filter, region.bounds(), &mut |object| {
+                reach = reach.max(object.radius);
+                Ok(())
+            })?;
+        }
+        let area = region.bounds().grown(reach).intersection(view.viewport);
+        let pixels = Rect { min: area.min.floor(), max: area.max.floor() + 1.0 };
+        Ok(Self { reach, pixels, next: if reach > 0.0 { pixels.min } else { pixels.max } })
+    }
+
+    /// Returns whether it is done.
+    pub fn step(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        region: &Region,
+        filter: &Filter,
+        chosen: &mut SetBuilder,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        let (mut tile, all) = (DepthTile::default(), self.pixels);
+        while self.next.y < all.max.y && !budget.is_spent() {
+            let pixels = Rect { min: self.next, max: all.max.min(self.next + TILE_PIXELS) };
+            self.next =
+                if pixels.max.x < all.max.x { self.next.with_x(pixels.max.x) } else { all.min.with_y(pixels.max.y) };
+            let overlap = region.classify(pixels.grown(self.reach));
             if overlap == Overlap::Outside {
                 continue;
             }
             tile.draw(scene, view, filter, pixels)?;
+            budget.take(tile.drawn.len() * PRICES.0 + pixels.size().element_product() as usize * PRICES.1);
             for Drawn { object, capsule, radius } in &tile.drawn {
                 let ends = capsule.ends.map(|end| end.truncate());
                 let (is_point, is_all_in) = (ends[0] == ends[1], overlap == Overlap::Inside);
@@ -60,6 +83,6 @@ pub fn add_visible(
                 }
             }
         }
+        Ok(self.next.y >= all.max.y)
     }
-    Ok(())
 }
