@@ -41,18 +41,18 @@ impl Pace {
     /// Gives `step` what is left of each budget, until it has a result.
     pub fn finish<T>(&self, mut step: impl FnMut(&mut Budget) -> Result<Option<T>>) -> impl Future<Output = Result<T>> {
         poll_fn(move |_| {
-            let mut budget = Budget(self.0.get());
+            let mut budget = Budget::of(self.0.get());
             let outcome = step(&mut budget).transpose();
-            self.0.set(budget.0);
+            self.0.set(budget.left());
             outcome.map_or(Poll::Pending, Poll::Ready)
         })
     }
 
     /// The next `repeat` pauses if this was the last of the budget.
     pub fn spend(&self, cost: usize) {
-        let mut budget = Budget(self.0.get());
-        budget.take(cost);
-        self.0.set(budget.0);
+        if self.0.get() != usize::MAX {
+            self.0.set(self.0.get().saturating_sub(cost));
+        }
     }
 }
 
@@ -69,12 +69,16 @@ impl<T> Task<T> {
 
     /// Not to be called again once it has given a result or an error.
     pub fn step(&mut self, budget: &mut Budget) -> Result<Option<T>> {
-        self.pace.0.set(budget.0);
-        let state = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-        budget.0 = self.pace.0.get();
-        match state {
-            Poll::Ready(result) => result.map(Some),
-            Poll::Pending => Ok(None),
+        loop {
+            let slice = budget.next_slice();
+            self.pace.0.set(slice);
+            let state = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+            budget.take(slice - self.pace.0.get());
+            match state {
+                Poll::Ready(result) => return result.map(Some),
+                Poll::Pending if budget.is_spent() || self.pace.0.get() > 0 => return Ok(None),
+                Poll::Pending => {}
+            }
         }
     }
 }

@@ -49,7 +49,8 @@ impl Widget {
         }
         let mut surface = Surface::adopt(canvas, render::largest_side(&gl).unwrap_or(GUARANTEED_SIDE));
         surface.touch_action = options.touch_action();
-        let state = State::new(options, surface.fit(canvas).0)?;
+        let mut state = State::new(options, surface.fit(canvas).0)?;
+        state.clock = js_sys::Date::now;
         Ok(Self { state, surface, renderer: None, may_sample: true, failed: None, cursor: None })
     }
 

@@ -8,32 +8,78 @@ use crate::error::Result;
 /// Loops take a call for each this many items, since V8 switches to optimised code only between calls.
 pub const BATCH: usize = 128;
 
-/// What a step may still do, counted in items looked at once. Each takes some 5 to 10 ns.
-pub struct Budget(pub usize);
+/// A budget with a deadline looks at its clock after this many units, and first after twice as many.
+const UNITS_PER_LOOK: usize = 1 << 15;
+
+/// Milliseconds since any fixed time.
+pub type Clock = fn() -> f64;
+
+/// What a step may still do, counted in items looked at once. Each is meant to take 5 to 10 ns. Prices are guesses and
+/// machines differ, so a deadline can end the step sooner.
+pub struct Budget {
+    left: usize,
+    spent: usize,
+    /// Its clock, its time, and how much is spent by the next look.
+    deadline: Option<(Clock, f64, usize)>,
+}
 
 impl Budget {
+    pub fn of(units: usize) -> Self {
+        Self { left: units, spent: 0, deadline: None }
+    }
+
     pub fn unlimited() -> Self {
-        Self(usize::MAX)
+        Self::of(usize::MAX)
+    }
+
+    fn timed(units: usize, clock: Clock, milliseconds: f64) -> Self {
+        Self { deadline: Some((clock, clock() + milliseconds, 2 * UNITS_PER_LOOK)), ..Self::of(units) }
+    }
+
+    /// For the answer to a gesture, within the task of its input.
+    pub fn input(clock: Clock) -> Self {
+        Self::timed(1 << 21, clock, 16.0)
     }
 
     /// For all the work of one frame.
-    pub fn frame() -> Self {
-        Self(1 << 20)
+    pub fn frame(clock: Clock) -> Self {
+        Self::timed(1 << 20, clock, 8.0)
     }
 
     /// For a step between frames: short enough that the scripts can end their turn on time.
-    pub fn step() -> Self {
-        Self(Self::frame().0 / 4)
+    pub fn step(clock: Clock) -> Self {
+        Self::timed(1 << 18, clock, 4.0)
+    }
+
+    pub fn left(&self) -> usize {
+        self.left
+    }
+
+    /// For work that counts its own units: as many as may pass without a look at the clock.
+    pub fn next_slice(&self) -> usize {
+        if self.deadline.is_some() { self.left.min(UNITS_PER_LOOK) } else { self.left }
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0 == 0
+        self.left == 0
     }
 
     /// As much of `wanted` as is left.
     pub fn take(&mut self, wanted: usize) -> usize {
-        let taken = wanted.min(self.0);
-        self.0 -= if self.0 == usize::MAX { 0 } else { taken };
+        let taken = wanted.min(self.left);
+        if self.left != usize::MAX {
+            (self.left, self.spent) = (self.left - taken, self.spent + taken);
+        }
+        if let Some((clock, time, next_look)) = &mut self.deadline
+            && self.spent >= *next_look
+        {
+            *next_look = self.spent + UNITS_PER_LOOK;
+            self.left = if clock() >= *time { 0 } else { self.left };
+        }
         taken
     }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::DVec3;
-use js_sys::{Float64Array, Uint32Array};
+use js_sys::{Date, Float64Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::records::{SetRecord, whole_numbers};
@@ -57,7 +57,7 @@ impl Job {
     /// Undefined until it is done.
     #[wasm_bindgen(unchecked_return_type = "unknown")]
     pub fn step(&mut self) -> Result<JsValue> {
-        let result = (self.step)(&mut self.scene.borrow_mut(), &mut Budget::step(), &mut self.fraction)?;
+        let result = (self.step)(&mut self.scene.borrow_mut(), &mut Budget::step(Date::now), &mut self.fraction)?;
         Ok(result.unwrap_or(JsValue::UNDEFINED))
     }
 

@@ -84,7 +84,14 @@ impl ScanCopy for Owned {
 
 impl ScanSearch for Owned {
     fn step(&mut self, budget: &mut Budget) -> Result<Option<Vec<u32>>> {
-        budget.0 = self.0.step(budget.0).map_err(failure)?;
-        self.0.answer().map(|words| whole_numbers(&words)).transpose()
+        loop {
+            let slice = budget.next_slice();
+            let left = self.0.step(slice).map_err(failure)?;
+            budget.take(slice - left);
+            // It leaves some only when it is done.
+            if left > 0 || budget.is_spent() || self.0.answer().is_some() {
+                return self.0.answer().map(|words| whole_numbers(&words)).transpose();
+            }
+        }
     }
 }

@@ -136,9 +136,9 @@ impl Search {
 impl Search {
     /// Returns what is left of the budget.
     pub fn step(&mut self, budget: usize) -> Result<usize> {
-        let mut budget = Budget(budget);
+        let mut budget = Budget::of(budget);
         self.answer = self.task.step(&mut budget)?;
-        Ok(budget.0)
+        Ok(budget.left())
     }
 
     pub fn answer(&self) -> Option<Uint32Array> {

@@ -23,7 +23,6 @@ use crate::scene::{Scene, has_scan_module};
 use crate::tools::{Event, Options, ShownDimension};
 use crate::view::Device;
 use crate::widget::Widget;
-use crate::work::Budget;
 
 record! {
     /// One field is there, and names the event.
@@ -173,7 +172,7 @@ impl WidgetCore {
     }
 
     pub fn work(&mut self) -> Result<()> {
-        self.widget.state.work(&mut self.scene.borrow_mut(), &mut Budget::step())
+        self.widget.state.work(&mut self.scene.borrow_mut())
     }
 
     pub fn cancel_search(&mut self) {

@@ -76,7 +76,7 @@ impl Preparation {
     /// Returns whether it is done. It passes over an object that has gone, or whose vertices never rest.
     pub fn step(&mut self, scene: &mut Scene, budget: &mut Budget) -> Result<bool> {
         while let Some(((id, _), is_tree)) = self.at_hand() {
-            let before = budget.0;
+            let before = budget.spent();
             if budget.take(OBJECT_PRICE) == 0 {
                 return Ok(false);
             }
@@ -87,7 +87,7 @@ impl Preparation {
                 Some(_) => self.need.step(scene, id, budget)?,
                 None => true,
             };
-            self.spent = self.spent.saturating_add(before - budget.0);
+            self.spent = self.spent.saturating_add(budget.spent() - before);
             if !is_done {
                 return Ok(false);
             }

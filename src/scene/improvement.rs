@@ -25,7 +25,7 @@ impl Credit {
     #[inline]
     pub fn earn(&mut self, rays: usize) -> Option<Budget> {
         self.0 += rays;
-        (self.0 >= RAYS_PER_STEP).then(|| Budget(std::mem::take(&mut self.0) * WORK_PER_RAY))
+        (self.0 >= RAYS_PER_STEP).then(|| Budget::of(std::mem::take(&mut self.0) * WORK_PER_RAY))
     }
 }
 

@@ -39,7 +39,7 @@ impl State {
     /// Answers at once, unless that takes too long or an earlier gesture is still waiting.
     fn ask(&mut self, scene: &Scene, mode: Mode, at: DVec2, outline: Vec<DVec2>, search: Search) -> Result<()> {
         self.pending.try_push(Pending { options: self.options.clone(), mode, at, outline, marker: None, search })?;
-        self.step_gestures(scene, &mut Budget(Budget::frame().0 * 2))
+        self.step_gestures(scene, &mut Budget::input(self.clock))
     }
 
     /// They are answered in the order in which they were made. One that fails is dropped.

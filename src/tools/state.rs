@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::query::{self, Anchor, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
 use crate::view::{Action, Camera, Controls, Device, Gestures};
-use crate::work::{Budget, finished};
+use crate::work::{Budget, Clock, finished};
 
 /// How near the edge tool snaps, in CSS pixels.
 const SNAP_RADIUS: f64 = 10.0;
@@ -49,6 +49,8 @@ pub struct State {
     pub(super) dimensions: Dimensions,
     /// When the input that is being handled happened, in milliseconds.
     pub input_time: f64,
+    /// Until it is given one, its time stands still.
+    pub clock: Clock,
     /// The object, the edge and the time of a click that a second may make a double one.
     pub(super) edge_click: Option<((u32, u32), f64)>,
     /// Where a mouse or pen is over the canvas.
@@ -82,6 +84,7 @@ impl State {
             ruler: Vec::new(),
             dimensions: Dimensions::default(),
             input_time: 0.0,
+            clock: || 0.0,
             edge_click: None,
             cursor: None,
             hover: None,
@@ -304,7 +307,7 @@ impl State {
         if self.controller.take_camera_change() {
             self.events.push(Event::Camera);
         }
-        let budget = &mut Budget::frame();
+        let budget = &mut Budget::frame(self.clock);
         self.step_searches(scene, budget)?;
         self.busy_frames = if self.is_busy() { self.busy_frames.wrapping_add(1) } else { 0 };
         self.scheduler.step(scene, &self.options, budget)?;
@@ -330,7 +333,8 @@ impl State {
     }
 
     /// A step between frames: of the gestures that are waiting, or else of what later ones will need.
-    pub fn work(&mut self, scene: &mut Scene, budget: &mut Budget) -> Result<()> {
+    pub fn work(&mut self, scene: &mut Scene) -> Result<()> {
+        let budget = &mut Budget::step(self.clock);
         if self.is_busy() {
             return self.step_searches(scene, budget);
         }

@@ -73,12 +73,14 @@ pageTest("a waiting gesture shows a spinner, and Escape drops it", async (page) 
     // No work is done between frames, so that it is still waiting after a few of them.
     window.setTimeout = () => {};
     widget.selection = [{ object: 0, triangles: [5] }];
-    const dark = () => picture().filter((value, at, all) => at % 4 === 0 && value < 30 && all[at + 3] > 200).length;
+    const dark = () =>
+      picture().filter((value, at, all) => at % 4 === 0 && [value, all[at + 1], all[at + 2]].join() === "15,20,31")
+        .length;
     await frames();
     const before = dark();
     gesture({ tool: "face" }, [spots[0]]);
     await frames(3);
-    const shown = [isBusy(), dark() > before + 20];
+    const shown = [isBusy(), dark() > before + 10];
     canvas.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
     await idle();
     return [...shown, isBusy(), dark() === before];

@@ -162,7 +162,7 @@ fn a_huge_face_is_found_in_steps() {
     for (triangles, kind) in [(flat, FaceKind::Plane), (round, FaceKind::Cylinder), (wavy, FaceKind::Other)] {
         let scene = scene_of(&triangles);
         let steps =
-            (1..).find(|_| step_toward_face(&scene, 0, 60_300, &mut Budget::frame()).unwrap().is_some()).unwrap();
+            (1..).find(|_| step_toward_face(&scene, 0, 60_300, &mut Budget::frame(|| 0.0)).unwrap().is_some()).unwrap();
         let found = face(&scene, 0, 60_300).unwrap();
         assert!(steps >= 3, "{kind:?} took {steps} steps");
         assert_eq!((found.kind, triangles_of(&found).len()), (kind, triangles.len()));

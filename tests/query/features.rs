@@ -209,5 +209,5 @@ fn a_smooth_surface_has_nothing_and_a_snap_builds_nothing_for_a_hidden_mesh() {
     for x in [0.0, 1.0] {
         assert_eq!(snap_at(&stage, stage.on_screen(DVec3::X * x), &[]), None);
     }
-    assert!(stage.scene.get(1).unwrap().1.step_toward_connectivity(&mut Budget(0)).unwrap().is_none());
+    assert!(stage.scene.get(1).unwrap().1.step_toward_connectivity(&mut Budget::of(0)).unwrap().is_none());
 }

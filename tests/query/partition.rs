@@ -29,7 +29,7 @@ fn assert_one_partition(name: &str, triangles: &[Triangle], rng: &mut Rng) {
     rng.shuffle(&mut order);
     // A pointer that passes over the mesh leaves work half done.
     for &seed in order.iter().rev().take(40) {
-        step_toward_face(&shuffled, 0, seed, &mut Budget(rng.usize(1..20_000))).unwrap();
+        step_toward_face(&shuffled, 0, seed, &mut Budget::of(rng.usize(1..20_000))).unwrap();
     }
     for &seed in order.iter().take(60) {
         let id = ids[seed as usize].unwrap();

@@ -23,7 +23,7 @@ fn meeting_is_mutual_and_the_same_in_steps() {
     meshes.extend([("bricks", brick_cube(5)), ("a ball", blob(&mut rng, 20, 0.1, &|point| point))]);
     for (name, triangles) in meshes {
         let (whole, stepped) = (shape_of(&triangles), shape_of(&triangles));
-        while stepped.step_toward_topology(&mut Budget(100)).unwrap().is_none() {}
+        while stepped.step_toward_topology(&mut Budget::of(100)).unwrap().is_none() {}
         let (whole, stepped) = (whole.topology().unwrap(), stepped.topology().unwrap());
         for own in half_edges(&triangles) {
             assert!(whole.across(own).eq(stepped.across(own)), "{name}");

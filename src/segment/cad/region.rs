@@ -1,5 +1,7 @@
 //! A smooth region: all that is joined without a sharp bend. No face leaves one, so each is segmented by itself.
 
+use std::ops::Range;
+
 use glam::{DMat3, DVec3};
 
 use super::lists::Lists;
@@ -112,8 +114,15 @@ impl Regions {
     pub fn new(mesh: &Mesh) -> Result<Self> {
         let (places, vertices) = (memory::zeroed(mesh.triangle_count())?, memory::zeroed(mesh.vertices().count())?);
         let numbers = mesh.face_numbers().unwrap_or_default();
-        let by_face = order::ranked(numbers.len(), &|triangle| numbers[triangle].into())?;
-        let by_face = memory::collected(by_face.map(|triangle| triangle as u32))?;
+        // A kernel lists a face's triangles together, so there are few runs to sort.
+        let (mut runs, mut by_face) = (Vec::<Range<u32>>::new(), memory::with_capacity(numbers.len())?);
+        for run in numbers.chunk_by(|a, b| a == b) {
+            let start = runs.last().map_or(0, |last| last.end);
+            runs.try_push(start..start + run.len() as u32)?;
+        }
+        for run in order::ranked(runs.len(), &|run| numbers[runs[run].start as usize].into())? {
+            by_face.extend(runs[run].clone());
+        }
         Ok(Self { places, vertices, by_face, count: 0, open: Region::default(), flooded: 0, numbered: 0 })
     }
 
