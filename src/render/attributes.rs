@@ -24,11 +24,14 @@ pub const SHADER_INPUTS: [ShaderInput; 6] = [
 ];
 pub const COLOR: &ShaderInput = &SHADER_INPUTS[0];
 pub const NORMAL: &ShaderInput = &SHADER_INPUTS[1];
+pub const UVS: [&ShaderInput; 2] = [&SHADER_INPUTS[2], &SHADER_INPUTS[3]];
 
-/// The position, the record and the colour. Normals have a buffer of their own, in the pools that need it.
+/// The position, the record and the colour. Normals and texture coordinates have buffers of their own, in the pools
+/// that need them.
 pub const POOLED_VERTEX_WORDS: usize = 5;
 pub const POOLED_COLOR: VertexFormat = VertexFormat::new(Semantic::Color, ComponentType::U8);
 pub const POOLED_NORMAL: VertexFormat = VertexFormat::new(Semantic::Normal, ComponentType::F32);
+pub const POOLED_UV: VertexFormat = VertexFormat::new(Semantic::Uv, ComponentType::F32);
 
 impl ShaderInput {
     #[inline(never)]
@@ -46,7 +49,7 @@ pub fn can_pool(shape: &Shape) -> bool {
         Semantic::Polygon | Semantic::Face | Semantic::Normal | Semantic::Uv | Semantic::SecondUv => true,
         Semantic::Hidden => true,
     };
-    !shape.is_textured && !shape.mesh().primitive().is_thin() && shape.mesh().attributes().iter().all(fits)
+    !shape.mesh().primitive().is_thin() && shape.mesh().attributes().iter().all(fits)
 }
 
 /// Whether a call must be told its materials. Otherwise the object's record in the material table says all.

@@ -14,8 +14,8 @@ const SPARE_CALLS: usize = 32;
 /// Where vertices come from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// By its number.
-    Pool(u32),
+    /// By its number, with the images of the object in a slot.
+    Pool(u32, Option<u32>),
     /// The own buffers of the shape that the object in this slot has.
     Shape(u32),
     /// The paint's buffer, which holds corners and not indices.
@@ -40,6 +40,8 @@ pub struct DrawList {
     /// Each instance's record.
     pub instances: Option<Buffer>,
     records: Vec<f32>,
+    /// The last batch takes no more.
+    is_closed: bool,
 }
 
 impl DrawList {
@@ -58,10 +60,13 @@ impl DrawList {
         for (slot, entry) in layout.entries.iter().enumerate() {
             if let Some(allocation) = entry.allocation.filter(|_| is_wanted(entry)) {
                 self.add_run(
-                    Source::Pool(allocation.pool),
+                    Source::Pool(allocation.pool, entry.maps_of),
                     None,
                     allocation.start[1]..allocation.start[1] + allocation.triangles,
                 )?;
+            } else if entry.allocation.is_some() && entry.is_in_view {
+                // Joined runs would draw it with another's images.
+                self.is_closed |= matches!(self.batches.last().map(|last| last.source), Some(Source::Pool(_, maps @ Some(_))) if maps != entry.maps_of);
             } else if let Some(instances) = shapes.next_if(|instances| instances[0] == slot) {
                 let triangles = scene.stored_at(slot).map_or(0, |stored| stored.shape.mesh().triangle_count());
                 for entry in instances.iter().map(|&slot| &layout.entries[slot]).filter(|entry| is_wanted(entry)) {
@@ -102,7 +107,9 @@ impl DrawList {
 
     /// Whether the last batch is of this kind. If not, it begins one.
     fn continues(&mut self, source: Source, paint: Option<usize>) -> Result<bool> {
-        if self.batches.last().is_some_and(|last| last.source == source && last.paint == paint) {
+        if !std::mem::take(&mut self.is_closed)
+            && self.batches.last().is_some_and(|last| last.source == source && last.paint == paint)
+        {
             return Ok(true);
         }
         let (runs, records) = (self.runs.len(), self.records.len());

@@ -2,6 +2,8 @@
 //!
 //! A lost context creates nothing and ignores every call, so a missing object is passed on as null and needs no error.
 
+use std::ops::Range;
+
 use glam::DMat4;
 use js_sys::{Object, Reflect};
 use wasm_bindgen::prelude::*;
@@ -172,6 +174,22 @@ impl Buffer {
 
     pub fn write(&self, offset: usize, bytes: &[u8]) {
         self.bind().buffer_sub_data_with_f64_and_u8_array(self.target, offset as f64, bytes);
+    }
+
+    /// An empty one of its kind. WebGL copies indices only from a buffer of indices.
+    pub fn another(&self, gl: &Gl) -> Self {
+        Self::new(gl, self.target)
+    }
+
+    /// Deals out the bytes of `source`, from its start, to these places.
+    pub fn copy_from(&self, source: &Self, places: &mut dyn Iterator<Item = Range<usize>>) {
+        let (gl, mut from) = (self.bind(), 0.0);
+        gl.bind_buffer(Gl::COPY_READ_BUFFER, source.buffer.raw());
+        for place in places {
+            let (to, bytes) = (place.start as f64, place.len() as f64);
+            gl.copy_buffer_sub_data_with_f64_and_f64_and_f64(Gl::COPY_READ_BUFFER, self.target, from, to, bytes);
+            from += bytes;
+        }
     }
 
     pub fn replace(&self, floats: &[f32]) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::attributes::{NORMAL, can_pool, is_drawn_by_material};
 use super::drawn::DrawnMesh;
 use super::pool::{Allocation, Pools};
+use super::textures::have_same_maps;
 use super::upload_budget::UploadBudget;
 use crate::error::Result;
 use crate::material::Material;
@@ -31,6 +32,12 @@ pub struct Entry {
     is_evicted: bool,
     /// Its labels' first texel in the `LabelTable`, or 0.
     pub first_labels: u32,
+    /// In a pool and with images: the slot of the first of the objects in a row that lay the same ones alike.
+    pub maps_of: Option<u32>,
+    /// Whether those may cut holes.
+    pub has_holes: bool,
+    /// Whether the images that it showed last were all on the GPU.
+    pub has_images: bool,
     pub is_in_view: bool,
     pub is_translucent: bool,
 }
@@ -95,7 +102,7 @@ impl Layout {
             (self.pools, self.record_count) = (Pools::default(), 0);
         }
 
-        let mut unpooled = Vec::new();
+        let (mut unpooled, mut last_textured) = (Vec::new(), None);
         self.thin.clear();
         for (slot, entry) in self.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
@@ -110,8 +117,15 @@ impl Layout {
                 }
                 self.record_count += 1;
             }
+            entry.maps_of = None;
             if let Some(allocation) = &entry.allocation {
-                self.pools.0[allocation.pool as usize].has_normals |= NORMAL.attribute_of(stored.shape).is_some();
+                let pool = &mut self.pools.0[allocation.pool as usize];
+                pool.has_normals |= NORMAL.attribute_of(stored.shape).is_some();
+                if stored.shape.is_textured {
+                    last_textured.take_if(|(_, last)| !have_same_maps(*last, stored));
+                    entry.maps_of = Some(last_textured.get_or_insert((slot as u32, stored)).0);
+                    (pool.has_uvs, entry.has_holes) = (true, stored.object.may_have_holes(stored.shape));
+                }
             } else if stored.object.is_drawn() && stored.shape.mesh().primitive().is_thin() {
                 self.thin.try_push(slot)?;
             } else if stored.object.is_drawn() {

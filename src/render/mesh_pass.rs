@@ -5,8 +5,8 @@ use std::ops::Range;
 use web_sys::WebGlTexture;
 
 use super::attributes::{
-    COLOR, NORMAL, POOLED_COLOR, POOLED_NORMAL, POOLED_VERTEX_WORDS, SHADER_INPUTS, ShaderInput, VertexFormat,
-    is_drawn_by_material,
+    COLOR, NORMAL, POOLED_COLOR, POOLED_NORMAL, POOLED_UV, POOLED_VERTEX_WORDS, SHADER_INPUTS, ShaderInput, UVS,
+    VertexFormat, is_drawn_by_material,
 };
 use super::draw_list::{Batch, DrawList, Source};
 use super::gl::{self, Buffer, Gl};
@@ -144,11 +144,17 @@ impl MeshPass<'_> {
         let mode = if is_edges { Gl::LINES } else { Gl::TRIANGLES };
         let (mut line_items, mut by_material) = (None, None);
         let indices = match batch.source {
-            Source::Pool(number) => {
+            Source::Pool(number, maps_of) => {
                 let buffers = &self.model.layout.pools.0[number as usize].buffers;
                 self.point_at_placed(buffers[pool::VERTICES].as_ref()?, true);
                 if let Some(normals) = buffers[pool::NORMALS].as_ref().filter(|_| self.program.needs & MATERIAL != 0) {
                     POOLED_NORMAL.point(normals.bind(), NORMAL.location, 0, 0);
+                }
+                if let Some(slot) = maps_of {
+                    let Stored { object, shape, .. } = self.picture.scene.stored_at(slot as usize)?;
+                    self.program.set_material(gl, object.material(0), None, shape.mesh(), &self.model.textures)?;
+                    let uvs = buffers[pool::UVS].as_ref()?.bind();
+                    (0..2).for_each(|set| POOLED_UV.point(uvs, UVS[set].location, 16, set * 8));
                 }
                 Some(painted.or(buffers[if is_edges { pool::LINES } else { pool::TRIANGLES }].as_ref())?)
             }
@@ -239,7 +245,7 @@ impl MeshPass<'_> {
             if !(is_solid && stage == Stage::Translucent)
                 && self
                     .program
-                    .set_material(gl, material, number..=number, shape.mesh(), &self.model.textures)
+                    .set_material(gl, material, Some(number..=number), shape.mesh(), &self.model.textures)
                     .is_some()
             {
                 runs.iter().for_each(|run| draw(Some(&run.triangles)));
@@ -257,7 +263,7 @@ impl MeshPass<'_> {
             if is_last || may_cut(first).is_some() || may_cut(end).is_some() {
                 let numbers = first as u32..=if is_last { u32::MAX } else { end as u32 - 1 };
                 let (mesh, textures) = (stored.shape.mesh(), &self.model.textures);
-                if self.program.set_material(self.gl, may_cut(first), numbers, mesh, textures).is_some() {
+                if self.program.set_material(self.gl, may_cut(first), Some(numbers), mesh, textures).is_some() {
                     draw(None);
                 }
                 first = end;

@@ -101,12 +101,13 @@ impl MeshProgram {
         gl.uniform2f(self.slab.as_ref(), depths[0].is_some().into(), depths[1].is_some().into());
     }
 
-    /// For the triangles whose materials have these numbers. None where its images are not on the GPU yet.
+    /// For the triangles whose materials have these numbers. Without those, only its images count, and the objects'
+    /// records say the rest. None where its images are not on the GPU yet.
     pub fn set_material(
         &self,
         gl: &Gl,
         material: Option<&Material>,
-        numbers: RangeInclusive<u32>,
+        numbers: Option<RangeInclusive<u32>>,
         mesh: &Mesh,
         textures: &Textures,
     ) -> Option<()> {
@@ -122,11 +123,8 @@ impl MeshProgram {
             }
         }
         let [color, emissive, alpha_test] = texels_of(material);
-        self.give(
-            gl,
-            &[color, emissive, alpha_test, [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]],
-            &maps,
-        );
+        let range = numbers.map_or([0.0; 4], |numbers| [*numbers.start() as f32, *numbers.end() as f32, 1.0, 0.0]);
+        self.give(gl, &[color, emissive, alpha_test, range], &maps);
         self.has_material.set(true);
         Some(())
     }

@@ -32,6 +32,7 @@ mod peels;
 mod pool;
 mod records;
 mod renderer;
+mod scatter;
 mod screen_pass;
 mod shapes;
 mod stream;

@@ -60,6 +60,12 @@ impl Model {
     pub fn upload<'a>(&mut self, gl: &'a Gl, picture: &Picture) -> Result<UploadBudget<'a>> {
         let mut budget = self.throttle.begin(gl);
         self.layout.fill_pools(picture.scene, picture.edges, &mut budget)?;
+        for (slot, entry) in (0..).zip(&mut self.layout.entries).filter(|(_, entry)| entry.maps_of.is_some()) {
+            if let Some(placed) = picture.scene.drawn_at(slot) {
+                entry.has_images =
+                    self.textures.upload(gl, placed.object.material_list(), entry.has_images, &mut budget)?;
+            }
+        }
         for shape in &self.layout.shapes {
             if let Some(placed) = picture.scene.drawn_at(self.layout.instances[shape.start] as u32) {
                 let shape = self.shapes.update(placed, picture.edges, &mut budget)?;
@@ -125,7 +131,10 @@ impl Model {
             records.write(gl, 0, &all);
         }
         let fill = |list: &mut DrawList, only_translucent| {
-            list.set_to_model(scene, layout, only_translucent).map(|()| list.finish(gl, self.multi_draw.is_some(), 1))
+            // What is translucent is drawn many times over.
+            let peers = if only_translucent { 4 } else { 1 };
+            list.set_to_model(scene, layout, only_translucent)
+                .map(|()| list.finish(gl, self.multi_draw.is_some(), peers))
         };
         if has_changed {
             fill(&mut self.draw_list, false)?;

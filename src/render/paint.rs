@@ -114,7 +114,7 @@ impl Paint {
                 let kept =
                     std::iter::from_fn(|| old.next_if(|old| old.0.key() <= group.key())).find(|old| old.0 == group);
                 let mut buffer = kept.map_or_else(|| PaintBuffer::new(gl, group == Group::Partial), |old| old.1);
-                buffer.update(&members, is_same)?;
+                buffer.update(gl, &members, is_same)?;
                 self.buffers.try_push((group, buffer))?;
             }
             members.clear();
@@ -135,7 +135,10 @@ impl Paint {
                 let run = patch.start as u32..(patch.start + patch.room) as u32;
                 match *group {
                     _ if !entry.is_in_view => {}
-                    Group::Pooled(pool) => self.draw_list.add_run(Source::Pool(pool), Some(index), run)?,
+                    Group::Pooled(pool) => {
+                        let source = Source::Pool(pool, entry.maps_of.filter(|_| entry.has_holes));
+                        self.draw_list.add_run(source, Some(index), run)?;
+                    }
                     Group::Partial => self.draw_list.add_run(Source::Corners, Some(index), run)?,
                     _ => self.draw_list.add_instance(patch.slot, Some(index), patch.held.len(), entry.record)?,
                 }

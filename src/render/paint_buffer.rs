@@ -1,11 +1,14 @@
 //! The patches of one paint that can be drawn together, in one buffer.
 
+use std::ops::Range;
+
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
 use super::patch::{Encoding, Patch};
-use super::writer::Writer;
+use super::scatter;
 use crate::error::Result;
 use crate::memory;
+use crate::order;
 
 /// A patch with more triangles than this has room to grow from the start, since moving it would be a large upload.
 const LARGE: usize = 4096;
@@ -47,7 +50,7 @@ impl PaintBuffer {
     }
 
     /// `wanted` is ascending by object and not empty. `is_same` says that no object's triangles have changed.
-    pub fn update(&mut self, wanted: &[PatchSpec], is_same: bool) -> Result<()> {
+    pub fn update(&mut self, gl: &Gl, wanted: &[PatchSpec], is_same: bool) -> Result<()> {
         let mut old = std::mem::replace(&mut self.patches, memory::with_capacity(wanted.len())?);
         let (mut needed, mut added) = (0usize, 0usize);
         for wanted in wanted {
@@ -69,7 +72,7 @@ impl PaintBuffer {
             self.patches.push(patch);
         }
 
-        let mut writer = Writer::new(&self.buffer);
+        let mut stale = Vec::new();
         let is_anew = added > self.capacity - self.used || needed < self.used / 4;
         if is_anew {
             let spare = if wanted.len() > 1 { needed / 2 } else { 0 };
@@ -78,7 +81,7 @@ impl PaintBuffer {
             self.buffer.allocate(bytes.ok_or_else(memory::out_of_memory)?);
         } else {
             // Those that stay have been emptied.
-            old.iter_mut().try_for_each(|patch| patch.truncate(0, &mut writer))?;
+            old.iter_mut().try_for_each(|patch| patch.truncate(0, &mut stale))?;
         }
         for (patch, wanted) in self.patches.iter_mut().zip(wanted) {
             let is_new = is_anew || patch.start == usize::MAX;
@@ -87,10 +90,21 @@ impl PaintBuffer {
                 (patch.start, self.used) = (self.used, self.used + patch.room);
             }
             if patch.encode_as(wanted.encoding) || is_new || !is_same {
-                patch.update(wanted.triangles, wanted.drawn, &mut writer)?;
+                patch.update(wanted.triangles, &mut stale)?;
             }
         }
-        writer.flush();
-        Ok(())
+        if stale.is_empty() { Ok(()) } else { self.write(gl, wanted, &stale) }
+    }
+
+    fn write(&self, gl: &Gl, wanted: &[PatchSpec], stale: &[Range<u32>]) -> Result<()> {
+        let (patches, size) = (&self.patches, wanted[0].encoding.words());
+        let by_start = memory::collected(order::ranked(patches.len(), &|at| patches[at].start as u64)?)?;
+        scatter::write(gl, &self.buffer, stale, size, &|first, words| {
+            let before = by_start.partition_point(|&at| patches[at].start + patches[at].room <= first);
+            let end = first + words.len() / size;
+            for &at in by_start[before..].iter().take_while(|&&at| patches[at].start < end) {
+                patches[at].encode(wanted[at].drawn, first, words);
+            }
+        })
     }
 }

@@ -20,7 +20,9 @@ pub const VERTICES: usize = 0;
 pub const TRIANGLES: usize = 1;
 pub const LINES: usize = 2;
 pub const NORMALS: usize = 3;
-const STREAMS: [Stream; 4] = [Stream::PooledVertices, Stream::Triangles, Stream::Lines, Stream::PooledNormals];
+pub const UVS: usize = 4;
+const STREAMS: [Stream; 5] =
+    [Stream::PooledVertices, Stream::Triangles, Stream::Lines, Stream::PooledNormals, Stream::PooledUvs];
 
 /// Where an object's copy of its mesh is.
 #[derive(Clone, Copy)]
@@ -31,13 +33,13 @@ pub struct Allocation {
     pub triangles: u32,
     /// As `DrawnMesh::is_split`, when it was given out.
     pub is_split: bool,
-    uploads: [Upload; 4],
+    uploads: [Upload; STREAMS.len()],
 }
 
 impl Allocation {
     /// For an object that moves here from a pool that has been dropped, or from buffers of its own.
     pub fn inherit(&mut self, old: Option<&Self>) {
-        self.uploads = [0, 1, 2, 3].map(|kind| Upload::anew(old.is_none_or(|old| old.uploads[kind].is_whole())));
+        self.uploads = std::array::from_fn(|kind| Upload::anew(old.is_none_or(|old| old.uploads[kind].is_whole())));
     }
 }
 
@@ -46,9 +48,10 @@ pub struct Pool {
     used: [u32; 2],
     /// None while it may still grow to `MOST`.
     capacity: Option<[u32; 2]>,
-    pub buffers: [Option<Buffer>; 4],
+    pub buffers: [Option<Buffer>; STREAMS.len()],
     /// Whether any of its meshes has had them.
     pub has_normals: bool,
+    pub has_uvs: bool,
     /// What the buffer of edges holds.
     edges: Edges,
 }
@@ -100,7 +103,7 @@ impl Pool {
     ) -> Result<()> {
         let has_other_edges = std::mem::replace(&mut self.edges, edges) != edges;
         self.buffers[LINES].take_if(|_| has_other_edges);
-        let is_needed = [true, true, edges != Edges::None, self.has_normals];
+        let is_needed = [true, true, edges != Edges::None, self.has_normals, self.has_uvs];
         for (kind, stream) in STREAMS.into_iter().enumerate() {
             if is_needed[kind] && self.buffers[kind].is_none() {
                 let items = self.capacity.unwrap_or(MOST)[usize::from(stream.has_indices())] as usize;

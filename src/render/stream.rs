@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::attributes::{COLOR, NORMAL, POOLED_VERTEX_WORDS, SHADER_INPUTS, VertexFormat};
+use super::attributes::{COLOR, NORMAL, POOLED_VERTEX_WORDS, SHADER_INPUTS, UVS, VertexFormat};
 use super::drawn::DrawnMesh;
 use super::gl::Gl;
 use crate::error::Result;
@@ -16,6 +16,8 @@ pub enum Stream {
     Attribute(usize),
     PooledVertices,
     PooledNormals,
+    /// Both sets.
+    PooledUvs,
     Triangles,
     /// An item is three lines.
     Lines,
@@ -51,6 +53,7 @@ impl Stream {
             Self::Attribute(_) => attribute.map_or(0, |attribute| VertexFormat::of(attribute).stride / 4),
             Self::PooledVertices => POOLED_VERTEX_WORDS,
             Self::Positions | Self::PooledNormals | Self::Triangles => 3,
+            Self::PooledUvs => 4,
             Self::Lines => 6,
         }
     }
@@ -61,6 +64,7 @@ impl Stream {
         match self {
             Self::Positions => positions,
             Self::Attribute(_) | Self::PooledNormals => attributes,
+            Self::PooledUvs => attributes << 1 | u32::from(drawn.shape.is_textured),
             Self::PooledVertices => positions.wrapping_add(attributes),
             Self::Lines if edges.are_features() => positions,
             Self::Triangles | Self::Lines => drawn.index_version(),
@@ -114,6 +118,11 @@ impl Stream {
                         let [x, y, z, _] = normal[0].to_le_bytes();
                         *normal = [x, y, z].map(|byte| f32::from(byte as i8).to_bits());
                     }
+                }
+            }
+            Self::PooledUvs => {
+                for (set, input) in UVS.into_iter().enumerate() {
+                    write_values(input.attribute_of(drawn.shape), &mut words[set * 2..]);
                 }
             }
             // The lines that are left over have no length, and show nothing.

@@ -6,11 +6,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::WebGlTexture;
 
 use super::Bitmap;
+use super::attributes::UVS;
 use super::gl::{self, Gl, Owned};
 use super::upload_budget::UploadBudget;
 use crate::error::Result;
 use crate::material::{Image, Material, Texture, Wrap};
 use crate::memory::{self, TryGrow};
+use crate::scene::Stored;
 
 /// Of `EXT_texture_filter_anisotropic`.
 const MAX_ANISOTROPY: u32 = 0x84fe;
@@ -58,6 +60,13 @@ pub fn maps_of(material: &Material) -> [Option<(&Texture, &Rc<Image>)>; 3] {
     let mut maps = material.textures().map(|texture| texture.and_then(|it| Some((it, it.image.as_ref()?))));
     maps[ALPHA_MAP].take_if(|(_, image)| image.alpha.is_empty());
     maps
+}
+
+/// Whether two objects of one material each can share a call. All else about a material is in its object's record.
+pub fn have_same_maps(one: Stored, other: Stored) -> bool {
+    let [own, others] = [one, other].map(|it| it.object.material(0).map(Material::textures));
+    own == others
+        && UVS.iter().all(|set| set.attribute_of(one.shape).is_some() == set.attribute_of(other.shape).is_some())
 }
 
 impl Textures {

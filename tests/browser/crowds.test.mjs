@@ -134,6 +134,66 @@ for (const hasMultiDraw of [true, false]) {
   });
 }
 
+for (const [areInstances, hasMultiDraw] of [
+  [false, true],
+  [false, false],
+  [true, true],
+]) {
+  const title = `10,000 ${areInstances ? "instances" : "meshes"}, ${hasMultiDraw ? "with" : "without"} multi-draw`;
+  pageTest(`${title}: one image takes few calls, also painted and as ghosts`, async (page, context) => {
+    await start(page, { hasMultiDraw, style: "width:100px;height:100px" });
+    const { opaque, ghosts, matches } = await page.evaluate(async (areInstances) => {
+      const texture = await createImageBitmap(new ImageData(Uint8ClampedArray.of(0, 0, 255, 255, 255, 255, 0, 255), 2));
+      const meshOf = (square) => ({ ...quad(), uvs: Array(8).fill(square % 2 ? 0.75 : 0.25), texture });
+      const imageOf = ({ object }) => (object % 2 && !areInstances ? "yellow" : "blue");
+      const ids = addSquares(10_000, { areInstances, meshOf });
+      await costOf(() => ids.map((id) => scene.update(id, { color: "white" })));
+      const callsOf = async (...view) => (await costOf(() => zoomTo(...view))).calls;
+      const opaque = [await callsOf(1.01), await callsOf(1, [2, 0]), await callsOf(0.05)];
+      const matches = [compareColorsWithPicks(imageOf)];
+      widget.selection = ids.map((object) => ({ object, triangles: [0] }));
+      opaque.push(await callsOf(1.01));
+      await callsOf(0.03);
+      // Over an image, paint has an outline.
+      matches.push(compareColorsWithPicks((hit) => (hit.triangle === 0 ? "red" : imageOf(hit)), 3));
+      for (const id of ids) scene.update(id, { opacity: 0.5 });
+      return { opaque, ghosts: [await callsOf(1.01), await callsOf(0.2)], matches };
+    }, areInstances);
+    context.diagnostic(`${opaque}; as ghosts ${ghosts}`);
+    for (const match of matches) assertMatches(match, 100);
+    assert.ok(Math.max(...opaque) < 60 && Math.max(...ghosts) < 200);
+  });
+}
+
+pageTest("pooled meshes keep their own images and holes, which may come late", async (page) => {
+  await start(page);
+  const matches = await page.evaluate(async () => {
+    const imageOf = (...bytes) => createImageBitmap(new ImageData(Uint8ClampedArray.from(bytes), 1));
+    const images = { blue: await imageOf(0, 0, 255, 255), cyan: await imageOf(0, 255, 255, 255) };
+    images.clear = await imageOf(0, 0, 0, 0);
+    const ids = addSquares(16, { meshOf: () => ({ ...quad(), uvs: [0, 0, 1, 0, 1, 1, 0, 1] }) });
+    const matches = [];
+    for (const [run, painted] of [[0], [1], [4], [3, "red"]]) {
+      const nameFor = (object) => (run ? ["blue", "green", "clear", "cyan"][Math.floor(object / run) % 4] : "green");
+      await costOf(() => {
+        for (const id of ids) {
+          const texture = images[nameFor(id)] ?? null;
+          scene.update(id, { texture, color: texture ? "white" : "lime" });
+        }
+        widget.selection = painted ? ids.map((object) => ({ object, triangles: [0, 1] })) : [];
+      });
+      matches.push(
+        compareColorsWithPicks(
+          ({ object }) => (nameFor(object) !== "clear" && painted) || nameFor(object),
+          painted ? 6 : 0,
+        ),
+      );
+    }
+    return matches;
+  });
+  for (const match of matches) assertMatches(match);
+});
+
 pageTest("meshes that fill several pools go up once, and keep their own colours", async (page) => {
   await start(page, { style: "width:60px;height:60px" });
   const { cost, match } = await page.evaluate(async () => {

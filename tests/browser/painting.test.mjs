@@ -22,7 +22,7 @@ for (const [name, mode, y, before, after] of [
   ["that adds to a selection", "add", 8, "green", "red"],
   ["that takes from a selection", "remove", 60, "red", "green"],
 ]) {
-  pageTest(`a brush stroke ${name} of 1M uploads only its own triangles`, async (page, context) => {
+  pageTest(`a brush stroke ${name} of 1M uploads little more than its own triangles`, async (page, context) => {
     await start(page, { mode });
     const { colors, bytes, changed } = await page.evaluate(
       async ([mode, y]) => {
@@ -46,8 +46,60 @@ for (const [name, mode, y, before, after] of [
     );
     context.diagnostic(`${changed} triangles: ${bytes} bytes`);
     assert.deepEqual(colors, [before, after, after, "red", "green"]);
-    assert.ok(changed > 1000 && Math.max(...bytes) < changed * 12 * 1.5);
+    // To take few calls, erasing also uploads what lies between its triangles, up to 1 MB.
+    assert.ok(changed > 1000 && Math.max(...bytes) < (mode === "remove" ? 2 ** 20 : changed * 12 * 1.5));
   });
+}
+
+for (const isShuffled of [false, true]) {
+  pageTest(
+    `a move of an erasing brush takes 3 uploads at most, ${isShuffled ? "shuffled" : "in rows"}`,
+    async (page) => {
+      const { uploads, copies, bytes, match } = await page.evaluate(async (isShuffled) => {
+        const { mountCounting, compareColorsWithPicks } = await import("/tests/support/browser-crowds.mjs");
+        const { spyOnGl } = await import("/tests/support/browser-spies.mjs");
+        const costOf = await mountCounting({ tool: "brush", mode: "remove", brushRadius: 12 });
+        // The coarse part is in view, and its triangles lie far apart among the others if they are shuffled.
+        const spread = (at, count) => (at < 30 ? at / 7.5 - 2 : 9 + at / count);
+        const { positions, indices: rows } = sheet(300, 300, (x, y) => [spread(x, 300), spread(y, 300), 0]);
+        const count = rows.length / 3;
+        const indices = isShuffled
+          ? rows.map((_, at) => rows[((Math.floor(at / 3) * 7919) % count) * 3 + (at % 3)])
+          : rows;
+        await costOf(() => {
+          scene.add({ positions, indices, color: "lime" });
+          widget.selection = [{ object: 0, triangles: Uint32Array.from({ length: count }, (_, at) => at) }];
+        });
+        const [written, replaced, copied] = ["bufferSubData", "bufferData", "copyBufferSubData"].map(spyOnGl);
+        const [uploads, bytes] = [[], []];
+        const send = async (type, clientX, button, buttons) => {
+          const pointer = {
+            pointerType: "mouse",
+            pointerId: 1,
+            isPrimary: true,
+            clientX,
+            clientY: 90,
+            button,
+            buttons,
+          };
+          bytes.push((await costOf(() => canvas.dispatchEvent(new PointerEvent(type, pointer)))).bytes);
+          const ofIndices = ([target]) => target === WebGL2RenderingContext.ELEMENT_ARRAY_BUFFER;
+          uploads.push([...written.splice(0), ...replaced.splice(0)].filter(ofIndices).length);
+        };
+        await send("pointerdown", 40, 0, 1);
+        for (const x of [70, 100, 130]) await send("pointermove", x, -1, 1);
+        await send("pointerup", 130, 0, 0);
+        await costOf(() => widget.configure({ tool: "none" }));
+        const left = new Set(widget.selection[0].triangles);
+        const match = compareColorsWithPicks(({ triangle }) => (left.has(triangle) ? "red" : "green"));
+        return { uploads, bytes, copies: copied.length, match };
+      }, isShuffled);
+      assert.ok(Math.max(...uploads) <= 3 && Math.min(...uploads.slice(1, 4)) > 0, `${uploads}`);
+      assert.ok(Math.max(...bytes) < 40_000, `${bytes}`);
+      assert.equal(copies > 0, isShuffled);
+      assert.ok(match.wrong === 0 && match.compared > 500, JSON.stringify(match));
+    },
+  );
 }
 
 pageTest("setting a large highlight again uploads only what differs", async (page) => {

@@ -30,13 +30,13 @@ export async function mountCounting({ hasMultiDraw = true, ...options } = {}) {
 }
 
 /** Fills the front view with squares, in an order that has nothing to do with their places. Returns the ids. */
-export function addSquares(count, { areInstances = false } = {}) {
+export function addSquares(count, { areInstances = false, meshOf = () => quad() } = {}) {
   const [side, ids] = [Math.ceil(Math.sqrt(count)), []];
   for (let square = 0; square < count; square++) {
     const cell = (square * 7919) % count;
     const at = [cell % side, Math.floor(cell / side)].map((step) => ((step + 0.5) / side) * 4 - 2);
     const state = { transform: placement([...at, 0], [1.8 / side, 1.8 / side, 1]), color: COLORS[square % 4] };
-    ids.push(areInstances && square > 0 ? scene.instance(ids[0], state) : scene.add({ ...quad(), ...state }));
+    ids.push(areInstances && square > 0 ? scene.instance(ids[0], state) : scene.add({ ...meshOf(square), ...state }));
   }
   return ids;
 }
@@ -46,8 +46,8 @@ export function zoomTo(share, [x, y] = [0, 0]) {
   widget.camera = { target: [x, y, 0], position: [x, y, 5 * share] };
 }
 
-/** Compares each pixel that lies wholly on one triangle, or on none, with the colour that its pick calls for. */
-export function compareColorsWithPicks(colorOf) {
+/** Compares each pixel that lies wholly on one triangle, or on none, by a margin, with the colour that its pick calls for. */
+export function compareColorsWithPicks(colorOf, margin = 0) {
   const [data, { view }, { width, height }] = [picture(), widget, canvas];
   const counts = { compared: 0, wrong: 0 };
   for (let y = 0; y < height; y += 3) {
@@ -58,7 +58,7 @@ export function compareColorsWithPicks(colorOf) {
         steps
           .flatMap((across) => steps.map((down) => pickAt(across, down)))
           .every((other) => other?.object === hit?.object && other?.triangle === hit?.triangle);
-      if (!isWhole([0, 1])) continue;
+      if (!isWhole([-margin, 1 + margin])) continue;
       const shown = [...data.subarray((y * width + x) * 4).subarray(0, 4)];
       if (hit) counts.compared++;
       const differs = hit ? nameOf(shown) !== colorOf(hit) : shown[3] > 200;
