@@ -23,19 +23,26 @@ function block(): Float64Array {
   return memory;
 }
 
+const isTriple = (value: unknown): value is unknown[] => Array.isArray(value) && value.length === 3;
+const areFinite = (x: unknown, y: unknown, z: unknown) =>
+  Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z);
+
 // Reading a caller's object can run the caller's code, which may use the block. So these two come after all other
 // arguments have been read, and write only once they have read their own.
 
 export function sendRay(ray: unknown): void {
   const { origin, direction } = check.fields(ray, "ray");
-  const from = check.list(origin, "ray.origin", 3);
-  const along = check.list(direction, "ray.direction", 3);
-  const x = check.finiteAt(from, 0, "ray.origin");
-  const y = check.finiteAt(from, 1, "ray.origin");
-  const z = check.finiteAt(from, 2, "ray.origin");
-  const dx = check.finiteAt(along, 0, "ray.direction");
-  const dy = check.finiteAt(along, 1, "ray.direction");
-  const dz = check.finiteAt(along, 2, "ray.direction");
+  // These reads are spelt out. Those in `check` see lists of every kind, and so are slower.
+  const from = isTriple(origin) ? origin : check.list(origin, "ray.origin", 3);
+  const along = isTriple(direction) ? direction : check.list(direction, "ray.direction", 3);
+  const x = from[0] as number;
+  const y = from[1] as number;
+  const z = from[2] as number;
+  const dx = along[0] as number;
+  const dy = along[1] as number;
+  const dz = along[2] as number;
+  if (!areFinite(x, y, z)) check.numbers([x, y, z], "ray.origin", 3);
+  if (!areFinite(dx, dy, dz)) check.numbers([dx, dy, dz], "ray.direction", 3);
   if (dx === 0 && dy === 0 && dz === 0) throw invalid("the ray's direction is zero");
   const numbers = block();
   numbers[layout.BLOCK_RAY + layout.RAY_ORIGIN] = x;

@@ -11,11 +11,15 @@ use super::records::{FilterRecord, SetRecord, planes, vector};
 use super::scene::{SLICE, SceneCore};
 use super::transfer::array;
 use super::typed::{Numbers, enumeration, record};
+use crate::bvh::RayWalks;
 use crate::error::Result;
 use crate::geom::{self, Ray, Rect, Region, Span};
 use crate::memory;
-use crate::query::{self, Filter, Hit, Measures, PickRadii, SelectOptions};
+use crate::query::{self, Filter, Hit, ManyRays, Measures, PickRadii, SelectOptions};
 use crate::scene::Scene;
+
+/// Fewer are quicker one by one.
+const MANY_RAYS: usize = 128;
 
 enumeration! { Whole for query::Whole { Face = "face", Body = "body", Object = "object", Part = "part", } }
 enumeration! { RegionKind for geom::RegionKind { Box = "box", Lasso = "lasso", Brush = "brush", } }
@@ -75,20 +79,20 @@ impl SceneCore {
     }
 
     pub fn raycast(&self, near: f64, far: f64) -> bool {
-        let (scene, Some(ray)) = (self.ready_for(1), block::ray()) else { return false };
-        reply_hit(query::raycast(&scene, &ray, Span { near, far }, &self.filter).as_ref())
+        let (scene, Some(ray)) = (self.ready_for(1), &block::ray()) else { return false };
+        reply_hit(query::raycast(&scene, ray, Span { near, far }, &self.filter).as_ref())
     }
 
     pub fn raycast_within(&self, near: f64, far: f64, threshold: f64) -> bool {
-        let (scene, Some(ray)) = (self.ready_for(1), block::ray()) else { return false };
-        reply_hit(query::raycast_within(&scene, &ray, Span { near, far }, threshold, &self.filter).as_ref())
+        let (scene, Some(ray)) = (self.ready_for(1), &block::ray()) else { return false };
+        reply_hit(query::raycast_within(&scene, ray, Span { near, far }, threshold, &self.filter).as_ref())
     }
 
     pub fn raycast_all(&mut self, near: f64, far: f64, threshold: f64) -> Result<usize> {
         self.list_hits(|scene, filter, hits| {
-            let (Some(ray), span) = (block::ray(), Span { near, far }) else { return Ok(()) };
-            query::raycast_all_into(scene, &ray, span, filter, hits)?;
-            if threshold > 0.0 { query::add_thin_hits(scene, &ray, span, threshold, filter, hits) } else { Ok(()) }
+            let (Some(ray), span) = (&block::ray(), Span { near, far }) else { return Ok(()) };
+            query::raycast_all_into(scene, ray, span, filter, hits)?;
+            if threshold > 0.0 { query::add_thin_hits(scene, ray, span, threshold, filter, hits) } else { Ok(()) }
         })
     }
 
@@ -120,19 +124,31 @@ impl SceneCore {
         let mut slice = memory::zeroed::<[DVec3; 2]>(most)?;
         let (mut numbers, mut lengths) = (memory::zeroed::<i32>(2 * most)?, memory::zeroed(most)?);
         let (ids, triangles) = numbers.split_at_mut(most);
+        let mut walks = memory::zeroed::<RayWalks>(usize::from(most >= MANY_RAYS && threshold == 0.0))?;
         for start in (0..count).step_by(SLICE) {
             let end = (start + SLICE as u32).min(count);
             let slice = &mut slice[..(end - start) as usize];
             let scene = self.ready_for(slice.len());
             rays.subarray(start * 6, end * 6).copy_to(bytemuck::cast_slice_mut(slice));
-            for (at, &[origin, direction]) in slice.iter().enumerate() {
-                let hit = Ray::new(origin, direction).and_then(|ray| match threshold > 0.0 {
-                    true => query::raycast_within(&scene, &ray, span, threshold, filter)
-                        .map(|hit| (hit.object, hit.triangle, hit.distance)),
-                    false => query::nearest(&scene, &ray, span, filter),
-                });
-                let (object, triangle, distance) = hit.unwrap_or((u32::MAX, u32::MAX, f64::INFINITY));
+            ids.fill(-1);
+            triangles.fill(-1);
+            lengths.fill(f64::INFINITY);
+            let mut report = |at: usize, (object, triangle, distance)| {
                 (ids[at], triangles[at], lengths[at]) = (object as i32, triangle as i32, distance);
+            };
+            if let Some(walks) = walks.first_mut()
+                && let Some(many) = ManyRays::new(&scene, filter)
+            {
+                many.cast(slice, span, walks, &mut report);
+            } else {
+                for (at, &[origin, direction]) in slice.iter().enumerate() {
+                    let hit = Ray::new(origin, direction).and_then(|ray| match threshold > 0.0 {
+                        true => query::raycast_within(&scene, &ray, span, threshold, filter)
+                            .map(|hit| (hit.object, hit.triangle, hit.distance)),
+                        false => query::nearest(&scene, &ray, span, filter),
+                    });
+                    hit.into_iter().for_each(|hit| report(at, hit));
+                }
             }
             hit_objects.subarray(start, end).copy_from(&ids[..slice.len()]);
             hit_triangles.subarray(start, end).copy_from(&triangles[..slice.len()]);

@@ -9,6 +9,7 @@ mod node;
 mod point_walk;
 mod radix;
 mod ray_walk;
+mod ray_walks;
 mod refit;
 mod sah;
 mod split;
@@ -21,6 +22,7 @@ pub use node::{Child, Leaf, MAX_DEPTH, Node};
 pub use point_walk::{PointWalk, Refine};
 pub use radix::MortonKey;
 pub use ray_walk::{RayWalk, Stack};
+pub use ray_walks::{Lanes, RAY_LANES, RayWalks};
 pub use sah::SahBuilder;
 pub use walk::Flow;
 

@@ -76,7 +76,8 @@ impl Leaf {
 }
 
 /// One side of a node's boxes, as the byte offset of its plane, which spares the walk a shift and a bounds check.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
+#[repr(u8)]
 pub enum Face {
     MinX = 0,
     MinY = 16,

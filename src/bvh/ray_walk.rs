@@ -2,7 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use glam::{DVec3, Vec4};
+use bytemuck::Zeroable;
+use glam::{BVec4A, DVec3, Vec4};
 
 use super::Tree;
 use super::node::{Child, Face, Leaf, MAX_DEPTH, Node};
@@ -12,6 +13,7 @@ use crate::geom::{Axis, ShearedRay};
 const STEEPEST: Vec4 = Vec4::splat((1 << 26) as f32);
 
 /// One axis of a ray, as the slab test wants it.
+#[derive(Zeroable)]
 struct Slab {
     entry_face: Face,
     exit_face: Face,
@@ -35,12 +37,43 @@ impl Slab {
         }
     }
 
+    #[inline(always)]
     fn entry(&self, node: &Node) -> Vec4 {
         (node.plane(self.entry_face) - self.entry_origin) * self.rate
     }
 
+    #[inline(always)]
     fn exit(&self, node: &Node) -> Vec4 {
         (node.plane(self.exit_face) - self.exit_origin) * self.rate
+    }
+}
+
+/// A ray from the parameter `near` on, as the slab test wants it.
+#[derive(Zeroable)]
+pub(super) struct Slabs {
+    axes: [Slab; 3],
+    near: Vec4,
+}
+
+impl Slabs {
+    #[inline(always)]
+    pub fn new(ray: &ShearedRay, margin: DVec3, near: f32) -> Self {
+        let slack = margin + ray.slack();
+        let axes = [
+            Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.direction.z, slack.x),
+            Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.direction.z, slack.y),
+            Slab::new(ray.axes[2], ray.direction.z, 0.0, ray.direction.z, slack.z),
+        ];
+        Self { axes, near: Vec4::splat(near) }
+    }
+
+    /// Where the ray enters each of a node's boxes, and which it meets before `far`.
+    #[inline(always)]
+    pub fn meet(&self, node: &Node, far: Vec4) -> (Vec4, BVec4A) {
+        let [x, y, z] = &self.axes;
+        let enters = x.entry(node).max(y.entry(node)).max(z.entry(node).max(self.near));
+        let leaves = x.exit(node).min(y.exit(node)).min(z.exit(node).min(far));
+        (enters, enters.cmple(leaves))
     }
 }
 
@@ -65,8 +98,7 @@ impl Default for Stack {
 
 /// A ray on its way through a tree. Its parameter is `ShearedRay::parameter_at`'s.
 pub struct RayWalk<'a> {
-    slabs: [Slab; 3],
-    near: Vec4,
+    slabs: Slabs,
     nodes: &'a [Node],
     stack: &'a mut Stack,
     /// The stack's slots below this have been written.
@@ -82,19 +114,8 @@ impl<'a> RayWalk<'a> {
     /// It meets the boxes that it would if they were larger by `margin`, which goes along the ray's `axes`.
     #[inline(always)]
     pub fn widened(tree: &'a Tree, ray: &ShearedRay, margin: DVec3, near: f32, stack: &'a mut Stack) -> Self {
-        let slack = margin + ray.slack();
         stack.0[0].write(Pending { child: Child::ROOT, entry: f32::NEG_INFINITY });
-        Self {
-            slabs: [
-                Slab::new(ray.axes[0], ray.direction.x, ray.anchor.x, ray.direction.z, slack.x),
-                Slab::new(ray.axes[1], ray.direction.y, ray.anchor.y, ray.direction.z, slack.y),
-                Slab::new(ray.axes[2], ray.direction.z, 0.0, ray.direction.z, slack.z),
-            ],
-            near: Vec4::splat(near),
-            nodes: tree.nodes.as_slice(),
-            stack,
-            waiting: 1,
-        }
+        Self { slabs: Slabs::new(ray, margin, near), nodes: tree.nodes.as_slice(), stack, waiting: 1 }
     }
 
     /// The next leaf that the ray may meet before the parameter `far`.
@@ -103,7 +124,6 @@ impl<'a> RayWalk<'a> {
     #[inline(never)]
     pub fn next_leaf(&mut self, far: f32) -> Option<Leaf> {
         let (mut waiting, slots) = (self.waiting, &mut self.stack.0);
-        let [x, y, z] = &self.slabs;
         while waiting > 0 {
             waiting -= 1;
             // SAFETY: `new` wrote the first slot, and each later rise of `waiting` follows a write of its slot.
@@ -113,9 +133,8 @@ impl<'a> RayWalk<'a> {
             }
             // Neither a leaf nor an unused slot is a node's index.
             while let Some(node) = self.nodes.get(current.index()) {
-                let enters = x.entry(node).max(y.entry(node)).max(z.entry(node).max(self.near));
-                let leaves = x.exit(node).min(y.exit(node)).min(z.exit(node).min(Vec4::splat(far)));
-                let met = enters.cmple(leaves).bitmask();
+                let (enters, met) = self.slabs.meet(node, Vec4::splat(far));
+                let met = met.bitmask();
                 let [a, b, c, d] = node.children;
                 // Unlike a computed index, a jump lets the processor guess, and begin on the next node.
                 current = match met {

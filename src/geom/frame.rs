@@ -50,6 +50,7 @@ impl Frame {
         if self.only_moves { DVec3::ONE } else { (x_axis * x_axis + y_axis * y_axis + z_axis * z_axis).map(f64::sqrt) }
     }
 
+    #[inline]
     pub fn point_to_world(&self, point: DVec3) -> DVec3 {
         (if self.only_moves { point } else { self.to_world.matrix3 * point }) + self.to_world.translation
     }

@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
+use super::sheared::larger_size;
 use super::{Axis, ShearedRay, exp2};
 
 /// Four f32 roundings. A sheared coordinate is off by at most one rounding of the anchor, three of the main
@@ -23,7 +24,7 @@ impl Prefilter {
             axes: ray.axes,
             shear: [splat(ray.shear.x), splat(ray.shear.y)],
             anchor: [splat(ray.anchor.x), splat(ray.anchor.y)],
-            ray_error: splat(ray.anchor.abs().max_element() * f64::from(ROUNDINGS) + ray.slack()),
+            ray_error: splat(larger_size(ray.anchor.x, ray.anchor.y) * f64::from(ROUNDINGS) + ray.slack()),
         }
     }
 

@@ -47,7 +47,7 @@ impl ShearedRay {
         let y_wins = usize::from(size.y > size.x);
         let z_wins = usize::from(size.z > size.x) & usize::from(size.z > size.y);
         let axes = AXES[z_wins][y_wins];
-        let magnitude = origin.abs().max_element();
+        let magnitude = larger_size(larger_size(origin.x, origin.y), origin.z);
         let (origin, direction) = (permute(origin, axes), permute(direction, axes));
         let shear = direction.truncate() / direction.z;
         Self { axes, origin, direction, shear, anchor: origin.truncate() - shear * origin.z, magnitude }
@@ -73,6 +73,12 @@ impl ShearedRay {
     pub fn slack(&self) -> f64 {
         self.magnitude * exp2(-45)
     }
+}
+
+/// The larger absolute value. By their bits, since V8 makes a jump of a choice between two floats.
+#[inline(always)]
+pub(super) fn larger_size(a: f64, b: f64) -> f64 {
+    f64::from_bits((a.to_bits() << 1).max(b.to_bits() << 1) >> 1)
 }
 
 #[inline]

@@ -33,12 +33,14 @@ pub fn cross_triangle(ray: &ShearedRay, corners: &[DVec3; 3]) -> Option<Crossing
     let [a, b, c] = sheared;
     let edges = DVec3::new(edge_side(b, c), edge_side(c, a), edge_side(a, b));
 
-    let spread = a.abs().max(b.abs()).max(c.abs());
-    let width = if spread.x > spread.y { spread.x } else { spread.y };
-    let error_bound = 4.0 * shear_error(ray, spread.z + width) * width;
-    let inside = edges.abs().min_element() > error_bound;
-    let (weights, depth) =
-        if inside { through_interior(&sheared, edges)? } else { near_border(ray, corners, &sheared, edges)? };
+    // V8 makes a jump of each choice between two floats. So most crossings are settled by sums, which bound the maxima.
+    let (spread, side) = (a.abs() + b.abs() + c.abs(), 1.0f64.copysign(edges.x));
+    let clearance = edge_error(ray, spread.x + spread.y, spread.z);
+    let (weights, depth) = if edges.x.abs() > clearance && edges.y * side > clearance && edges.z * side > clearance {
+        interpolate(&sheared, edges)
+    } else {
+        in_doubt(ray, corners, &sheared, edges)?
+    };
 
     let distance = depth / ray.direction.z;
     let front_facing = (edges.element_sum() > 0.0) == (ray.direction.z < 0.0);
@@ -55,20 +57,34 @@ fn shear_error(ray: &ShearedRay, offset: f64) -> f64 {
     (ray.magnitude + offset) * exp2(-50)
 }
 
-#[inline]
-fn through_interior([a, b, c]: &[DVec3; 3], edges: DVec3) -> Option<(DVec3, f64)> {
-    let sum = edges.element_sum();
-    let signs_agree = edges.min_element() >= 0.0 || edges.max_element() <= 0.0;
-    if !signs_agree || sum == 0.0 {
-        return None;
-    }
-    let weights = edges / sum;
+/// Bounds the error of `edge_side` for corners within this width of the ray and this depth of its origin.
+#[inline(always)]
+fn edge_error(ray: &ShearedRay, width: f64, depth: f64) -> f64 {
+    4.0 * shear_error(ray, depth + width) * width
+}
+
+/// The weights and the depth of a crossing of the interior.
+#[inline(always)]
+fn interpolate([a, b, c]: &[DVec3; 3], edges: DVec3) -> (DVec3, f64) {
+    let weights = edges / edges.element_sum();
     // Written as offsets so that a face square to the main axis gives its depth exactly.
-    Some((weights, a.z + weights.y * (b.z - a.z) + weights.z * (c.z - a.z)))
+    (weights, a.z + weights.y * (b.z - a.z) + weights.z * (c.z - a.z))
 }
 
 #[cold]
 #[inline(never)]
+fn in_doubt(ray: &ShearedRay, corners: &[DVec3; 3], sheared: &[DVec3; 3], edges: DVec3) -> Option<(DVec3, f64)> {
+    let spread = sheared[0].abs().max(sheared[1].abs()).max(sheared[2].abs());
+    let width = if spread.x > spread.y { spread.x } else { spread.y };
+    let is_clear = edges.abs().min_element() > edge_error(ray, width, spread.z);
+    if is_clear { through_interior(sheared, edges) } else { near_border(ray, corners, sheared, edges) }
+}
+
+fn through_interior(sheared: &[DVec3; 3], edges: DVec3) -> Option<(DVec3, f64)> {
+    let signs_agree = edges.min_element() >= 0.0 || edges.max_element() <= 0.0;
+    (signs_agree && edges.element_sum() != 0.0).then(|| interpolate(sheared, edges))
+}
+
 fn near_border(ray: &ShearedRay, corners: &[DVec3; 3], sheared: &[DVec3; 3], edges: DVec3) -> Option<(DVec3, f64)> {
     let [a, b, c] = *sheared;
     let error_at = |point: DVec3| shear_error(ray, point.abs().max_element());

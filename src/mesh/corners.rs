@@ -16,7 +16,7 @@ impl PackedTriangle {
     }
 
     #[inline]
-    fn vertices(self) -> [u32; 3] {
+    pub fn vertices(self) -> [u32; 3] {
         let mask = Self::VERTICES as u32 - 1;
         [self.0 as u32 & mask, (self.0 >> 21) as u32 & mask, (self.0 >> 42) as u32]
     }
@@ -89,11 +89,11 @@ impl<'a> Corners<'a> {
     }
 
     /// # Safety
-    /// The triangle was packed from this mesh.
-    #[inline]
-    pub unsafe fn packed_doubles(self, triangle: PackedTriangle) -> [DVec3; 3] {
+    /// Each is a vertex of this mesh.
+    #[inline(always)]
+    pub unsafe fn doubles_at(self, vertices: [u32; 3]) -> [DVec3; 3] {
         // SAFETY: by the caller's word.
-        let [a, b, c] = unsafe { self.packed_lanes(triangle) };
+        let [a, b, c] = unsafe { self.lanes_at(vertices) };
         [widen(a), widen(b), widen(c)]
     }
 

@@ -35,6 +35,7 @@ pub use ray::body::{Body, for_each_cap};
 pub use ray::cast::{nearest, raycast, raycast_all_into};
 pub use ray::closest::closest;
 pub use ray::hit::{Hit, Snap, SnapKind, SurfacePoint};
+pub use ray::many::ManyRays;
 pub use ray::threshold::{add_thin_hits, raycast_within};
 pub use scans::part::PartSearch;
 pub use scans::path::{Anchor, Path, PathSearch};

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::cap;
-use super::crossings::{self, Found, Goal};
+use super::crossings::{self, Found, Goal, Nearest};
 use super::hit::Hit;
 use crate::error::Result;
 use crate::geom::{Ray, Span, exp2};
@@ -32,10 +32,9 @@ pub fn nearest(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<
     if filter.cap {
         return raycast(scene, ray, span, filter).map(|hit| (hit.object, hit.triangle, hit.distance));
     }
-    let mut best = None;
+    let mut best = Nearest::default();
     crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
-    let found = best.as_ref()?;
-    Some((found.placed.object.id, found.triangle, found.crossing.distance + 0.0))
+    best.found.as_ref().map(Found::summary)
 }
 
 pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<Hit> {
@@ -44,9 +43,10 @@ pub fn raycast(scene: &Scene, ray: &Ray, span: Span, filter: &Filter) -> Option<
     {
         return hit;
     }
-    let mut best = None;
+    let mut best = Nearest::default();
     crossings::search(scene, ray, span, filter, Goal::Nearest(&mut best));
-    best.as_ref().map(Hit::from)
+    // SAFETY: the search keeps the vertices of what it has found.
+    best.found.as_ref().map(|found| unsafe { Hit::with_vertices(found, &best.vertices) })
 }
 
 /// Every crossing, nearest first. One through a shared edge or vertex is reported once, as the lowest triangle.

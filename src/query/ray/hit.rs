@@ -72,9 +72,19 @@ pub struct Snap {
 }
 
 impl From<&Found<'_>> for Hit {
-    fn from(&Found { placed, triangle, crossing }: &Found) -> Self {
+    fn from(found: &Found) -> Self {
+        // SAFETY: they are the mesh's own.
+        unsafe { Self::with_vertices(found, &found.placed.shape.mesh().vertices_of(found.triangle)) }
+    }
+}
+
+impl Hit {
+    /// # Safety
+    /// The vertices are those of the triangle that was found.
+    pub(super) unsafe fn with_vertices(&Found { placed, triangle, crossing }: &Found, &vertices: &[u32; 3]) -> Self {
         let (mesh, weights) = (placed.shape.mesh(), crossing.weights);
-        let corners = mesh.corners(triangle);
+        // SAFETY: by the caller's word.
+        let corners = unsafe { mesh.fetcher().doubles_at(vertices) };
         let [a, b, c] = corners;
         // From the first corner, so that a coordinate which all three share comes out exactly.
         let point = a + (b - a) * weights.y + (c - a) * weights.z;
@@ -83,7 +93,7 @@ impl From<&Found<'_>> for Hit {
             object: placed.object.id,
             triangle,
             polygon: mesh.polygon_of(triangle),
-            vertices: mesh.vertices_of(triangle),
+            vertices,
             barycentric: weights + 0.0,
             distance: crossing.distance + 0.0,
             point: placed.frame.point_to_world(point) + 0.0,

@@ -6,4 +6,5 @@ pub(super) mod cast;
 pub(super) mod closest;
 pub(super) mod crossings;
 pub(super) mod hit;
+pub(super) mod many;
 pub(super) mod threshold;

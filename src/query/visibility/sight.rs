@@ -21,8 +21,7 @@ const NEIGHBOUR_RADII: f64 = 4.0;
 
 /// Points and lines take no part.
 pub fn surface_under(scene: &Scene, view: &View, point: DVec2, filter: &Filter) -> Option<Hit> {
-    let (ray, span) = view.ray_at(point)?;
-    raycast(scene, &ray, span, filter)
+    view.ray_at(point).as_ref().and_then(|(ray, span)| raycast(scene, ray, *span, filter))
 }
 
 #[inline]
