@@ -40,7 +40,7 @@ export function usualUpdate(object: Object3D): unknown {
   return prototype?.updateMatrixWorld ? usualUpdate(prototype) : object.updateMatrixWorld;
 }
 
-function updateBranch(object: Object3D, need: Need): Need {
+export function updateBranch(object: Object3D, need: Need): Need {
   if (need !== Need.none) object.updateMatrixWorld(need === Need.update);
   return Need.none;
 }

@@ -14,7 +14,7 @@ import { anyId, type Shape, Shapes } from "./shapes.js";
 import { Sizes } from "./sizes.js";
 import { type State, type Stated, States } from "./states.js";
 import { isAffine, Transforms } from "./transforms.js";
-import { Tree, type TreeNode, type Visitor } from "./tree.js";
+import { LONGEST_RUN, Tree, type TreeNode, type Visitor } from "./tree.js";
 
 /** A mesh, or an instance of one, as the scene has it. Its id is negative where it could not be added. */
 export interface Mirrored extends Stated {
@@ -33,6 +33,9 @@ type Held = Mirrored | (Mirrored | undefined)[];
 const ALL_LAYERS = -1;
 
 const listOf = (held: Held | undefined) => (Array.isArray(held) ? held : [held]);
+
+const fitsVersion = ({ held, object }: TreeNode<Held>, materials: boolean): boolean =>
+  !Array.isArray(held) && held?.version !== undefined && held.version.fits(object as Mesh, materials);
 
 /** What a sync has found to do. */
 class Plan {
@@ -60,6 +63,7 @@ export class Mirror implements Visitor<Held> {
   readonly #reported = new WeakSet<Mesh>();
   /** That of the mesh in hand. A sync of many meshes allocates none. */
   readonly #state: State = { name: "", isShown: true, layers: ALL_LAYERS, ignoresRays: false, look: undefined };
+  readonly #fits = Array.from({ length: LONGEST_RUN }, () => false);
   #plan = new Plan();
   #skipsBadMeshes = false;
 
@@ -111,9 +115,23 @@ export class Mirror implements Visitor<Held> {
   }
 
   found(node: TreeNode<Held>, isShown: boolean): void {
+    this.#follow(node, isShown, fitsVersion(node, this.#materials));
+  }
+
+  /** A sync waits mostly on memory. In passes that each read little of a mesh, it waits for many meshes at once. */
+  foundLeaves(nodes: readonly TreeNode<Held>[], start: number, end: number, isParentShown: boolean): void {
+    const fits = this.#fits;
+    const materials = this.#materials;
+    for (let at = start; at < end; at++) fits[at - start] = fitsVersion(nodes[at] as TreeNode<Held>, materials);
+    for (let at = start; at < end; at++) {
+      const node = nodes[at] as TreeNode<Held>;
+      this.#follow(node, isParentShown && Boolean(node.object.visible), fits[at - start] as boolean);
+    }
+  }
+
+  #follow(node: TreeNode<Held>, isShown: boolean, fits: boolean): void {
     const mesh = node.object as Mesh;
     const { held } = node;
-    const fits = !Array.isArray(held) && held?.version?.fits(mesh, this.#materials);
     if (fits || canLink(mesh, this.#allPrimitives)) {
       const state = this.#read(mesh, isShown);
       if (!fits || state.look?.needsAttributes) this.#tryToExamine(node, mesh, state);

@@ -1,10 +1,13 @@
 // The three.js tree as it was last seen. It tells what has left, and spares a walk any look-up where nothing has moved.
 
 import type { Object3D } from "three";
-import { type Need, updateAncestors, updateStep, usualUpdate } from "./matrices.js";
+import { type Need, updateAncestors, updateBranch, updateStep, usualUpdate } from "./matrices.js";
 
 /** Most nodes have none, and share this. */
 const NO_CHILDREN: never[] = [];
+
+/** So many meshes stay in the cache from one pass over them to the next. */
+export const LONGEST_RUN = 64;
 
 export class TreeNode<Held> {
   readonly object: Object3D;
@@ -22,6 +25,8 @@ export class TreeNode<Held> {
 export interface Visitor<Held> {
   /** `isShown` says that the object and all its ancestors are visible. */
   found(node: TreeNode<Held>, isShown: boolean): void;
+  /** In the place of `found`, for a run of siblings that have no children. */
+  foundLeaves(nodes: readonly TreeNode<Held>[], start: number, end: number, isParentShown: boolean): void;
   lost(node: TreeNode<Held>): void;
 }
 
@@ -82,15 +87,35 @@ export class Tree<Held> {
     const isShown = isParentShown && Boolean(visible);
     this.#visitor.found(node, isShown);
     let isSame = children.length === node.children.length;
-    for (let at = 0; isSame && at < children.length; at++) {
+    for (let at = 0; isSame && at < children.length; ) {
+      const end = this.#updateLeaves(node.children, children, at, below);
       // An earlier child may have taken this one over.
       const child = node.children[at];
-      if (child && child.object === children[at]) this.#visit(child, isShown, below);
+      if (end > at) this.#visitor.foundLeaves(node.children, at, end, isShown);
+      else if (child && child.object === children[at]) this.#visit(child, isShown, below);
       else isSame = false;
+      at = Math.max(end, at + 1);
     }
     if (isSame) return;
     this.#setChildren(node, children);
     for (const child of node.children) this.#visit(child, isShown, below);
+  }
+
+  /** Updates a run of children that are where they were, have none of their own, and update as usual. Returns its end. */
+  #updateLeaves(nodes: readonly TreeNode<Held>[], objects: readonly Object3D[], start: number, need: Need): number {
+    const { round } = this;
+    const usual = this.#usualUpdate;
+    const limit = Math.min(start + LONGEST_RUN, nodes.length);
+    let end = start;
+    for (; end < limit; end++) {
+      const node = nodes[end] as TreeNode<Held>;
+      const { object } = node;
+      if (object !== objects[end] || node.round === round || object.updateMatrixWorld !== usual) break;
+      if (object.children.length > 0 || node.children.length > 0) break;
+      node.round = round;
+    }
+    for (let at = start; at < end; at++) updateBranch(objects[at] as Object3D, need);
+    return end;
   }
 
   #setChildren(node: TreeNode<Held>, objects: readonly Object3D[]): void {
