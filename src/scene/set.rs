@@ -7,12 +7,20 @@ use crate::memory::{self, TryGrow};
 use crate::mesh::Mesh;
 use crate::order;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct SetEntry {
     pub object: u32,
     pub triangles: Vec<u32>,
     /// Their ids.
     pub edges: Vec<u32>,
+}
+
+/// Slices compare byte by byte in wasm, which takes several times as long.
+impl PartialEq for SetEntry {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |a: &[u32], b: &[u32]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b);
+        self.object == other.object && same(&self.triangles, &other.triangles) && same(&self.edges, &other.edges)
+    }
 }
 
 /// Ascending by object and then by triangle or edge, with no repeat and no empty entry.

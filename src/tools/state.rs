@@ -39,6 +39,8 @@ pub struct State {
     pub(super) pending: Vec<Pending>,
     /// For how many frames a gesture has been waiting.
     pub(super) busy_frames: u32,
+    /// Whether `work` has gone on with one since the last frame.
+    has_worked: bool,
     preparer: Preparer,
     pub(super) marker: Option<Anchor>,
     pub(super) part: Option<Part>,
@@ -77,6 +79,7 @@ impl State {
             stroke: None,
             pending: Vec::new(),
             busy_frames: 0,
+            has_worked: false,
             preparer: Preparer::default(),
             marker: None,
             part: None,
@@ -308,7 +311,13 @@ impl State {
             self.events.push(Event::Camera);
         }
         let budget = &mut Budget::frame(self.clock);
-        self.step_searches(scene, budget)?;
+        // The last step of a large answer is long, and so is the frame that paints it. They are better apart.
+        if !std::mem::take(&mut self.has_worked) {
+            self.step_gestures(scene, budget)?;
+            self.step_part(scene, budget)?;
+            self.step_ruler(scene, budget)?;
+        }
+        self.paint_stroke(scene, budget)?;
         self.busy_frames = if self.is_busy() { self.busy_frames.wrapping_add(1) } else { 0 };
         self.scheduler.step(scene, &self.options, budget)?;
         let hover = self.pick_hover(scene, budget)?;
@@ -317,14 +326,9 @@ impl State {
         if identity(std::mem::replace(&mut self.hover, hover)) != identity(hover) {
             self.events.push(Event::Hover(hover));
         }
-        self.tint.follow(scene, &self.options, hover.as_ref(), budget)
-    }
-
-    fn step_searches(&mut self, scene: &Scene, budget: &mut Budget) -> Result<()> {
-        self.step_gestures(scene, budget)?;
-        self.step_part(scene, budget)?;
-        self.step_ruler(scene, budget)?;
-        self.paint_stroke(scene, budget)
+        // A gesture that waits is about to paint what a tint would.
+        let tinted = hover.as_ref().filter(|_| self.pending.is_empty());
+        self.tint.follow(scene, &self.options, tinted, budget)
     }
 
     /// Whether `work` has anything to do.
@@ -335,11 +339,15 @@ impl State {
     /// A step between frames: of the gestures that are waiting, or else of what later ones will need.
     pub fn work(&mut self, scene: &mut Scene) -> Result<()> {
         let budget = &mut Budget::step(self.clock);
-        if self.is_busy() {
-            return self.step_searches(scene, budget);
+        if !self.is_busy() {
+            self.preparer.step(scene, &self.options, budget);
+            return Ok(());
         }
-        self.preparer.step(scene, &self.options, budget);
-        Ok(())
+        self.has_worked = true;
+        self.step_gestures(scene, budget)?;
+        self.step_part(scene, budget)?;
+        self.step_ruler(scene, budget)?;
+        self.paint_stroke(scene, budget)
     }
 
     /// Whether `settle` has left work for another frame.

@@ -33,6 +33,11 @@ export async function findHoles(scene: Scene, model: Model, signal: AbortSignal)
     if (known === undefined) sizes.push(size);
     return formatFigure(known ?? size, model);
   };
+  try {
+    await scene.prepare({ objects: model.objects, signal });
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
   let turnStart = -Infinity;
   for (const object of model.objects) {
     if (performance.now() - turnStart > TURN) {

@@ -38,7 +38,7 @@ export class HolesPanel {
   reset(): void {
     this.#search?.abort();
     this.#search = undefined;
-    this.#show([], "This is a scan or a large model, so the search may hold up the page for a while.");
+    this.#show([], "This is a scan or a large model, so the search may take a while.");
     this.#findIfQuick();
   }
 

@@ -61,7 +61,8 @@ pub fn bodies_of(scene: &Scene, object: u32, triangles: &[u32], set: &mut SetBui
     let (topology, count) = (shape.topology()?, shape.mesh().triangle_count());
     let mut is_taken = memory::zeroed::<bool>(count)?;
     triangles.iter().for_each(|&triangle| is_taken[topology.body(triangle) as usize] = true);
-    (0..count as u32)
-        .filter(|&triangle| is_taken[topology.body(triangle) as usize] && !shape.mesh().is_hidden(triangle))
-        .try_for_each(|triangle| set.push(object, triangle))
+    let mut members = memory::with_capacity(count)?;
+    members
+        .extend((0..count as u32).filter(|&own| is_taken[topology.body(own) as usize] && !shape.mesh().is_hidden(own)));
+    set.extend(object, &members)
 }
