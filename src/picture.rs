@@ -3,8 +3,11 @@
 use glam::DVec2;
 
 use crate::geom::{Plane, Rect};
-use crate::scene::{Scene, TriangleSet};
+use crate::scene::{Scene, Shape, TriangleSet};
 use crate::view::{Camera, View};
+
+/// The creases of so many triangles take about a frame.
+const MOST_WAITED_FOR: usize = 1 << 16;
 
 /// sRGB and straight alpha, from 0 to 1.
 pub type Color = [f32; 4];
@@ -47,6 +50,12 @@ impl Edges {
     pub fn are_features(self) -> bool {
         matches!(self, Self::Creases | Self::Faces)
     }
+}
+
+/// Whether a frame waits for a shape's lines and caps. It does where the vertices move, or they would never show.
+/// A large shape would hold up the page, and does without them until it rests.
+pub fn waits_for(shape: &Shape) -> bool {
+    shape.revision() > 0 && shape.mesh().triangle_count() <= MOST_WAITED_FOR
 }
 
 pub struct Picture<'a> {

@@ -104,6 +104,14 @@ impl<'a> DrawnMesh<'a> {
     #[inline(never)]
     pub fn write_values(self, attribute: &Attribute, first: usize, into: &mut [u8], stride: usize) {
         let (values, size) = (attribute.bytes(), attribute.element_bytes());
+        let is_by_triangle = attribute.domain == Domain::Triangle && !self.mesh.primitive().is_thin();
+        if is_by_triangle && (size, stride, first % 3, into.len() % 12) == (3, 4, 0, 0) {
+            // Colours of triangles, which a heat map replaces all at once.
+            for (corners, &[red, green, blue]) in into.as_chunks_mut().0.iter_mut().zip(values[first..].as_chunks().0) {
+                *corners = bytemuck::must_cast::<_, [u8; 12]>([[red, green, blue, 0]; 3]);
+            }
+            return;
+        }
         for (vertex, place) in (first..).zip(into.chunks_mut(stride)) {
             let element = match attribute.domain {
                 Domain::Vertex => self.source_of(vertex as u32) as usize,

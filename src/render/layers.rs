@@ -70,23 +70,26 @@ impl Layers {
         })
     }
 
-    /// Replaces a layer with what `draw` draws. The model writes the depth that the other layers are tested against.
-    pub fn redraw(&mut self, layer: Layer, has_content: bool, draw: &mut dyn FnMut()) -> Result<()> {
-        self.shown[layer as usize] = has_content;
-        if !has_content {
-            return Ok(());
+    /// Says of each layer whether it has content.
+    pub fn show(&mut self, shown: [bool; COUNT]) -> Result<()> {
+        let gl = &self.gl;
+        self.shown = shown;
+        for (vacant, _) in
+            self.textures.iter_mut().zip(shown).filter(|(texture, is_shown)| *is_shown && texture.is_none())
+        {
+            let texture = gl::unfiltered_texture(gl, Gl::RGBA8, self.size);
+            gl.bind_framebuffer(Gl::FRAMEBUFFER, self.resolver.raw());
+            gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
+            check_target(gl)?;
+            *vacant = Some(texture);
         }
+        Ok(())
+    }
+
+    /// Replaces a layer with what `draw` draws. The model writes the depth that the other layers are tested against.
+    pub fn redraw(&self, layer: Layer, draw: &mut dyn FnMut()) {
+        let texture @ Some(_) = self.shown(layer) else { return };
         let (gl, [width, height]) = (&self.gl, self.size);
-        let texture = match &mut self.textures[layer as usize] {
-            Some(texture) => texture,
-            vacant => {
-                let texture = gl::unfiltered_texture(gl, Gl::RGBA8, self.size);
-                gl.bind_framebuffer(Gl::FRAMEBUFFER, self.resolver.raw());
-                gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
-                check_target(gl)?;
-                vacant.insert(texture)
-            }
-        };
         let is_model = matches!(layer, Layer::Model);
         gl.bind_framebuffer(Gl::FRAMEBUFFER, self.targets[layer as usize].raw());
         gl.enable(Gl::DEPTH_TEST);
@@ -98,9 +101,8 @@ impl Layers {
         draw();
 
         gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, self.resolver.raw());
-        gl.framebuffer_texture_2d(Gl::DRAW_FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.raw(), 0);
+        gl.framebuffer_texture_2d(Gl::DRAW_FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture, 0);
         gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, Gl::COLOR_BUFFER_BIT, Gl::NEAREST);
-        Ok(())
     }
 
     /// None for a layer without content.

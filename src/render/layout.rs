@@ -15,7 +15,7 @@ use crate::picture::Edges;
 use crate::scene::{Scene, Stored};
 
 /// A shape is pooled while the copies for all its objects have no more vertices or triangles than this together.
-pub const SMALL: usize = 1 << 15;
+const SMALL: usize = 1 << 15;
 /// More objects of one shape are worth an instanced call.
 const MOST_COPIES: usize = 32;
 /// Each costs a draw call, and pooling them again costs an upload of all pools.

@@ -5,10 +5,11 @@ use super::layout::Layout;
 use super::stream::placed_vertex;
 use crate::error::Result;
 use crate::memory::TryGrow;
-use crate::picture::Picture;
+use crate::picture::{self, Picture};
 use crate::query;
 use crate::scene::{Placed, Scene, TriangleSet};
 use crate::topology::HalfEdge;
+use crate::work::Budget;
 
 /// An object that is less than this many CSS pixels across has only its sharp edges drawn.
 const LEAST_SIZE: f64 = 12.0;
@@ -49,12 +50,24 @@ impl Lines {
     }
 
     /// An id that names no edge, as it may once the vertices have moved, is passed over.
-    pub fn set_to_edges(&mut self, gl: &Gl, set: &TriangleSet, scene: &Scene, layout: &Layout) -> Result<()> {
-        let mut ends = Ends::default();
+    /// Returns false where it has left out an object whose faces are not known yet.
+    pub fn set_to_edges(
+        &mut self,
+        gl: &Gl,
+        set: &TriangleSet,
+        scene: &Scene,
+        layout: &Layout,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        let (mut ends, mut is_whole) = (Ends::default(), true);
         for entry in set.entries().iter().filter(|entry| !entry.edges.is_empty()) {
             let Some(slot) = scene.slot_of(entry.object) else { continue };
             let Some(placed) = scene.drawn_at(slot as u32).filter(has_edges) else { continue };
-            let brep = query::Placed::new(scene, entry.object)?.brep()?;
+            let budget = if picture::waits_for(placed.shape) { &mut Budget::unlimited() } else { &mut *budget };
+            let Some(brep) = query::Placed::new(scene, entry.object)?.step_toward_brep(budget)? else {
+                is_whole = false;
+                continue;
+            };
             for edge in entry.edges.iter().filter_map(|&id| brep.edge_at(HalfEdge(id))) {
                 for side in &edge.sides {
                     ends.add(&placed, layout.entries[slot].record, side.line())?;
@@ -62,7 +75,7 @@ impl Lines {
             }
         }
         self.upload(gl, ends);
-        Ok(())
+        Ok(is_whole)
     }
 }
 

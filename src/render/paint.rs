@@ -3,7 +3,7 @@
 use super::draw_list::{DrawList, Source};
 use super::drawn::DrawnMesh;
 use super::gl::{Buffer, Gl};
-use super::layout::{Layout, SMALL, materials_of_call};
+use super::layout::{Layout, materials_of_call};
 use super::lines::Lines;
 use super::model::Model;
 use super::paint_buffer::{PaintBuffer, PatchSpec};
@@ -14,6 +14,7 @@ use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::picture::{Color, HighlightLayer};
 use crate::scene::{Scene, SetEntry};
+use crate::work::Budget;
 
 /// Corners take four times the memory of indices. Above this many triangles, an instance's patch is worth its own call.
 const MOST_WITH_CORNERS: usize = 1024;
@@ -25,7 +26,7 @@ enum Group {
     Pooled(u32),
     /// The object with this id, from its shape's own buffers.
     Alone(u32),
-    /// Instances that are painted all over, of the small shape with this serial. They need no buffer.
+    /// Objects that are painted all over, of the unpooled shape with this serial. They need no buffer.
     Whole(u32),
     /// Instances with a few painted triangles. No index could tell them apart, so their corners are copied.
     Partial,
@@ -51,6 +52,8 @@ pub struct Paint {
     pub thin: ThinPaint,
     /// The ids of the objects that it covers all over, and so their caps too. Ascending.
     pub covered: Vec<u32>,
+    /// Its edges have yet to be found.
+    pub awaits_edges: bool,
     /// Of the set that it holds.
     revision: Option<u32>,
     /// Ascending by their groups' keys.
@@ -65,7 +68,7 @@ impl Paint {
         &self.buffers[index].1.buffer
     }
 
-    /// Uploads what has changed. `is_reshaped` says that the layout or some vertices have.
+    /// Notes what has changed, for `upload`. `is_reshaped` says that the layout or some vertices have.
     pub fn update(
         &mut self,
         gl: &Gl,
@@ -79,7 +82,7 @@ impl Paint {
         if is_same && !is_reshaped {
             return Ok(());
         }
-        self.edges.set_to_edges(gl, layer.set, scene, layout)?;
+        self.awaits_edges = true;
         self.thin.set_to(gl, if layout.thin.is_empty() { &[] } else { layer.set.entries() }, scene)?;
         let mut all = memory::with_capacity(layer.set.entries().len())?;
         self.covered.clear();
@@ -114,12 +117,35 @@ impl Paint {
                 let kept =
                     std::iter::from_fn(|| old.next_if(|old| old.0.key() <= group.key())).find(|old| old.0 == group);
                 let mut buffer = kept.map_or_else(|| PaintBuffer::new(gl, group == Group::Partial), |old| old.1);
-                buffer.update(gl, &members, is_same)?;
+                buffer.update(&members, is_same)?;
                 self.buffers.try_push((group, buffer))?;
             }
             members.clear();
         }
         Ok(())
+    }
+
+    /// Returns whether all its triangles are on the GPU. Until then it must not be drawn.
+    pub fn upload(&mut self, gl: &Gl, scene: &Scene, words_left: &mut usize) -> Result<bool> {
+        let mut is_whole = true;
+        for (_, buffer) in &mut self.buffers {
+            is_whole &= buffer.upload(gl, scene, words_left)?;
+        }
+        Ok(is_whole)
+    }
+
+    /// Returns whether they have come just now.
+    pub fn find_edges(
+        &mut self,
+        gl: &Gl,
+        layer: &HighlightLayer,
+        scene: &Scene,
+        layout: &Layout,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        let have_come = self.awaits_edges && self.edges.set_to_edges(gl, layer.set, scene, layout, budget)?;
+        self.awaits_edges &= !have_come;
+        Ok(have_come)
     }
 
     /// `is_culled_anew` says that other objects may be in view than before. `peers` is as for `DrawList::finish`.
@@ -164,10 +190,8 @@ fn classify<'a>(painted: &'a SetEntry, scene: &'a Scene, layout: &Layout) -> Opt
             encoding.base = allocation.start[0];
             Group::Pooled(allocation.pool)
         }
+        None if triangles.len() == drawn.mesh.triangle_count() => Group::Whole(stored.shape_serial),
         None if stored.users == 1 => Group::Alone(object),
-        None if triangles.len() == drawn.mesh.triangle_count() && triangles.len() <= SMALL => {
-            Group::Whole(stored.shape_serial)
-        }
         // Copied corners have no texture coordinates to cut holes by, and no labels.
         None if triangles.len() <= MOST_WITH_CORNERS
             && stored.object.labels.is_none()

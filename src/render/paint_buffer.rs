@@ -9,6 +9,7 @@ use super::scatter;
 use crate::error::Result;
 use crate::memory;
 use crate::order;
+use crate::scene::Scene;
 
 /// A patch with more triangles than this has room to grow from the start, since moving it would be a large upload.
 const LARGE: usize = 4096;
@@ -41,16 +42,18 @@ pub struct PaintBuffer {
     used: usize,
     /// Ascending by object.
     pub patches: Vec<Patch>,
+    /// The places that have yet to be written.
+    stale: Vec<Range<u32>>,
 }
 
 impl PaintBuffer {
     pub fn new(gl: &Gl, has_corners: bool) -> Self {
         let target = if has_corners { Gl::ARRAY_BUFFER } else { Gl::ELEMENT_ARRAY_BUFFER };
-        Self { buffer: Buffer::new(gl, target), capacity: 0, used: 0, patches: Vec::new() }
+        Self { buffer: Buffer::new(gl, target), capacity: 0, used: 0, patches: Vec::new(), stale: Vec::new() }
     }
 
     /// `wanted` is ascending by object and not empty. `is_same` says that no object's triangles have changed.
-    pub fn update(&mut self, gl: &Gl, wanted: &[PatchSpec], is_same: bool) -> Result<()> {
+    pub fn update(&mut self, wanted: &[PatchSpec], is_same: bool) -> Result<()> {
         let mut old = std::mem::replace(&mut self.patches, memory::with_capacity(wanted.len())?);
         let (mut needed, mut added) = (0usize, 0usize);
         for wanted in wanted {
@@ -72,16 +75,16 @@ impl PaintBuffer {
             self.patches.push(patch);
         }
 
-        let mut stale = Vec::new();
         let is_anew = added > self.capacity - self.used || needed < self.used / 4;
         if is_anew {
+            self.stale.clear();
             let spare = if wanted.len() > 1 { needed / 2 } else { 0 };
             (self.capacity, self.used) = (needed.saturating_add(spare), 0);
             let bytes = self.capacity.checked_mul(wanted[0].encoding.words() * 4);
             self.buffer.allocate(bytes.ok_or_else(memory::out_of_memory)?);
         } else {
             // Those that stay have been emptied.
-            old.iter_mut().try_for_each(|patch| patch.truncate(0, &mut stale))?;
+            old.iter_mut().try_for_each(|patch| patch.truncate(0, &mut self.stale))?;
         }
         for (patch, wanted) in self.patches.iter_mut().zip(wanted) {
             let is_new = is_anew || patch.start == usize::MAX;
@@ -90,21 +93,27 @@ impl PaintBuffer {
                 (patch.start, self.used) = (self.used, self.used + patch.room);
             }
             if patch.encode_as(wanted.encoding) || is_new || !is_same {
-                patch.update(wanted.triangles, &mut stale)?;
+                patch.update(wanted.triangles, &mut self.stale)?;
             }
         }
-        if stale.is_empty() { Ok(()) } else { self.write(gl, wanted, &stale) }
+        Ok(())
     }
 
-    fn write(&self, gl: &Gl, wanted: &[PatchSpec], stale: &[Range<u32>]) -> Result<()> {
-        let (patches, size) = (&self.patches, wanted[0].encoding.words());
-        let by_start = memory::collected(order::ranked(patches.len(), &|at| patches[at].start as u64)?)?;
-        scatter::write(gl, &self.buffer, stale, size, &|first, words| {
-            let before = by_start.partition_point(|&at| patches[at].start + patches[at].room <= first);
+    /// Returns whether the buffer now holds what the patches do.
+    pub fn upload(&mut self, gl: &Gl, scene: &Scene, words_left: &mut usize) -> Result<bool> {
+        if self.stale.is_empty() {
+            return Ok(true);
+        }
+        let (patches, size) = (&self.patches, self.patches[0].encoding.words());
+        let by_start =
+            memory::collected(order::ranked(patches.len(), &|at| patches[at].start as u64)?.map(|at| &patches[at]))?;
+        scatter::write(gl, &self.buffer, &mut self.stale, size, words_left, &|first, words| {
+            let before = by_start.partition_point(|patch| patch.start + patch.room <= first);
             let end = first + words.len() / size;
-            for &at in by_start[before..].iter().take_while(|&&at| patches[at].start < end) {
-                patches[at].encode(wanted[at].drawn, first, words);
+            for patch in by_start[before..].iter().take_while(|patch| patch.start < end) {
+                scene.stored_at(patch.slot).inspect(|stored| patch.encode(DrawnMesh::of(stored.shape), first, words));
             }
-        })
+        })?;
+        Ok(self.stale.is_empty())
     }
 }

@@ -18,6 +18,7 @@ use crate::memory;
 use crate::picture::{Color, Edges, Mark, Picture};
 use crate::scene::Revisions;
 use crate::view::{Camera, View};
+use crate::work::Budget;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameStatus {
@@ -50,6 +51,19 @@ const BULK_ADD: usize = 1 << 15;
 /// A cloud that is drawn in part is made whole after this many frames without a move. A drag has shorter pauses.
 const FRAMES_TO_REST: u8 = 10;
 
+/// Of paint. About 6 ms of work.
+const WORDS_PER_FRAME: usize = 1 << 20;
+
+/// The last picture stays while a large change of paint goes up.
+#[derive(Clone, Copy)]
+struct Hold {
+    /// Those of the paint and of the tint.
+    revisions: [u32; 2],
+    /// It doubles with each further change, or paint that never rests would never show.
+    words_per_frame: usize,
+    has_model_changed: bool,
+}
+
 /// The last pass that has been made over so many new objects.
 #[derive(Clone, Copy, PartialEq)]
 enum BulkAdd {
@@ -69,6 +83,8 @@ struct Changes {
     model: bool,
     paint: bool,
     hover: bool,
+    /// The painted ones.
+    edges: bool,
 }
 
 /// Everything here lives on one context. When that is lost, drop the renderer and make a new one.
@@ -91,6 +107,7 @@ pub struct Renderer {
     /// What the canvas shows instead, while the picture has only marks.
     only_marks: Option<Vec<Mark>>,
     bulk_add: Option<BulkAdd>,
+    hold: Option<Hold>,
     may_sample: bool,
 }
 
@@ -112,6 +129,7 @@ impl Renderer {
             shown: None,
             only_marks: None,
             bulk_add: None,
+            hold: None,
             may_sample,
             gl,
         })
@@ -142,7 +160,7 @@ impl Renderer {
         gl.bind_vertex_array(self.vertex_array.raw());
         if picture.has_only_marks() {
             if self.only_marks.as_deref() != Some(picture.marks) {
-                self.screen.draw(gl, None, picture, Emphasis::None)?;
+                self.screen.draw(gl, None, picture)?;
                 self.only_marks = Some(memory::copied(picture.marks)?);
             }
             return Ok(FrameStatus::Done);
@@ -194,7 +212,7 @@ impl Renderer {
             _ => 0,
         };
         let is_moving = self.frames_to_rest > 0;
-        let changes = Changes {
+        let mut changes = Changes {
             structure: restructured,
             viewpoint,
             is_moving,
@@ -205,17 +223,24 @@ impl Renderer {
                 || differs(&|old| old.view == *picture.view),
             paint: differs(&|old| old.paint_revision == picture.paint_revision),
             hover: differs(&|old| old.hover == (picture.hover.revision, picture.hover.color)),
+            edges: false,
         };
         // Painted edges are left out on the CPU where their triangles are hidden.
         let reshaped = reshaped || (picture.has_lines && differs(&|old| old.revisions.hidden == revisions.hidden));
-        if changes.paint || reshaped {
+        let is_held = self.hold.is_some();
+        if changes.paint || reshaped || is_held {
             self.update_paints(picture, reshaped)?;
         }
-        if changes.hover || reshaped {
+        if changes.hover || reshaped || is_held {
             self.hover[0].update(&self.gl, &picture.hover, scene, &self.model.layout, reshaped)?;
         }
+        if !self.upload_paints(picture, &mut changes)? {
+            self.shown = shown.map(|shown| Shown { status: FrameStatus::Uploading, ..shown });
+            return Ok(FrameStatus::Uploading);
+        }
         let marks_changed = differs(&|old| old.background == picture.background && old.marks == picture.marks);
-        if changes.model || changes.paint || changes.hover || marks_changed || self.only_marks.is_some() {
+        let is_repainted = changes.paint || changes.hover || changes.edges;
+        if changes.model || is_repainted || marks_changed || self.only_marks.is_some() {
             self.only_marks = None;
             self.draw_layers(picture, &changes)?;
         }
@@ -235,7 +260,8 @@ impl Renderer {
             marks: memory::copied(picture.marks)?,
             status,
         });
-        Ok(if self.is_partial() { FrameStatus::Uploading } else { status })
+        let awaits_edges = self.paints.iter().chain(&self.hover).any(|paint| paint.awaits_edges);
+        Ok(if self.is_partial() || awaits_edges { FrameStatus::Uploading } else { status })
     }
 
     /// Whether the picture has only a sample of some cloud.
@@ -254,6 +280,24 @@ impl Renderer {
         }
         self.paints = paints;
         Ok(())
+    }
+
+    /// Returns whether they can be drawn. Edges that take long to find come later.
+    fn upload_paints(&mut self, picture: &Picture, changes: &mut Changes) -> Result<bool> {
+        let revisions = [picture.paint_revision, picture.hover.revision];
+        let mut words_per_frame = WORDS_PER_FRAME;
+        if let Some(hold) = self.hold.take() {
+            words_per_frame = hold.words_per_frame.saturating_mul(if hold.revisions == revisions { 1 } else { 2 });
+            (changes.model, changes.paint, changes.hover) = (changes.model || hold.has_model_changed, true, true);
+        }
+        let (mut words_left, mut is_whole, budget) = (words_per_frame, true, &mut Budget::frame(js_sys::Date::now));
+        let layers = picture.paint.iter().filter(|layer| !layer.set.is_empty());
+        for (paint, layer) in self.paints.iter_mut().zip(layers).chain([(&mut self.hover[0], &picture.hover)]) {
+            is_whole &= paint.upload(&self.gl, picture.scene, &mut words_left)?;
+            changes.edges |= paint.find_edges(&self.gl, layer, picture.scene, &self.model.layout, budget)?;
+        }
+        self.hold = (!is_whole).then_some(Hold { revisions, words_per_frame, has_model_changed: changes.model });
+        Ok(is_whole)
     }
 
     fn draw_layers(&mut self, picture: &Picture, changes: &Changes) -> Result<()> {
@@ -293,6 +337,24 @@ impl Renderer {
             paint.make_draw_list(gl, &self.model, is_culled_anew, peers)?;
         }
 
+        // Making a texture or a program waits for all that the GPU has been given, so it comes before any drawing.
+        let has_content = |paint: &Paint| {
+            !paint.draw_list.batches.is_empty() || (self.thin.is_some() && !paint.thin.patches.is_empty())
+        };
+        layers.show([
+            true,
+            has_content(&self.hover[0]),
+            self.paints.iter().any(has_content),
+            picture.edges != Edges::None,
+            self.hover.iter().chain(&self.paints).any(|paint| paint.edges.buffer.is_some()),
+        ])?;
+        let emphasis = match self.model.materials.has_materials || self.model.labels.is_some() {
+            false => Emphasis::None,
+            true if self.model.textures.is_empty() => Emphasis::Stripes,
+            true => Emphasis::Outline,
+        };
+        self.screen.prepare(gl, layers, picture, emphasis)?;
+
         let pass = MeshPass { gl, program: &self.program, picture, model: &self.model };
         let caps = self.model.caps.as_ref();
         if model {
@@ -302,7 +364,7 @@ impl Renderer {
             if let Some(draw_list) = translucent.filter(|_| !is_hosted) {
                 self.peels.get_or_insert_with(|| Peels::new(gl, size)).peel(&pass, draw_list)?;
             }
-            layers.redraw(Layer::Model, true, &mut || {
+            layers.redraw(Layer::Model, &mut || {
                 // Over a host, a surface without a label is clear, and must still cover the labels behind it.
                 gl.disable(Gl::BLEND);
                 pass.draw_surfaces();
@@ -316,19 +378,18 @@ impl Renderer {
                         None => pass.draw_translucent(draw_list, [None; 2]),
                     });
                 }
-            })?;
-            layers.redraw(Layer::Edges, picture.edges != Edges::None, &mut || {
+            });
+            layers.redraw(Layer::Edges, &mut || {
                 cap_pass::behind(&pass, &|| pass.draw_edges());
                 caps.inspect(|caps| cap_pass::outline(&pass, caps));
-            })?;
+            });
         }
         for (layer, paints, changed) in
             [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
         {
             if model || changed {
                 let thin = self.thin.as_ref().filter(|_| paints.iter().any(|paint| !paint.thin.patches.is_empty()));
-                let has_content = thin.is_some() || paints.iter().any(|paint| !paint.draw_list.batches.is_empty());
-                layers.redraw(layer, has_content, &mut || {
+                layers.redraw(layer, &mut || {
                     thin.inspect(|thin| pass.show_hidden(&|strength| thin.draw_paints(&pass, paints, strength)));
                     pass.begin_paints();
                     pass.show_hidden(&|strength| paints.iter().for_each(|paint| pass.draw_paint(paint, strength)));
@@ -340,28 +401,22 @@ impl Renderer {
                         Layer::Paint => thin.shaded(&pass, false, &|| thin.draw_paints(&pass, paints, 1.0)),
                         _ => thin.draw_paints(&pass, paints, 1.0),
                     });
-                })?;
+                });
             }
         }
-        if model || changes.paint || changes.hover {
+        if model || changes.paint || changes.hover || changes.edges {
             let draw = |strength: f32| {
                 for (place, paint) in self.hover.iter().chain(&self.paints).enumerate() {
                     pass.draw_lines(&paint.edges, line_color(paint.color, place == 0, strength));
                 }
             };
-            let has_content = self.hover.iter().chain(&self.paints).any(|paint| paint.edges.buffer.is_some());
-            layers.redraw(Layer::PaintedEdges, has_content, &mut || {
+            layers.redraw(Layer::PaintedEdges, &mut || {
                 pass.begin_lines();
                 pass.show_hidden(&draw);
                 cap_pass::behind(&pass, &|| draw(1.0));
-            })?;
+            });
         }
-        let emphasis = match self.model.materials.has_materials || self.model.labels.is_some() {
-            false => Emphasis::None,
-            true if self.model.textures.is_empty() => Emphasis::Stripes,
-            true => Emphasis::Outline,
-        };
-        self.screen.draw(gl, Some(layers), picture, emphasis)
+        self.screen.draw(gl, Some(layers), picture)
     }
 }
 

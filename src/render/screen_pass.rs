@@ -14,6 +14,7 @@ pub const SQUARE: &str = include_str!("../../shaders/layer.vert");
 /// In pixels. Widening a line costs the square of its width.
 const LEAST_WIDENED: f64 = 1.1;
 const WIDEST: f64 = 5.0;
+const STACK: [Layer; 5] = [Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges, Layer::PaintedEdges];
 
 /// How paint is set off from the surfaces. Each does what those before it do.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +41,17 @@ fn layer_program(gl: &Gl, emphasis: Emphasis) -> Result<Program> {
     Program::new(gl, defines, SQUARE, include_str!("../../shaders/layer.frag"))
 }
 
+/// The width of a layer's lines, where that is more than a pixel.
+fn widened(layer: Layer, picture: &Picture) -> Option<f64> {
+    let width = match layer {
+        Layer::Edges => picture.density,
+        // The extra pixel covers the soft sides of the dark line below.
+        Layer::PaintedEdges => picture.density.max(1.0) + 1.0,
+        _ => 0.0,
+    };
+    (width > LEAST_WIDENED).then_some(width.min(WIDEST))
+}
+
 impl ScreenPass {
     pub fn new(gl: &Gl) -> Result<Self> {
         let square = Buffer::new(gl, Gl::ARRAY_BUFFER);
@@ -59,7 +71,21 @@ impl ScreenPass {
         })
     }
 
-    pub fn draw(&mut self, gl: &Gl, layers: Option<&Layers>, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+    /// Makes the programs that these layers need.
+    pub fn prepare(&mut self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
+        self.emphasised.take_if(|made| made.0 != emphasis);
+        for layer in STACK[1..].iter().copied().filter(|&layer| layers.shown(layer).is_some()) {
+            if widened(layer, picture).is_some() && self.widening.is_none() {
+                self.widening = Some(Program::new(gl, "", SQUARE, include_str!("../../shaders/lines.frag"))?);
+            }
+            if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) && self.emphasised.is_none() {
+                self.emphasised = Some((emphasis, layer_program(gl, emphasis)?));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn draw(&self, gl: &Gl, layers: Option<&Layers>, picture: &Picture) -> Result<()> {
         let size = picture.view.viewport.size().as_vec2();
         gl.bind_framebuffer(Gl::FRAMEBUFFER, None);
         gl.enable(Gl::BLEND);
@@ -72,7 +98,7 @@ impl ScreenPass {
         gl::use_attributes(gl, 0);
         self.square.bind().vertex_attrib_pointer_with_f64(0, 2, Gl::FLOAT, false, 0, 0.0);
         if let Some(layers) = layers {
-            self.stack(gl, layers, picture, emphasis)?;
+            self.stack(gl, layers, picture);
         }
         if picture.marks.is_empty() {
             return Ok(());
@@ -94,9 +120,8 @@ impl ScreenPass {
         Ok(())
     }
 
-    fn stack(&mut self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
-        self.emphasised.take_if(|made| made.0 != emphasis);
-        let mut stacked = &[Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges, Layer::PaintedEdges][..];
+    fn stack(&self, gl: &Gl, layers: &Layers, picture: &Picture) {
+        let mut stacked = &STACK[..];
         if let Some(viewport) = picture.host_viewport.map(|host| host.intersection(picture.view.viewport).grown(0.5)) {
             let (corner, size) = (viewport.min.ceil(), (viewport.max.floor() - viewport.min.ceil()).max(DVec2::ZERO));
             gl.viewport(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
@@ -104,24 +129,10 @@ impl ScreenPass {
         }
         for &layer in stacked {
             let Some(texture) = layers.shown(layer) else { continue };
-            let line_width = match layer {
-                Layer::Edges => picture.density,
-                // The extra pixel covers the soft sides of the dark line below.
-                Layer::PaintedEdges => picture.density.max(1.0) + 1.0,
-                _ => 0.0,
-            };
-            if line_width > LEAST_WIDENED {
-                let program = match &mut self.widening {
-                    Some(made) => made,
-                    vacant => vacant.insert(Program::new(gl, "", SQUARE, include_str!("../../shaders/lines.frag"))?),
-                };
+            if let Some((width, program)) = widened(layer, picture).zip(self.widening.as_ref()) {
                 program.activate();
-                gl.uniform1f(program.uniform("width").as_ref(), line_width.min(WIDEST) as f32);
-            } else if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) {
-                let (_, program) = match &mut self.emphasised {
-                    Some(made) => made,
-                    vacant => vacant.insert((emphasis, layer_program(gl, emphasis)?)),
-                };
+                gl.uniform1f(program.uniform("width").as_ref(), width as f32);
+            } else if let (Some((_, program)), Layer::Hover | Layer::Paint) = (&self.emphasised, layer) {
                 program.activate();
                 gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
                 gl.uniform1i(program.uniform("model").as_ref(), 1);
@@ -132,6 +143,5 @@ impl ScreenPass {
             gl.bind_texture(Gl::TEXTURE_2D, Some(texture));
             gl.draw_arrays_instanced(Gl::TRIANGLE_STRIP, 0, 4, 1);
         }
-        Ok(())
     }
 }

@@ -3,15 +3,15 @@
 use super::Options;
 use crate::error::Result;
 use crate::geom::Plane;
-use crate::picture::Edges;
+use crate::picture::{self, Edges};
 use crate::query::Body;
-use crate::scene::{Placed, Scene};
+use crate::scene::{Placed, Revisions, Scene};
 use crate::work::Budget;
 
 #[derive(Default)]
 pub struct Scheduler {
-    /// The scene's structure, the edges that were wanted, and the planes with caps.
-    begun_for: (u32, Edges, Vec<Plane>),
+    /// The scene's shapes, the edges that were wanted, and the planes with caps.
+    begun_for: (Revisions, Edges, Vec<Plane>),
     /// The slot of the first object that is not ready.
     waiting: Option<usize>,
 }
@@ -23,14 +23,19 @@ impl Scheduler {
 
     pub fn step(&mut self, scene: &Scene, options: &Options, budget: &mut Budget) -> Result<()> {
         let (edges, planes) = (options.edges, options.capped_planes());
-        let wanted = (scene.revisions().structure, edges, planes.to_vec());
+        let mut revisions = Revisions { looks: 0, attributes: 0, labels: 0, ..scene.revisions() };
+        if planes.is_empty() {
+            // Only a cap depends on where an object is, and on what labels hide.
+            (revisions.transforms, revisions.hidden) = (0, 0);
+        }
+        let wanted = (revisions, edges, planes.to_vec());
         if std::mem::replace(&mut self.begun_for, wanted) != self.begun_for {
             self.waiting = (edges.are_features() || !planes.is_empty()).then_some(0);
         }
-        // The renderer waits for a mesh whose vertices move, or its lines and caps would never show.
-        let (is_still, mut done) = (|placed: &Placed| placed.shape.revision() == 0, 0..0);
+        let (is_spread, mut done) = (|placed: &Placed| !picture::waits_for(placed.shape), 0..0);
         for slot in self.waiting.take().map_or(0..0, |first| first..scene.slot_count()) {
-            let Some(placed) = scene.drawn_at(slot as u32).filter(|placed| is_still(placed) && !placed.shape.is_thin())
+            let Some(placed) =
+                scene.drawn_at(slot as u32).filter(|placed| is_spread(placed) && !placed.shape.is_thin())
             else {
                 continue;
             };
@@ -42,7 +47,7 @@ impl Scheduler {
             if is_ready && !planes.is_empty() && !done.contains(&placed.object.id) {
                 let body = Body::of(scene, placed)?;
                 if let Some(plane) = planes.iter().find(|plane| body.is_cut_by(plane))
-                    && body.objects.iter().all(is_still)
+                    && body.objects.iter().any(is_spread)
                 {
                     is_ready = body.step_toward_cut(plane, budget)?.is_some();
                 }

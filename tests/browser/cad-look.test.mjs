@@ -129,3 +129,28 @@ pageTest("an edge is picked and painted over another renderer", async (page) => 
   const colors = await read(page, () => [50, 56].map((x) => colorAt(x, 120, overlay())));
   assert.deepEqual(colors, ["red", "clear"]);
 });
+
+pageTest(
+  "a large mesh's lines, painted or not, come over several frames after its vertices have moved",
+  async (page) => {
+    const [painted, moved] = await page.evaluate(async () => {
+      const sheetOf = (size) => sheet(200, 200, (x, y) => [(x / 100 - 1) * size, (y / 100 - 1) * size, 0]);
+      await mount({ objects: [{ ...sheetOf(1), color: "white" }], background: "white", selectionColor: "blue" });
+      const darkestAfter = async (x, change) => {
+        const darkest = () => Math.min(...[x - 1, x].map((column) => pixel(column, 100)[0]));
+        await idle();
+        change();
+        await new Promise(requestAnimationFrame);
+        const first = darkest();
+        await idle();
+        return [first, darkest()];
+      };
+      widget.selection = [{ object: 0, edges: scene.topology(0).edges.map(({ id }) => id) }];
+      const painted = await darkestAfter(75, () => scene.update(0, { positions: sheetOf(0.5).positions }));
+      widget.selection = [];
+      widget.configure({ edges: "faces" });
+      return [painted, await darkestAfter(25, () => scene.update(0, { positions: sheetOf(1.5).positions }))];
+    });
+    for (const [first, last] of [painted, moved]) assert.ok(first > 190 && last < 160, `${[first, last]}`);
+  },
+);

@@ -68,7 +68,7 @@ for (const isShuffled of [false, true]) {
           : rows;
         await costOf(() => {
           scene.add({ positions, indices, color: "lime" });
-          widget.selection = [{ object: 0, triangles: Uint32Array.from({ length: count }, (_, at) => at) }];
+          widget.selection = [{ object: 0, triangles: Uint32Array.from({ length: count - 1 }, (_, at) => at) }];
         });
         const [written, replaced, copied] = ["bufferSubData", "bufferData", "copyBufferSubData"].map(spyOnGl);
         const [uploads, bytes] = [[], []];
@@ -111,6 +111,31 @@ pageTest("setting a large highlight again uploads only what differs", async (pag
     return [await show(most, "red"), await show(most, "blue"), await show(fewer), await show([...most, 1_100_000])];
   });
   assert.ok(bytes[0] >= 12e6 && bytes[1] < 100 && bytes[2] < 3000 && bytes[3] < 3000, String(bytes));
+});
+
+pageTest("a large paint goes up over several frames and shows at once; a whole object's needs none", async (page) => {
+  await start(page);
+  const { whole, steps, restless } = await page.evaluate(async () => {
+    const takeBytes = (await import("/tests/support/browser-spies.mjs")).spyOnUploads();
+    const show = (triangles) => widget.highlight("most", [{ object: 0, triangles }], "red");
+    const steps = [];
+    show(most);
+    while (steps.at(-1)?.[1] !== "red" && steps.length < 9) {
+      await new Promise(requestAnimationFrame);
+      steps.push([takeBytes(), colorAt(50, 95), colorAt(50, 25)]);
+    }
+    // Each of these needs a new buffer or a large change.
+    let restless = 0;
+    for (; colorAt(50, 95) === "red" && restless < 9; restless++) {
+      show(most.subarray(0, 5e5).map((triangle) => triangle + (restless % 2 ? 2e5 : 7e5)));
+      await new Promise(requestAnimationFrame);
+    }
+    const whole = await costOf(() => show(Uint32Array.from({ length: 1.2e6 }, (_, triangle) => triangle)));
+    return { whole: [whole.bytes < 100, colorAt(50, 2), colorAt(50, 95)], steps, restless };
+  });
+  assert.ok(steps.length === 3 && steps.every(([bytes, low, high]) => bytes <= 2 ** 22 && low === high), `${steps}`);
+  assert.ok(restless <= 3, `${restless}`);
+  assert.deepEqual(whole, [true, "red", "red"]);
 });
 
 pageTest("selecting one more of 20,000 meshes uploads that one", async (page) => {

@@ -90,7 +90,7 @@ for (const [name, cells] of [
         const rows = [];
         for (const shown of [false, edges]) {
           widget.configure({ edges: shown });
-          await frames(4);
+          await idle();
           rows.push(picture().subarray(90 * 800, 91 * 800));
         }
         return [...Array(200).keys()].filter((x) => rows[0][x * 4] - rows[1][x * 4] > 20);

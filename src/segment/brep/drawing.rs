@@ -20,6 +20,7 @@ const CRUMPLED: f64 = 0.95;
 const SCRAP: f64 = 2e-5;
 /// In degrees. A sharper edge is drawn even beside a scrap.
 const SHARPEST_SCRAP: f64 = 65.0;
+const BENDS_PER_BLOCK: usize = 64;
 
 /// A side at which a smooth surface bends, with the planes of its two triangles, which face the same way.
 struct Bend {
@@ -27,12 +28,19 @@ struct Bend {
     planes: [Vec4; 2],
 }
 
+/// Bends that follow each other. As a rule they lie close together, and all face one way.
+struct Block {
+    /// The least and the greatest of each number of their planes.
+    range: [Vec4; 2],
+    bends: Vec<Bend>,
+}
+
 /// Each line joins two corners, as those of `CreaseSearch` do.
 #[derive(Default)]
 pub struct Drawing {
     pub sharp: Vec<[u32; 2]>,
     pub tangent: Vec<[u32; 2]>,
-    bends: Vec<Bend>,
+    blocks: Vec<Block>,
 }
 
 impl Drawing {
@@ -40,7 +48,28 @@ impl Drawing {
     pub fn silhouette(&self, eye: DVec4) -> impl Iterator<Item = [u32; 2]> {
         let eye = (eye / eye.abs().max_element()).as_vec4();
         let turns_away = move |bend: &&Bend| (bend.planes[0].dot(eye) > 0.0) != (bend.planes[1].dot(eye) > 0.0);
-        self.bends.iter().filter(turns_away).map(|bend| bend.side.line())
+        let is_positive = eye.cmpgt(Vec4::ZERO);
+        let may_turn = move |&&Block { range: [min, max], .. }: &&Block| {
+            !(Vec4::select(is_positive, min, max).dot(eye) > 0.0 || Vec4::select(is_positive, max, min).dot(eye) <= 0.0)
+        };
+        self.blocks
+            .iter()
+            .filter(may_turn)
+            .flat_map(|block| &block.bends)
+            .filter(turns_away)
+            .map(|bend| bend.side.line())
+    }
+
+    fn add(&mut self, bend: Bend) -> Result<()> {
+        let [own, other] = bend.planes;
+        if self.blocks.last().is_none_or(|block| block.bends.len() == BENDS_PER_BLOCK) {
+            self.blocks.try_push(Block { range: [own; 2], bends: memory::with_capacity(BENDS_PER_BLOCK)? })?;
+        }
+        if let Some(Block { range, bends }) = self.blocks.last_mut() {
+            *range = [range[0].min(own).min(other), range[1].max(own).max(other)];
+            bends.push(bend);
+        }
+        Ok(())
     }
 }
 
@@ -77,10 +106,10 @@ impl DrawingBuild {
             edge.sides.iter().try_for_each(|side| lines.try_push(side.line()))?;
         }
         let count = mesh.triangle_count() * 3;
-        while let Some(batch) = budget.next_batch(self.sides_done, count, 10) {
+        while let Some(batch) = budget.next_batch(self.sides_done, count, 16) {
             self.sides_done = batch.end;
             for side in batch.map(|side| HalfEdge(side as u32)) {
-                bend_at(mesh, links, brep, side).map_or(Ok(()), |bend| self.drawing.bends.try_push(bend))?;
+                bend_at(mesh, links, brep, side).map_or(Ok(()), |bend| self.drawing.add(bend))?;
             }
         }
         let is_done = self.edges_done == brep.edges.len() && self.sides_done == count;
