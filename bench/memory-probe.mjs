@@ -29,5 +29,5 @@ if (kind === "add") {
   }, 2);
   await scene.load(files[0]);
   clearInterval(timer);
-  console.log(JSON.stringify({ time: performance.now() - start, peak: peak - before }));
+  console.log(JSON.stringify({ time: performance.now() - start, peak: peak - before, kept: memory.buffer.byteLength }));
 }

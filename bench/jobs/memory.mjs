@@ -7,7 +7,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MeshBVH } from "three-mesh-bvh";
 import { WRITERS } from "../../tests/support/files.mjs";
-import { knot } from "../../tests/support/meshes.mjs";
+import { las } from "../../tests/support/las.mjs";
+import { knot, survey } from "../../tests/support/meshes.mjs";
 import { meshes, peerGeometry } from "../inputs.mjs";
 import { figure, table } from "../measure.mjs";
 
@@ -61,6 +62,24 @@ export const growth = ({ quick }) =>
     return table(
       "A new process's first load, from a path",
       ["Format", `${small}, ms`, `${large}, ms`, `${small}, peak MB`, `${large}, peak MB`],
+      rows,
+    );
+  });
+
+export const clouds = ({ quick }) =>
+  withProbe((probe) => {
+    const rows = (quick ? [2e5, 2e6] : [2e6, 2e7]).map((count) => {
+      const { positions } = survey(count);
+      const at = (point) => [0, 2, 1].map((axis) => Math.round(positions[point * 3 + axis] * 1000));
+      const { time, peak, kept } = probe(
+        "load",
+        las(count, (point) => ({ at: at(point), color: [point % 256, 9, 9] })),
+      );
+      return [count, time, peak / 1e6, kept / count].map(figure);
+    });
+    return table(
+      "A coloured LAS file, with its intensity and class, in a new process",
+      ["Points", "Load, ms", "Peak MB", "The scene's wasm memory, bytes a point"],
       rows,
     );
   });
