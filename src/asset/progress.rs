@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::bvh::{Items, MortonGrid, MortonKey};
+use crate::bvh::{ItemCost, Items, MortonGrid, MortonKey};
 use crate::geom::Aabb;
 use crate::mesh::Mesh;
 
@@ -60,6 +60,10 @@ impl CountingItems<'_, '_> {
 impl Items for CountingItems<'_, '_> {
     fn count(&self) -> usize {
         self.mesh.count()
+    }
+
+    fn cost(&self) -> ItemCost {
+        self.mesh.cost()
     }
 
     fn boxes(&self, items: &[u32], boxes: &mut [Aabb]) {

@@ -10,7 +10,9 @@ use fastrand::Rng;
 use glam::{DMat4, DVec3};
 use raypick::asset::{self, Appearance, Asset, AssetImport, Placement, Receiver};
 use raypick::material::{AlphaMode, Material, Sampler, Side, Texture, Wrap};
-use raypick::mesh::{Attribute, Coordinates, Domain, Group, Mesh, MeshSource, NumberType, Property, Semantic, Values};
+use raypick::mesh::{
+    Attribute, Coordinates, Domain, Group, Mesh, MeshSource, NumberType, Primitive, Property, Semantic, Values,
+};
 use raypick::scene::{NodeTreeBuilder, Scene, Shape};
 
 use crate::sound_tree::validate;
@@ -48,7 +50,7 @@ fn example() -> Asset {
     };
     let per_corner = Values::F32((0..18).map(|value| value as f32).collect());
     let rich = MeshSource {
-        primitive: Default::default(),
+        primitive: Primitive::Triangles,
         origin: Default::default(),
         positions: Coordinates::Double(
             [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, f64::NAN].map(|value| value + 1e9 + 0.1).into(),
@@ -168,4 +170,13 @@ fn the_build_of_one_mesh_reports_a_rising_share() {
     asset::send(asset, &mut |_| {}, &mut |share| shares.push(share)).unwrap();
     assert!(shares.len() > 15 && shares.is_sorted_by(|a, b| a < b), "{shares:?}");
     assert!(shares[0] == 0.0 && (0.9..1.0).contains(&shares[shares.len() - 1]), "{shares:?}");
+}
+
+#[test]
+fn a_cloud_crosses_in_few_bytes_a_point() {
+    let positions = meshes::coordinates(&meshes::scattered(&mut Rng::with_seed(3), 10_000, 0.1));
+    let (cloud, mut bytes) = (MeshSource { primitive: Primitive::Points, positions, ..MeshSource::default() }, 0);
+    asset::send(Asset::single(cloud, Vec::new()), &mut |piece| bytes += piece.len(), &mut |_| {}).unwrap();
+    // Twelve are its position.
+    assert!(bytes < 30_000 * 23, "{bytes}");
 }
