@@ -77,8 +77,17 @@ impl TriangleSet {
         for entry in &self.entries {
             let slot = other.entries.binary_search_by_key(&entry.object, |taken| taken.object);
             let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].triangles);
-            for &triangle in entry.triangles.iter().filter(|&&triangle| !order::skip_to(&mut taken, triangle)) {
-                rest.push(entry.object, triangle)?;
+            let mut left = &entry.triangles[..];
+            while let [first, others @ ..] = left {
+                if order::skip_to(&mut taken, *first) {
+                    left = others;
+                    continue;
+                }
+                // All before the next one that is taken are copied at once.
+                let count = taken.first().and_then(|next| left.iter().position(|own| own >= next));
+                let kept;
+                (kept, left) = left.split_at(count.unwrap_or(left.len()));
+                rest.extend(entry.object, kept)?;
             }
             let mut taken = slot.map_or(&[][..], |slot| &other.entries[slot].edges);
             for &edge in entry.edges.iter().filter(|&&edge| !order::skip_to(&mut taken, edge)) {

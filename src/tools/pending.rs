@@ -17,6 +17,8 @@ pub struct Pending {
     pub outline: Vec<DVec2>,
     /// What a click has hit.
     pub marker: Option<Anchor>,
+    /// By the revision of the scene's vertices, which caps and snaps depend on.
+    pub restarts: Restarts<u32>,
     pub search: Search,
 }
 
@@ -38,8 +40,6 @@ pub struct Click {
     pub keys: Modifiers,
     /// Of its input, in milliseconds.
     pub time: f64,
-    /// The revision of the scene's vertices.
-    pub restarts: Restarts<u32>,
     /// What the brush takes there.
     pub dab: Option<RegionSearch>,
 }

@@ -30,7 +30,6 @@ impl State {
             filter: self.filter(Filter::default()),
             keys,
             time: self.input_time,
-            restarts: Restarts::default(),
             dab: if self.options.tool == Tool::Brush { self.search_along(&[at])? } else { None },
         };
         self.ask(scene, self.options.mode.with_keys(keys), at, Vec::new(), Search::Click(Box::new(click)))
@@ -38,7 +37,8 @@ impl State {
 
     /// Answers at once, unless that takes too long or an earlier gesture is still waiting.
     fn ask(&mut self, scene: &Scene, mode: Mode, at: DVec2, outline: Vec<DVec2>, search: Search) -> Result<()> {
-        self.pending.try_push(Pending { options: self.options.clone(), mode, at, outline, marker: None, search })?;
+        let (options, restarts) = (self.options.clone(), Restarts::default());
+        self.pending.try_push(Pending { options, mode, at, outline, marker: None, restarts, search })?;
         self.step_gestures(scene, &mut Budget::input(self.clock))
     }
 
@@ -64,12 +64,15 @@ impl State {
         if gesture.marker.is_some_and(|marker| scene.drawn_by_id(marker.object).is_none()) {
             return Ok(true);
         }
+        gesture.restarts.is_due(scene.revisions().vertices);
+        if !gesture.restarts.are_used_up() && self.awaits_caps(scene, budget)? {
+            return Ok(false);
+        }
         let found = match &mut gesture.search {
             Search::Click(click) => {
-                click.restarts.is_due(scene.revisions().vertices);
                 let Click { view, point, radii, filter, .. } = &**click;
                 let pick = |budget: &mut Budget| query::step_toward_pick(scene, view, *point, *radii, filter, budget);
-                let Some(hit) = click.restarts.within(budget, pick)? else { return Ok(false) };
+                let Some(hit) = gesture.restarts.within(budget, pick)? else { return Ok(false) };
                 self.events.push(Event::Pick(hit, click.time));
                 gesture.marker = hit.as_ref().filter(|hit| hit.cap.is_none() && click.dab.is_none()).map(Anchor::from);
                 let Some(search) = self.search_for(scene, click, hit, &gesture.options)? else { return Ok(true) };
@@ -90,6 +93,14 @@ impl State {
         self.marker =
             gesture.marker.filter(|_| gesture.options.label.is_none() && gesture.options.tool == self.options.tool);
         Ok(true)
+    }
+
+    /// A query would work them out in one go.
+    fn awaits_caps(&mut self, scene: &Scene, budget: &mut Budget) -> Result<bool> {
+        if self.options.capped_planes().is_empty() {
+            return Ok(false);
+        }
+        self.scheduler.step(scene, &self.options, budget).map(|()| self.scheduler.is_waiting())
     }
 
     /// For what a click selects. None for a tool that does something else with it.
@@ -168,6 +179,9 @@ impl State {
     }
 
     fn step_stroke(&mut self, scene: &Scene, stroke: &mut Stroke, budget: &mut Budget) -> Result<()> {
+        if self.scheduler.is_waiting() && !self.options.capped_planes().is_empty() {
+            return Ok(());
+        }
         if stroke.search.is_none() && std::mem::take(&mut stroke.has_fresh_points) {
             stroke.search = self.search_along(&stroke.points)?.map(|search| (search, stroke.points.len()));
         }

@@ -178,6 +178,11 @@ impl State {
         filter
     }
 
+    /// As `filter`, for what must not wait: it has no caps for as long as the picture has none.
+    fn shown_filter(&self, filter: Filter) -> Filter {
+        Filter { cap: self.options.cap && !self.scheduler.is_waiting(), ..self.filter(filter) }
+    }
+
     /// How far a click with this device looks, in CSS pixels.
     pub fn radii(&self, device: Device) -> PickRadii {
         let radius = if device == Device::Touch { self.options.touch_radius } else { 0.0 };
@@ -192,7 +197,12 @@ impl State {
 
     /// The position and the radii are in CSS pixels.
     pub fn pick(&self, scene: &Scene, at: DVec2, radii: PickRadii, filter: Filter) -> Result<Option<Hit>> {
-        finished(self.step_toward_pick(scene, at, radii, filter, &mut Budget::unlimited()))
+        finished(self.step_toward_pick(scene, at, radii, &self.filter(filter), &mut Budget::unlimited()))
+    }
+
+    fn pick_shown(&self, scene: &Scene, at: DVec2, radius: f64, filter: Filter) -> Result<Option<Hit>> {
+        let radii = PickRadii { radius, ..PickRadii::default() };
+        finished(self.step_toward_pick(scene, at, radii, &self.shown_filter(filter), &mut Budget::unlimited()))
     }
 
     fn step_toward_pick(
@@ -200,11 +210,11 @@ impl State {
         scene: &Scene,
         at: DVec2,
         radii: PickRadii,
-        filter: Filter,
+        filter: &Filter,
         budget: &mut Budget,
     ) -> Result<Option<Option<Hit>>> {
         let (view, at) = (self.controller.view(), self.controller.to_window(at));
-        query::step_toward_pick(scene, view, at, self.in_window_pixels(radii), &self.filter(filter), budget)
+        query::step_toward_pick(scene, view, at, self.in_window_pixels(radii), filter, budget)
     }
 
     pub(super) fn in_window_pixels(&self, radii: PickRadii) -> PickRadii {
@@ -222,7 +232,7 @@ impl State {
     pub fn locate(&self, scene: &Scene, point: DVec3) -> (DVec2, bool) {
         let (view, size) = (self.controller.view(), self.controller.size());
         let css = view.project(point).truncate() * size.css / size.buffer;
-        let filter = self.filter(Filter { all_drawn: true, sees_through: true, ..Filter::default() });
+        let filter = self.shown_filter(Filter { all_drawn: true, sees_through: true, ..Filter::default() });
         let in_sight = |view| query::is_in_sight(scene, &view, point, OWN_SURFACE, &filter);
         (DVec2::new(css.x, size.css.y - css.y), self.controller.view_holding(point).is_ok_and(in_sight))
     }
@@ -251,9 +261,8 @@ impl State {
     }
 
     fn zoom(&mut self, scene: &Scene, at: DVec2, factor: f64) -> Result<()> {
-        let drawn = |state: &Self, at| {
-            state.pick(scene, at, PickRadii::default(), Filter { all_drawn: true, ..Filter::default() })
-        };
+        let drawn =
+            |state: &Self, at| state.pick_shown(scene, at, 0.0, Filter { all_drawn: true, ..Filter::default() });
         let surface = drawn(self, at)?;
         match surface.filter(|hit| factor < 1.0 && hit.cap.is_none() && self.controller.is_up_against(scene, hit)) {
             Some(wall) => {
@@ -386,13 +395,12 @@ impl State {
     /// Unlike a click, it waits for nothing.
     fn pick_hover(&mut self, scene: &Scene, budget: &mut Budget) -> Result<Option<Hit>> {
         self.is_snap_due = false;
-        let awaits_caps = self.scheduler.is_waiting() && !self.options.capped_planes().is_empty();
-        let Some(at) = self.cursor.filter(|_| !self.gestures.is_dragging() && !awaits_caps) else { return Ok(None) };
+        let Some(at) = self.cursor.filter(|_| !self.gestures.is_dragging()) else { return Ok(None) };
         let radii = self.radii(Device::Mouse);
-        if let Some(hit) = self.step_toward_pick(scene, at, radii, Filter::default(), budget)? {
+        if let Some(hit) = self.step_toward_pick(scene, at, radii, &self.shown_filter(Filter::default()), budget)? {
             return Ok(hit);
         }
         self.is_snap_due = true;
-        self.pick(scene, at, PickRadii { radius: radii.snap, ..PickRadii::default() }, Filter::default())
+        self.pick_shown(scene, at, radii.snap, Filter::default())
     }
 }
