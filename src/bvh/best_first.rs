@@ -92,6 +92,10 @@ impl<T> MinHeap<T> {
         Ok(())
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Infinite where it is empty.
     pub fn least_cost(&self) -> f64 {
         self.0.peek().map_or(f64::INFINITY, |least| least.cost)

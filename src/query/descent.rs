@@ -98,10 +98,12 @@ pub struct BestFirst<'a, 'f, Local> {
     participants: Participants<'a, 'f>,
     localize: &'f dyn Fn(&Frame) -> Local,
     cost_of: LeastCost<'f, Local>,
-    /// For each tree that has been entered, its object and the query there. The tree over objects has no object.
+    /// For each tree that has had a branch waiting, its object and the query there. The tree over objects has none.
     trees: Vec<(Option<Placed<'a>>, Local)>,
     /// Each branch with its index into `trees`.
     waiting: MinHeap<(usize, Branch<'a>)>,
+    /// The cost of the branch that was last taken from those.
+    reached: f64,
 }
 
 pub struct Leaf<'a, 'w, Local> {
@@ -116,7 +118,8 @@ impl<'a, 'f, Local> BestFirst<'a, 'f, Local> {
         localize: &'f dyn Fn(&Frame) -> Local,
         cost_of: LeastCost<'f, Local>,
     ) -> Result<Self> {
-        let mut walk = Self { participants, localize, cost_of, trees: Vec::new(), waiting: MinHeap::default() };
+        let (trees, waiting) = (Vec::new(), MinHeap::default());
+        let mut walk = Self { participants, localize, cost_of, trees, waiting, reached: f64::NEG_INFINITY };
         let (tree, origin) = participants.tree();
         walk.enter(None, tree, &Frame::moved_to(origin))?;
         participants.unindexed().try_for_each(|placed| walk.enter(Some(placed), placed.shape.tree(), placed.frame))?;
@@ -130,11 +133,13 @@ impl<'a, 'f, Local> BestFirst<'a, 'f, Local> {
 
     /// The next leaf, unless all that are left cost more than `limit`.
     pub fn next_within(&mut self, limit: f64) -> Result<Option<Leaf<'a, '_, Local>>> {
-        while self.waiting.least_cost() <= limit
+        while let cost = self.waiting.least_cost()
+            && cost <= limit
             && let Some((tree, branch)) = self.waiting.pop()
         {
+            self.reached = cost;
             if !branch.is_leaf() {
-                branch.children().try_for_each(|child| self.offer(tree, child))?;
+                self.open(tree, branch)?;
             } else if let Some(placed) = self.trees[tree].0 {
                 return Ok(Some(Leaf { placed, local: &self.trees[tree].1, triangles: branch.items() }));
             } else {
@@ -147,15 +152,26 @@ impl<'a, 'f, Local> BestFirst<'a, 'f, Local> {
     }
 
     fn enter(&mut self, placed: Option<Placed<'a>>, tree: &'a Tree, frame: &Frame) -> Result<()> {
-        let Some(root) = tree.root() else { return Ok(()) };
-        let local = (self.localize)(frame);
-        let Some(cost) = (self.cost_of)(&local, &root.bounds()) else { return Ok(()) };
-        self.trees.try_push((placed, local))?;
-        self.waiting.push(cost, 0, (self.trees.len() - 1, root))
+        let (Some(root), waiting) = (tree.root(), self.waiting.count()) else { return Ok(()) };
+        self.trees.try_push((placed, (self.localize)(frame)))?;
+        self.offer(self.trees.len() - 1, root)?;
+        if self.waiting.count() == waiting {
+            self.trees.pop();
+        }
+        Ok(())
     }
 
+    /// A branch that would come next anyway is opened at once, and of equal costs the newest tree's go first, while it
+    /// is in the cache.
     fn offer(&mut self, tree: usize, branch: Branch<'a>) -> Result<()> {
-        let cost = (self.cost_of)(&self.trees[tree].1, &branch.bounds());
-        cost.map_or(Ok(()), |cost| self.waiting.push(cost, 0, (tree, branch)))
+        match (self.cost_of)(&self.trees[tree].1, &branch.bounds()) {
+            None => Ok(()),
+            Some(cost) if cost <= self.reached && !branch.is_leaf() => self.open(tree, branch),
+            Some(cost) => self.waiting.push(cost, !(tree as u64), (tree, branch)),
+        }
+    }
+
+    fn open(&mut self, tree: usize, branch: Branch<'a>) -> Result<()> {
+        branch.children().try_for_each(|child| self.offer(tree, child))
     }
 }

@@ -1,5 +1,7 @@
 //! The geometry that queries take short cuts through: walls, layers, slivers and dense parts.
 
+use std::f64::consts::TAU;
+
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3};
 use raypick::geom::{Rect, Region};
@@ -68,6 +70,53 @@ fn a_snap_passes_over_what_a_wall_hides_and_takes_what_pokes_through() {
         let hit = pick(&stage.scene, &stage.view, at, radii, Filter::NONE).unwrap().unwrap();
         assert_eq!(hit.object, 0);
         assert_eq!(hit.snap.map(|snap| (snap.object, snap.point.z >= 0.0)), pokes.then_some((1, true)));
+    }
+}
+
+#[test]
+fn a_snap_among_overlapping_parts_takes_the_nearest_vertex_that_is_seen() {
+    let (mut rng, mut found) = (Rng::with_seed(74), 0);
+    let balls = (0..60).map(|_| {
+        let shift = point(&mut rng) * 0.4;
+        blob(&mut rng, 6, 0.1, &|point| point * 1.5 + shift)
+    });
+    let balls: Vec<_> = balls.collect();
+    let stage = stage(&mut rng, &balls);
+    for _ in 0..24 {
+        let (at, radii) = (stage.on_screen(point(&mut rng) * 0.7), PickRadii { snap: 2.0, ..PickRadii::default() });
+        let away = |point: DVec3| stage.on_screen(point).distance(at);
+        // Just beside the vertex, since a ray through it would be on an edge.
+        let is_seen = |&vertex: &DVec3| {
+            let beside = stage.on_screen(vertex) + DVec2::new(3e-4, 1e-4);
+            let distance = stage.view.unproject(beside.extend(0.0)).distance(vertex);
+            stage.seen_at(beside).is_none_or(|(_, nearest)| nearest > distance - 1e-3)
+        };
+        let near = stage.world.iter().flatten().copied().filter(|&vertex| away(vertex) <= radii.snap);
+        let Some(expected) = near.filter(is_seen).min_by(|&a, &b| away(a).total_cmp(&away(b))) else { continue };
+        let snap = pick(&stage.scene, &stage.view, at, radii, Filter::NONE).unwrap().unwrap().snap.unwrap();
+        assert!(snap.point.distance(expected) < 1e-6, "{snap:?} for {expected}");
+        found += 1;
+    }
+    assert!(found > 5, "{found}");
+}
+
+#[test]
+fn slivers_and_gaps_too_fine_for_f32_show_what_rays_see() {
+    let mut rng = Rng::with_seed(75);
+    let stored = |point: DVec3| point.as_vec3().as_dvec3();
+    let rim = |step: u32| stored(DVec2::from_angle(f64::from(step % 20_000) * TAU / 20_000.0).extend(0.0) * 2.0);
+    let fan = stage(&mut rng, &[(0..20_000).map(|step| [DVec3::ZERO, rim(step), rim(step + 1)]).collect()]);
+    let hub = fan.on_screen(DVec3::ZERO);
+    let dab = Region::brush(&[hub], 5.0).unwrap();
+    assert!(assert_visible_is_what_rays_see(&fan, &dab, &|point| point.distance(hub) <= 5.0) > 50);
+
+    // Two sheets that cross at a very small angle, by pixels alone: a centroid counts as seen from this near.
+    let layer = |tilt: f64| sheet(3, 3, &|u, v| stored(DVec3::new(9.0 * u - 4.5, 9.0 * v - 4.5, tilt * (u - 0.5))));
+    let sheets = stage(&mut rng, &[layer(4e-4), layer(-4e-4)]);
+    for column in 8..40 {
+        let centre = DVec2::new(column.into(), 20.0) + 0.5;
+        let seen = visible(&sheets, &Region::brush(&[centre], 0.001).unwrap(), false);
+        assert_eq!(seen, [sheets.names[sheets.seen_at(centre).unwrap().0]]);
     }
 }
 

@@ -53,11 +53,12 @@ impl<'a> Neighbourhood<'a> {
         let square = Region::rectangle(self.square());
         let localize = |frame: &Frame| ViewVolume::new(view, filter, &square, frame);
         let least_pixels = |volume: &ViewVolume, bounds: &Bounds| {
-            if volume.classify(bounds) == Overlap::Outside {
+            if volume.classify_roughly(bounds, 0.0) == Overlap::Outside {
                 return None;
             }
-            let pixels = volume.screen_rect(bounds).map_or(0.0, |rect| rect.distance_to(centre));
-            (pixels <= radius && !occluders.borrow_mut().hide(volume, bounds)).then_some(pixels)
+            let rect = volume.screen_rect(bounds);
+            let pixels = rect.map_or(0.0, |rect| rect.distance_to(centre));
+            (pixels <= radius && !occluders.borrow_mut().hide(volume, bounds, rect)).then_some(pixels)
         };
         let mut leaves = BestFirst::new(Participants { scene, filter, kinds }, &localize, &least_pixels)?;
         let mut candidates = MinHeap::default();

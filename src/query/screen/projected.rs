@@ -1,6 +1,6 @@
 //! Looks at objects through a view: which triangles may lie in a screen region, and where on screen they are.
 
-use glam::{DVec2, DVec3, DVec4};
+use glam::{DMat4, DVec2, DVec3, DVec4};
 
 use super::view_volume::ViewVolume;
 use crate::bvh::Flow;
@@ -47,7 +47,7 @@ impl ProjectedObject<'_, '_> {
     }
 
     #[inline]
-    pub fn admits(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
+    fn admits(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
         self.admits_all()
             || (self.placed.takes_part(triangle)
                 && self.shows_side(triangle, corners)
@@ -63,14 +63,12 @@ impl ProjectedObject<'_, '_> {
     /// Only meaningful for a point that `keeps` accepts.
     #[inline]
     pub fn project(&self, point: DVec3) -> DVec3 {
-        let window = self.homogeneous(point);
-        window.truncate() * window.w.recip()
+        to_window_point(&self.volume.to_window, point)
     }
 
     #[inline]
     pub fn homogeneous(&self, point: DVec3) -> DVec4 {
-        let matrix = &self.volume.to_window;
-        matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + matrix.w_axis
+        homogeneous(&self.volume.to_window, point)
     }
 
     /// The corners in window coordinates, if none of them is cut off. `is_known_whole` speaks for the view volume.
@@ -155,6 +153,17 @@ impl ProjectedObject<'_, '_> {
             !points.is_empty() && points.iter().all(|point| point.is_finite()) && test(points)
         })
     }
+}
+
+#[inline]
+pub fn to_window_point(to_window: &DMat4, point: DVec3) -> DVec3 {
+    let window = homogeneous(to_window, point);
+    window.truncate() * window.w.recip()
+}
+
+#[inline]
+fn homogeneous(matrix: &DMat4, point: DVec3) -> DVec4 {
+    matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + matrix.w_axis
 }
 
 type OutlineTest<'t> = &'t mut dyn FnMut(&[DVec2]) -> bool;

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{BVec4A, DVec2, DVec3, Vec3, Vec4};
+use glam::{DVec2, DVec3};
 
-use crate::error::Result;
 use crate::geom::{Rect, exp2};
-use crate::memory;
 
 /// Projecting a triangle and unprojecting a sample agree to much better than this, in pixels.
 pub const EDGE_ERROR: f64 = 1e-4;
@@ -17,11 +15,11 @@ pub const DEPTH_ERROR: f64 = 1e-13;
 const COINCIDENT: (f64, f64) = (exp2(-48), 1e-10);
 
 /// A triangle, or a piece of a clipped one, in window coordinates.
+#[derive(Clone, Copy)]
 pub struct ScreenTriangle {
     pub corners: [DVec3; 3],
     pub object: u32,
     pub triangle: u32,
-    pub chosen: bool,
     /// It covers no point for certain.
     pub has_holes: bool,
 }
@@ -29,7 +27,7 @@ pub struct ScreenTriangle {
 impl ScreenTriangle {
     #[inline]
     pub fn new(corners: [DVec3; 3], object: u32, triangle: u32) -> Self {
-        Self { corners, object, triangle, chosen: false, has_holes: false }
+        Self { corners, object, triangle, has_holes: false }
     }
 
     /// Of coincident triangles, a pick gives the lowest.
@@ -39,13 +37,8 @@ impl ScreenTriangle {
 
     #[inline]
     pub fn area(&self) -> f64 {
-        self.signed_area().abs()
-    }
-
-    #[inline]
-    fn signed_area(&self) -> f64 {
         let [a, b, c] = self.corners;
-        (b - a).truncate().perp_dot((c - a).truncate()) / 2.0
+        (b - a).truncate().perp_dot((c - a).truncate()).abs() / 2.0
     }
 
     #[inline]
@@ -66,23 +59,6 @@ impl ScreenTriangle {
         let [a, b, c] = self.corners;
         Rect { min: lower(lower(a, b), c).truncate(), max: upper(upper(a, b), c).truncate() }.grown(EDGE_ERROR)
     }
-}
-
-/// Parts the listed pieces by their winding, the nearer lot first. Of a closed surface, that lot hides all the other.
-#[inline(never)]
-pub fn near_side_first(pieces: &[ScreenTriangle], listed: &[u32]) -> Result<[Vec<u32>; 2]> {
-    let (mut sides, mut depths) =
-        ([memory::with_capacity(listed.len())?, memory::with_capacity(listed.len())?], [0.0; 2]);
-    for &index in listed {
-        let piece = &pieces[index as usize];
-        let side = usize::from(piece.signed_area() < 0.0);
-        sides[side].push(index);
-        depths[side] += piece.corners[0].z;
-    }
-    if depths[0] * sides[1].len() as f64 > depths[1] * sides[0].len() as f64 {
-        sides.reverse();
-    }
-    Ok(sides)
 }
 
 /// `min` but for a rounding, and without its branches, which are a coin toss each.
@@ -108,7 +84,7 @@ pub struct Coverage {
     /// The depth at `origin`, and its steps per unit of the other two edge functions.
     depth: DVec3,
     pub depth_error: f64,
-    pub least_depth: f64,
+    least_depth: f64,
 }
 
 impl Coverage {
@@ -153,14 +129,6 @@ impl Coverage {
         (edges.x > error_bound.x) & (edges.y > error_bound.y) & (edges.z > error_bound.z) & !self.has_holes
     }
 
-    /// `may_cover` for four points at once, which lie within a tile's width of `from`.
-    #[inline]
-    pub fn four_wide(&self, from: DVec2) -> Coverage4 {
-        // The second `edge_error` is for the roundings of f32.
-        let at_start = self.edges_at(from) + self.edge_error * 2.0;
-        Coverage4 { per_x: self.per_x.as_vec3(), per_y: self.per_y.as_vec3(), at_start: at_start.as_vec3() }
-    }
-
     /// Of its plane, also beyond its edges. Not finite for a triangle that is edge-on.
     #[inline]
     pub fn depth(&self, edges: DVec3) -> f64 {
@@ -199,40 +167,9 @@ impl Coverage {
         let [a, b, c, d] = rect.corners().map(|corner| self.edges_at(corner));
         !self.may_cover(a.max(b).max(c.max(d)))
     }
-
-    /// Narrows a stretch of x to where the piece may be at heights `low` to `high`. Long slivers need it.
-    pub fn narrow(&self, low: f64, high: f64, mut from: f64, mut to: f64) -> (f64, f64) {
-        let edges =
-            self.edges_at(DVec2::new(0.0, low)).max(self.edges_at(DVec2::new(0.0, high))) + self.edge_error * 2.0;
-        for (edge, slope) in edges.to_array().into_iter().zip(self.per_x.to_array()) {
-            if slope > 0.0 {
-                from = from.max(-edge / slope);
-            } else if slope < 0.0 {
-                to = to.min(-edge / slope);
-            }
-        }
-        (from, to)
-    }
 }
 
-/// The edge functions in f32.
-pub struct Coverage4 {
-    per_x: Vec3,
-    per_y: Vec3,
-    at_start: Vec3,
-}
-
-impl Coverage4 {
-    /// Passes all that `may_cover` does, and a little more.
-    #[inline]
-    pub fn passes(&self, x: Vec4, y: Vec4) -> BVec4A {
-        let Self { per_x, per_y, at_start } = self;
-        let first = per_x.x * x + per_y.x * y + at_start.x;
-        first.min(per_x.y * x + per_y.y * y + at_start.y).min(per_x.z * x + per_y.z * y + at_start.z).cmpge(Vec4::ZERO)
-    }
-}
-
-/// Triangles wider than this many pixels or cells are narrowed row by row.
+/// Shapes wider than this many pixels are narrowed row by row.
 pub const WIDE: usize = 6;
 
 /// Clamped to 0 and `most`. From 2^52 on the bits of an f64 count whole numbers, which spares a cast and its checks.

@@ -18,6 +18,8 @@ pub struct ViewVolume<'a> {
     planes: [Plane; SIDES + 2 + MAX_CLIP_PLANES],
     plane_count: usize,
     region: &'a Region,
+    /// The sides of the region's bounds on screen, with a margin.
+    around: [Plane; SIDES],
     pub viewport: Rect,
 }
 
@@ -34,7 +36,8 @@ impl<'a> ViewVolume<'a> {
             *local = world.to_local(to_world);
         }
         let plane_count = planes.len().min(SIDES + 2 + clip.len());
-        Self { to_window, eye, planes, plane_count, region, viewport: view.viewport }
+        let around = Plane::sides(&to_window, region.bounds().intersection(view.viewport).grown(BOX_MARGIN));
+        Self { to_window, eye, planes, plane_count, region, around, viewport: view.viewport }
     }
 
     /// The view volume and the clip planes.
@@ -43,6 +46,7 @@ impl<'a> ViewVolume<'a> {
     }
 
     /// All but the viewport's sides.
+    #[inline]
     pub fn cutting_planes(&self) -> &[Plane] {
         &self.planes[SIDES..self.plane_count]
     }
@@ -58,11 +62,31 @@ impl<'a> ViewVolume<'a> {
             }
             Some(rect) if self.viewport.meets(rect) => Overlap::Partial.min(self.region.classify(rect)),
             Some(_) => Overlap::Outside,
-            None => {
-                let on_screen = self.region.bounds().intersection(self.viewport).grown(BOX_MARGIN);
-                Overlap::Partial.min(classify_against(&Plane::sides(&self.to_window, on_screen), bounds))
-            }
+            None => Overlap::Partial.min(classify_against(&self.around, bounds)),
         }
+    }
+
+    /// Quicker than `classify`. It takes the region for its bounds, and a box that reaches about `spare` pixels beyond
+    /// those for inside.
+    pub fn classify_roughly(&self, bounds: &Bounds, spare: f64) -> Overlap {
+        let (centre, half_size) = (bounds.centre(), bounds.half_size());
+        let (mut spare, mut is_inside) = (spare * Plane::from(self.to_window.row(3)).height(centre), true);
+        for planes in [&self.around, self.cutting_planes()] {
+            for plane in planes {
+                let (height, extent) = (plane.height(centre), plane.normal.abs().dot(half_size));
+                if height + extent < 0.0 {
+                    return Overlap::Outside;
+                }
+                is_inside &= height + spare >= extent;
+            }
+            spare = 0.0;
+        }
+        if is_inside { Overlap::Inside } else { Overlap::Partial }
+    }
+
+    /// Whether all of a box is in view and unclipped.
+    pub fn holds(&self, bounds: &Bounds) -> bool {
+        classify_against(self.planes(), bounds) == Overlap::Inside
     }
 
     /// The filter's own.
@@ -79,8 +103,9 @@ impl<'a> ViewVolume<'a> {
         for edge in &[base, base + across, base + up, base + across + up] {
             let other = *edge + deep;
             in_front &= (edge.w > 0.0) & (other.w > 0.0);
-            rect =
-                rect.including(DVec2::new(edge.x, edge.y) / edge.w).including(DVec2::new(other.x, other.y) / other.w);
+            rect = rect
+                .including(DVec2::new(edge.x, edge.y) * edge.w.recip())
+                .including(DVec2::new(other.x, other.y) * other.w.recip());
         }
         (in_front && rect.size().is_finite()).then(|| rect.grown(BOX_MARGIN))
     }

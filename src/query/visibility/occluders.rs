@@ -15,7 +15,7 @@ use crate::query::screen::view_volume::ViewVolume;
 use crate::scene::Scene;
 use crate::view::View;
 
-/// Rays begin after this many boxes, so that a simple scene needs none.
+/// Without an occluder to start from, rays begin after this many boxes, so that a simple scene needs none.
 const BOXES_BEFORE_RAYS: usize = 24;
 const MAX_OCCLUDERS: usize = 48;
 /// Rays stop after this many that found no occluder.
@@ -32,10 +32,29 @@ const LEAST_GAP: f64 = 0.02;
 struct Occluder {
     /// In window coordinates, with unit normals that point inward.
     edges: Vec<Plane>,
-    /// A plane in homogeneous window coordinates that rises with depth, and how far above it is behind.
+    /// A plane in homogeneous window coordinates that rises with depth.
     surface: DVec4,
-    gap: f64,
+    /// Its farthest in the area. A box that is large on screen may be behind this, and not behind all of the plane.
+    level: Level,
     area: f64,
+}
+
+/// A window depth.
+#[derive(Clone, Copy)]
+struct Level {
+    depth: f64,
+    /// How far above a plane in homogeneous window coordinates is behind it.
+    gap: f64,
+}
+
+impl Level {
+    fn is_before(self, volume: &ViewVolume, bounds: &Bounds) -> bool {
+        is_above(volume.to_window.row(2) - volume.to_window.row(3) * self.depth, self.gap, bounds)
+    }
+}
+
+fn is_above(plane: DVec4, gap: f64, bounds: &Bounds) -> bool {
+    Plane::from(plane - DVec4::W * gap).classify(bounds) == Overlap::Inside
 }
 
 impl Occluder {
@@ -44,8 +63,8 @@ impl Occluder {
     }
 
     fn is_before(&self, volume: &ViewVolume, bounds: &Bounds) -> bool {
-        Plane::from(volume.to_window.transpose() * self.surface - DVec4::W * self.gap).classify(bounds)
-            == Overlap::Inside
+        is_above(volume.to_window.transpose() * self.surface, self.level.gap, bounds)
+            || self.level.is_before(volume, bounds)
     }
 }
 
@@ -58,6 +77,8 @@ pub struct Occluders<'a> {
     /// Where rays found none.
     vain: Vec<DVec2>,
     boxes: usize,
+    /// All that is behind this is hidden, anywhere in the area.
+    backdrop: Option<Level>,
 }
 
 impl<'a> Occluders<'a> {
@@ -70,6 +91,7 @@ impl<'a> Occluders<'a> {
             found: Vec::new(),
             vain: Vec::new(),
             boxes: 0,
+            backdrop: None,
         }
     }
 
@@ -77,13 +99,21 @@ impl<'a> Occluders<'a> {
         !self.found.is_empty()
     }
 
-    /// Whether all of a box that lies in the area is certainly out of sight.
-    pub fn hide(&mut self, volume: &ViewVolume, bounds: &Bounds) -> bool {
+    /// Whether it has given up, and will hide nothing.
+    pub fn is_spent(&self) -> bool {
+        !self.has_any() && !self.may_cast()
+    }
+
+    /// Whether all of a box that lies in the area is certainly out of sight. `rect` is its `screen_rect`.
+    pub fn hide(&mut self, volume: &ViewVolume, bounds: &Bounds, rect: Option<Rect>) -> bool {
         self.boxes += 1;
-        if self.boxes <= BOXES_BEFORE_RAYS || (self.found.is_empty() && !self.may_cast()) {
+        if (self.boxes <= BOXES_BEFORE_RAYS && !self.has_any()) || self.is_spent() {
             return false;
         }
-        let rect = volume.screen_rect(bounds).map_or(self.area, |rect| rect.intersection(self.area));
+        if self.backdrop.is_some_and(|level| level.is_before(volume, bounds)) {
+            return true;
+        }
+        let rect = rect.map_or(self.area, |rect| rect.intersection(self.area));
         if rect.is_empty() || self.vain.iter().any(|&point| rect.contains(point)) {
             return false;
         }
@@ -96,7 +126,12 @@ impl<'a> Occluders<'a> {
         }
         let mut piece = Polygon::default();
         piece.set_corners(&rect.corners().map(|corner| corner.extend(0.0)));
-        self.cover(piece, volume, bounds, &mut { MAX_CUTS })
+        let mut farthest = first.level;
+        let is_hidden = self.cover(piece, volume, bounds, (&mut { MAX_CUTS }, &mut farthest));
+        if is_hidden && rect == self.area && self.backdrop.is_none_or(|level| farthest.depth < level.depth) {
+            self.backdrop = Some(farthest);
+        }
+        is_hidden
     }
 
     /// Whether a point, in homogeneous window coordinates, is certainly out of sight.
@@ -104,15 +139,23 @@ impl<'a> Occluders<'a> {
         let on_screen = DVec2::new(point.x, point.y) / point.w;
         self.found
             .iter()
-            .any(|occluder| occluder.surface.dot(point) > occluder.gap && occluder.holds(on_screen, EDGE_ERROR))
+            .any(|occluder| occluder.surface.dot(point) > occluder.level.gap && occluder.holds(on_screen, EDGE_ERROR))
     }
 
     /// Takes away what the occluder at a convex piece's middle covers, and goes on with the parts that are left.
-    fn cover(&mut self, mut piece: Polygon, volume: &ViewVolume, bounds: &Bounds, cuts: &mut usize) -> bool {
+    fn cover(
+        &mut self,
+        mut piece: Polygon,
+        volume: &ViewVolume,
+        bounds: &Bounds,
+        (cuts, farthest): (&mut usize, &mut Level),
+    ) -> bool {
         let middle = piece.corners().iter().sum::<DVec3>().truncate() / piece.corners().len() as f64;
         let Some(index) = self.at(middle).filter(|&index| self.found[index].is_before(volume, bounds)) else {
             return false;
         };
+        let Level { depth, gap } = self.found[index].level;
+        *farthest = Level { depth: depth.max(farthest.depth), gap: gap.max(farthest.gap) };
         for edge in 0..self.found[index].edges.len() {
             let Plane { normal, offset } = self.found[index].edges[edge];
             if piece.corners().iter().all(|&corner| normal.dot(corner) + offset >= -SEAM) {
@@ -121,7 +164,8 @@ impl<'a> Occluders<'a> {
             let mut outside = piece.clone();
             let Some(left) = cuts.checked_sub(1) else { return false };
             *cuts = left;
-            if outside.clip(&[Plane { normal: -normal, offset: -offset }]) && !self.cover(outside, volume, bounds, cuts)
+            if outside.clip(&[Plane { normal: -normal, offset: -offset }])
+                && !self.cover(outside, volume, bounds, (cuts, farthest))
             {
                 return false;
             }
@@ -183,7 +227,13 @@ impl<'a> Occluders<'a> {
         let surface = (normal / normal.z).extend(-normal.dot(a) / normal.z);
         let rise = (self.view.window_from(&DAffine3::IDENTITY).transpose() * surface).truncate().length();
         let gap = rise * LEAST_GAP * self.view.pixel_size_at(self.view.project(hit.point));
+        let depth = corners.iter().fold(0.0, |depth, corner| (-surface.dot(corner.extend(1.0))).max(depth));
         let is_large = edges.len() >= 3 && area >= self.area.size().element_product() * LEAST_SHARE;
-        (is_large && surface.is_finite() && gap > 0.0).then_some(Occluder { edges, surface, gap, area })
+        (is_large && surface.is_finite() && gap > 0.0).then_some(Occluder {
+            edges,
+            surface,
+            level: Level { depth, gap },
+            area,
+        })
     }
 }

@@ -1,10 +1,13 @@
 //! Drops the triangles that one other hides throughout a rectangle, before any is rasterised (after Warnock 1969).
 
+use glam::Vec4;
+
+use super::pieces::Pieces;
 use crate::geom::Rect;
 use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle};
 
 /// Below this many pixels, a triangle is as quick to rasterise as to test.
-pub const LARGE_AREA: f64 = 32.0;
+pub const LARGE_AREA: f64 = 128.0;
 
 /// What is left in a rectangle.
 pub struct Pruned {
@@ -15,10 +18,14 @@ pub struct Pruned {
 }
 
 /// Keeps, of the listed pieces, those that may be seen in the rectangle or hide something there.
-pub fn prune(pieces: &[ScreenTriangle], listed: &mut Vec<u32>, rect: Rect) -> Pruned {
+pub fn prune(pieces: &Pieces, listed: &mut Vec<u32>, rect: Rect) -> Pruned {
     let (cover, corners, mut overdraw) = (nearest_cover(pieces, listed, rect), rect.corners(), 0.0);
+    let (min, max) = (pieces.narrowed(rect.min.extend(0.0)), pieces.narrowed(rect.max.extend(0.0)));
     listed.retain(|&index| {
-        let piece = &pieces[index as usize];
+        let Some(piece) = pieces.stored(index) else {
+            let bounds = pieces.all[index as usize].bounds(pieces.slack);
+            return (bounds.min - max).max(min - bounds.max).cmpgt(Vec4::ZERO).bitmask() & 3 == 0;
+        };
         let bounds = piece.bounds();
         if !bounds.meets(rect) {
             return false;
@@ -27,13 +34,13 @@ pub fn prune(pieces: &[ScreenTriangle], listed: &mut Vec<u32>, rect: Rect) -> Pr
         if own.as_ref().is_some_and(|own| own.misses(rect)) {
             return false;
         }
-        if let Some((cover, surface)) = cover.as_ref().filter(|(cover, _)| *cover != index) {
+        if let Some((cover, surface)) = cover.as_ref().filter(|(cover, _)| !std::ptr::eq(*cover, piece)) {
             let is_behind = |depth: f64, point| depth > surface.depth_at(point) + 2.0 * surface.depth_error;
             if piece.corners.iter().all(|corner| is_behind(corner.z, corner.truncate()))
                 || own.is_some_and(|own| {
                     corners.iter().all(|&corner| is_behind(own.depth_at(corner) - own.depth_error, corner))
                 })
-                || (pieces[*cover as usize].rank() <= piece.rank() && surface.is_coplanar_with(piece))
+                || (cover.rank() <= piece.rank() && surface.is_coplanar_with(piece))
             {
                 return false;
             }
@@ -47,22 +54,21 @@ pub fn prune(pieces: &[ScreenTriangle], listed: &mut Vec<u32>, rect: Rect) -> Pr
 }
 
 /// Of those that certainly cover the rectangle, the nearest at its centre.
-fn nearest_cover(pieces: &[ScreenTriangle], listed: &[u32], rect: Rect) -> Option<(u32, Coverage)> {
-    let mut nearest: Option<(u32, Coverage)> = None;
-    for &index in listed {
-        let piece = &pieces[index as usize];
+fn nearest_cover<'a>(pieces: &'a Pieces, listed: &[u32], rect: Rect) -> Option<(&'a ScreenTriangle, Coverage)> {
+    let mut nearest: Option<(&ScreenTriangle, Coverage)> = None;
+    for piece in listed.iter().filter_map(|&index| pieces.stored(index)) {
         if !(piece.bounds().contains(rect.min) && piece.bounds().contains(rect.max)) {
             continue;
         }
         let own = Coverage::new(piece);
-        let is_nearer = |(other, surface): &(u32, Coverage)| match surface.is_coplanar_with(piece) {
-            true => piece.rank() < pieces[*other as usize].rank(),
+        let is_nearer = |(other, surface): &(&ScreenTriangle, Coverage)| match surface.is_coplanar_with(piece) {
+            true => piece.rank() < other.rank(),
             false => own.depth_at(rect.centre()) < surface.depth_at(rect.centre()),
         };
         if rect.corners().iter().all(|&corner| own.covers(own.edges_at(corner)))
             && nearest.as_ref().is_none_or(is_nearer)
         {
-            nearest = Some((index, own));
+            nearest = Some((piece, own));
         }
     }
     nearest

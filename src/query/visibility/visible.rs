@@ -1,12 +1,12 @@
 //! The triangles that can be seen in a region: at a pixel centre, or at their own centroid.
 //!
-//! A ray for each sample would define the answer but is slow. So each tile of the screen is rasterised in f64, and only
-//! the samples that this leaves uncertain, being next to an edge, in a depth tie or on a cut-out, get a ray. Boxes and
+//! A ray for each sample would define the answer but is slow. So each tile of the screen is rasterised, and only the
+//! samples that this leaves uncertain, being next to an edge, in a depth tie or on a cut-out, get a ray. Boxes and
 //! triangles that large triangles hide are dropped first.
 
 use std::cell::RefCell;
 
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DVec2, DVec3};
 
 use super::cap_mask::CapMask;
 use super::centroids::{Centroid, CentroidGrid};
@@ -14,16 +14,16 @@ use super::occluders::Occluders;
 use super::overdraw::{self, LARGE_AREA, Pruned};
 use super::pixels::PixelBuffer;
 use super::sight::{ROUNDING_MARGIN, Sight, sight_past_surfaces, surface_under};
+use super::tile::{BATCH, Tile};
 use super::visible_thin::ThinProgress;
 use crate::bvh::Flow;
 use crate::error::{Code, Error, Result};
-use crate::geom::{Overlap, Polygon, Rect, Region, area_vector};
+use crate::geom::{Overlap, Rect, Region, area_vector};
 use crate::memory::{self, TryGrow};
 use crate::order;
 use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
-use crate::query::screen::projected::{Extent, ProjectedObject};
-use crate::query::screen::screen_triangle::{Coverage, ScreenTriangle, near_side_first};
+use crate::query::screen::projected::ProjectedObject;
 use crate::query::screen::view_volume::ViewVolume;
 use crate::query::thin::depth_tile::DepthTile;
 use crate::query::thin::front::is_hidden_by;
@@ -35,9 +35,9 @@ const TILE_PIXELS: f64 = 72.0;
 /// A tile with more centroids than this is split, which bounds memory and keeps the centroid grid sparse.
 const CROWDED_TILE: usize = 40_000;
 /// A tile that large triangles cover more often than this is split, in the hope that one of them hides the others.
-const DEEP_OVERDRAW: f64 = 3.0;
-/// Triangles are fetched this many at a time.
-const BATCH: usize = 128;
+const DEEP_OVERDRAW: f64 = 8.0;
+/// A box that reaches less than this share of a tile beyond it is quicker to take whole than to open.
+const SPARE: f64 = 1.0 / 16.0;
 /// Four times an 8K screen in each direction.
 const MAX_PIXELS: f64 = (1u32 << 30) as f64;
 
@@ -78,6 +78,7 @@ impl VisibleProgress {
             filter,
             caps: RefCell::new(CapMask::new(scene, view, filter)?),
             tile: Tile::default(),
+            is_all_in_region: false,
             thin: DepthTile::default(),
             buffers: Default::default(),
             chosen: &mut self.chosen,
@@ -102,22 +103,12 @@ struct VisibleSearch<'a> {
     region: &'a Region,
     filter: &'a Filter,
     caps: RefCell<CapMask<'a>>,
-    tile: Tile,
+    tile: Tile<'a>,
+    is_all_in_region: bool,
     /// The points and lines in the tile.
     thin: DepthTile,
     buffers: (PixelBuffer, CentroidGrid),
     chosen: &'a mut SetBuilder,
-}
-
-/// What may touch some pixels.
-#[derive(Default)]
-struct Tile {
-    pieces: Vec<ScreenTriangle>,
-    /// Those that lie in the tile and in the region.
-    centroids: Vec<Centroid>,
-    fetched: Vec<[Vec4; 3]>,
-    has_large_pieces: bool,
-    is_all_in_region: bool,
 }
 
 /// Of a rectangle with whole-numbered corners and more than one pixel.
@@ -140,32 +131,31 @@ impl VisibleSearch<'_> {
         if overlap == Overlap::Outside {
             return Ok(Flow::Continue(()));
         }
-        self.tile.is_all_in_region = overlap == Overlap::Inside;
+        self.is_all_in_region = overlap == Overlap::Inside;
         if pixels.size().max_element() > TILE_PIXELS {
             return Ok(Flow::Break(()));
         }
         let flow = self.gather(pixels)?;
-        budget.take(self.tile.pieces.len() * PRICES.0 + pixels.size().element_product() as usize * PRICES.1);
+        budget.take(self.tile.pieces.all.len() * PRICES.0 + pixels.size().element_product() as usize * PRICES.1);
         if flow.is_break() {
             return Ok(flow);
         }
         let mut centroids = std::mem::take(&mut self.tile.centroids);
-        if self.scene.has_thin() && !self.tile.pieces.is_empty() {
-            self.choose_among_thin(pixels, &mut centroids)?;
+        if self.scene.has_thin() && !self.tile.pieces.all.is_empty() {
+            self.choose_among_thin(pixels)?;
         }
-        self.resolve(pixels, memory::collected(0..self.tile.pieces.len() as u32)?, &mut centroids)?;
+        self.resolve(pixels, memory::collected(0..self.tile.pieces.all.len() as u32)?, &mut centroids)?;
         self.tile.centroids = centroids;
-        for piece in self.tile.pieces.iter().filter(|piece| piece.chosen) {
-            self.chosen.push(piece.object, piece.triangle)?;
+        for piece in self.tile.pieces.all.iter().filter(|piece| piece.is_chosen) {
+            self.chosen.push(self.tile.pieces.placed(piece).object.id, piece.triangle)?;
         }
         Ok(flow)
     }
 
-    /// Rays decide the pixels that a point or a line covers. A centroid goes by the pixel that it is in.
-    fn choose_among_thin(&mut self, pixels: Rect, centroids: &mut Vec<Centroid>) -> Result<()> {
+    /// Rays decide the pixels that a point or a line covers.
+    fn choose_among_thin(&mut self, pixels: Rect) -> Result<()> {
         let Self { scene, view, region, filter, thin, chosen, .. } = self;
         thin.draw(scene, view, filter, pixels)?;
-        centroids.retain(|centroid| centroid.point.z < thin.depth_at(centroid.point.truncate()));
         for centre in centres_of(pixels).filter(|&centre| thin.depth_at(centre).is_finite() && region.contains(centre))
         {
             let window = centre.extend(thin.depth_at(centre));
@@ -181,18 +171,17 @@ impl VisibleSearch<'_> {
 
     /// Fills the tile. It breaks where that is too crowded.
     fn gather(&mut self, pixels: Rect) -> Result<Flow> {
-        let Self { scene, view, region, filter, tile, .. } = self;
-        tile.pieces.clear();
-        tile.centroids.clear();
-        tile.has_large_pieces = false;
+        let Self { scene, view, filter, tile, .. } = self;
+        tile.begin(pixels);
         let limit = if pixels.size().max_element() > 1.0 { CROWDED_TILE } else { usize::MAX };
+        let spare = pixels.size().max_element() * SPARE;
         let (square, occluders) =
             (Region::rectangle(pixels), RefCell::new(Occluders::new(scene, view, filter, pixels)));
         Participants { scene, filter, kinds: Kinds::Surfaces }.walk(
             &|frame| ViewVolume::new(view, filter, &square, frame),
-            &|volume, bounds| match (volume.classify(bounds), &mut *occluders.borrow_mut()) {
-                (Overlap::Outside, _) => Overlap::Outside,
-                (overlap, occluders) => match occluders.hide(volume, bounds) {
+            &|volume, bounds| match (volume.classify_roughly(bounds, spare), &mut *occluders.borrow_mut()) {
+                (overlap, occluders) if overlap == Overlap::Outside || occluders.is_spent() => overlap,
+                (overlap, occluders) => match occluders.hide(volume, bounds, volume.screen_rect(bounds)) {
                     true => Overlap::Outside,
                     // Part of it may yet be hidden.
                     false if occluders.has_any() => Overlap::Partial,
@@ -204,9 +193,7 @@ impl VisibleSearch<'_> {
                     return Ok(Flow::Break(()));
                 }
                 let object = ProjectedObject { placed, volume, side: filter.side };
-                triangles
-                    .chunks(BATCH)
-                    .try_for_each(|batch| tile.add(&object, batch, inside, pixels, region, filter))?;
+                triangles.chunks(BATCH).try_for_each(|batch| tile.add(&object, batch, filter))?;
                 Ok(if tile.centroids.len() > limit { Flow::Break(()) } else { Flow::Continue(()) })
             },
         )
@@ -216,63 +203,99 @@ impl VisibleSearch<'_> {
     fn resolve(&mut self, pixels: Rect, mut listed: Vec<u32>, centroids: &mut Vec<Centroid>) -> Result<()> {
         let (area, mut is_settled) = (pixels.size().element_product(), false);
         if self.tile.has_large_pieces {
-            let samples =
-                centroids.iter().fold(pixels.grown(-0.5), |rect, centroid| rect.including(centroid.point.truncate()));
+            let pieces = &self.tile.pieces;
+            let (origin, slack) = (pieces.origin.truncate(), f64::from(pieces.slack.x));
+            let place = |centroid: &Centroid| origin + DVec2::new(centroid.0.x.into(), centroid.0.y.into());
+            let around = centroids.iter().fold(Rect::EMPTY, |rect, centroid| rect.including(place(centroid)));
+            let (around, centres) = (around.grown(slack), pixels.grown(-0.5));
+            let samples = Rect { min: around.min.min(centres.min), max: around.max.max(centres.max) };
             let overdraw;
-            Pruned { is_settled, overdraw } = overdraw::prune(&self.tile.pieces, &mut listed, samples);
-            if overdraw > area * DEEP_OVERDRAW && area > 2.0 * LARGE_AREA {
+            Pruned { is_settled, overdraw } = overdraw::prune(pieces, &mut listed, samples);
+            if overdraw > area * DEEP_OVERDRAW && area > LARGE_AREA {
                 return halves(pixels).into_iter().try_for_each(|half| {
                     let mut own = memory::copied(centroids)?;
-                    own.retain(|centroid| half.contains(centroid.point.truncate()));
+                    own.retain(|centroid| half.contains(place(centroid).max(pixels.min).min(pixels.max)));
                     self.resolve(half, memory::copied(&listed)?, &mut own)
                 });
             }
         }
-        let sides = near_side_first(&self.tile.pieces, &listed)?;
+        let mut parted = memory::filled(0, listed.len())?;
+        let sides = self.tile.pieces.near_side_first(&listed, &mut parted);
         if let Some(&first) = listed.first() {
-            self.choose_at_pixels(pixels, &sides, is_settled.then_some(first))?;
+            self.choose_at_pixels(pixels, sides, is_settled.then_some(first))?;
         }
-        let caps = self.caps.get_mut();
-        centroids.retain(|centroid| {
-            !self.tile.pieces[centroid.piece as usize].chosen && !caps.covers(centroid.point.truncate())
-        });
-        self.choose_at_centroids(centroids, &sides)
+        centroids.retain(|centroid| !self.tile.pieces.all[centroid.piece() as usize].is_chosen);
+        self.buffers.1.shade(centroids, &mut self.tile.pieces, sides)?;
+        self.choose_at_centroids(centroids)
+    }
+
+    /// Whether every sample in the tile counts.
+    fn wants_all(&self) -> bool {
+        let (viewport, pixels) = (self.view.viewport, self.tile.pixels);
+        self.is_all_in_region && viewport.intersection(pixels) == pixels && !self.scene.has_thin() && !self.filter.cap
     }
 
     /// `settled` is a piece that is known to be the nearest at every pixel.
-    fn choose_at_pixels(&mut self, pixels: Rect, listed: &[Vec<u32>; 2], settled: Option<u32>) -> Result<()> {
-        let Self { scene, view, region, filter, caps, tile, thin, buffers, chosen } = self;
+    fn choose_at_pixels(&mut self, pixels: Rect, listed: [&[u32]; 2], settled: Option<u32>) -> Result<()> {
+        let wants_all = self.wants_all();
+        let Self { scene, view, region, filter, caps, tile, is_all_in_region, thin, buffers, chosen } = self;
         let wanted = |centre| {
             view.viewport.contains(centre)
-                && (tile.is_all_in_region || region.contains(centre))
+                && (*is_all_in_region || region.contains(centre))
                 && thin.depth_at(centre) == f64::INFINITY
                 && !caps.borrow_mut().covers(centre)
         };
         if let Some(piece) = settled {
-            tile.pieces[piece as usize].chosen |= centres_of(pixels).any(wanted);
+            tile.pieces.all[piece as usize].is_chosen |= centres_of(pixels).any(wanted);
             return Ok(());
         }
-        buffers.0.choose(pixels, (&mut tile.pieces, listed), &wanted, &mut |centre| {
+        let wanted = if wants_all { None } else { Some(&wanted as &dyn Fn(DVec2) -> bool) };
+        buffers.0.choose((pixels, view), (&mut tile.pieces, listed), wanted, &mut |centre| {
             surface_under(scene, view, centre, filter).map_or(Ok(()), |hit| chosen.push(hit.object, hit.triangle))
         })
     }
 
-    fn choose_at_centroids(&mut self, centroids: &[Centroid], listed: &[Vec<u32>; 2]) -> Result<()> {
-        let Self { scene, view, filter, tile: Tile { pieces, .. }, buffers, .. } = self;
-        let mut uncertain = Vec::new();
-        for centroid in buffers.1.shade(centroids, pieces, listed)?.iter().filter(|centroid| !centroid.is_hidden()) {
-            if centroid.is_uncertain {
-                uncertain.try_push(*centroid)?;
-            } else {
-                pieces[centroid.piece as usize].chosen = true;
+    /// Whether a centroid that no triangle hides makes its own seen. Among points and lines it goes by its pixel.
+    fn counts(&mut self, index: u32) -> bool {
+        let pieces = &self.tile.pieces;
+        let (piece, window) = (&pieces.all[index as usize], pieces.centroid(index));
+        let point = window.truncate();
+        self.tile.pixels.contains(point)
+            && (self.is_all_in_region || self.region.contains(point))
+            && window.z < self.thin.depth_at(point)
+            && !self.caps.get_mut().covers(point)
+            // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
+            && (pieces.stored(index).is_some()
+                || piece.has_area(pieces.slack)
+                || !pieces.exact(index).is_edge_on()
+                || area_vector(&pieces.placed(piece).shape.mesh().corners(piece.triangle)) == DVec3::ZERO)
+    }
+
+    /// Takes those that `CentroidGrid::shade` has left.
+    fn choose_at_centroids(&mut self, centroids: &[Centroid]) -> Result<()> {
+        let (wants_all, mut uncertain) = (self.wants_all(), Vec::new());
+        let well_inside = self.tile.pieces.narrowed(self.tile.pixels.max.extend(0.0)) - self.tile.pieces.slack;
+        for centroid in centroids {
+            let (pieces, index) = (&self.tile.pieces, centroid.piece());
+            let is_plain = wants_all
+                && centroid.0.abs().cmpge(well_inside).bitmask() & 3 == 0
+                && pieces.all[index as usize].has_area(pieces.slack);
+            if is_plain || self.counts(index) {
+                let piece = &mut self.tile.pieces.all[index as usize];
+                piece.is_chosen |= !piece.needs_ray;
+                if piece.needs_ray {
+                    uncertain.try_push(*centroid)?;
+                }
             }
         }
         // In this order copies of one triangle come together, and need only one ray.
+        let Self { scene, view, filter, tile: Tile { pieces, .. }, .. } = self;
         let mut last = (DVec3::NAN, false);
-        for index in order::ranked(uncertain.len(), &|index| uncertain[index].point.element_sum().to_bits())? {
-            let piece = &mut pieces[uncertain[index].piece as usize];
-            let Some(placed) = scene.drawn_by_id(piece.object) else { continue };
-            let [a, b, c] = placed.shape.mesh().corners(piece.triangle);
+        for at in order::ranked(uncertain.len(), &|at| pieces.centroid(uncertain[at].piece()).element_sum().to_bits())?
+        {
+            let index = uncertain[at].piece() as usize;
+            let placed = pieces.placed(&pieces.all[index]);
+            let [a, b, c] = placed.shape.mesh().corners(pieces.all[index].triangle);
             let centroid = placed.frame.point_to_world((a + b + c) / 3.0);
             if centroid != last.0 {
                 last = (
@@ -280,112 +303,8 @@ impl VisibleSearch<'_> {
                     matches!(sight_past_surfaces(scene, view, centroid, ROUNDING_MARGIN, filter), Sight::Clear),
                 );
             }
-            piece.chosen |= last.1;
+            pieces.all[index].is_chosen |= last.1;
         }
         Ok(())
-    }
-}
-
-impl Tile {
-    /// `inside` says that the triangles are wholly in the tile, in view and unclipped.
-    #[inline(never)]
-    fn add(
-        &mut self,
-        object: &ProjectedObject,
-        triangles: &[u32],
-        inside: bool,
-        pixels: Rect,
-        region: &Region,
-        filter: &Filter,
-    ) -> Result<()> {
-        let may_have_holes = filter.cutouts && object.placed.object.materials.is_some();
-        // In a loop of their own, the reads wait for memory together.
-        let fetcher = object.placed.shape.mesh().fetcher();
-        self.fetched.clear();
-        self.fetched.extend(triangles.iter().map(|&triangle| fetcher.lanes(triangle)));
-        for (at, &triangle) in triangles.iter().enumerate() {
-            let [a, b, c] = self.fetched[at];
-            let corners @ [a, b, c] = [a.truncate().as_dvec3(), b.truncate().as_dvec3(), c.truncate().as_dvec3()];
-            if !object.admits(triangle, &corners) {
-                continue;
-            }
-            let (first, centroid) = (self.pieces.len(), (a + b + c) * (1.0 / 3.0));
-            let is_edge_on = match object.project_whole(&corners, inside) {
-                Some(projected) => {
-                    let piece = ScreenTriangle::new(projected, object.placed.object.id, triangle);
-                    let is_edge_on = piece.is_edge_on();
-                    self.push(piece, pixels)?;
-                    is_edge_on
-                }
-                None if self.add_clipped(object, triangle, &corners, pixels)? && object.keeps(centroid) => false,
-                None => continue,
-            };
-            if may_have_holes && self.pieces.len() > first && filter.may_pass(&object.placed, triangle) {
-                self.pieces[first..].iter_mut().for_each(|piece| piece.has_holes = true);
-                if filter.passes(&object.placed, triangle, DVec3::splat(1.0 / 3.0)) {
-                    continue;
-                }
-            }
-            let point = object.project(centroid);
-            // An edge-on triangle is not seen, but one without area is part of the surface that it lies in.
-            if self.pieces.len() > first
-                && pixels.contains(point.truncate())
-                && (!is_edge_on || area_vector(&corners) == DVec3::ZERO)
-                && (self.is_all_in_region || region.contains(point.truncate()))
-            {
-                self.centroids.try_push(Centroid { point, piece: first as u32, is_uncertain: false })?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds what the planes leave of a triangle, as a fan. Returns whether that can be seen.
-    #[inline(never)]
-    fn add_clipped(
-        &mut self,
-        object: &ProjectedObject,
-        triangle: u32,
-        corners: &[DVec3; 3],
-        pixels: Rect,
-    ) -> Result<bool> {
-        let (mut polygon, mut is_seen) = (Polygon::default(), area_vector(corners) == DVec3::ZERO);
-        for part in object.parts() {
-            if !object.clip(*corners, part, Extent::InViewport, &mut polygon) {
-                continue;
-            }
-            polygon.corners_mut().iter_mut().for_each(|corner| *corner = object.project(*corner));
-            let corners = polygon.corners();
-            for pair in corners[1..].windows(2) {
-                let piece = ScreenTriangle::new([corners[0], pair[0], pair[1]], object.placed.object.id, triangle);
-                is_seen |= !piece.is_edge_on();
-                self.push(piece, pixels)?;
-            }
-        }
-        Ok(is_seen)
-    }
-
-    /// Leaves out what misses the pixels, as most slivers whose boxes meet them do.
-    #[inline(always)]
-    fn push(&mut self, piece: ScreenTriangle, pixels: Rect) -> Result<()> {
-        let bounds = piece.bounds();
-        if !bounds.meets(pixels) {
-            return Ok(());
-        }
-        // Nothing takes its address before it is in place: V8 would make a call of the copy.
-        self.pieces.try_push(piece)?;
-        if bounds.size().element_product() >= LARGE_AREA {
-            self.cull_last(pixels);
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn cull_last(&mut self, pixels: Rect) {
-        let Some(piece) = self.pieces.last() else { return };
-        if Coverage::new(piece).misses(pixels) {
-            self.pieces.pop();
-        } else {
-            self.has_large_pieces |= piece.area() >= LARGE_AREA;
-        }
     }
 }
