@@ -10,6 +10,8 @@ const ENDLESS = 0x3fffffff;
 /** For a mesh that is neither deformed nor instanced. */
 export class GeometryVersion {
   readonly #geometry: BufferGeometry;
+  /** The last run in which the geometry was as it had been. */
+  #run = -1;
   readonly #index: Attribute | null;
   readonly #position: Attribute | undefined;
   readonly #uv: Attribute | undefined;
@@ -36,11 +38,20 @@ export class GeometryVersion {
     this.#ranges = Array.isArray(mesh.material) ? drawnRanges(mesh, materials) : undefined;
   }
 
-  fits(mesh: Mesh, materials: boolean): boolean {
+  /** Within one `run`, the geometry is looked at for only the first of its meshes. */
+  fits(mesh: Mesh, materials: boolean, run: number): boolean {
     const { geometry } = mesh;
-    if (geometry !== this.#geometry) return false;
-    const { index, attributes, drawRange } = geometry;
     return (
+      geometry === this.#geometry &&
+      (run === this.#run || this.#isCurrent(run)) &&
+      !(mesh.morphTargetInfluences && geometry.morphAttributes.position) &&
+      (this.#ranges ? isSame(this.#ranges, drawnRanges(mesh, materials)) : !Array.isArray(mesh.material))
+    );
+  }
+
+  #isCurrent(run: number): boolean {
+    const { index, attributes, drawRange } = this.#geometry;
+    const isCurrent =
       index === this.#index &&
       attributes.position === this.#position &&
       attributes.uv === this.#uv &&
@@ -48,10 +59,9 @@ export class GeometryVersion {
       index?.count === this.#indexCount &&
       this.#position?.count === this.#vertexCount &&
       drawRange.start === this.#start &&
-      Math.min(drawRange.count, ENDLESS) === this.#count &&
-      !(mesh.morphTargetInfluences && geometry.morphAttributes.position) &&
-      (this.#ranges ? isSame(this.#ranges, drawnRanges(mesh, materials)) : !Array.isArray(mesh.material))
-    );
+      Math.min(drawRange.count, ENDLESS) === this.#count;
+    if (isCurrent) this.#run = run;
+    return isCurrent;
   }
 
   #sumOfVersions(): number {

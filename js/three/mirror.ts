@@ -14,7 +14,7 @@ import { anyId, type Shape, Shapes } from "./shapes.js";
 import { Sizes } from "./sizes.js";
 import { type State, type Stated, States } from "./states.js";
 import { isAffine, Transforms } from "./transforms.js";
-import { LONGEST_RUN, Tree, type TreeNode, type Visitor } from "./tree.js";
+import { Tree, type TreeNode, type Visitor } from "./tree.js";
 
 /** A mesh, or an instance of one, as the scene has it. Its id is negative where it could not be added. */
 export interface Mirrored extends Stated {
@@ -30,12 +30,20 @@ export interface Mirrored extends Stated {
 /** A plain mesh's object, or else the objects by instance id. */
 type Held = Mirrored | (Mirrored | undefined)[];
 
+/** A copy of what a sync reads of a plain mesh's object. Siblings' are made together, and so lie together in memory. */
+interface Steady extends State {
+  readonly object: Mesh;
+  readonly version: GeometryVersion;
+  readonly offset: number;
+}
+
+function steadyOf({ mesh, version, offset, name, isShown, layers, ignoresRays, look }: Mirrored): Steady {
+  return { object: mesh, version: version as GeometryVersion, offset, name, isShown, layers, ignoresRays, look };
+}
+
 const ALL_LAYERS = -1;
 
 const listOf = (held: Held | undefined) => (Array.isArray(held) ? held : [held]);
-
-const fitsVersion = ({ held, object }: TreeNode<Held>, materials: boolean): boolean =>
-  !Array.isArray(held) && held?.version !== undefined && held.version.fits(object as Mesh, materials);
 
 /** What a sync has found to do. */
 class Plan {
@@ -63,9 +71,10 @@ export class Mirror implements Visitor<Held> {
   readonly #reported = new WeakSet<Mesh>();
   /** That of the mesh in hand. A sync of many meshes allocates none. */
   readonly #state: State = { name: "", isShown: true, layers: ALL_LAYERS, ignoresRays: false, look: undefined };
-  readonly #fits = Array.from({ length: LONGEST_RUN }, () => false);
   #plan = new Plan();
   #skipsBadMeshes = false;
+  /** Rises with each visit, before which an app's own `updateMatrixWorld` may have edited a geometry. */
+  #run = 0;
 
   constructor(scene: Scene, root: Object3D, materials: boolean, allPrimitives: boolean) {
     this.#scene = scene;
@@ -114,32 +123,30 @@ export class Mirror implements Visitor<Held> {
     this.sizes.update();
   }
 
-  found(node: TreeNode<Held>, isShown: boolean): void {
-    this.#follow(node, isShown, fitsVersion(node, this.#materials));
-  }
-
-  /** A sync waits mostly on memory. In passes that each read little of a mesh, it waits for many meshes at once. */
-  foundLeaves(nodes: readonly TreeNode<Held>[], start: number, end: number, isParentShown: boolean): void {
-    const fits = this.#fits;
-    const materials = this.#materials;
-    for (let at = start; at < end; at++) fits[at - start] = fitsVersion(nodes[at] as TreeNode<Held>, materials);
-    for (let at = start; at < end; at++) {
-      const node = nodes[at] as TreeNode<Held>;
-      this.#follow(node, isParentShown && Boolean(node.object.visible), fits[at - start] as boolean);
-    }
-  }
-
-  #follow(node: TreeNode<Held>, isShown: boolean, fits: boolean): void {
+  found(node: TreeNode<Held>, isShown: boolean): Steady | undefined {
+    this.#run++;
     const mesh = node.object as Mesh;
     const { held } = node;
+    const fits = !Array.isArray(held) && held?.version?.fits(mesh, this.#materials, this.#run);
     if (fits || canLink(mesh, this.#allPrimitives)) {
       const state = this.#read(mesh, isShown);
       if (!fits || state.look?.needsAttributes) this.#tryToExamine(node, mesh, state);
-      else this.#compare(held as Mirrored, mesh.matrixWorld.elements, state.isShown, state.look);
+      else if (this.#compare(held as Mirrored, mesh.matrixWorld.elements, state.isShown, state.look)) {
+        return steadyOf(held as Mirrored);
+      }
     } else {
       this.#looks.note(mesh);
       this.lost(node);
     }
+    return undefined;
+  }
+
+  follows(steady: Steady, isShown: boolean): boolean {
+    const mesh = steady.object;
+    if (!steady.version.fits(mesh, this.#materials, this.#run)) return false;
+    const { isShown: isDrawn, look } = this.#read(mesh, isShown);
+    if (look?.needsAttributes) return false;
+    return this.#hasState(steady, this.#transforms.follow(steady.offset, mesh.matrixWorld.elements) && isDrawn, look);
   }
 
   lost(node: TreeNode<Held>): void {
@@ -232,7 +239,7 @@ export class Mirror implements Visitor<Held> {
 
   #versionOf(mesh: Mesh): GeometryVersion {
     const known = this.#versions.get(mesh.geometry);
-    const version = known?.fits(mesh, this.#materials) ? known : new GeometryVersion(mesh, this.#materials);
+    const version = known?.fits(mesh, this.#materials, this.#run) ? known : new GeometryVersion(mesh, this.#materials);
     this.#versions.set(mesh.geometry, version);
     return version;
   }
@@ -245,19 +252,23 @@ export class Mirror implements Visitor<Held> {
     this.#plan.results.push([node, held, version]);
   }
 
-  /** With the mesh in hand. A matrix that is not affine hides its object, and leaves the others working. */
-  #compare(mirrored: Mirrored, matrix: number[], isDrawn: boolean, look: Look | undefined): void {
+  /** With the mesh in hand. A matrix that is not affine hides its object, and leaves the others working. True if the state stays. */
+  #compare(mirrored: Mirrored, matrix: number[], isDrawn: boolean, look: Look | undefined): boolean {
     const isShown = this.#transforms.follow(mirrored.offset, matrix) && isDrawn;
+    const stays = this.#hasState(mirrored, isShown, look);
+    if (!stays) this.#restate(mirrored, { ...this.#state, isShown, look });
+    return stays;
+  }
+
+  #hasState(known: State, isShown: boolean, look: Look | undefined): boolean {
     const { name, layers, ignoresRays } = this.#state;
-    if (
-      isShown !== mirrored.isShown ||
-      name !== mirrored.name ||
-      layers !== mirrored.layers ||
-      ignoresRays !== mirrored.ignoresRays ||
-      (look !== mirrored.look && !look?.equals(mirrored.look as Look))
-    ) {
-      this.#restate(mirrored, { name, isShown, layers, ignoresRays, look });
-    }
+    return (
+      isShown === known.isShown &&
+      name === known.name &&
+      layers === known.layers &&
+      ignoresRays === known.ignoresRays &&
+      (look === known.look || Boolean(look?.equals(known.look as Look)))
+    );
   }
 
   /** Apart from `#compare`, which would otherwise allocate this closure's scope on every call. */

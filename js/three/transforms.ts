@@ -51,16 +51,21 @@ export class Transforms {
   /** Notes a matrix that differs. Returns false, and keeps the old one, where it is not affine. */
   follow(offset: number, matrix: readonly number[]): boolean {
     const numbers = this.#numbers;
-    for (let from = 0, to = offset + 1; from < 16; from += 4, to += 3) {
-      if (
-        numbers[to] !== matrix[from] ||
-        numbers[to + 1] !== matrix[from + 1] ||
-        numbers[to + 2] !== matrix[from + 2]
-      ) {
-        return this.#move(offset, matrix);
-      }
-    }
-    return hasAffineRow(matrix);
+    // Spelt out, since a loop takes twice as long.
+    const isSame =
+      numbers[offset + 12] === matrix[14] &&
+      numbers[offset + 11] === matrix[13] &&
+      numbers[offset + 10] === matrix[12] &&
+      numbers[offset + 9] === matrix[10] &&
+      numbers[offset + 8] === matrix[9] &&
+      numbers[offset + 7] === matrix[8] &&
+      numbers[offset + 6] === matrix[6] &&
+      numbers[offset + 5] === matrix[5] &&
+      numbers[offset + 4] === matrix[4] &&
+      numbers[offset + 3] === matrix[2] &&
+      numbers[offset + 2] === matrix[1] &&
+      numbers[offset + 1] === matrix[0];
+    return isSame ? hasAffineRow(matrix) : this.#move(offset, matrix);
   }
 
   sendMoves(store: Store): void {

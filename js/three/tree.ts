@@ -6,8 +6,10 @@ import { type Need, updateAncestors, updateBranch, updateStep, usualUpdate } fro
 /** Most nodes have none, and share this. */
 const NO_CHILDREN: never[] = [];
 
-/** So many meshes stay in the cache from one pass over them to the next. */
-export const LONGEST_RUN = 64;
+/** All that a visitor needs to tell that an object is as it was. It is dropped whenever the object is told of again. */
+export interface Summary {
+  readonly object: Object3D;
+}
 
 export class TreeNode<Held> {
   readonly object: Object3D;
@@ -16,6 +18,10 @@ export class TreeNode<Held> {
   held: Held | undefined = undefined;
   /** The last walk that found it. */
   round = 0;
+  /** By place, what the visitor made of children that have none of their own. A walk that finds them so reads no node. */
+  summaries: (Summary | undefined)[] | undefined = undefined;
+  /** Of its summary among its parent's. */
+  place = 0;
 
   constructor(object: Object3D) {
     this.object = object;
@@ -24,9 +30,9 @@ export class TreeNode<Held> {
 
 export interface Visitor<Held> {
   /** `isShown` says that the object and all its ancestors are visible. */
-  found(node: TreeNode<Held>, isShown: boolean): void;
-  /** In the place of `found`, for a run of siblings that have no children. */
-  foundLeaves(nodes: readonly TreeNode<Held>[], start: number, end: number, isParentShown: boolean): void;
+  found(node: TreeNode<Held>, isShown: boolean): Summary | undefined;
+  /** In the place of `found`, with what that last returned. False asks for `found` after all. */
+  follows(summary: Summary, isShown: boolean): boolean;
   lost(node: TreeNode<Held>): void;
 }
 
@@ -78,48 +84,63 @@ export class Tree<Held> {
     this.#visit(this.#attach(object), isShown, updateAncestors(object));
   }
 
-  #visit(node: TreeNode<Held>, isParentShown: boolean, need: Need): void {
+  #visit(node: TreeNode<Held>, isParentShown: boolean, need: Need): Summary | undefined {
     // A stray that has been walked may lie below another.
-    if (node.round === this.round) return;
+    if (node.round === this.round) return undefined;
     node.round = this.round;
     const below = updateStep(node.object, need, this.#usualUpdate);
     const { visible, children } = node.object;
     const isShown = isParentShown && Boolean(visible);
-    this.#visitor.found(node, isShown);
+    const summary = this.#visitor.found(node, isShown);
     let isSame = children.length === node.children.length;
-    for (let at = 0; isSame && at < children.length; ) {
-      const end = this.#updateLeaves(node.children, children, at, below);
+    for (let at = 0; isSame && at < children.length; at++) {
+      if (node.summaries) at = this.#followSummaries(node.summaries, children, at, isShown, below);
+      if (at === children.length) break;
       // An earlier child may have taken this one over.
       const child = node.children[at];
-      if (end > at) this.#visitor.foundLeaves(node.children, at, end, isShown);
-      else if (child && child.object === children[at]) this.#visit(child, isShown, below);
+      if (child && child.object === children[at]) this.#visitChild(node, child, at, isShown, below);
       else isSame = false;
-      at = Math.max(end, at + 1);
     }
-    if (isSame) return;
+    if (isSame) return children.length === 0 ? summary : undefined;
     this.#setChildren(node, children);
     for (const child of node.children) this.#visit(child, isShown, below);
+    return undefined;
   }
 
-  /** Updates a run of children that are where they were, have none of their own, and update as usual. Returns its end. */
-  #updateLeaves(nodes: readonly TreeNode<Held>[], objects: readonly Object3D[], start: number, need: Need): number {
-    const { round } = this;
+  #visitChild(parent: TreeNode<Held>, child: TreeNode<Held>, place: number, isShown: boolean, need: Need): void {
+    if (parent.summaries) parent.summaries[place] = undefined;
+    const summary = this.#visit(child, isShown, need);
+    if (!summary || child.object.updateMatrixWorld !== this.#usualUpdate) return;
+    parent.summaries ??= parent.children.map(() => undefined);
+    parent.summaries[place] = summary;
+    child.place = place;
+  }
+
+  /** Returns the place of the first object from `start` on that needs a visit. */
+  #followSummaries(
+    summaries: readonly (Summary | undefined)[],
+    objects: readonly Object3D[],
+    start: number,
+    isShown: boolean,
+    need: Need,
+  ): number {
     const usual = this.#usualUpdate;
-    const limit = Math.min(start + LONGEST_RUN, nodes.length);
-    let end = start;
-    for (; end < limit; end++) {
-      const node = nodes[end] as TreeNode<Held>;
-      const { object } = node;
-      if (object !== objects[end] || node.round === round || object.updateMatrixWorld !== usual) break;
-      if (object.children.length > 0 || node.children.length > 0) break;
-      node.round = round;
+    const visitor = this.#visitor;
+    let at = start;
+    for (; at < objects.length; at++) {
+      const object = objects[at] as Object3D;
+      const summary = summaries[at];
+      if (summary?.object !== object || object.updateMatrixWorld !== usual) break;
+      // The update comes first: it brings into the cache most of what is read here.
+      updateBranch(object, need);
+      if (object.children.length > 0 || !visitor.follows(summary, isShown && Boolean(object.visible))) break;
     }
-    for (let at = start; at < end; at++) updateBranch(objects[at] as Object3D, need);
-    return end;
+    return at;
   }
 
   #setChildren(node: TreeNode<Held>, objects: readonly Object3D[]): void {
     const before = node.children;
+    node.summaries = undefined;
     for (const child of before) if (child.parent === node) child.parent = undefined;
     node.children = objects.map((object) => this.#nodeOf(object));
     for (const child of node.children) detach(child).parent = node;
@@ -135,7 +156,8 @@ export class Tree<Held> {
       detach(node).parent = parent;
       if (parent.children === NO_CHILDREN) parent.children = [];
       parent.children.push(node);
-    }
+      parent.summaries = undefined;
+    } else if (parent.summaries?.[node.place]) parent.summaries[node.place] = undefined;
     return node;
   }
 
@@ -154,6 +176,7 @@ function isWithin(object: Object3D | null, ancestor: Object3D): boolean {
 function detach<Held>(node: TreeNode<Held>): TreeNode<Held> {
   const siblings = node.parent?.children;
   siblings?.splice(siblings.lastIndexOf(node), 1);
+  if (node.parent) node.parent.summaries = undefined;
   node.parent = undefined;
   return node;
 }

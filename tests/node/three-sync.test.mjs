@@ -67,6 +67,8 @@ for (const [change, [make, apply]] of Object.entries(CHANGES_THAT_KEEP_IDS)) {
     const root = make();
     const linked = await link(root, BY_HAND);
     const ids = idsOf(linked);
+    // A mesh that a sync has found unchanged takes a shorter way through the next.
+    linked.sync();
     apply(root);
     assertAgrees(linked, root);
     assert.deepEqual(idsOf(linked), ids);
@@ -104,6 +106,7 @@ for (const [change, [make, apply, ids]] of Object.entries(CHANGES_OF_OBJECTS)) {
   test(`sync follows ${change} and leaves the other ids alone`, async () => {
     const root = make();
     const linked = await link(root, BY_HAND);
+    linked.sync();
     apply(root);
     assertAgrees(linked, root);
     assert.deepEqual(idsOf(linked), ids);
@@ -160,6 +163,7 @@ test("random edits, each followed by a sync of what changed, leave what a new li
       objects.map((object) => ids(object).map((id) => ({ ...scene.object(id), id: 0 })));
     for (let step = 0; step < 120; step++) {
       const before = objects.map((object) => [object.geometry, linked.ids(object)]);
+      if (seed % 2) linked.sync();
       if (random() < 0.8) linked.sync(oneOf(oneOf(edits)(oneOf(objects))));
       else {
         for (let left = 5; left > 0; left--) oneOf(edits)(oneOf(objects));
@@ -176,6 +180,56 @@ test("random edits, each followed by a sync of what changed, leave what a new li
     }
     linked.dispose();
   }
+});
+
+test("a sync sees each change to a mesh that stood still, and its undoing after a sync of that mesh alone", async () => {
+  const set = (key, value) => (mesh) => {
+    const before = mesh[key];
+    mesh[key] = value;
+    return [mesh, () => Object.assign(mesh, { [key]: before })];
+  };
+  const changes = [
+    set("name", "other"),
+    set("visible", false),
+    set("layers", { mask: 2 }),
+    set("raycast", () => null),
+    set("material", new THREE.MeshBasicMaterial({ side: THREE.BackSide })),
+    set("geometry", new THREE.PlaneGeometry()),
+    (mesh) => [mesh.translateX(1), () => mesh.translateX(-1)],
+    (mesh) => [mesh.add(meshOf(mesh.geometry)).children[0], () => mesh.clear()],
+  ];
+  const contentOf = ({ scene }) =>
+    scene
+      .objects()
+      .map((object) => JSON.stringify({ ...object, id: 0 }))
+      .sort();
+  for (const change of changes) {
+    for (const isAlone of [false, true]) {
+      const geometry = new THREE.BoxGeometry();
+      const root = groupOf(...[0, 1, 2].map(() => meshOf(geometry)));
+      const linked = await link(root, BY_HAND);
+      linked.sync();
+      const before = contentOf(linked);
+      const [changed, undo] = change(root.children[1]);
+      linked.sync(isAlone ? changed : root);
+      assert.notDeepEqual(contentOf(linked), before);
+      undo();
+      linked.sync();
+      assert.deepEqual(contentOf(linked), before);
+    }
+  }
+});
+
+test("a sync sees what a mesh's own updateMatrixWorld does to a geometry that it shares", async () => {
+  const geometry = new THREE.BoxGeometry();
+  const root = groupOf(meshOf(geometry), meshOf(geometry));
+  const linked = await link(root, BY_HAND);
+  linked.sync();
+  root.children[1].updateMatrixWorld = () => geometry.scale(2, 2, 2);
+  const widthOf = () => Math.max(...linked.scene.geometry(0).positions) * 2;
+  assert.equal(widthOf(), 1);
+  linked.sync();
+  assert.equal(widthOf(), 2);
 });
 
 test("a sync leaves the world matrices that three.js's own update would", async () => {
