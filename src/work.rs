@@ -8,8 +8,10 @@ use crate::error::Result;
 /// Loops take a call for each this many items, since V8 switches to optimised code only between calls.
 pub const BATCH: usize = 128;
 
-/// A budget with a deadline looks at its clock after this many units, and first after twice as many.
+/// A budget with a deadline looks at its clock after this many units.
 const UNITS_PER_LOOK: usize = 1 << 15;
+/// But first after a quarter of its units, or this many, so that a small job ends in the same step on any machine.
+const FIRST_LOOK: usize = 1 << 18;
 
 /// Milliseconds since any fixed time.
 pub type Clock = fn() -> f64;
@@ -33,7 +35,7 @@ impl Budget {
     }
 
     fn timed(units: usize, clock: Clock, milliseconds: f64) -> Self {
-        Self { deadline: Some((clock, clock() + milliseconds, 2 * UNITS_PER_LOOK)), ..Self::of(units) }
+        Self { deadline: Some((clock, clock() + milliseconds, FIRST_LOOK.min(units / 4))), ..Self::of(units) }
     }
 
     /// For the answer to a gesture, within the task of its input.

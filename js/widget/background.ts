@@ -2,11 +2,14 @@
 
 import { leaveIdleTime, yieldToEventLoop } from "../pace.js";
 
+/** Nothing is prepared for a scene whose objects come or go within so many milliseconds. */
+const REST = 250;
+
 export interface Worked {
   /** Whether a gesture has yet to be answered. Undefined where there is nothing to do. */
   urgency(): boolean | undefined;
-  /** Returns false if it has failed. */
-  work(): boolean;
+  /** Returns whether to wait for the scene to rest. Undefined if it has failed. */
+  work(): boolean | undefined;
 }
 
 export class Background {
@@ -14,6 +17,8 @@ export class Background {
   readonly #worked: Worked;
   #isRunning = false;
   #isMarkedBusy = false;
+  /** Set while it waits for the scene to rest. */
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(target: HTMLElement, worked: Worked) {
     this.#target = target;
@@ -21,15 +26,26 @@ export class Background {
   }
 
   async wake(): Promise<void> {
-    if (this.#isRunning || this.#worked.urgency() === undefined) return;
+    const first = this.#isRunning ? undefined : this.#worked.urgency();
+    if (first === undefined || (!first && this.#timer !== undefined)) return;
     this.#isRunning = true;
     // The task that has woken it has done work of its own.
     await new Promise((resolve) => setTimeout(resolve));
     for (let urgency = this.#worked.urgency(); urgency !== undefined; urgency = this.#worked.urgency()) {
       await (urgency ? yieldToEventLoop() : leaveIdleTime());
-      if (this.#worked.urgency() !== undefined && !this.#worked.work()) break;
+      const waits = this.#worked.urgency() === undefined ? undefined : this.#worked.work();
+      if (waits) this.#wakeAfterRest();
+      if (waits !== false) break;
     }
     this.#isRunning = false;
+  }
+
+  #wakeAfterRest(): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.wake();
+    }, REST);
   }
 
   /** Tells screen readers and style sheets. A page's own `aria-busy` stays. */

@@ -138,18 +138,17 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     return this.call((core) => core.is_busy());
   }
 
-  #work(): boolean {
-    let hasWorked = false;
+  #work(): boolean | undefined {
+    let waits: boolean | undefined;
     this.#unattended(() => {
       if (this.call((core) => core.is_busy())) {
         this.requestFrame();
-        this.current((core) => core.work());
+        waits = this.current((core) => core.work());
         this.#deliver();
         this.#followWork();
-      } else this.call((core) => core.work());
-      hasWorked = true;
+      } else waits = this.call((core) => core.work());
     });
-    return hasWorked;
+    return waits;
   }
 
   #followWork(): void {

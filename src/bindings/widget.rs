@@ -171,7 +171,8 @@ impl WidgetCore {
             && (state.is_busy() || !state.gestures.is_pressed())
     }
 
-    pub fn work(&mut self) -> Result<()> {
+    /// See `State::work`.
+    pub fn work(&mut self) -> Result<bool> {
         self.widget.state.work(&mut self.scene.borrow_mut())
     }
 

@@ -11,23 +11,31 @@ type Aim = (u32, Need, bool);
 #[derive(Default)]
 pub struct Preparer {
     aim: Option<Aim>,
+    /// Its preparation has yet to begin.
+    is_due: bool,
     preparation: Option<Preparation>,
 }
 
 impl Preparer {
     pub fn has_work(&self, scene: &Scene, options: &Options) -> bool {
-        self.preparation.is_some() || self.aim != Some(aim_of(scene, options))
+        self.is_due || self.preparation.is_some() || self.aim != Some(aim_of(scene, options))
     }
 
-    /// Without the memory for it, it gives up. A gesture that needs it will tell.
-    pub fn step(&mut self, scene: &mut Scene, options: &Options, budget: &mut Budget) {
+    /// Returns true, and does nothing, where the aim is new: the next step is to wait and see whether that stays.
+    /// Without the memory for its work, it gives up. A gesture that needs that will tell.
+    pub fn step(&mut self, scene: &mut Scene, options: &Options, budget: &mut Budget) -> bool {
         let aim = aim_of(scene, options);
         if self.aim.replace(aim) != Some(aim) {
+            (self.preparation, self.is_due) = (None, true);
+            return true;
+        }
+        if std::mem::take(&mut self.is_due) {
             // A mesh whose vertices have moved is likely to move again.
             let still = scene.drawn().filter(|placed| placed.shape.revision() == 0 && placed.object.pickable);
             self.preparation = Preparation::new(scene, &mut still.map(|placed| placed.object.id), aim.1).ok();
         }
         self.preparation.take_if(|preparation| preparation.step(scene, budget).unwrap_or(true));
+        false
     }
 }
 

@@ -345,18 +345,18 @@ impl State {
         self.is_busy() || self.preparer.has_work(scene, &self.options)
     }
 
-    /// A step between frames: of the gestures that are waiting, or else of what later ones will need.
-    pub fn work(&mut self, scene: &mut Scene) -> Result<()> {
+    /// A step between frames: of the gestures that are waiting, or else of what later ones will need. Returns whether
+    /// the next is to wait for the scene to rest.
+    pub fn work(&mut self, scene: &mut Scene) -> Result<bool> {
         let budget = &mut Budget::step(self.clock);
         if !self.is_busy() {
-            self.preparer.step(scene, &self.options, budget);
-            return Ok(());
+            return Ok(self.preparer.step(scene, &self.options, budget));
         }
         self.has_worked = true;
         self.step_gestures(scene, budget)?;
         self.step_part(scene, budget)?;
         self.step_ruler(scene, budget)?;
-        self.paint_stroke(scene, budget)
+        self.paint_stroke(scene, budget).map(|()| false)
     }
 
     /// Whether `settle` has left work for another frame.

@@ -150,6 +150,7 @@ pageTest("a change to the scene meanwhile gives no stale answer", async (page) =
     }
     found.push(widget.selection.length);
 
+    widget.configure({ tool: "none" });
     const other = scene.add(knot(60_000));
     scene.remove(0);
     await idle();

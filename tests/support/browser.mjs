@@ -38,9 +38,13 @@ export const mountForLooks = (page, options) =>
     await mount({ objects: [], ...options });
   }, options);
 
-/** Waits until the page has drawn what the input so far asks for. */
+/** Waits until the page has answered the input so far, and drawn what that asks for. */
 export const settled = (page) =>
-  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  page.evaluate(async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    while (document.querySelector("canvas[aria-busy]")) await frame();
+    await frame().then(frame);
+  });
 
 export async function read(page, reader, argument) {
   await settled(page);

@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { dataFolder } from "../../scripts/lib/data.mjs";
-import { settled } from "./browser.mjs";
 import { obj } from "./files.mjs";
+import { idle } from "./idle.mjs";
 import { cube } from "./meshes.mjs";
 
 export const DEMO = { path: "/", viewport: { width: 1000, height: 570 } };
@@ -30,7 +30,7 @@ export async function onCanvas(page, right = 0, down = 0) {
 
 /** Counts the canvas's pixels of each kind. */
 export async function census(page) {
-  await settled(page);
+  await page.evaluate(idle);
   return page.evaluate(() => {
     const canvas = document.querySelector("canvas");
     const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
