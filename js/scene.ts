@@ -67,7 +67,7 @@ export class Scene {
     );
   }
 
-  /** Another placement of an object's geometry, sharing its memory. Of its state it takes over only the colour and the size. */
+  /** Another placement of an object's geometry, sharing its memory. It has the same materials, and of its state takes over only the colour and the size. */
   instance(object: number, state?: Partial<ObjectState>): number {
     this.#store.requireLive();
     const source = check.index(object, "object");
@@ -78,8 +78,8 @@ export class Scene {
   /**
    * Parses and builds off the main thread; a string is a URL (in Node, also a path). Returns the new ids in file order:
    * one object for an STL, PLY or OBJ file, and one per placement of each glTF primitive or 3MF mesh. The ids are
-   * consecutive and given on success, so store an object's place in this array. Models are never rotated, centred or
-   * rescaled. The input is never detached; leave it unchanged until the promise settles.
+   * consecutive and given on success, so store an object's place in this array. Models are never rotated or centred, and
+   * only `unit` rescales them. The input is never detached; leave it unchanged until the promise settles.
    */
   async load(
     source: string | URL | Blob | BufferSource | (MeshData & Partial<ObjectState>),
@@ -94,7 +94,8 @@ export class Scene {
 
   /**
    * Changes what is given. The arrays and the texture change every instance, and the arrays keep their lengths.
-   * Null removes any of them but `positions`.
+   * Null removes any of them but `positions`, which refits the tree, or rebuilds it where it has become slow.
+   * A `texture` replaces a loaded material's base colour image. `indices` and `faces` are refused.
    */
   update(
     object: number,
@@ -170,6 +171,7 @@ export class Scene {
   /**
    * Does ahead, without holding up a frame, what first calls would otherwise wait for: topology, faces and the better tree.
    * No result depends on it. A widget does the same by itself for what its tool and options need.
+   * It passes over points and lines, and a mesh whose vertices keep moving.
    */
   async prepare(options?: {
     objects?: readonly number[];
@@ -266,7 +268,11 @@ export class Scene {
     return this.#store.query(filter, (core) => receiveHits(core.pick_all(...at), core), view);
   }
 
-  /** The nearest point of any triangle, segment or cloud, within `far` at most. `distance` is from `point`, and `frontFacing` says on which side that lies. */
+  /**
+   * The nearest point of any triangle, segment or cloud, within `far` at most, and exact under scaling and shear. `distance` is
+   * from `point`, and `frontFacing` and `side` go by the side on which that lies. Round an edge or a vertex it takes the triangle
+   * that is nearest in angle, so on a closed mesh that faces outward, `frontFacing` is false exactly for a point inside.
+   */
   closest(point: ArrayLike<number>, options?: Filter & { far?: number }): Hit | null {
     const store = this.#store;
     store.requireLive();
@@ -284,7 +290,7 @@ export class Scene {
     }
   }
 
-  /** Where a stored hit is now, in world space, after its object or its vertices have moved. */
+  /** Where a stored hit is now, in world space, after its object or its vertices have moved. The weights count by their shares. */
   pointAt(anchor: { object: number; triangle: number; barycentric: ArrayLike<number> }): Vec3 {
     this.#store.requireLive();
     const given = args.anchor(anchor, "anchor");
@@ -307,7 +313,7 @@ export class Scene {
     return readSet(this.#store.query(filter, (core) => core.select(shape, how), view));
   }
 
-  /** Floods across edges whose two triangles differ by at most `angle` degrees (default 20). Vertices join by position, so STL works. Stops at wholly clipped triangles, and at hidden labels. */
+  /** Floods across edges whose two triangles differ by at most `angle` degrees (default 20). Vertices join by position, so STL works, and winding does not matter. Stops at wholly clipped triangles, and at hidden labels. */
   grow(seed: Seed, options?: { angle?: number; clip?: readonly Plane[] }): TriangleSet {
     this.#store.requireLive();
     const { angle = 20, clip } = names.growOptions(options);
@@ -319,6 +325,7 @@ export class Scene {
   /**
    * The natural part round the `include` seeds: a tooth, a finger, a handle. It ends in the valleys and necks of the shape.
    * It holds every `include` and no `exclude`, depends only on the mesh, the seeds and what labels hide, and never holds up a frame.
+   * It goes by the mesh before any transform. The outside of an open sheet is the side to which it bulges.
    */
   async segment(
     include: readonly Seed[],
@@ -396,7 +403,10 @@ export class Scene {
     return readSet(this.#store.ask((core) => core[operation](first, second)));
   }
 
-  /** Adds rings of the triangles that touch the set at a vertex, by position. A negative number takes off those that touch the rest of their object. */
+  /**
+   * Adds rings of the triangles that touch the set at a vertex or along a seam; Infinity gives all that is connected. A negative
+   * number takes off those that touch the rest of their object, so the mesh's own border wears nothing away.
+   */
   expand(set: TriangleSetInput, rings: number): TriangleSet {
     this.#store.requireLive();
     const given = args.triangleSet(set, "set");
@@ -404,14 +414,14 @@ export class Scene {
     return readSet(this.#store.ask((core) => core.expand(given, rings)));
   }
 
-  /** Nine world coordinates a triangle, ascending, counter-clockwise from the front: enough to export or draw a set. */
+  /** Nine world coordinates a triangle, ascending, counter-clockwise from the front, also under a mirror: enough to export or draw a set. */
   corners(set: TriangleSetInput): Float64Array {
     this.#store.requireLive();
     const given = args.triangleSet(set, "set");
     return this.#store.ask((core) => core.corners(given));
   }
 
-  /** Frees the memory, and rejects the loads in progress. Safe to call twice. */
+  /** Frees the memory, and rejects the loads in progress. Safe to call twice. A widget that has this scene then shows nothing. */
   dispose(): void {
     this.#store.dispose();
   }

@@ -61,7 +61,10 @@ export interface Property {
 export interface LabelStyle {
   /** A CSS colour; its alpha lets the model's own look show through. */
   color?: string;
-  /** Hidden triangles are not drawn, not hit and hide nothing. */
+  /**
+   * Hidden triangles are not drawn, hit, snapped to or selected, and `grow`, `segment` and `path` do not cross them. Their
+   * object has no cap. Faces, `measure`, `between` and `{ object }` in a set still count them.
+   */
   visible?: boolean;
   /** Hidden and locked triangles keep their label under `assign`, and so under every tool. */
   locked?: boolean;
@@ -69,7 +72,10 @@ export interface LabelStyle {
 
 /** One number from 0 to 65,535 for each triangle of each object; 0 is none. It fires `change` after every step, undo and redo. */
 export interface Labels extends EventTarget {
-  /** Changes what is given. Without a colour, a label has one from a palette that colour-blind users can tell apart; 0 keeps the model's look. */
+  /**
+   * Changes what is given, for label 0 too, and is no step of the history. Without a colour, 0 keeps the model's look, and
+   * the others have Okabe and Ito's seven, which colour-blind users can tell apart, and then the same darker and lighter.
+   */
   define(label: number, style: LabelStyle): void;
   /** One step of the history, in time that follows the set. */
   assign(set: TriangleSetInput, label: number): void;
@@ -115,9 +121,9 @@ export interface Hit {
     readonly kind: "vertex" | "midpoint" | "edge" | "center";
     readonly object: number;
     readonly point: Vec3;
-    /** The vertex, or the ends of the edge. Empty for a centre, and for a point that a clip plane makes. */
+    /** The vertex, or the ends of the edge: for "features", of the whole straight edge. Empty for a centre, and for a point that a clip plane makes. */
     readonly vertices: readonly number[];
-    /** With `snapTo: "features"` or the edge tool: the id of the edge that it lies on or is the centre of. */
+    /** With `snapTo: "features"` or the edge tool: the id of the edge that it lies on or is the centre of. A corner has none. */
     readonly edge?: number;
   };
 }
@@ -141,11 +147,14 @@ export type TriangleSetInput = readonly {
 export interface Filter {
   /** Default "both". */
   side?: "both" | "front" | "back";
-  /** Up to six. */
+  /** Up to six. A face that lies in one of them is kept. */
   clip?: readonly Plane[];
   /** Treat the cut that `clip` makes through a closed object as solid: it hides what is behind it. Default false. */
   cap?: boolean;
-  /** Pass through what a material cuts away or leaves wholly transparent. Default false; a Widget's queries have it on. */
+  /**
+   * Pass through what a `MASK` material cuts away, and through a blended one where its alpha rounds to zero; glass and `opacity`
+   * cut nothing away. Default false; a Widget's queries have it on.
+   */
   cutouts?: boolean;
   /** Only these objects take part. */
   objects?: readonly number[];
@@ -182,7 +191,7 @@ export type Region =
 export interface SelectOptions extends Filter {
   /** Also take triangles hidden behind others. Default false. */
   through?: boolean;
-  /** Take only triangles that lie wholly inside the region. Default false: any overlap counts. */
+  /** Take only triangles whose unclipped part lies wholly inside the region. Default false: any overlap counts. */
   contained?: boolean;
   /** Takes each face, body, object or part that the region touches; with `contained`, each that lies wholly in it. */
   whole?: "face" | "body" | "object" | "part";
@@ -190,17 +199,17 @@ export interface SelectOptions extends Filter {
 
 export interface ObjectState {
   name: string;
-  /** Affine. An object with a singular one is neither drawn nor hit. */
+  /** Affine; by default the identity. An object with a singular one is neither drawn nor hit. */
   transform: Mat4;
   /** A hidden object is not drawn, not picked and hides nothing. */
   visible: boolean;
   /** An unpickable object is drawn, but queries pass through it. */
   pickable: boolean;
-  /** A CSS colour, drawn opaque. Vertex colours and textures are multiplied by it. */
+  /** A CSS colour, drawn opaque. It multiplies vertex colours and textures. Default grey, or white with those. Without a DOM, only its syntax is checked. */
   color: string;
   /** From 0 to 1, default 1. It changes only the picture; with `pickable: false` it makes a ghost. */
   opacity?: number;
-  /** The side that is drawn and hit. Default "both". */
+  /** The side that is drawn, painted, hit, snapped to and selected. `closest`, caps and `edges` ignore it. Default "both". */
   side?: "both" | "front" | "back";
   /** A point's diameter or a line's width, up to 64: CSS pixels in a widget, drawing-buffer pixels for `Scene.pick` and `select`. Default 3. */
   size?: number;
@@ -229,6 +238,7 @@ export interface SceneNode {
   /** Ids count up from 0 in each scene and are never reused. */
   readonly id: number;
   readonly parent: number | null;
+  /** The node's, or else its mesh's. */
   readonly name: string;
   /** Its own, without its children's. */
   readonly objects: readonly number[];
@@ -249,17 +259,25 @@ export interface MeshData {
   colors?: Uint8Array;
   /** r, g, b bytes per triangle, for labels and heat maps. They replace the other colours. */
   triangleColors?: Uint8Array;
-  /** x, y, z per vertex, for smooth shading. A hit's normal stays the geometric one. */
+  /** x, y, z per vertex, of any length, for smooth shading. Where one is zero or not finite, the triangle is flat. A hit's normal stays the geometric one. */
   normals?: ArrayLike<number>;
-  /** u, v per vertex, with glTF's origin at the image's top left. */
+  /** u, v per vertex, with glTF's origin at the image's top left. The image repeats outside 0 to 1. */
   uvs?: ArrayLike<number>;
-  /** Copied, and laid on by `uvs`. Its transparency counts. Node ignores it. */
+  /**
+   * Up to 2^28 pixels, laid on by `uvs`, which it needs. Its alpha is blended, and Node ignores it. It is copied at the call,
+   * but objects that are given one `ImageBitmap` share a copy. A `Blob` or a loading image shows once it is decoded. If that
+   * fails, `load` rejects, and after `add` or `update` the error is reported as uncaught.
+   */
   texture?: ImageBitmapSource;
 }
 
 export interface LoadProgress {
   readonly stage: "download" | "parse" | "build";
-  /** Of this stage, from 0 to 1. */
+  /**
+   * Of this stage, from 0 to 1. The download's is that of the model's own file, and reaches 1 with its buffers. Until then it
+   * stays at 0 without a `Content-Length`, or for a compressed response. Another origin's length counts only if a GLB's or binary
+   * STL's header confirms it, or the server exposes `Content-Encoding: identity`. "build" reaches 1 once the images are decoded.
+   */
   readonly fraction: number;
 }
 
@@ -271,19 +289,24 @@ export interface LoadOptions {
    * "all" adds them after the objects of triangles.
    */
   primitives?: "all";
-  /** Files that the model refers to, by relative path. Others are fetched beside the model's URL, and only from its origin. */
+  /** Files that the model refers to, by relative path or else bare name, in any letter case. Others are fetched beside the model's URL, and only from its origin. */
   files?: Record<string, Blob | BufferSource>;
-  /** Used for the model and for every file that it refers to, which may then be on any http(s) origin. It runs on the calling thread. */
+  /**
+   * Used for the model and for every file that it refers to, which may then be on any http(s) origin; not for embedded data,
+   * files on disk or the package's own. It runs on the calling thread, may change `url`, and follows redirects itself. If it
+   * throws or gives no Response, the error is `fetch-failed`, with what it threw as `cause`; for an image or a `.mtl`, a warning.
+   */
   fetch?(url: URL, init: { signal: AbortSignal }): Promise<Response>;
-  /** Default true. False fetches and decodes no image. */
+  /** Default true. False fetches and decodes no image, as in Node. Hits still have `uv`, and `.mtl` files are still read. */
   textures?: boolean;
-  /** Default "both". "file" gives the objects of a single-sided glTF material `side: "front"`. */
+  /** Default "both". "file" gives the objects of a single-sided glTF material, or of none, `side: "front"`. */
   sides?: "both" | "file";
   /** Scales a file that states its unit (3MF; glTF's is the metre) to this one, by its objects' transforms. Default: as it is. */
   unit?: "millimeter" | "centimeter" | "meter" | "inch";
   signal?: AbortSignal;
+  /** What this or `onWarning` throws is reported, and stops nothing. */
   onProgress?(progress: LoadProgress): void;
-  /** Default: `console.warn`. */
+  /** Is told what was passed over or mended. Default: `console.warn`. */
   onWarning?(message: string): void;
 }
 
@@ -332,7 +355,10 @@ export interface Edge {
   readonly points: readonly Vec3[];
   /** Of the true line or arc; of the polyline for "other". */
   readonly length: number;
-  /** Through the material, in degrees, at its middle: 90 on a cube, 180 at a tangent, 270 in an inside corner. Absent for a border. */
+  /**
+   * Through the material, in degrees, at its middle: 90 on a cube, 180 at a tangent, 270 in an inside corner. Beside a free form,
+   * a bend of under 20 is a tangent. Absent for a border.
+   */
   readonly angle?: number;
   readonly center?: Vec3;
   readonly axis?: Vec3;
@@ -377,9 +403,9 @@ export interface Gap {
 
 /** What `Scene.between` gives: the nearest points, and more where each of the two is a point, one face or one edge. */
 export interface Between extends Gap {
-  /** Between their true centres, parallel axes or parallel planes. */
+  /** Between their true centres, parallel axes or parallel planes. A circle, sphere or torus counts as its centre; a cylinder, cone or line as its axis. */
   readonly centers?: Gap;
-  /** In degrees. Between two planes' normals, from 0 to 180; with a line or an axis, from 0 to 90. */
+  /** In degrees. Between two planes' normals, from 0 to 180; with a line or an axis, also a circle's, from 0 to 90. */
   readonly angle?: number;
 }
 
@@ -438,7 +464,7 @@ export interface WidgetOptions {
   edges: boolean | "creases" | "faces";
   /** Paint that is hidden behind the model shows through faintly. Default false. */
   xray?: boolean;
-  /** The text of a length on the ruler and on dimensions. Default: five digits, with no exponent for rounding noise. */
+  /** The text of a length on the ruler and on dimensions. Default: five digits and no exponent, and 0 below a millionth of the scene's radius. */
   format?: (length: number) => string;
   /** Up to six. Cuts both the picture and every query that the widget makes. */
   clip: readonly Plane[];
@@ -457,7 +483,7 @@ export interface WidgetOptions {
 export interface WidgetEvents {
   /** A click, a tap or Enter, never a drag. */
   pick: CustomEvent<{ readonly hit: Hit | null; readonly source: Event }>;
-  /** The triangle under the pointer changed; at most one a frame. */
+  /** The triangle under a mouse or pen changed, or the edge tool's edge, also because the camera or scene moved; at most one a frame. */
   hover: CustomEvent<{ readonly hit: Hit | null }>;
   /** Once per finished user gesture; never for a cancelled one or one that labels, nor when code sets `selection`. */
   select: CustomEvent<{
@@ -474,6 +500,9 @@ export interface WidgetEvents {
   }>;
   /** The view changed, by any cause, a resize too; at most one a frame. Never from `Widget.over`. */
   camera: CustomEvent<{ readonly camera: Camera }>;
-  /** It cannot draw: a shader or an allocation failed even after falling back. Picks go on working. Or a gesture's code could not be fetched. */
+  /**
+   * `gpu-failed`: it cannot draw, even without multisampling. Picks go on, and unless a shader failed it tries again when objects
+   * come or go or its size changes. `fetch-failed`: the code for `segment` and `path` could not be fetched.
+   */
   error: CustomEvent<{ readonly error: RaypickError }>;
 }

@@ -31,7 +31,7 @@ export interface Link<Drawn extends Object3D = Mesh> {
 export interface LinkOptions {
   /**
    * Picks what three.js draws: it follows materials' `visible`, `side`, `clippingPlanes` and alpha, and layers, and
-   * passes over a mesh whose `raycast` does nothing. Default true.
+   * passes over a mesh whose `raycast` does nothing. Default true. False follows only `Object3D.visible`, and hits both sides.
    */
   materials?: boolean;
   /** The link syncs by itself before a query or a widget's frame, at most once a frame (in Node, once a task). Default true. */

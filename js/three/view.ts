@@ -21,6 +21,8 @@ interface Renderer {
 /**
  * A snapshot of what the camera shows through the viewport of a `WebGLRenderer` or `WebGPURenderer`, for `Scene.pick`,
  * `Scene.select` and `Widget.over`. While a render target is set, window coordinates are that target's pixels.
+ * It follows layers, zoom, view offsets, reversed depth, the pixel ratio and `setViewport`, and updates the camera's matrices
+ * as the renderer would. For an `ArrayCamera` or in XR, give it one of the cameras inside; those are read as they are.
  */
 export function viewOf(camera: Camera, renderer: Renderer): View {
   if (!camera?.isCamera) throw check.wrong("camera", "a three.js Camera", camera);

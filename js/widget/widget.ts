@@ -123,7 +123,10 @@ export class Widget extends EventTarget {
     return new Widget(new HostedCanvas(canvas, view), options);
   }
 
-  /** Setting it changes only the fields that are given. */
+  /**
+   * Setting it changes only the fields that are given. Until a position or target is set, or the user moves it, it frames the
+   * first geometry, less specks far from the rest, and turns away from a new `up` that it looks along.
+   */
   get camera(): Camera {
     this.#requireCamera();
     return readCamera(this.#mount.current((core) => core.camera()));
@@ -187,7 +190,7 @@ export class Widget extends EventTarget {
     this.#mount.measured((core) => core.fit(given, direction));
   }
 
-  /** What a click there would pick. For a touch's pointer event, what that tap would. */
+  /** What a click there would pick. For a touch's pointer event, what that tap would. With a `snap` of your own, `snapTo` is "vertices" unless given, whatever the tool. */
   pick(point: ClientPoint, options?: PickOptions): Hit | null {
     this.#mount.requireLive();
     const fields = names.pickOptions(options);
@@ -210,7 +213,7 @@ export class Widget extends EventTarget {
 
   /**
    * Keeps a named dimension drawn between two world points, with `text` (always plain text) or else its formatted
-   * length. Null removes it. The distance tool's own is named "ruler".
+   * length. Null removes it. The distance tool's own is named "ruler", and each measurement replaces it.
    */
   dimension(name: string, gap: { from: Vec3; to: Vec3; text?: string } | null): void {
     this.#mount.requireLive();
@@ -240,7 +243,11 @@ export class Widget extends EventTarget {
     else this.#highlights.delete(name);
   }
 
-  /** CSS pixels from the top left of the canvas's content box. Visible means in view, unclipped and not behind anything drawn, its own surface aside. */
+  /**
+   * CSS pixels from the top left of the canvas's content box. Visible means in view, unclipped and not behind a surface that is
+   * at least 90% opaque, its own aside. It reads no styles: like `camera`, it goes by the canvas's size in the last frame, or
+   * after the last change to its own `style` or `class`.
+   */
   locate(point: Vec3): { x: number; y: number; visible: boolean } {
     this.#mount.requireLive();
     const numbers = check.numbers(point, "point", 3);
