@@ -264,7 +264,8 @@ export interface MeshData {
   /** u, v per vertex, with glTF's origin at the image's top left. The image repeats outside 0 to 1. */
   uvs?: ArrayLike<number>;
   /**
-   * Up to 2^28 pixels, laid on by `uvs`, which it needs. Its alpha is blended, and Node ignores it. It is copied at the call,
+   * An image, canvas, video frame, `ImageData` or the like of up to 2^28 pixels. It is laid on by `uvs`, which it needs.
+   * Its alpha is blended, and Node ignores it. It is copied at the call,
    * but objects that are given one `ImageBitmap` share a copy. A `Blob` or a loading image shows once it is decoded. If that
    * fails, `load` rejects, and after `add` or `update` the error is reported as uncaught.
    */

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/lib/run.mjs";
 import { install } from "./support/install.mjs";
+import { blockOf } from "./support/manual.mjs";
 import { assertTypeChecks, RESOLUTIONS } from "./support/typescript.mjs";
 
 /** Names that a block may use without declaring them. A block's own declarations hide these. */
@@ -81,4 +82,30 @@ test("every relative link leads to a file, and to a heading where it names one",
     links.filter(({ page, link }) => !leadsSomewhere(page, link)),
     [],
   );
+});
+
+test("every recipe, and every block of the README, is run by a test", () => {
+  const tests = readdirSync(join(root, "tests"), { recursive: true })
+    .filter((name) => name.endsWith(".mjs"))
+    .map((name) => read(join("tests", name)))
+    .join("\n");
+  const namedBy = (call) => [...tests.matchAll(call)].map(([, words]) => words);
+
+  const recipes = namedBy(/\b(?:cook\(context, |recipe\()"(.+?)"/g);
+  const headings = [...prose("docs/recipes.md").matchAll(/^## (.+)/gm)].map(([, heading]) => heading);
+  assert.equal([...read("docs/recipes.md").matchAll(FENCE)].length, headings.length, "a recipe is one block");
+  // A test gets the first heading that begins with its words.
+  const tested = recipes.map((words) => headings.find((heading) => heading.startsWith(words)));
+  assert.deepEqual(
+    headings.filter((heading) => !tested.includes(heading)),
+    [],
+  );
+
+  const run = namedBy(/\bblockOf\("README.md", "js", "(.+?)"/g).map((words) => blockOf("README.md", "js", words));
+  const { scripts } = JSON.parse(read("package.json"));
+  for (const [, language, code] of read("README.md").matchAll(FENCE)) {
+    // Its commands build the checkout and run these tests, so they can only be looked up.
+    if (language === "sh") for (const line of code.trim().split("\n")) assert.ok(line.split(" ")[1] in scripts, line);
+    else assert.ok(run.includes(code), `no test runs\n${code}`);
+  }
 });

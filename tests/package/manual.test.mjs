@@ -1,4 +1,4 @@
-// The pages and recipes of the manual, run as they are written against the installed package. next.test.mjs has the last recipe.
+// The pages and recipes of the manual, run as they are written against the installed package. next.test.mjs has that for Next.js.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -44,28 +44,71 @@ async function visit(context, files) {
   return { page, logs, canvas: page.locator("canvas").first() };
 }
 
-/** The recipe's exports become the page's `recipe`. */
-async function cook(context, heading, files, { body = CANVAS, before } = {}) {
+/** The module's exports become the page's `recipe`. */
+async function runModule(context, code, files, { body = CANVAS, before } = {}) {
   const html = `<script type="importmap">${JSON.stringify({ imports })}</script><body style="margin: 0">${body}`;
-  const visited = await visit(context, { ...files, "index.html": html, "recipe.js": recipe(heading) });
+  const visited = await visit(context, { ...files, "index.html": html, "recipe.js": code });
   if (before) await visited.page.evaluate(before);
   await visited.page.evaluate(async () => Object.assign(window, { recipe: await import("/recipe.js") }) && undefined);
   await until(async () => (await countPixels(visited.canvas)).shaded > 1000);
   return visited;
 }
 
-for (const page of ["README.md", "docs/element.md"]) {
-  test(`the page in ${page} opens a model and reports a click`, async (context) => {
-    const { canvas, logs } = await visit(context, {
-      "index.html": blockOf(page, "html"),
-      "part.stl": binaryStl(cube()),
-    });
-    await until(async () => (await countPixels(canvas)).shaded > 1000);
-    await clickNearMiddle(canvas, 10, 10);
-    await until(() => logs.length > 0);
-    assert.match(logs.join(), /^\d+$/);
+const cook = (context, heading, ...rest) => runModule(context, recipe(heading), ...rest);
+const PUMP = { "pump.gltf": boxesGltf(PUMP_NODES, "box.bin"), "box.bin": BOX_BUFFER };
+
+/** The canvas's wholly opaque pixels, once the next frame has been drawn. */
+const countOpaque = (page) =>
+  page.evaluate(async () => {
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    const context = new OffscreenCanvas(400, 400).getContext("2d");
+    context.drawImage(document.querySelector("canvas"), 0, 0);
+    return context.getImageData(0, 0, 400, 400).data.filter((alpha, at) => at % 4 === 3 && alpha === 255).length;
   });
-}
+
+test("the element's page opens a model and reports a click", async (context) => {
+  const files = { "index.html": blockOf("docs/element.md", "html"), "part.stl": binaryStl(cube()) };
+  const { canvas, logs } = await visit(context, files);
+  await until(async () => (await countPixels(canvas)).shaded > 1000);
+  await clickNearMiddle(canvas, 10, 10);
+  await until(() => logs.length > 0);
+  assert.match(logs.join(), /^\d+$/);
+});
+
+test("README: a part's faces have their kind, and its bore its radius", async (context) => {
+  const code = blockOf("README.md", "js", "**Inspect a part");
+  const { canvas, logs } = await runModule(context, code, { "part.stl": plateWithHole() });
+  for (let right = -60; right < 0; right += 3) await clickNearMiddle(canvas, right, 10);
+  await until(() => logs.length === 20);
+  assert.equal(logs[0], "plane undefined");
+  const [, radius] = logs.find((line) => line.startsWith("cylinder")).split(" ");
+  assertNear([Number(radius)], [2.5], 1e-4);
+});
+
+test("README: a click labels one end of a dumb-bell, up to its neck", async (context) => {
+  const triangles = turned([...arc([0, -3.3], 3, -90, 70, 24), ...arc([0, 3.3], 3, -70, 90, 24)], 48);
+  const scan = binaryPly({ positions: triangles.flat(2), indices: [...triangles.flat().keys()] });
+  const code = blockOf("README.md", "js", "**Label a scan");
+  const { canvas, logs } = await runModule(context, code, { "scan.ply": scan });
+  await clickNearMiddle(canvas, -50, 30);
+  await until(() => logs.length > 0);
+  const labels = logs[0].split(",").map(Number);
+  assert.equal(labels.length, triangles.length);
+  const labelsOfEnd = (sign) => [...new Set(labels.filter((_, at) => sign * triangles[at][0][2] > 1))];
+  assert.deepEqual([labelsOfEnd(1), labelsOfEnd(-1)], [[1], [0]]);
+});
+
+test("README: a click ghosts the housing, and the next reaches the shaft in it", async (context) => {
+  const { page, canvas } = await runModule(context, blockOf("README.md", "js", "**Explore an assembly"), PUMP);
+  const whole = await countOpaque(page);
+  await clickNearMiddle(canvas);
+  await page.mouse.move(500, 500);
+  await until(async () => (await countOpaque(page)) < whole / 5);
+  assert.ok((await countOpaque(page)) > whole / 50);
+  await clickNearMiddle(canvas);
+  await page.mouse.move(500, 500);
+  await until(async () => (await countOpaque(page)) < whole / 50);
+});
 
 test("recipe: faces are tagged, and a hole has its diameter", async (context) => {
   const { page, canvas } = await cook(context, "Tag faces", { "part.stl": plateWithHole() });
@@ -254,16 +297,9 @@ test("recipe: the heat map finds a pocket's thin floor, and a cavity, under larg
 });
 
 test("recipe: a click ghosts a part, and a node is isolated", async (context) => {
-  const files = { "pump.gltf": boxesGltf(PUMP_NODES, "box.bin"), "box.bin": BOX_BUFFER };
-  const { page, canvas } = await cook(context, "Ghost and isolate", files);
+  const { page, canvas } = await cook(context, "Ghost and isolate", PUMP);
   await page.evaluate(() => recipe.reset());
-  const opaque = () =>
-    page.evaluate(async () => {
-      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-      const context = new OffscreenCanvas(400, 400).getContext("2d");
-      context.drawImage(document.querySelector("canvas"), 0, 0);
-      return context.getImageData(0, 0, 400, 400).data.filter((alpha, at) => at % 4 === 3 && alpha === 255).length;
-    });
+  const opaque = () => countOpaque(page);
   const whole = await opaque();
   await page.evaluate(() => recipe.isolate("Rotor"));
   const shaft = await opaque();
