@@ -12,7 +12,7 @@ const STATE = "name transform visible pickable color opacity side size";
 const MESH = `${STATE} primitive positions indices faces colors triangleColors normals uvs texture` as const;
 const LOAD = "format files fetch textures sides unit primitives signal onProgress onWarning";
 const WIDGET =
-  "tool mode controls through whole contained label along snap angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
+  "tool mode controls orbit limits axes through whole contained label along snap angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
 /** Those of `fit`, `init` and `link`. */
 const OTHERS = "direction wasm assets materials auto layers";
 /** One object may serve several calls, so each lets the others' names pass. */
@@ -107,6 +107,7 @@ export const loadOptions = optionsOf(LOAD);
 export const widgetOptions = optionsOf(WIDGET);
 export const fitOptions = optionsOf("direction");
 export const camera = optionsOf("position target up projection fov");
+export const limits = optionsOf("distance polar");
 export const change = optionsOf(MESH);
 export const view = recordOf("view projection viewport depth");
 export const gap = recordOf("from to text");

@@ -440,6 +440,22 @@ export interface WidgetOptions {
    * With a dragging tool, the other buttons and two fingers navigate; so does one finger once a pen has been seen.
    */
   controls: boolean | "cooperative";
+  /**
+   * "turntable" (the default) keeps `up` upright. "free" tumbles, which changes `camera.up`; Home, the axes, a `fit` with
+   * a direction and "turntable" bring back the one that your code or the file gave. Both turn about the point under the
+   * pointer, and beside the model about the middle of what was last framed. `Widget.over` ignores it.
+   */
+  orbit?: "turntable" | "free";
+  /**
+   * Bounds on what the user can do, not on your code: the distance from the target, and the angle from `up`, from 0 to 180
+   * degrees. A camera outside them can only come nearer to them. Default `{}`, which has none. `Widget.over` ignores it.
+   */
+  limits?: { distance?: readonly [min: number, max: number]; polar?: readonly [min: number, max: number] };
+  /**
+   * Small axes in the bottom left corner. A click on one looks along it, and a second one from the other side. Without
+   * `controls`, and in `Widget.over`, they only show. Default false.
+   */
+  axes?: boolean;
   /** Whether the box, lasso and brush also take hidden triangles. Default false. */
   through: boolean;
   /** For the box, lasso and brush, as in `SelectOptions`. Default null. */

@@ -34,8 +34,14 @@ export interface RayPickElement {
   controls: string;
   /** A CSS colour. Default transparent. */
   background: string;
-  /** "false" (the default), "true", "creases" or "faces". */
-  edges: string;
+  /** "false" (the default), "true" or no value, "creases" or "faces". */
+  get edges(): string;
+  set edges(value: string | boolean);
+  /** "false" (the default), or "true" or no value for small axes in a corner. */
+  get axes(): string;
+  set axes(value: string | boolean);
+  /** "turntable" (the default) or "free". */
+  orbit: string;
 
   addEventListener<K extends keyof EventMap>(
     type: K,

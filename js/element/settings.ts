@@ -8,6 +8,8 @@ import type { Widget } from "../widget/widget.js";
 const DEFAULTS: Record<string, string> = {
   tool: "triangle",
   edges: "false",
+  axes: "false",
+  orbit: "turntable",
   up: "",
   direction: "",
   controls: "cooperative",
@@ -28,7 +30,9 @@ export const parseVector = (text: string) => parseNumbers(text, 3) as Vec3 | und
 /** As in HTML, a value that makes no sense counts as a missing one. */
 export function applySetting(widget: Widget, element: Element, name: string): void {
   const usual = DEFAULTS[name] as string;
-  const text = element.getAttribute(name)?.trim() || usual;
+  const given = element.getAttribute(name)?.trim();
+  // As with `hidden`, an attribute that is off by default needs no value.
+  const text = given || (given === "" && usual === "false" ? "true" : usual);
   try {
     apply(widget, name, text);
   } catch (error) {

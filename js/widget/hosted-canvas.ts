@@ -17,7 +17,7 @@ export class HostedCanvas implements WidgetCanvas {
   readonly target: HTMLCanvasElement;
   readonly keys = "Enter picks at the centre.";
   readonly fixedOptions = { controls: "host", background: undefined } as const;
-  readonly #overlay: Overlay;
+  readonly #overlay: Overlay<"canvas">;
   readonly #touches: TouchLock;
   #view: HostView;
   #interceptor: InputInterceptor | undefined;
@@ -26,9 +26,10 @@ export class HostedCanvas implements WidgetCanvas {
 
   constructor(host: HTMLCanvasElement, view: unknown) {
     this.#view = new HostView(host, view);
-    this.#overlay = new Overlay(host);
+    this.#overlay = new Overlay(host, "canvas");
     this.#touches = new TouchLock(host);
-    this.element = this.#overlay.canvas;
+    this.element = this.#overlay.cover;
+    this.element.setAttribute("aria-hidden", "true");
     this.target = host;
   }
 

@@ -5,12 +5,14 @@ import { invalid, makeError, RaypickError, report } from "../errors.js";
 import { loadScans } from "../scans.js";
 import type { Store } from "../store.js";
 import type { TrapGuard } from "../traps.js";
-import { event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
+import { type DirectionRecord, event_types, type OptionsRecord, type PressRecord, WidgetCore } from "../wasm/core.js";
 import { makeAccessible } from "./access.js";
+import { Axes } from "./axes.js";
 import { Background } from "./background.js";
 import type { CanvasOwner, WidgetCanvas } from "./canvas.js";
 import { Context, type ContextOwner, hasContext, hasOwner, makeRoom, reconsider } from "./contexts.js";
 import { DimensionLabels } from "./dimension-labels.js";
+import type { PageOptions } from "./options.js";
 import { type PageListener, watchPage } from "./page.js";
 import { Visibility, VisibilityObserver } from "./visibility.js";
 
@@ -38,6 +40,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   readonly #inputTypes = event_types().split(" ");
   readonly #stopWatching: () => void;
   readonly #restoreAttributes: () => void;
+  #axes: Axes | undefined;
   #frame = 0;
   /** It has drawn ahead of the frame that it has asked for. */
   #hasDrawnEarly = false;
@@ -88,6 +91,20 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     if (!this.#core) throw makeError("disposed", "this Widget has been disposed; make a new one");
     this.#guard.throwIfTrapped();
     return this.#core;
+  }
+
+  configure({ format, axes }: PageOptions): void {
+    if (format) this.labels.format = format;
+    if (axes) this.#axes ??= new Axes(this.canvas.target, this);
+    else if (axes === false) {
+      this.#axes?.remove();
+      this.#axes = undefined;
+    }
+  }
+
+  lookFrom(direction: DirectionRecord): void {
+    this.requestFrame();
+    this.#unattended(() => this.measured((core) => core.has_controls() && core.look_from(direction)));
   }
 
   /** Calls the core as it is. Read the arguments first: that can run the caller's code, which may even dispose the widget. */
@@ -222,7 +239,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
 
   scrolled(): void {
     this.canvas.moved?.(this);
-    if (this.#pointerIsOver || this.labels.isShown) this.requestFrame();
+    if (this.#pointerIsOver || this.labels.isShown || this.#axes) this.requestFrame();
   }
 
   escaped(event: Event): void {
@@ -250,6 +267,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     for (const observer of [this.#resizes, this.#rewrites]) observer.disconnect();
     this.#visibility.stop();
     this.labels.remove();
+    this.#axes?.remove();
     this.#background.markBusy(false);
     this.canvas.stop(this, this.#inputTypes);
     for (const type of CONTEXT_EVENTS) this.canvas.element.removeEventListener(type, this);
@@ -280,6 +298,8 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
     if (!this.#core) return;
     this.labels.show(this.canvas.target, this.canvas.outermost, shown);
     this.#releaseIfUnseen();
+    if (!this.#axes || this.isInert) return;
+    this.#axes.show(this.canvas.outermost, ...this.call((core) => [core.axes(), core.has_controls()] as const));
   }
 
   #releaseIfUnseen(): void {
@@ -295,6 +315,7 @@ export class Mount implements ContextOwner, PageListener, CanvasOwner {
   #rewritten(records: MutationRecord[]): void {
     for (const { attributeName } of records) {
       this.#isRestyled = true;
+      if (this.#axes) this.requestFrame();
       if (attributeName !== "width" && attributeName !== "height") continue;
       this.call((core) => core.note_rewrite(this.canvas.element, attributeName === "height"));
       this.requestFrame();

@@ -6,6 +6,7 @@ import type { Fields } from "../check.js";
 import * as check from "../check.js";
 import { parseColor } from "../colors.js";
 import { invalid } from "../errors.js";
+import * as names from "../names.js";
 import type { Camera } from "../types.js";
 import type { CameraRecord, Controls, DirectionRecord, Edges, OptionsRecord } from "../wasm/core.js";
 import type { Format } from "./dimension-labels.js";
@@ -39,6 +40,23 @@ function edges(value: unknown, name: string): Edges {
   return typeof choice === "string" ? choice : choice ? "all" : "none";
 }
 
+function interval(value: unknown, name: string, most: number): [min: number, max: number] {
+  if (value === undefined) return [0, most];
+  const ends = check.list(value, name, 2);
+  const [min, max] = [length(ends[0], `${name}[0]`), check.length(ends[1], `${name}[1]`)];
+  if (min > max) throw invalid(`${name} must be [min, max], but ${min} is more than ${max}`);
+  if (min > most || (max > most && max < Infinity)) throw invalid(`${name} must be in degrees from 0 to ${most}`);
+  return [min, Math.min(max, most)];
+}
+
+function limits(value: unknown, name: string): number[] {
+  if (Array.isArray(value)) throw check.wrong(name, "an object with distance or polar", value);
+  const fields = names.limits(check.fields(value, name), name);
+  const distance = interval(fields.distance, `${name}.distance`, Infinity);
+  if (distance[1] === 0) throw check.wrong(`${name}.distance[1]`, "above 0", 0);
+  return [...distance, ...interval(fields.polar, `${name}.polar`, 180).map((degrees) => (degrees / 180) * Math.PI)];
+}
+
 export function optionsRecord(fields: Fields): OptionsRecord {
   const given = <T>(name: string, read: (value: unknown, name: string) => T) =>
     check.optional(fields[name], name, read);
@@ -46,6 +64,8 @@ export function optionsRecord(fields: Fields): OptionsRecord {
     tool: given("tool", (value, name) => check.choice(value, name, TOOLS)),
     mode: given("mode", (value, name) => check.choice(value, name, MODES)),
     controls: given("controls", controls),
+    orbit: given("orbit", (value, name) => check.choice(value, name, ["turntable", "free"])),
+    limits: given("limits", limits),
     through: given("through", check.flag),
     contained: given("contained", check.flag),
     sets_whole: fields.whole !== undefined,
@@ -67,10 +87,15 @@ export function optionsRecord(fields: Fields): OptionsRecord {
   };
 }
 
-/** The one option that the core never sees. */
-export function formatOf({ format }: Fields): Format | undefined {
+/** The options that the core never sees. They are drawn in the page. */
+export interface PageOptions {
+  readonly format: Format | undefined;
+  readonly axes: boolean | undefined;
+}
+
+export function pageOptions({ format, axes }: Fields): PageOptions {
   if (format !== undefined && typeof format !== "function") throw check.wrong("format", "a function", format);
-  return format as Format | undefined;
+  return { format: format as Format | undefined, axes: check.optional(axes, "axes", check.flag) };
 }
 
 export const readCamera = ({ position, target, up, orthographic, fov }: CameraRecord): Camera => ({

@@ -1,29 +1,28 @@
-// The transparent canvas that `Widget.over` keeps on top of another renderer's.
+// Keeps an element on top of a canvas: the transparent canvas of `Widget.over`, or the frame of the axes.
 
 import { align, copyStyles, coverCanvas, makeCover, setStyles } from "./cover.js";
 
 const TRANSFORMS = ["transform", "translate", "rotate", "scale"];
 
-export class Overlay {
+export class Overlay<Tag extends "span" | "canvas"> {
   readonly host: HTMLCanvasElement;
-  readonly canvas: HTMLCanvasElement;
-  /** Round the canvas, from the inside out: one for each box that clips the host but would not clip its cover. */
+  readonly cover: HTMLElementTagNameMap[Tag];
+  /** Round the cover, from the inside out: one for each box that clips the host but would not clip that. */
   readonly #frames: HTMLElement[] = [];
 
-  constructor(host: HTMLCanvasElement) {
+  constructor(host: HTMLCanvasElement, tag: Tag) {
     this.host = host;
-    this.canvas = makeCover(host.ownerDocument, "canvas");
-    this.canvas.setAttribute("aria-hidden", "true");
+    this.cover = makeCover(host.ownerDocument, tag);
   }
 
   /** What stands beside the host in the page. */
   get outermost(): HTMLElement {
-    return this.#frames.at(-1) ?? this.canvas;
+    return this.#frames.at(-1) ?? this.cover;
   }
 
-  /** Gives the canvas the host's place and shape. It is in the page only while the host is laid out. */
-  follow(): void {
-    const { host, canvas } = this;
+  /** Gives the cover the host's place and shape, on top of `below`. It is in the page only while the host is laid out. */
+  follow(below: Element = this.host): void {
+    const { host, cover } = this;
     const style = host.clientWidth > 0 && styleOf(host);
     if (!style) {
       this.remove();
@@ -32,19 +31,19 @@ export class Overlay {
     const clippers = escapedClippers(host);
     this.#nest(clippers.length);
     const { outermost } = this;
-    const isAfter = host.compareDocumentPosition(outermost) & host.DOCUMENT_POSITION_FOLLOWING;
-    if (outermost.parentNode !== host.parentNode || !isAfter) host.after(outermost);
+    const isAfter = below.compareDocumentPosition(outermost) & host.DOCUMENT_POSITION_FOLLOWING;
+    if (outermost.parentNode !== host.parentNode || !isAfter) below.after(outermost);
     if (outermost.slot !== host.slot) outermost.slot = host.slot;
     for (let at = clippers.length - 1; at >= 0; at--)
       clipAs(this.#frames[at] as HTMLElement, clippers[at] as HTMLElement);
     // Only the top layer shows above an element that fills the screen.
     const popover = host.matches(":fullscreen") ? "manual" : null;
-    if (canvas.showPopover && canvas.popover !== popover) {
-      canvas.popover = popover;
-      if (popover) canvas.showPopover();
+    if (cover.showPopover && cover.popover !== popover) {
+      cover.popover = popover;
+      if (popover) cover.showPopover();
     }
-    copyStyles(canvas, style, "visibility opacity border-radius clip-path");
-    coverCanvas(canvas, host, style);
+    copyStyles(cover, style, "visibility opacity border-radius clip-path");
+    coverCanvas(cover, host, style);
   }
 
   remove(): void {

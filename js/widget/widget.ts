@@ -28,7 +28,7 @@ import { describeEvent, detailOf, readEvent } from "./events.js";
 import { HostedCanvas } from "./hosted-canvas.js";
 import { internals } from "./internals.js";
 import { Mount } from "./mount.js";
-import { cameraRecord, directionRecord, formatOf, optionsRecord, readCamera } from "./options.js";
+import { cameraRecord, directionRecord, optionsRecord, pageOptions, readCamera } from "./options.js";
 
 export interface Widget {
   addEventListener<K extends keyof WidgetEvents>(
@@ -85,7 +85,7 @@ export class Widget extends EventTarget {
     const { scene } = fields;
     if (scene !== undefined && !stores.has(scene as object)) throw check.wrong("scene", "a Scene", scene);
     const given = { ...optionsRecord(fields), ...canvas.fixedOptions };
-    const format = formatOf(fields);
+    const inPage = pageOptions(fields);
     this.#ownsScene = scene === undefined;
     this.scene = (scene as Scene | undefined) ?? new Scene();
     this.#store = stores.get(this.scene) as Store;
@@ -95,11 +95,12 @@ export class Widget extends EventTarget {
       if (this.#ownsScene) this.scene.dispose();
       throw error;
     }
-    this.#mount.labels.format = format;
+    this.#mount.configure(inPage);
     if (given.tool === "segment") this.#mount.fetchScans();
     internals.set(this, {
       setInert: (isInert) => {
         this.#mount.isInert = isInert;
+        this.#mount.requestFrame();
       },
       releaseUp: () => this.#change((core) => core.fix_up(false)),
       present: (direction) => {
@@ -170,9 +171,9 @@ export class Widget extends EventTarget {
   configure(options: Partial<WidgetOptions>): void {
     this.#mount.requireLive();
     const fields = names.widgetOptions(check.fields(options, "options"));
-    const [given, format] = [{ ...optionsRecord(fields), ...this.#mount.canvas.fixedOptions }, formatOf(fields)];
+    const [given, inPage] = [{ ...optionsRecord(fields), ...this.#mount.canvas.fixedOptions }, pageOptions(fields)];
     this.#change((core) => core.configure(given));
-    if (format) this.#mount.labels.format = format;
+    this.#mount.configure(inPage);
     if (given.tool === "segment") this.#mount.fetchScans();
     // The canvas's `touch-action` follows the tool.
     this.#mount.measured(() => {});

@@ -8,7 +8,7 @@ use super::records::{color, planes, vector};
 use super::typed::{Numbers, enumeration, record};
 use crate::picture;
 use crate::tools::{self, Options};
-use crate::view::{self, Camera};
+use crate::view::{self, Camera, Interval, Limits};
 
 enumeration! {
     Tool for tools::Tool {
@@ -29,6 +29,7 @@ enumeration! {
 }
 enumeration! { Mode for tools::Mode { Replace = "replace", Add = "add", Remove = "remove", Toggle = "toggle", } }
 enumeration! { Along for tools::Along { Line = "line", Surface = "surface", } }
+enumeration! { Orbit for tools::Orbit { Turntable = "turntable", Free = "free", } }
 enumeration! { Edges for picture::Edges { None = "none", All = "all", Creases = "creases", Faces = "faces", } }
 enumeration! { Controls for view::Controls { Off = "off", On = "on", Cooperative = "cooperative", Host = "host", } }
 
@@ -38,6 +39,9 @@ record! {
         tool: Option<Tool>,
         mode: Option<Mode>,
         controls: Option<Controls>,
+        orbit: Option<Orbit>,
+        /// The least and greatest distance, and then polar angle in radians.
+        limits: Option<Numbers>,
         through: Option<bool>,
         contained: Option<bool>,
         /// Whether `whole` is given, since none is a value of it.
@@ -68,6 +72,11 @@ impl OptionsRecord {
             tool: self.tool().map_or(current.tool, Into::into),
             mode: self.mode().map_or(current.mode, Into::into),
             controls: self.controls().map_or(current.controls, Into::into),
+            orbit: self.orbit().map_or(current.orbit, Into::into),
+            limits: self.limits().map_or(current.limits, |ends| Limits {
+                distance: Interval { min: ends[0], max: ends[1] },
+                polar: Interval { min: ends[2], max: ends[3] },
+            }),
             through: self.through().unwrap_or(current.through),
             edges: self.edges().map_or(current.edges, Into::into),
             contained: self.contained().unwrap_or(current.contained),

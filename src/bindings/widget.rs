@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -252,6 +252,20 @@ impl WidgetCore {
 
     pub fn set_camera(&mut self, camera: &CameraRecord, is_positioned: bool) -> Result<()> {
         self.widget.state.controller.set_camera(camera.read(), is_positioned)
+    }
+
+    /// The world's x, y and z, each as its steps to the right, up and toward the viewer.
+    pub fn axes(&self) -> Vec<f64> {
+        DMat3::from_mat4(self.widget.state.controller.drawn_view().0.eye_from_world).to_cols_array().into()
+    }
+
+    pub fn has_controls(&self) -> bool {
+        self.widget.state.options().controls.move_camera()
+    }
+
+    /// See `Navigator::look_from`.
+    pub fn look_from(&mut self, direction: &DirectionRecord) -> Result<()> {
+        self.widget.state.navigator(&self.scene.borrow()).look_from(direction.read())
     }
 
     /// Replies in the block.

@@ -1,28 +1,20 @@
 //! The camera on a canvas of some size, with near and far planes that follow the scene.
 
 use std::cell::Cell;
-use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3};
 
 use super::CanvasSize;
 use crate::error::Result;
-use crate::geom::{Bounds, Plane, Rect, area_vector};
-use crate::query::{self, Hit};
+use crate::geom::{Bounds, Plane, Rect};
+use crate::query;
 use crate::scene::Scene;
 use crate::view::{Camera, ProxyCamera, View};
 
 /// A scene this many camera distances deep is worth a closer look at what is really in view.
 const DEEP: f64 = 256.0;
-/// How far zooming can go, in sizes of the scene.
-const ZOOM_RANGE: [f64; 2] = [1e-9, 1e4];
-
 /// Where the far plane is this many times as far as the near one, the depth buffer is worth a nearer look too.
 const COARSE_DEPTH: f64 = 64.0;
-/// Zooming passes through a surface from within these shares of its triangle's width and of the scene's size.
-const UP_AGAINST: [f64; 2] = [0.25, 0.002];
-/// And past a point or a line from within this share of the scene's size.
-const UP_AGAINST_THIN: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
 enum Subject {
@@ -68,6 +60,10 @@ pub struct CameraController {
     /// Whether the page has said which way is up. Otherwise that is `scene_up`, which the first object's file gives.
     is_up_fixed: bool,
     scene_up: DVec3,
+    /// The camera's `up` as the page or the scene gave it, before a user tumbled it.
+    upright: DVec3,
+    /// The camera's target as the page or a framing gave it, before a user moved it.
+    given_target: DVec3,
     /// What is to be framed as soon as there is geometry and the canvas has a shape.
     to_frame: Option<Subject>,
     presentation: Option<Presentation>,
@@ -91,6 +87,8 @@ impl CameraController {
             is_positioned: false,
             is_up_fixed: false,
             scene_up: camera.up,
+            upright: camera.up,
+            given_target: camera.target,
             to_frame: Some(Subject::FirstView),
             presentation: None,
             stale: true,
@@ -99,6 +97,18 @@ impl CameraController {
 
     pub fn camera(&self) -> &Camera {
         &self.camera
+    }
+
+    pub fn upright(&self) -> DVec3 {
+        self.upright
+    }
+
+    pub fn given_target(&self) -> DVec3 {
+        self.given_target
+    }
+
+    pub fn scene_bounds(&self) -> &Bounds {
+        &self.scene_bounds
     }
 
     /// As of the last `refresh`.
@@ -178,12 +188,12 @@ impl CameraController {
     /// Keeps the camera's present `up`, or else leaves it to the scene.
     pub fn fix_up(&mut self, is_fixed: bool) {
         self.is_up_fixed = is_fixed;
-        if is_fixed || self.camera.up == self.scene_up || matches!(self.source, ViewSource::Host { .. }) {
+        if is_fixed || self.upright == self.scene_up || matches!(self.source, ViewSource::Host { .. }) {
             return;
         }
         // A view that nobody has chosen stays one from the front.
         let turns = !self.is_positioned && self.camera.axes().z_axis.dot(self.camera.front()) > 1.0 - 1e-9;
-        (self.camera.up, self.stale) = (self.scene_up, true);
+        (self.camera.up, self.upright, self.stale) = (self.scene_up, self.scene_up, true);
         if turns {
             self.camera = self.camera.turned_to(self.camera.front());
         }
@@ -202,6 +212,13 @@ impl CameraController {
         }
         camera.view(self.size.buffer, [camera.distance(); 2])?;
         let presents_anew = self.presentation.is_some() && camera.up != self.camera.up;
+        // A page that hands back what it has read has chosen nothing new.
+        if camera.up != self.camera.up {
+            self.upright = camera.up;
+        }
+        if camera.target != self.camera.target {
+            self.given_target = camera.target;
+        }
         (self.camera, self.is_positioned, self.stale) = (camera, self.is_positioned || is_positioned, true);
         if is_positioned {
             (self.to_frame, self.presentation) = (None, None);
@@ -211,9 +228,16 @@ impl CameraController {
         Ok(())
     }
 
-    /// A move that would end in an unusable camera is not made.
+    /// A user's move. One that would end in an unusable camera is not made.
     pub fn steer(&mut self, camera: Camera) {
+        let given = (self.upright, self.given_target);
         self.set_camera(camera, self.is_positioned || !self.scene_bounds.is_empty()).ok();
+        (self.upright, self.given_target) = given;
+    }
+
+    /// Takes away the roll that tumbling has left.
+    pub fn stand_upright(&mut self) {
+        self.stale |= std::mem::replace(&mut self.camera.up, self.upright) != self.upright;
     }
 
     /// Whether the next `refresh` may frame something, for which the canvas's shape must be known.
@@ -221,9 +245,10 @@ impl CameraController {
         self.to_frame.is_some()
     }
 
-    /// Frames a box, or else the scene, from a direction of unit length or else from where it is.
+    /// Frames a box, or else the scene, upright from a direction of unit length, or else from where it is.
     pub fn fit(&mut self, wanted: Option<Bounds>, direction: Option<DVec3>) {
         if let Some(direction) = direction {
+            self.stand_upright();
             self.set_camera(self.camera.turned_to(direction), false).ok();
         }
         let bounds = wanted.unwrap_or(self.scene_bounds);
@@ -263,54 +288,6 @@ impl CameraController {
             self.camera = self.camera.turned_to((self.camera.axes().z_axis + DVec3::Z).normalize());
         }
         self.frame(&bounds, Subject::FirstView);
-    }
-
-    /// The model turns with the pointer: half a turn for the canvas's shorter side.
-    pub fn orbit(&mut self, drag: DVec2) {
-        self.steer(self.camera.orbited(drag * (-PI / self.size.css.min_element())));
-    }
-
-    pub fn pan(&mut self, drag: DVec2) {
-        self.steer(self.camera.panned(drag * (-2.0 / self.size.css.y)));
-    }
-
-    /// Zooms toward the surface under a position, or else toward that position in the plane of the target.
-    pub fn zoom(&mut self, at: DVec2, surface: Option<DVec3>, factor: f64) {
-        let offset = (at - self.size.css / 2.0) * (2.0 / self.size.css.y);
-        let zoomed = self.camera.zoomed(surface.unwrap_or_else(|| self.camera.panned(offset).target), factor);
-        let extent = if self.scene_bounds.is_empty() { 1.0 } else { self.scene_bounds.half_size().length() };
-        let least = (extent * ZOOM_RANGE[0]).max(zoomed.target.length() * 1e-11);
-        if if factor < 1.0 { zoomed.distance() > least } else { zoomed.distance() < extent * ZOOM_RANGE[1] } {
-            self.steer(zoomed);
-        }
-    }
-
-    /// Whether zooming toward a hit would show nothing new, and only creep up to it for ever.
-    pub fn is_up_against(&self, scene: &Scene, hit: &Hit) -> bool {
-        let Some(placed) = scene.drawn_by_id(hit.object).filter(|_| !self.camera.orthographic) else { return false };
-        let corners @ [a, b, c] =
-            placed.shape.mesh().corners(hit.triangle).map(|corner| placed.frame.point_to_world(corner));
-        let width = area_vector(&corners).length() / a.distance(b).max(b.distance(c)).max(c.distance(a));
-        let gap = hit.point.distance(self.camera.position);
-        let size = self.scene_bounds.half_size().length();
-        if placed.shape.is_thin() {
-            gap < size * UP_AGAINST_THIN
-        } else {
-            gap < width * UP_AGAINST[0] && gap < size * UP_AGAINST[1]
-        }
-    }
-
-    /// Moves to as far behind a point as the camera is before it.
-    pub fn pass_through(&mut self, point: DVec3) {
-        let step = (point - self.camera.position) * 2.0;
-        self.steer(Camera { position: self.camera.position + step, target: self.camera.target + step, ..self.camera });
-    }
-
-    /// Puts the target as deep as a point, or else as the scene is large, so that orbiting and panning keep their pace.
-    pub fn aim_at_depth_of(&mut self, point: Option<DVec3>) {
-        let (position, ahead) = (self.camera.position, -self.camera.axes().z_axis);
-        let depth = point.map_or(self.scene_bounds.half_size().length(), |point| ahead.dot(point - position));
-        self.steer(Camera { target: position + ahead * depth, ..self.camera });
     }
 
     pub fn refresh(&mut self, scene: &Scene) {

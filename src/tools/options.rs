@@ -6,7 +6,7 @@ use crate::geom::Plane;
 use crate::picture::{Color, Edges};
 use crate::query::Whole;
 use crate::scene::TriangleSet;
-use crate::view::{Controls, Rules};
+use crate::view::{Controls, Limits, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -74,12 +74,21 @@ pub enum Along {
     Surface,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Orbit {
+    Turntable,
+    /// The camera's `up` turns with it.
+    Free,
+}
+
 /// Lengths are CSS pixels.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub tool: Tool,
     pub mode: Mode,
     pub controls: Controls,
+    pub orbit: Orbit,
+    pub limits: Limits,
     pub through: bool,
     pub contained: bool,
     pub whole: Option<Whole>,
@@ -105,6 +114,8 @@ impl Default for Options {
             tool: Tool::Triangle,
             mode: Mode::Replace,
             controls: Controls::On,
+            orbit: Orbit::Turntable,
+            limits: Limits::NONE,
             through: false,
             contained: false,
             whole: None,

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::controller::CameraController;
 use super::dimensions::{Dimensions, RULER};
+use super::navigation::{Navigation, Navigator};
 use super::paints::Paints;
 use super::part::Part;
 use super::pending::{Pending, Search};
@@ -12,22 +13,17 @@ use super::ruler::RulerEnd;
 use super::scheduler::Scheduler;
 use super::stroke::Stroke;
 use super::tint::{Tint, edge_of};
-use super::{CanvasSize, Event, Key, Modifiers, Options, Tool};
+use super::{CanvasSize, Event, Key, Modifiers, Options, Orbit, Tool};
 use crate::error::Result;
 use crate::query::{self, Anchor, Filter, Hit, PickRadii, SnapTo};
 use crate::scene::{Revisions, Scene, TriangleSet};
-use crate::view::{Action, Camera, Controls, Device, Gestures};
+use crate::view::{Action, Controls, Device, Gestures};
 use crate::work::{Budget, Clock, finished};
 
 /// How near the edge tool snaps, in CSS pixels.
 const SNAP_RADIUS: f64 = 10.0;
 /// A point that a page gives is on a surface if it is within this many pixels of it.
 const OWN_SURFACE: f64 = 0.5;
-/// What one press of a key does: a drag of this share of the canvas, or a zoom by this factor.
-const KEY_DRAG: f64 = 1.0 / 24.0;
-const KEY_ZOOM: f64 = 1.2;
-/// Scrolling this many pixels doubles the camera's distance.
-const WHEEL_DOUBLING: f64 = 500.0;
 
 pub struct State {
     pub(super) options: Options,
@@ -64,7 +60,7 @@ pub struct State {
     pub(super) scheduler: Scheduler,
     pub crosshair: bool,
     pub(super) events: Vec<Event>,
-    camera_before_drag: Camera,
+    navigation: Navigation,
     followed: Option<Revisions>,
 }
 
@@ -96,7 +92,7 @@ impl State {
             scheduler: Scheduler::default(),
             crosshair: false,
             events: Vec::new(),
-            camera_before_drag: *controller.camera(),
+            navigation: Navigation::default(),
             followed: None,
             controller,
         })
@@ -123,6 +119,7 @@ impl State {
         self.follow_part(scene);
         if before != Some(now) {
             self.controller.follow_scene(scene);
+            self.navigation.forget_scene();
             if !self.ruler.iter().all(|end| end.holds_in(scene)) {
                 self.ruler.clear();
             }
@@ -141,6 +138,9 @@ impl State {
         }
         if options.along != self.options.along {
             self.ruler.clear();
+        }
+        if options.orbit == Orbit::Turntable {
+            self.controller.stand_upright();
         }
         if options.selection_color != self.options.selection_color {
             self.paints.touch();
@@ -246,34 +246,23 @@ impl State {
                 Action::ExtendStroke(at) => self.extend_stroke(at)?,
                 Action::EndStroke(click) => self.end_stroke(scene, click, keys)?,
                 Action::DropStroke => self.drop_stroke(),
-                Action::BeginNavigation => self.camera_before_drag = *self.controller.camera(),
-                Action::UndoNavigation => {
-                    let Camera { position, target, .. } = self.camera_before_drag;
-                    self.controller.steer(Camera { position, target, ..*self.controller.camera() });
-                }
-                Action::Orbit(drag) => self.controller.orbit(drag),
-                Action::Pan(drag) => self.controller.pan(drag),
-                Action::Zoom(at, factor) => self.zoom(scene, at, factor)?,
+                Action::BeginNavigation => self.navigator(scene).begin_drag(),
+                Action::UndoNavigation => self.navigator(scene).undo_drag(),
+                Action::Grab(at) => self.navigator(scene).grab(at)?,
+                Action::Orbit(drag) => self.navigator(scene).orbit(drag),
+                Action::Pan(drag) => self.navigator(scene).pan(drag),
+                Action::Zoom(at, factor) => self.navigator(scene).zoom(at, factor)?,
             }
             self.controller.refresh(scene);
         }
         Ok(())
     }
 
-    fn zoom(&mut self, scene: &Scene, at: DVec2, factor: f64) -> Result<()> {
-        let drawn =
-            |state: &Self, at| state.pick_shown(scene, at, 0.0, Filter { all_drawn: true, ..Filter::default() });
-        let surface = drawn(self, at)?;
-        match surface.filter(|hit| factor < 1.0 && hit.cap.is_none() && self.controller.is_up_against(scene, hit)) {
-            Some(wall) => {
-                self.controller.pass_through(wall.point);
-                self.controller.refresh(scene);
-                let beyond = drawn(self, at)?;
-                self.controller.aim_at_depth_of(beyond.map(|hit| hit.met().point));
-            }
-            None => self.controller.zoom(at, surface.map(|hit| hit.met().point), factor),
-        }
-        Ok(())
+    #[inline(never)]
+    pub fn navigator<'a>(&'a mut self, scene: &'a Scene) -> Navigator<'a> {
+        let filter = self.shown_filter(Filter { all_drawn: true, ..Filter::default() });
+        let Self { navigation, controller, options, .. } = self;
+        Navigator { navigation, controller, options, scene, filter }
     }
 
     /// Returns whether the wheel was the widget's and not the page's.
@@ -281,17 +270,13 @@ impl State {
         let zooms =
             self.options.controls == Controls::On || (self.options.controls == Controls::Cooperative && keys.command);
         if zooms && pixels != 0.0 && self.stroke.is_none() {
-            // A pinch on a touchpad comes as small steps of the wheel with Control held.
-            let pixels = if keys.command { (pixels * 7.0).clamp(-120.0, 120.0) } else { pixels };
-            let step = 1.0 + (pixels.abs() / WHEEL_DOUBLING).min(1.0);
-            self.zoom(scene, at, if pixels > 0.0 { step } else { step.recip() })?;
+            self.navigator(scene).wheel(at, pixels, keys)?;
         }
         Ok(zooms)
     }
 
     /// Returns whether the key was used.
     pub fn key(&mut self, scene: &Scene, key: Key, keys: Modifiers) -> Result<bool> {
-        let size = self.controller.size().css;
         match key {
             Key::Escape => {
                 let was_measuring = self.cancel_search() || (self.ruler.len() == 1 && self.ruler.pop().is_some());
@@ -302,13 +287,9 @@ impl State {
             }
             Key::Enter => self.click(scene, Device::Mouse, self.controller.centre(), keys)?,
             _ if !self.options.controls.move_camera() => return Ok(false),
-            Key::Arrow(direction) if keys.shift => {
-                self.controller.pan(-direction * size.min_element() * KEY_DRAG / 2.0)
-            }
-            Key::Arrow(direction) => self.controller.orbit(-direction * size.min_element() * KEY_DRAG),
-            Key::ZoomIn => self.controller.zoom(size / 2.0, None, KEY_ZOOM.recip()),
-            Key::ZoomOut => self.controller.zoom(size / 2.0, None, KEY_ZOOM),
-            Key::Home => self.controller.fit(None, None),
+            Key::Arrow(direction) => self.navigator(scene).arrow(direction, keys)?,
+            Key::ZoomIn | Key::ZoomOut => self.navigator(scene).zoom_by_key(key == Key::ZoomIn)?,
+            Key::Home => self.navigator(scene).go_home(),
         }
         self.crosshair = true;
         Ok(true)
@@ -322,9 +303,7 @@ impl State {
         let budget = &mut Budget::frame(self.clock);
         // The last step of a large answer is long, and so is the frame that paints it. They are better apart.
         if !std::mem::take(&mut self.has_worked) {
-            self.step_gestures(scene, budget)?;
-            self.step_part(scene, budget)?;
-            self.step_ruler(scene, budget)?;
+            self.step_searches(scene, budget)?;
         }
         self.paint_stroke(scene, budget)?;
         self.busy_frames = if self.is_busy() { self.busy_frames.wrapping_add(1) } else { 0 };
@@ -353,10 +332,14 @@ impl State {
             return Ok(self.preparer.step(scene, &self.options, budget));
         }
         self.has_worked = true;
+        self.step_searches(scene, budget)?;
+        self.paint_stroke(scene, budget).map(|()| false)
+    }
+
+    fn step_searches(&mut self, scene: &Scene, budget: &mut Budget) -> Result<()> {
         self.step_gestures(scene, budget)?;
         self.step_part(scene, budget)?;
-        self.step_ruler(scene, budget)?;
-        self.paint_stroke(scene, budget).map(|()| false)
+        self.step_ruler(scene, budget)
     }
 
     /// Whether `settle` has left work for another frame.

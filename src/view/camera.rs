@@ -1,8 +1,10 @@
-//! The widget's camera: a turntable about a target.
+//! The widget's camera, and the ways in which it moves.
+
+use std::f64::consts::PI;
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
-use super::View;
+use super::{Interval, View};
 use crate::error::{Error, Result};
 use crate::geom::Bounds;
 
@@ -49,9 +51,10 @@ impl Camera {
         self.position.distance(self.target)
     }
 
-    /// Half the height of the view at the target.
-    pub fn half_height(&self) -> f64 {
-        self.distance() * self.slope()
+    /// How far a point is in front of the camera.
+    #[inline(never)]
+    pub fn depth_of(&self, point: DVec3) -> f64 {
+        self.axes().z_axis.dot(self.position - point)
     }
 
     /// The directions to the right, up and toward the viewer.
@@ -70,32 +73,72 @@ impl Camera {
         self.axes().z_axis.dot(self.up.normalize()).abs() > 1.0 - POLE_GAP
     }
 
-    /// Turns the camera to the right and upward about the target, by angles in radians.
-    pub fn orbited(self, turn: DVec2) -> Self {
-        let (up, axes) = (self.up.normalize(), self.axes());
-        let level = axes.x_axis.cross(up);
-        let (sin, cos) = turn.y.clamp(-1.5, 1.5).sin_cos();
-        let raised = axes.z_axis * cos + axes.y_axis * sin;
-        let height = raised.dot(up);
-        let outward = raised.dot(level).max(POLE_GAP);
-        let (sin, cos) = turn.x.sin_cos();
-        let back = ((level * cos + axes.x_axis * sin) * outward + up * height).normalize();
-        Self { position: self.target + back * self.distance(), ..self }
+    /// The angle between an axis and the direction to the camera, in radians.
+    #[inline(never)]
+    pub fn polar(&self, axis: DVec3) -> f64 {
+        let back = self.axes().z_axis;
+        axis.cross(back).length().atan2(axis.dot(back))
     }
 
-    /// Slides the camera to the right and upward, in half-heights of the view.
-    pub fn panned(self, shift: DVec2) -> Self {
-        let step = self.axes() * (shift * self.half_height()).extend(0.0);
+    /// Turns the camera to the right about `up`, and upward as far as `polar` and the poles allow, by angles in radians.
+    /// The pivot keeps its place on screen.
+    pub fn orbited(self, pivot: DVec3, turn: DVec2, polar: Interval) -> Self {
+        let now = self.polar(self.up);
+        let tilt = polar.step(now, now - turn.y).clamp(POLE_GAP, PI - POLE_GAP) - now;
+        Self { up: self.up, ..self.rotated(pivot, self.axes().x_axis, tilt).rotated(pivot, self.up, turn.x) }
+    }
+
+    /// As `orbited`, but about the screen's own axes, so that `up` turns too. `polar` counts from `upright`.
+    pub fn tumbled(self, pivot: DVec3, turn: DVec2, upright: DVec3, polar: Interval) -> Self {
+        let turned = self.rotated(pivot, self.axes() * turn.perp().extend(0.0), turn.length());
+        let reached = turned.polar(upright);
+        let level = Self { up: upright, ..turned }.axes().x_axis;
+        turned.rotated(pivot, level, polar.step(self.polar(upright), reached) - reached)
+    }
+
+    /// Moves the camera and its `up` as one rigid body, about a line through the pivot.
+    #[inline(never)]
+    pub fn rotated(self, pivot: DVec3, axis: DVec3, angle: f64) -> Self {
+        let turn = DMat3::from_axis_angle(axis.normalize_or(DVec3::X), angle);
+        let [position, target] = [self.position, self.target].map(|point| pivot + turn * (point - pivot));
+        Self { position, target, up: turn * self.axes().y_axis, ..self }
+    }
+
+    /// Tilts the camera about its target into `polar`, if it is outside.
+    pub fn tilted_into(self, polar: Interval) -> Self {
+        let now = self.polar(self.up);
+        let tilt = polar.clamp(now) - now;
+        if tilt == 0.0 { self } else { Self { up: self.up, ..self.rotated(self.target, self.axes().x_axis, tilt) } }
+    }
+
+    /// The step to a place on screen from its middle, at a depth. The place is in half-heights of the view.
+    #[inline(never)]
+    pub fn across(&self, place: DVec2, depth: f64) -> DVec3 {
+        let half_height = if self.orthographic { self.distance() } else { depth } * self.slope();
+        self.axes() * (place * half_height).extend(0.0)
+    }
+
+    #[inline(never)]
+    pub fn shifted(self, step: DVec3) -> Self {
         Self { position: self.position + step, target: self.target + step, ..self }
     }
 
-    /// Scales the camera's distance about a point, which so keeps its place on screen.
-    pub fn zoomed(self, about: DVec3, factor: f64) -> Self {
-        Self {
-            position: about + (self.position - about) * factor,
-            target: about + (self.target - about) * factor,
-            ..self
-        }
+    /// Moves the camera along the line of sight of a place, until what is at a depth there is `factor` times as deep.
+    /// In a parallel view, that looks `factor` times as small.
+    pub fn zoomed(self, place: DVec2, depth: f64, factor: f64) -> Self {
+        let toward = self.across(place, depth) - self.axes().z_axis * depth;
+        self.shifted(toward * (1.0 - factor)).aimed(self.distance() * factor)
+    }
+
+    /// Moves only the target, to a distance straight ahead.
+    #[inline(never)]
+    pub fn aimed(self, distance: f64) -> Self {
+        Self { target: self.position - self.axes().z_axis * distance, ..self }
+    }
+
+    /// Moves only the camera, to a distance from the target.
+    pub fn backed_to(self, distance: f64) -> Self {
+        Self { position: self.target + self.axes().z_axis * distance, ..self }
     }
 
     /// Looks at the same target from a direction of unit length.

@@ -70,6 +70,8 @@ pub enum Action {
     /// The camera moves from now on can be undone.
     BeginNavigation,
     UndoNavigation,
+    /// The orbits and pans from now on move what is at this place.
+    Grab(DVec2),
     Orbit(DVec2),
     Pan(DVec2),
     /// About a point, by a factor on the camera's distance.
@@ -92,6 +94,8 @@ struct Press {
     may_click: bool,
     past_slop: bool,
     navigated: bool,
+    /// Where the pointers that are down now began to move the camera.
+    grabbed: Option<DVec2>,
     /// It began as a stroke, and no other finger has joined it.
     is_claimed: bool,
 }
@@ -156,7 +160,8 @@ impl Gestures {
         };
         let may_click = button == Button::Primary && !(rules.strokes && finger_navigates);
         let (start, is_claimed) = (pointer.position, drag == Drag::Stroke);
-        self.press = Some(Press { drag, start, may_click, past_slop: false, navigated: false, is_claimed });
+        self.press =
+            Some(Press { drag, start, may_click, past_slop: false, navigated: false, grabbed: None, is_claimed });
         self.pointers.push(pointer);
         if drag == Drag::Stroke {
             self.actions.push(Action::BeginStroke(pointer.position));
@@ -176,7 +181,7 @@ impl Gestures {
             _ if orbits => Drag::Orbit,
             _ => Drag::Pan,
         };
-        (press.may_click, press.past_slop, press.is_claimed) = (false, true, false);
+        (press.may_click, press.past_slop, press.is_claimed, press.grabbed) = (false, true, false, None);
     }
 
     pub fn motion(&mut self, pointer: Pointer, rules: Rules) {
@@ -208,9 +213,15 @@ impl Gestures {
         if !std::mem::replace(&mut press.navigated, true) {
             self.actions.push(Action::BeginNavigation);
         }
+        let grabbed = *press.grabbed.get_or_insert_with(|| {
+            self.actions.push(Action::Grab(centre_before));
+            centre_before
+        });
         self.actions.push(action);
         if spread > 0.0 && spread_before > 0.0 {
-            self.actions.push(Action::Zoom(centre, spread_before / spread));
+            // A pan takes what it has grabbed along, and an orbit leaves it in its place.
+            let about = if press.drag == Drag::Pan { centre } else { grabbed };
+            self.actions.push(Action::Zoom(about, spread_before / spread));
         }
     }
 
@@ -220,10 +231,11 @@ impl Gestures {
             self.motion(pointer, rules);
         }
         self.pointers.retain(|known| known.id != pointer.id);
+        let Some(press) = self.press.take() else { return };
         if !self.pointers.is_empty() {
+            self.press = Some(Press { grabbed: None, ..press });
             return;
         }
-        let Some(press) = self.press.take() else { return };
         let click = press.may_click.then_some((pointer.device, pointer.position));
         if press.drag == Drag::Stroke {
             self.actions.push(Action::EndStroke(click));

@@ -34,15 +34,15 @@ for (const projection of ["perspective", "orthographic"]) {
     await drag(
       page,
       [
-        [100, 100],
-        [110, 90],
+        [110, 120],
+        [120, 110],
       ],
       { button: "middle" },
     );
     await holding(page, "Shift", () =>
       drag(page, [
-        [100, 100],
-        [110, 100],
+        [120, 110],
+        [130, 110],
       ]),
     );
     assertNear(await placeOf(page, [0, 0, 0]), [130, 110]);
@@ -74,8 +74,8 @@ for (const projection of ["perspective", "orthographic"]) {
     await page.evaluate(() => Object.assign(widget, { camera: { position: [0, 0, 5], target: [0, 0, 0] } }));
     await screen.swipe([
       [
-        [50, 100],
         [100, 100],
+        [150, 100],
       ],
     ]);
     assertNear(await position(page), EIGHTH_TURN_LEFT);
@@ -88,12 +88,12 @@ pageTest("a drag goes on outside the canvas, and Escape or a cancel undoes it", 
   await drag(
     page,
     [
-      [150, 100],
+      [100, 100],
       [250, 100],
     ],
     { release: false },
   );
-  assertNear(await position(page), [-5, 0, 0]);
+  assertNear(await position(page), [-5 * Math.SQRT1_2, 0, -5 * Math.SQRT1_2]);
   await page.keyboard.press("Escape");
   await page.mouse.move(120, 100);
   await page.mouse.up();
@@ -103,8 +103,8 @@ pageTest("a drag goes on outside the canvas, and Escape or a cancel undoes it", 
   await screen.swipe(
     [
       [
-        [50, 100],
         [100, 100],
+        [150, 100],
       ],
     ],
     null,
@@ -136,8 +136,8 @@ pageTest("cooperative controls take a sideways swipe and the wheel with Control"
   await page.evaluate(() => mount({ controls: "cooperative" }));
   await (await touchscreen(page)).swipe([
     [
-      [50, 100],
-      [150, 100],
+      [100, 100],
+      [200, 100],
     ],
   ]);
   assertNear(await position(page), [-5, 0, 0]);

@@ -1,7 +1,9 @@
+use std::f64::consts::PI;
+
 use fastrand::Rng;
 use glam::{DVec2, DVec3};
 use raypick::geom::Bounds;
-use raypick::view::{Camera, View};
+use raypick::view::{Camera, Interval, Limits, View};
 
 const SIZE: DVec2 = DVec2::new(300.0, 200.0);
 
@@ -33,32 +35,101 @@ fn both_projections_show_the_same_height_at_the_target() {
     });
 }
 
+/// In front of the camera, and mostly off the middle of the view.
+fn point_in_front(camera: Camera, random: &mut Rng) -> DVec3 {
+    camera.target + vector(random) * camera.distance() * 0.3
+}
+
+/// In half-heights of the view from its middle.
+fn place_of(camera: Camera, point: DVec3) -> DVec2 {
+    (on_screen(camera, point) - SIZE / 2.0) / (SIZE.y / 2.0)
+}
+
+fn turn(random: &mut Rng) -> DVec2 {
+    vector(random).truncate() * 2.0
+}
+
 #[test]
-fn panning_moves_the_target_by_half_heights() {
-    for_random_cameras(|camera, _| {
-        let moved = on_screen(camera.panned(DVec2::new(0.5, -0.25)), camera.target);
-        assert!(moved.abs_diff_eq(DVec2::new(100.0, 125.0), 1e-8));
+fn panning_moves_what_is_at_its_depth_by_half_heights() {
+    for_random_cameras(|camera, random| {
+        let point = point_in_front(camera, random);
+        let panned = camera.shifted(camera.across(DVec2::new(0.5, -0.25), camera.depth_of(point)));
+        assert!((on_screen(panned, point) - on_screen(camera, point)).abs_diff_eq(DVec2::new(-50.0, 25.0), 1e-8));
     });
 }
 
 #[test]
 fn zooming_keeps_its_point_in_place() {
     for_random_cameras(|camera, random| {
-        let point = camera.target + vector(random) * camera.distance() * 0.3;
-        let zoomed = camera.zoomed(point, 0.4);
+        let point = point_in_front(camera, random);
+        let zoomed = camera.zoomed(place_of(camera, point), camera.depth_of(point), 0.4);
         assert!(on_screen(zoomed, point).abs_diff_eq(on_screen(camera, point), 1e-7));
         assert!((zoomed.distance() / camera.distance() - 0.4).abs() < 1e-12);
+        assert!((zoomed.depth_of(point) / camera.depth_of(point) - 0.4).abs() < 1e-12);
     });
 }
 
 #[test]
-fn orbiting_keeps_the_distance_and_stops_at_the_poles() {
+fn turning_keeps_the_pivot_in_place_and_the_distance() {
     for_random_cameras(|camera, random| {
-        let tilt = DVec2::Y * if random.bool() { 0.7 } else { -0.7 };
-        let raised = (0..10).fold(camera, |camera, _| camera.orbited(tilt));
-        assert!((raised.distance() - camera.distance()).abs() < 1e-10);
+        // Half of them start right over a pole.
+        let camera = if random.bool() { camera } else { camera.turned_to(camera.up.normalize()) };
+        let (pivot, polar) = (point_in_front(camera, random), Limits::NONE.polar);
+        let (mut orbited, mut tumbled) = (camera, camera);
+        for _ in 0..20 {
+            orbited = orbited.orbited(pivot, turn(random), polar);
+            tumbled = tumbled.tumbled(pivot, turn(random), camera.up, polar);
+            for turned in [orbited, tumbled] {
+                assert!(on_screen(turned, pivot).abs_diff_eq(on_screen(camera, pivot), 1e-6));
+                assert!((turned.distance() - camera.distance()).abs() < 1e-10);
+            }
+            assert_eq!(orbited.up, camera.up);
+        }
+    });
+}
+
+#[test]
+fn orbiting_stops_at_the_poles_and_rests_there() {
+    for_random_cameras(|camera, random| {
+        let (pivot, tilt) = (point_in_front(camera, random), DVec2::Y * if random.bool() { 0.7 } else { -0.7 });
+        let raise = |camera: Camera, by| camera.orbited(pivot, by, Limits::NONE.polar);
+        let raised = (0..10).fold(camera, |camera, _| raise(camera, tilt));
         assert!(raised.looks_along_up());
         assert!(raised.axes().x_axis.abs_diff_eq(camera.axes().x_axis, 1e-6), "it went over the pole");
+        assert!(raise(raised, tilt * 3.0).position.abs_diff_eq(raised.position, 1e-9));
+    });
+}
+
+#[test]
+fn tumbling_follows_the_screen_and_goes_over_the_poles() {
+    for_random_cameras(|camera, random| {
+        let (pivot, axes) = (point_in_front(camera, random), camera.axes());
+        let tumble = |from: Camera, by| from.tumbled(pivot, by, camera.up, Limits::NONE.polar);
+        assert!(tumble(camera, DVec2::X * PI / 2.0).axes().z_axis.abs_diff_eq(axes.x_axis, 1e-9));
+        assert!(tumble(camera, DVec2::Y * PI / 2.0).axes().z_axis.abs_diff_eq(axes.y_axis, 1e-9));
+        let round = (0..16).fold(camera, |camera, _| tumble(camera, DVec2::Y * PI / 8.0));
+        assert!(round.position.abs_diff_eq(camera.position, 1e-8) && round.axes().abs_diff_eq(axes, 1e-9));
+    });
+}
+
+#[test]
+fn turning_never_leaves_the_polar_limits_nor_jumps_into_them() {
+    let polar = Interval { min: 1.0, max: 1.6 };
+    for_random_cameras(|start, random| {
+        let outside = |camera: Camera| {
+            let angle = (camera.position - camera.target).angle_between(start.up);
+            (polar.min - angle).max(angle - polar.max).max(0.0)
+        };
+        let (pivot, is_free, mut camera) = (point_in_front(start, random), random.bool(), start);
+        for _ in 0..20 {
+            let by = turn(random) * 0.2;
+            let next =
+                if is_free { camera.tumbled(pivot, by, start.up, polar) } else { camera.orbited(pivot, by, polar) };
+            assert!((outside(camera) - by.length() - 1e-9..=outside(camera) + 1e-9).contains(&outside(next)));
+            assert!(on_screen(next, pivot).abs_diff_eq(on_screen(start, pivot), 1e-6));
+            camera = next;
+        }
+        assert!(outside(start.tilted_into(polar)) < 1e-9);
     });
 }
 

@@ -35,14 +35,17 @@ fn a_click_may_wobble_as_far_as_its_device_allows() {
     for (device, slop) in [(Mouse, 4.0), (Pen, 6.0), (Touch, 10.0)] {
         let (within, beyond) = (at(slop, 0.0), at(slop + 0.5, 0.0));
         assert_eq!(primary_drag(device, ORBITING, &[within]), [Click(device, within)]);
-        assert_eq!(primary_drag(device, ORBITING, &[within, beyond]), [BeginNavigation, Orbit(beyond)]);
+        assert_eq!(
+            primary_drag(device, ORBITING, &[within, beyond]),
+            [BeginNavigation, Grab(DVec2::ZERO), Orbit(beyond)]
+        );
     }
 }
 
 #[test]
 fn a_drag_that_comes_back_is_no_click() {
     let actions = primary_drag(Mouse, ORBITING, &[at(40.0, 0.0), DVec2::ZERO]);
-    assert_eq!(actions, [BeginNavigation, Orbit(at(40.0, 0.0)), Orbit(at(-40.0, 0.0))]);
+    assert_eq!(actions, [BeginNavigation, Grab(DVec2::ZERO), Orbit(at(40.0, 0.0)), Orbit(at(-40.0, 0.0))]);
 }
 
 #[test]
@@ -54,7 +57,10 @@ fn the_other_buttons_navigate_and_never_click() {
         (Button::Secondary, DRAWING, Orbit(step)),
         (Button::Middle, DRAWING, Pan(step)),
     ] {
-        assert_eq!(drag(&mut Gestures::default(), Mouse, button, rules, &[step]), [BeginNavigation, action]);
+        assert_eq!(
+            drag(&mut Gestures::default(), Mouse, button, rules, &[step]),
+            [BeginNavigation, Grab(DVec2::ZERO), action]
+        );
         assert_eq!(drag(&mut Gestures::default(), Mouse, button, rules, &[]), []);
     }
 }
@@ -71,8 +77,8 @@ fn cooperative_controls_leave_only_a_vertical_swipe_alone() {
     let rules = Rules { controls: Controls::Cooperative, strokes: false };
     let (up, sideways) = (at(5.0, 20.0), at(20.0, 5.0));
     assert_eq!(primary_drag(Touch, rules, &[up, at(90.0, 20.0)]), []);
-    assert_eq!(primary_drag(Touch, rules, &[sideways]), [BeginNavigation, Orbit(sideways)]);
-    assert_eq!(primary_drag(Mouse, rules, &[up]), [BeginNavigation, Orbit(up)]);
+    assert_eq!(primary_drag(Touch, rules, &[sideways]), [BeginNavigation, Grab(DVec2::ZERO), Orbit(sideways)]);
+    assert_eq!(primary_drag(Mouse, rules, &[up]), [BeginNavigation, Grab(DVec2::ZERO), Orbit(up)]);
 }
 
 #[test]
@@ -82,7 +88,10 @@ fn two_fingers_pan_and_zoom_about_their_middle() {
     gestures.press(pointer(2, Touch, 40.0, 0.0), Button::Primary, false, ORBITING);
     gestures.release(pointer(2, Touch, 80.0, 0.0), ORBITING);
     gestures.release(pointer(1, Touch, 0.0, 0.0), ORBITING);
-    assert_eq!(gestures.take_actions(), [BeginNavigation, Pan(at(20.0, 0.0)), Zoom(at(40.0, 0.0), 0.5)]);
+    assert_eq!(
+        gestures.take_actions(),
+        [BeginNavigation, Grab(at(20.0, 0.0)), Pan(at(20.0, 0.0)), Zoom(at(40.0, 0.0), 0.5)]
+    );
 }
 
 #[test]
@@ -92,7 +101,10 @@ fn a_pen_takes_over_from_a_palm_and_fingers_then_navigate() {
     let actions = drag(&mut gestures, Pen, Button::Primary, DRAWING, &[]);
     assert_eq!(actions[1..], [DropStroke, BeginStroke(DVec2::ZERO), EndStroke(Some((Pen, DVec2::ZERO)))]);
     let step = at(20.0, 0.0);
-    assert_eq!(drag(&mut gestures, Touch, Button::Primary, DRAWING, &[step]), [BeginNavigation, Orbit(step)]);
+    assert_eq!(
+        drag(&mut gestures, Touch, Button::Primary, DRAWING, &[step]),
+        [BeginNavigation, Grab(DVec2::ZERO), Orbit(step)]
+    );
 }
 
 #[test]
