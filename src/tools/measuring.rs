@@ -16,7 +16,7 @@ impl State {
         if self.ruler.len() == 2 {
             self.ruler.clear();
         }
-        self.ruler.push(RulerEnd::at(scene, hit, self.options.along));
+        self.ruler.push(RulerEnd::at(scene, hit, self.options.along)?);
         let is_thin = |end: &RulerEnd| scene.get(end.anchor.object).is_ok_and(|(_, shape)| shape.is_thin());
         match (&mut self.ruler[..], self.options.along) {
             ([from, to], Along::Line) => self.events.push(Event::Distance([from.point, to.point], None)),
@@ -41,7 +41,7 @@ impl State {
             None => to.search = Some(search),
             Some(None) => self.refuse_second_end(),
             Some(Some(path)) => {
-                to.path = Some(Rc::new(path));
+                to.set_path(path)?;
                 self.events.push(Event::Distance([from.point, to.point], to.path.clone()));
             }
         }

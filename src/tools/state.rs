@@ -120,7 +120,7 @@ impl State {
         if before != Some(now) {
             self.controller.follow_scene(scene);
             self.navigation.forget_scene();
-            if !self.ruler.iter().all(|end| end.holds_in(scene)) {
+            if self.ruler.iter_mut().any(|end| end.follow(scene).is_none()) {
                 self.ruler.clear();
             }
         }

@@ -93,3 +93,18 @@ test("viewOf picks what a WebGPURenderer draws, with a viewport and an ArrayCame
   });
   for (const point of results) assert.ok(Math.hypot(point?.[0] - 0.5, point?.[1] - 0.7) < 0.04, String(results));
 });
+
+test("the three.js example measures while its balls turn, and keeps the figure", async (context) => {
+  const { page, problems, output, canvas } = await open(context, "three", { reducedMotion: "no-preference" });
+  await page.getByLabel("Tool").selectOption("distance");
+  const { x, y, width, height } = await canvas.boundingBox();
+  for (const up of [0, height * 0.26]) await page.mouse.click(x + width / 2, y + height / 2 - up);
+  await until(async () => /^Distance/.test(await output.textContent()));
+  const label = page.locator("canvas + span > span");
+  await label.waitFor();
+  const first = await label.boundingBox();
+  await until(async () => Math.abs((await label.boundingBox()).x - first.x) > 1);
+  const distance = Number(/\d\.\d+/.exec(await output.textContent())[0]);
+  assert.ok(distance > 2 && distance < 3 && Math.abs(Number(await label.textContent()) - distance) < 1e-3);
+  assert.deepEqual(problems, []);
+});

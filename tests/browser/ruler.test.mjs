@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { assertNear, pageTest, read, settled } from "../support/browser.mjs";
+import { turned } from "../support/solids.mjs";
 
 /** Each figure that is shown, with its middle in client coordinates. */
 const figures = (page) =>
@@ -88,4 +89,93 @@ pageTest("the tool snaps to features, and a pick with its own snap distance to v
     ),
   );
   assert.deepEqual(kinds, ["midpoint", "edge", "midpoint", "edge"]);
+});
+
+const lengths = (page) => read(page, () => events.distance.map(({ distance }) => distance));
+
+pageTest("its points stay on their objects as those move, from the first click on", async (page) => {
+  await page.evaluate(() => {
+    const objects = [-1, 1].map((x) => ({ ...quad(), transform: placement([x, 0, 0], [0.5, 0.5, 1]) }));
+    return mount({ tool: "distance", objects });
+  });
+  // It snaps to the corner at (-1.5, -0.5) from outside, and that then goes to (-1.5, -1.5).
+  await page.mouse.click(22, 128);
+  await read(page, () => scene.update(0, { transform: placement([-1, -1, 0], [0.5, 0.5, 1]) }));
+  await page.mouse.click(173, 77);
+  assertNear(await lengths(page), [Math.hypot(3, 2)]);
+  await assertFigure(page, "3.6056", [100, 125]);
+  await page.evaluate(() => scene.update(1, { positions: quad().positions.with(7, 3).with(6, -1) }));
+  await assertFigure(page, "3.6056", [75, 100]);
+  await page.evaluate(() => scene.update(1, { transform: placement([1, 0, 0], [0, 0, 0]) }));
+  await assertFigure(page, "2.9155", [87.5, 137.5]);
+  await page.evaluate(() => scene.remove(0));
+  assert.deepEqual([await figures(page), (await lengths(page)).length], [[], 1]);
+});
+
+pageTest("a bore's centre goes along with vertices that turn", async (page) => {
+  const positions = turned(
+    [
+      [0.5, 0],
+      [0.5, -1],
+      [1.5, -1],
+      [1.5, 0],
+      [0.5, 0],
+    ],
+    32,
+  ).flat(2);
+  await page.evaluate((positions) => mount({ tool: "distance", objects: [{ positions }] }), positions);
+  for (const point of [
+    [102, 98],
+    [150, 100],
+  ])
+    await page.mouse.click(...point);
+  await assertFigure(page, "1", [125, 100]);
+  const moved = positions.map((value, at) => [-positions[at + 1] - 1, positions[at - 1], value][at % 3]);
+  await page.evaluate((positions) => scene.update(0, { positions }), moved);
+  await assertFigure(page, "1", [50, 75]);
+});
+
+pageTest("a path goes along with its object, and lapses when the vertices move", async (page) => {
+  await page.evaluate(() => mount({ tool: "distance", along: "surface", snap: 0 }));
+  await page.mouse.click(60, 125);
+  await read(page, () => scene.update(0, { positions: quad(0.5).positions }));
+  await page.mouse.click(140, 125);
+  await page.waitForFunction(() => events.distance.length > 0);
+  // Its figure stands above its middle.
+  await assertFigure(page, "1.6", [100, 104]);
+  await page.evaluate(() => scene.update(0, { transform: placement([0.2, 0, 0], [2, 2, 2]) }));
+  await assertFigure(page, "3.2", [110, 129]);
+  await page.evaluate(() => scene.update(0, { positions: quad().positions }));
+  assert.deepEqual(await figures(page), []);
+});
+
+pageTest("over three.js, it measures a mesh that turns in every frame, where three.js has it", async (page) => {
+  await page.evaluate(async () => {
+    await overThree({ tool: "distance", snap: 0 });
+    const [square] = world.children;
+    window.clicked = [];
+    widget.addEventListener("pick", ({ detail }) =>
+      clicked.push(square.worldToLocal(square.position.clone().fromArray(detail.hit.point))),
+    );
+    let frame = 0;
+    renderer.setAnimationLoop(() => render(square.rotation.set(0, 0, 0.25 * Math.sin(frame++ / 2))));
+  });
+  await page.mouse.click(58, 115);
+  await page.evaluate(() => frames(10));
+  await page.mouse.click(138, 125);
+  const { lengths, middles } = await read(page, async () => {
+    const middles = [];
+    for (let left = 5; left > 0; left--) {
+      await frames(3);
+      const [from, to] = clicked.map((point) => world.children[0].localToWorld(point.clone()).project(camera));
+      const { x, y, width, height } = document.querySelector("canvas + span > span").getBoundingClientRect();
+      middles.push([
+        [x + width / 2, y + height / 2],
+        [100 + 50 * (from.x + to.x), 100 - 50 * (from.y + to.y)],
+      ]);
+    }
+    return { lengths: [events.distance[0].distance, clicked[0].distanceTo(clicked[1])], middles };
+  });
+  assertNear(...lengths);
+  for (const pair of middles) assertNear(...pair, 1);
 });
