@@ -9,10 +9,10 @@ const RAY = `${FILTER} near far threshold` as const;
 const PICK = `${FILTER} radius snap snapTo` as const;
 const SELECT = `${FILTER} through contained whole` as const;
 const STATE = "name transform visible pickable color opacity side size";
-const MESH = `${STATE} primitive positions indices faces colors triangleColors normals uvs texture` as const;
+const MESH = `${STATE} primitive winding positions indices faces colors triangleColors normals uvs texture` as const;
 const LOAD = "format files fetch textures sides unit primitives signal onProgress onWarning";
 const WIDGET =
-  "tool mode controls orbit limits axes through whole contained label along snap angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view";
+  "tool mode controls orbit limits axes through whole contained label along snap angle brushRadius touchRadius edges xray clip cap format background selectionColor hoverColor markerColor scene view eventSource";
 /** Those of `fit`, `init` and `link`. */
 const OTHERS = "direction wasm assets materials auto layers";
 /** One object may serve several calls, so each lets the others' names pass. */

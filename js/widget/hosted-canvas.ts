@@ -5,6 +5,7 @@ import { invalid } from "../errors.js";
 import type { View } from "../types.js";
 import type { WidgetCore } from "../wasm/core.js";
 import type { CanvasOwner, WidgetCanvas } from "./canvas.js";
+import { checkEventSource } from "./event-source.js";
 import { copyView, HostView } from "./host-view.js";
 import { InputInterceptor } from "./input-interceptor.js";
 import { MovementWatcher } from "./movement.js";
@@ -18,13 +19,15 @@ export class HostedCanvas implements WidgetCanvas {
   readonly keys = "Enter picks at the centre.";
   readonly fixedOptions = { controls: "host", background: undefined } as const;
   readonly #overlay: Overlay<"canvas">;
+  readonly #eventSource: HTMLElement;
   readonly #touches: TouchLock;
   #view: HostView;
   #interceptor: InputInterceptor | undefined;
   #moves: MovementWatcher | undefined;
   #rewrites: MutationObserver | undefined;
 
-  constructor(host: HTMLCanvasElement, view: unknown) {
+  constructor(host: HTMLCanvasElement, view: unknown, eventSource: unknown) {
+    this.#eventSource = checkEventSource(eventSource, host);
     this.#view = new HostView(host, view);
     this.#overlay = new Overlay(host, "canvas");
     this.#touches = new TouchLock(host);
@@ -43,7 +46,7 @@ export class HostedCanvas implements WidgetCanvas {
 
   start(owner: CanvasOwner, types: readonly string[]): void {
     const host = this.target;
-    this.#interceptor = new InputInterceptor(host, types, owner);
+    this.#interceptor = new InputInterceptor(host, this.#eventSource, types, owner);
     this.#moves = new MovementWatcher(host, () => followHost(owner));
     // Some renderers write the canvas's size in every frame, though it is the same.
     this.#rewrites = new MutationObserver((records) => {

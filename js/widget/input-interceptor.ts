@@ -4,9 +4,14 @@
 // finger joins it, the host is given a copy of it then, and all that follows as it comes.
 
 import type { PressRecord } from "../wasm/core.js";
+import { isAimedAt } from "./event-source.js";
 
 /** What hosts listen to besides pointer events. */
 const MOUSE_AND_TOUCH = ["mousemove", "mouseup", "click", "touchstart", "touchmove", "touchend", "touchcancel"];
+/** What a drag starts on other elements than a canvas. Refusing it spares an event source a `touch-action`, which would keep all of it from scrolling. */
+const DEFAULTS = ["touchmove", "selectstart", "dragstart"];
+/** These are the canvas's own, whatever the event source. */
+const KEYBOARD = /^(keydown|focus|blur)$/;
 const PRESS = /^(pointerdown|mousedown|touchstart)$/;
 const DRAG = /^((pointer|mouse|touch)(down|start|move|up|end|cancel)|wheel)$/;
 /** These come after the `pointerup` that ends a drag. */
@@ -20,49 +25,75 @@ export interface InputConsumer extends EventListenerObject {
 
 export class InputInterceptor {
   readonly #host: HTMLCanvasElement;
+  readonly #source: HTMLElement;
+  readonly #listening = new AbortController();
   readonly #types: readonly string[];
   readonly #consumer: InputConsumer;
   #press: PressRecord | undefined;
+  /** What a tool's press came down on, until its last finger is lifted. */
+  #pressed: Element | undefined;
   /** The events that began the press. */
   #held: Event[] = [];
   #latestMove: PointerEvent | undefined;
   #hasDragged = false;
   #isReplaying = false;
-  #isClosed = false;
+  #isOver = false;
 
-  /** The consumer is handed the events of these types. */
-  constructor(host: HTMLCanvasElement, types: readonly string[], consumer: InputConsumer) {
+  /** The consumer is handed the events of these types. `source` is the host, unless that takes no pointer events. */
+  constructor(host: HTMLCanvasElement, source: HTMLElement, types: readonly string[], consumer: InputConsumer) {
     this.#host = host;
+    this.#source = source;
     this.#types = types;
     this.#consumer = consumer;
-    for (const type of types) host.addEventListener(type, this, { capture: true, passive: false });
-    for (const type of MOUSE_AND_TOUCH) host.addEventListener(type, this, { capture: true, passive: true });
+    const { signal } = this.#listening;
+    const listen = (type: string, passive: boolean) =>
+      (KEYBOARD.test(type) ? host : source).addEventListener(type, this, { capture: true, passive, signal });
+    // A second listener for a type is not added.
+    for (const type of source === host ? types : [...types, ...DEFAULTS]) listen(type, false);
+    for (const type of MOUSE_AND_TOUCH) listen(type, true);
   }
 
   close(): void {
-    this.#isClosed = true;
-    for (const type of [...this.#types, ...MOUSE_AND_TOUCH]) this.#host.removeEventListener(type, this, true);
+    this.#listening.abort();
     this.#followElsewhere(false);
   }
 
   handleEvent(event: Event): void {
-    const isElsewhere = event.currentTarget !== this.#host;
-    if (this.#isReplaying || (isElsewhere && event.composedPath().includes(this.#host))) return;
+    const { type, currentTarget } = event;
+    const [source, isApart] = [this.#source, this.#source !== this.#host];
+    const isElsewhere = currentTarget === source.ownerDocument;
+    if (this.#isReplaying || (isElsewhere && event.composedPath().includes(source))) return;
+    if (type === "pointerdown") this.#hasDragged = false;
+    if (isApart && !this.#admits(event)) return;
     const before = this.#press;
-    if (this.#types.includes(event.type)) {
+    if (this.#types.includes(type)) {
       this.#consumer.handleEvent(event);
       this.#press = this.#consumer.press();
-      this.#followElsewhere(!this.#isClosed && this.#press !== undefined && this.#press.claimed === undefined);
+      const isFollowed = this.#press !== undefined && (isApart || this.#press.claimed === undefined);
+      this.#followElsewhere(isFollowed && !this.#listening.signal.aborted);
     }
     if (!isElsewhere && this.#withholds(event, before)) event.stopImmediatePropagation();
+    if (!this.#press) this.#pressed = undefined;
+    if (isApart && this.#pressed && DEFAULTS.includes(type) && event.cancelable) event.preventDefault();
+  }
+
+  /** Whether an event of the source's is one that the canvas would have had. Tells the consumer when the pointer has left that. */
+  #admits(event: Event): boolean {
+    const { type } = event;
+    if (type === "pointerleave") return event.target === this.#source;
+    if (type !== "pointerdown" && this.#press) return true;
+    if (type !== "pointerdown" && type !== "pointermove") return KEYBOARD.test(type) || TRAILING.test(type);
+    const wasOver = this.#isOver;
+    this.#isOver = isAimedAt(this.#host, this.#source, event as PointerEvent);
+    if (wasOver && !this.#isOver && !this.#press) this.#consumer.handleEvent(new PointerEvent("pointerleave"));
+    return this.#isOver;
   }
 
   #withholds(event: Event, before: PressRecord | undefined): boolean {
     const [{ type, pointerId }, claimed] = [event as PointerEvent, this.#press?.claimed];
-    if (type === "pointerdown") this.#hasDragged = false;
     if (claimed !== undefined) {
       const isOwn = !type.startsWith("pointer") || pointerId === claimed;
-      if (isOwn && type === "pointerdown") [this.#held, this.#latestMove] = [[], undefined];
+      if (isOwn && type === "pointerdown") this.#begin(event as PointerEvent);
       if (isOwn && type === "pointermove") this.#latestMove = event as PointerEvent;
       if (isOwn && PRESS.test(type)) this.#held.push(event);
       // The host may have seen a palm come down before the pen did, and must see it go.
@@ -75,9 +106,17 @@ export class InputInterceptor {
       this.#held = [];
       return this.#hasDragged && DRAG.test(type);
     }
-    const isTrailing = this.#hasDragged && TRAILING.test(type);
+    // A click by a key or a script has no count.
+    const isTrailing = this.#hasDragged && TRAILING.test(type) && !(type === "click" && !(event as MouseEvent).detail);
     if (type === "click") this.#hasDragged = false;
     return isTrailing;
+  }
+
+  #begin(event: PointerEvent): void {
+    [this.#held, this.#latestMove] = [[], undefined];
+    this.#pressed = event.composedPath()[0] as Element;
+    // The core has captured it for the canvas, which would take the click from what was pressed.
+    if (this.#host.hasPointerCapture(event.pointerId)) this.#pressed.setPointerCapture(event.pointerId);
   }
 
   /** The pointer comes down where it is by now, or the host's camera would jump. */
@@ -89,7 +128,7 @@ export class InputInterceptor {
       if (event.type === "pointerdown" && this.#latestMove) {
         for (const name of ["clientX", "clientY", "screenX", "screenY"] as const) fields[name] = this.#latestMove[name];
       }
-      this.#host.dispatchEvent(new (event.constructor as typeof Event)(event.type, fields));
+      this.#pressed?.dispatchEvent(new (event.constructor as typeof Event)(event.type, fields));
     }
     this.#isReplaying = false;
   }

@@ -62,9 +62,9 @@ export class Overlay<Tag extends "span" | "canvas"> {
   }
 }
 
-const styleOf = (element: Element) => element.ownerDocument.defaultView?.getComputedStyle(element);
+export const styleOf = (element: Element) => element.ownerDocument.defaultView?.getComputedStyle(element);
 
-const parentOf = (element: Element): HTMLElement | undefined =>
+export const parentOf = (element: Element): HTMLElement | undefined =>
   element.assignedSlot ?? element.parentElement ?? ((element.parentNode as ShadowRoot | null)?.host as HTMLElement);
 
 /** From the inside out. A cover is positioned, so it is not scrolled or clipped by ancestors below the first that is too. */

@@ -116,12 +116,23 @@ export class Widget extends EventTarget {
    * lasso or brush is kept from the host's listeners, and all other input reaches them.
    * Set the widget's `view` whenever the host's camera moves. It has no `camera` or `fit`: those are `invalid-argument`.
    */
-  static over(canvas: HTMLCanvasElement, options: Partial<WidgetOptions> & { scene: Scene; view: View }): Widget {
+  static over(
+    canvas: HTMLCanvasElement,
+    options: Partial<WidgetOptions> & {
+      scene: Scene;
+      view: View;
+      /**
+       * The element to listen on, for a canvas that takes no pointer events. Input outside the canvas's box is left to the
+       * page, and so is that on a control, a dialog, a scrolling box or anything with a `tabindex`. Keys stay with the canvas.
+       */
+      eventSource?: Element | undefined;
+    },
+  ): Widget {
     requireInit();
     check.canvas(canvas);
-    const { scene, view } = names.widgetOptions(check.fields(options, "options"));
+    const { scene, view, eventSource } = names.widgetOptions(check.fields(options, "options"));
     if (scene === undefined) throw check.wrong("scene", "a Scene", scene);
-    return new Widget(new HostedCanvas(canvas, view), options);
+    return new Widget(new HostedCanvas(canvas, view, eventSource), options);
   }
 
   /**
