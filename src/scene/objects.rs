@@ -222,8 +222,10 @@ impl Scene {
     }
 
     /// `change` is for the object, and `edit` for the mesh that it shares with its instances.
-    pub fn edit(&mut self, id: u32, change: Change, edit: MeshEdit) -> Result<()> {
+    pub fn edit(&mut self, id: u32, mut change: Change, edit: MeshEdit) -> Result<()> {
         let (slot, shape_slot) = self.find(id)?;
+        // A host may hand over its matrices in every frame.
+        change.transform.take_if(|transform| *transform == self.objects[slot].transform);
         let reshaped = edit.positions.is_some();
         let shape = &mut self.shared_mut(shape_slot).shape;
         let logged = shape.attribute_log().revision();
