@@ -253,6 +253,11 @@ export interface MeshData {
   positions: ArrayLike<number>;
   /** Without indices, every three vertices make a triangle. */
   indices?: ArrayLike<number>;
+  /**
+   * The order of a front face's corners in right-handed axes. Default "ccw"; Babylon.js's built meshes are "cw".
+   * It changes no numbering: hits, edge ids and `Scene.geometry` keep the corners in your order.
+   */
+  winding?: "ccw" | "cw";
   /** A CAD kernel's own face number for each triangle. The faces are then exactly those, and only their surfaces are fitted. */
   faces?: ArrayLike<number>;
   /** r, g, b bytes per vertex. */

@@ -19,6 +19,7 @@ const ATTRIBUTES: Readonly<Record<string, AttributeDescriptor>> = {
 /** Those that `update` cannot change. */
 const FIXED_ATTRIBUTES: typeof ATTRIBUTES = { faces: { semantic: "face", domain: "triangle", component_type: "u32" } };
 const ALL_ATTRIBUTES = { ...ATTRIBUTES, ...FIXED_ATTRIBUTES };
+const FIXED = ["indices", "winding", ...Object.keys(FIXED_ATTRIBUTES)];
 const ARRAY_TYPES = { u8: Uint8Array, u32: Uint32Array, f32: Float32Array };
 
 /** Where slices go: a `MeshUpload` in this module's memory, or a worker. */
@@ -30,16 +31,17 @@ export interface Sink {
 /** The arrays among a caller's fields, each read once. */
 export const meshFields = (fields: Fields): Fields =>
   Object.fromEntries(
-    ["primitive", "positions", "indices", ...Object.keys(ALL_ATTRIBUTES)].map((name) => [name, fields[name]]),
+    ["primitive", "winding", "positions", "indices", ...Object.keys(ALL_ATTRIBUTES)].map((name) => [
+      name,
+      fields[name],
+    ]),
   );
 
 /** What `update` is to do to a mesh: the arrays to send, and the attributes that null removes. Undefined for nothing. */
 export function meshEdit(change: Fields): { arrays: Fields; removed: Semantic[] } | undefined {
-  const { positions, indices, faces } = change;
-  if (indices !== undefined || faces !== undefined) {
-    throw invalid(
-      `update cannot change "${indices === undefined ? "faces" : "indices"}": remove the object and add it anew`,
-    );
+  const { positions } = change;
+  for (const name of FIXED) {
+    if (change[name] !== undefined) throw invalid(`update cannot change "${name}": remove the object and add it anew`);
   }
   let edit: { arrays: Record<string, unknown>; removed: Semantic[] } | undefined;
   if (positions !== undefined) edit = { arrays: { positions }, removed: [] };
@@ -58,9 +60,10 @@ type Convert<T> = (from: ArrayLike<unknown>, name: string, to: T, start: number,
 
 /** Yields after each slice, so that a caller can let other tasks run. The bytes are valid only during `append`. */
 export function* writeMesh(sink: Sink, mesh: Fields, needsPositions = true): Generator<void> {
-  const { positions, indices } = mesh;
+  const { positions, indices, winding = "ccw" } = mesh;
   const kind = primitive(mesh);
   if (kind !== "triangles") sink.begin(kind, 0, undefined);
+  if (check.choice(winding, "winding", ["ccw", "cw"]) === "cw") sink.begin("cw", 0, undefined);
   if (check.kindOf(positions) === "Float32Array") {
     yield* write(sink, "singles", positions, "positions", Float32Array, copyNumbers);
   } else if (needsPositions || positions !== undefined) {

@@ -181,12 +181,13 @@ impl Receiver {
         Ok(())
     }
 
-    fn end_mesh(&mut self, Summary { origin, bounds: [min, max], all_finite, primitive }: Summary) -> Result<()> {
+    fn end_mesh(&mut self, summary: Summary) -> Result<()> {
+        let Summary { origin, bounds: [min, max], all_finite, is_clockwise, primitive } = summary;
         let vertices = Vertices::from_offsets(take(&mut self.positions), origin, all_finite != 0)?;
         let (primitive, indices) = (checked::cast(primitive as u8), self.indices.take());
         let mut mesh =
             Mesh::from_parts(primitive, vertices, indices, take(&mut self.attributes), take(&mut self.groups))?;
-        mesh.properties = take(&mut self.properties);
+        (mesh.is_clockwise, mesh.properties) = (is_clockwise != 0, take(&mut self.properties));
         let bounds = Aabb { min: min.into(), max: max.into() };
         let tree = Tree::from_parts(take(&mut self.nodes), take(&mut self.order), bounds);
         self.shapes.try_push(Shape::from_parts(mesh, tree))

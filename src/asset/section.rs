@@ -70,7 +70,8 @@ pub struct Summary {
     pub origin: DVec3,
     /// The least and the greatest corner of the tree.
     pub bounds: [[f32; 4]; 2],
-    pub all_finite: u32,
+    pub all_finite: u16,
+    pub is_clockwise: u16,
     pub primitive: u32,
 }
 

@@ -83,7 +83,8 @@ impl Stream<'_> {
         self.section(Content::Order, tree.order());
         let bounds = [tree.bounds().min.into(), tree.bounds().max.into()];
         let (all_finite, primitive) = (vertices.all_finite.into(), mesh.primitive() as u32);
-        let summary = Summary { origin: vertices.origin, bounds, all_finite, primitive };
+        let summary =
+            Summary { origin: vertices.origin, bounds, all_finite, is_clockwise: mesh.is_clockwise.into(), primitive };
         self.section(Content::Summary, &[summary]);
         Ok(())
     }

@@ -109,11 +109,13 @@ impl MeshCopy {
         if let Some(shared) = self.shared.get() {
             return Ok(shared.clone());
         }
-        let ScanHeader { origin, bounds: [min, max], all_finite, .. } = self.header;
+        let ScanHeader { origin, bounds: [min, max], all_finite, is_clockwise, .. } = self.header;
         let vertices = Vertices::from_offsets(std::mem::take(&mut self.positions), origin, all_finite != 0)?;
         let indices = Some(std::mem::take(&mut self.indices)).filter(|indices| !indices.is_empty());
         let hidden = Some(std::mem::take(&mut self.hidden)).filter(|flags| !flags.is_empty()).map(Attribute::hidden);
-        let mesh = Mesh::from_parts(Primitive::Triangles, vertices, indices, hidden.into_iter().collect(), Vec::new())?;
+        let mut mesh =
+            Mesh::from_parts(Primitive::Triangles, vertices, indices, hidden.into_iter().collect(), Vec::new())?;
+        mesh.is_clockwise = is_clockwise != 0;
         let surface = Rc::new(Surface { mesh, bounds: Bounds { min, max } });
         let shared = Shared { surface, connectivity: Lazy::default(), graph: Lazy::default() };
         Ok(self.shared.get_or_init(|| Rc::new(shared)).clone())

@@ -16,15 +16,16 @@ enum Target {
     Doubles,
     Indices,
     Attribute,
-    /// These two have no numbers. They say what the mesh is made of.
+    /// These have no numbers. They say what the mesh is made of, and how it is wound.
     Lines,
     Points,
+    Clockwise,
 }
 
 enumeration! {
     MeshArray for Target {
         Singles = "singles", Doubles = "doubles", Indices = "indices", Attribute = "attribute",
-        Lines = "lines", Points = "points",
+        Lines = "lines", Points = "points", Clockwise = "cw",
     }
 }
 enumeration! { Semantic for mesh::Semantic {
@@ -71,6 +72,7 @@ impl MeshUpload {
             Target::Indices => source.indices = Some(memory::with_capacity(count)?),
             Target::Lines => source.primitive = Primitive::Lines,
             Target::Points => source.primitive = Primitive::Points,
+            Target::Clockwise => source.is_clockwise = true,
             Target::Attribute => {
                 let given = descriptor.expect("an attribute has a descriptor");
                 let descriptor = Descriptor {
@@ -90,7 +92,7 @@ impl MeshUpload {
         match (self.target, &mut source.positions) {
             (Target::Singles | Target::Doubles, Coordinates::Single(values)) => append(values, bytes),
             (Target::Singles | Target::Doubles, Coordinates::Double(values)) => append(values, bytes),
-            (Target::Lines | Target::Points, _) => Ok(()),
+            (Target::Lines | Target::Points | Target::Clockwise, _) => Ok(()),
             (Target::Indices, _) => append(source.indices.get_or_insert_default(), bytes),
             (Target::Attribute, _) => match &mut source.attributes.last_mut().expect("it was begun").values {
                 Values::U8(values) => append(values, bytes),

@@ -32,6 +32,8 @@ pub struct Group {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MeshSource {
     pub primitive: Primitive,
+    /// A front's corners run clockwise.
+    pub is_clockwise: bool,
     pub positions: Coordinates,
     /// Is added to every position. With it, a reader of far coordinates needs no array of doubles.
     pub origin: DVec3,

@@ -1,6 +1,6 @@
 //! A mesh whose every index is known to name a vertex. Its numbering is the caller's.
 
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DMat3, DVec2, DVec3, Vec4};
 
 use super::primitive::segment_triples;
 use super::vertices::BLOCK;
@@ -17,6 +17,8 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 #[derive(Debug)]
 pub struct Mesh {
     primitive: Primitive,
+    /// A front's corners run clockwise. They stay in the caller's order all the same.
+    pub is_clockwise: bool,
     vertices: Vertices,
     indices: Option<Vec<u32>>,
     attributes: Vec<Attribute>,
@@ -29,7 +31,8 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(source: MeshSource) -> Result<Self> {
-        let MeshSource { primitive, positions, origin, mut indices, attributes, groups, properties } = source;
+        let MeshSource { primitive, is_clockwise, positions, origin, mut indices, attributes, groups, properties } =
+            source;
         let mut vertices = Vertices::new(positions)?;
         vertices.origin += origin;
         indices.take_if(|indices| indices.is_empty() && primitive == Primitive::Points);
@@ -39,7 +42,7 @@ impl Mesh {
             check_indices(indices.as_deref().unwrap_or_default(), vertices.count())?;
             indices = Some(segment_triples(indices.as_deref(), vertices.count())?);
         }
-        Ok(Self { properties, ..Self::from_parts(primitive, vertices, indices, attributes, groups)? })
+        Ok(Self { is_clockwise, properties, ..Self::from_parts(primitive, vertices, indices, attributes, groups)? })
     }
 
     /// Lines have three indices each here.
@@ -62,8 +65,18 @@ impl Mesh {
             return Err(Error::new(Code::TooLarge, message));
         }
         let hidden_count = hidden_flags(&attributes).iter().filter(|&&flag| flag != 0).count();
-        let properties = Vec::new();
-        Ok(Self { primitive, vertices, indices, attributes, groups, properties, triangle_count, hidden_count })
+        let (is_clockwise, properties) = (false, Vec::new());
+        Ok(Self {
+            primitive,
+            is_clockwise,
+            vertices,
+            indices,
+            attributes,
+            groups,
+            properties,
+            triangle_count,
+            hidden_count,
+        })
     }
 
     pub fn replace_vertices(&mut self, vertices: Vertices) -> Result<()> {
@@ -95,6 +108,17 @@ impl Mesh {
     #[inline]
     pub fn primitive(&self) -> Primitive {
         self.primitive
+    }
+
+    /// What turns an `area_vector` of stored corners toward the front.
+    #[inline]
+    pub fn front_sign(&self) -> f64 {
+        if self.is_clockwise { -1.0 } else { 1.0 }
+    }
+
+    /// Whether a front's corners run clockwise after a map. A mirror keeps the front in front, as in glTF.
+    pub fn is_clockwise_after(&self, matrix: &DMat3) -> bool {
+        self.is_clockwise != (matrix.determinant() < 0.0)
     }
 
     /// For what has a meaning only on a surface.

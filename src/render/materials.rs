@@ -62,16 +62,16 @@ pub fn push_planes(clip: &Clipping, shape: &Shape, texels: &mut Vec<[f32; 4]>) -
     texels.try_extend(&[[0.0; 4]; 3][..texels.len().wrapping_neg() % 4])
 }
 
-/// The texels of its first material, then the side that it shows and its opacity. Two numbers are left for the first
+/// The texels of its first material, then the winding that it shows and its opacity. Two numbers are left for the first
 /// record of its planes and their count, which is negative where any one of them keeps a point.
-fn record_of(Stored { object, .. }: Stored) -> Record {
+fn record_of(Stored { object, shape, .. }: Stored) -> Record {
     let [color, emissive, alpha_test] = texels_of(object.material(0));
     let side = match object.side {
         Side::Both => 0.0,
         Side::Front => 1.0,
         Side::Back => -1.0,
     };
-    [color, emissive, alpha_test, [side, object.opacity as f32, 0.0, 0.0]]
+    [color, emissive, alpha_test, [(side * shape.mesh().front_sign()) as f32, object.opacity as f32, 0.0, 0.0]]
 }
 
 fn may_be_translucent(stored: Stored) -> bool {

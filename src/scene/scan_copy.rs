@@ -60,6 +60,7 @@ impl ScanTransfer {
                 bounds: [bounds.min, bounds.max],
                 bytes: arrays.map(|(_, bytes)| bytes.len() as u32),
                 all_finite: mesh.vertices().all_finite.into(),
+                is_clockwise: mesh.is_clockwise.into(),
             };
             self.copy = MODULE.with(|cell| cell.get().map(|module| module.begin_copy(&header))).transpose()?;
         }

@@ -17,7 +17,8 @@ pub struct ScanHeader {
     pub bounds: [DVec3; 2],
     /// Of each `ScanArray`.
     pub bytes: [u32; 3],
-    pub all_finite: u32,
+    pub all_finite: u16,
+    pub is_clockwise: u16,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

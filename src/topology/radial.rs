@@ -13,6 +13,7 @@ const INWARD_TURN: f64 = 1e-3;
 pub(super) fn link_round_edge(mesh: &Mesh, connectivity: &mut Connectivity, members: &[HalfEdge]) -> Result<()> {
     let ([from, to], count) = (members[0].ends(mesh), members.len());
     let axis = if connectivity.ascends(members[0]) { to - from } else { from - to }.normalize();
+    let axis = axis * mesh.front_sign();
     let across = axis.any_orthonormal_vector();
     // It rises with the angle about the axis, from 0 to 4. An ascending half-edge's triangle faces that way.
     let turns = memory::collected(members.iter().map(|&member| {

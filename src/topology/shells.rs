@@ -135,7 +135,7 @@ impl TopologyBuild {
             }
             let (shell, corners @ [a, b, c]) = (&mut self.shells[number as usize], mesh.corners(triangle as u32));
             let (anchor, area) = (*shell.anchor.get_or_insert_with(|| (a + b + c) / 3.0), area_vector(&corners));
-            shell.volume += (a - anchor).dot(area);
+            shell.volume += (a - anchor).dot(area) * mesh.front_sign();
             shell.area += area.length() / 2.0;
             for own in HalfEdge::of(triangle as u32) {
                 if connectivity.plain_twin(own).is_some_and(|twin| connectivity.are_opposed(own, twin)) {

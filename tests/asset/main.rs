@@ -51,6 +51,7 @@ fn example() -> Asset {
     let per_corner = Values::F32((0..18).map(|value| value as f32).collect());
     let rich = MeshSource {
         primitive: Primitive::Triangles,
+        is_clockwise: true,
         origin: Default::default(),
         positions: Coordinates::Double(
             [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, f64::NAN].map(|value| value + 1e9 + 0.1).into(),

@@ -77,7 +77,8 @@ struct Local<'a> {
     unit: f64,
     /// From stored coordinates to the world's directions, about the point and in that unit.
     to_offset: DAffine3,
-    is_mirrored: bool,
+    /// As `Mesh::is_clockwise_after`.
+    is_clockwise: bool,
     clip: Vec<Plane>,
 }
 
@@ -109,7 +110,8 @@ impl<'a> Search<'a, '_> {
             translation: (to_world.translation - self.point) * unit.recip(),
         };
         let clip = self.filter.clip.iter().map(|plane| plane.to_local(to_world)).chain(own.iter().copied()).collect();
-        let local = Local { placed, unit, to_offset, is_mirrored: to_offset.matrix3.determinant() < 0.0, clip };
+        let is_clockwise = shape.mesh().is_clockwise_after(&to_offset.matrix3);
+        let local = Local { placed, unit, to_offset, is_clockwise, clip };
 
         let (weights, is_sheared) = axis_weights(&to_offset.matrix3);
         let error = to_offset.translation.abs().element_sum() * LOCAL_ERROR;
@@ -165,7 +167,7 @@ impl<'a> Search<'a, '_> {
         let corners = [turned[0] + *translation, turned[1] + *translation, turned[2] + *translation];
         // From before the move, so that a far point's rounding does not touch it.
         let normal = area_vector(&turned);
-        let height = if local.is_mirrored { normal.dot(corners[0]) } else { -normal.dot(corners[0]) };
+        let height = if local.is_clockwise { normal.dot(corners[0]) } else { -normal.dot(corners[0]) };
         let front_facing = height >= 0.0;
         if !self.filter.side.admits(front_facing) {
             return;

@@ -135,6 +135,7 @@ impl<'a, 'b, 'c> RaySearch<'a, 'b, 'c> {
         let corners = unsafe { corners.doubles_at(vertices) };
         // Taken apart, since V8 makes a call of each copy of a whole `Crossing`.
         if let Some(Crossing { distance, weights, front_facing }) = cross_triangle(ray, &corners)
+            && let front_facing = (front_facing != placed.shape.mesh().is_clockwise)
             && self.span.near <= distance
             && distance <= self.span.far
             && self.filter.side.admits(front_facing)

@@ -97,7 +97,7 @@ impl Hit {
             barycentric: weights + 0.0,
             distance: crossing.distance + 0.0,
             point: placed.frame.point_to_world(point) + 0.0,
-            normal: placed.frame.normal_to_world(area_vector(&corners)) + 0.0,
+            normal: placed.frame.normal_to_world(area_vector(&corners) * mesh.front_sign()) + 0.0,
             front_facing: crossing.front_facing,
             uv: mesh.value_at(Semantic::Uv, triangle, weights),
             snap: None,

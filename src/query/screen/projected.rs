@@ -55,7 +55,8 @@ impl ProjectedObject<'_, '_> {
     }
 
     fn shows_side(&self, triangle: u32, corners: &[DVec3; 3]) -> bool {
-        let facing = area_vector(corners).dot(self.volume.eye.truncate() - corners[0] * self.volume.eye.w);
+        let facing = area_vector(corners).dot(self.volume.eye.truncate() - corners[0] * self.volume.eye.w)
+            * self.placed.shape.mesh().front_sign();
         self.takes_both_sides()
             || (facing != 0.0 && self.side.admits(facing > 0.0) && side_of(&self.placed, triangle).admits(facing > 0.0))
     }

@@ -48,9 +48,10 @@ pub fn measure(scene: &Scene, set: Option<&TriangleSet>) -> Result<Measures> {
         }
         let cofactors = cofactors(&matrix);
         let Sums { area_vectors, cones, area, moment } = sum(batch, from, &cofactors);
-        let normal = cofactors * area_vectors * if batch.is_mirrored { -0.5 } else { 0.5 };
+        let half = if batch.is_clockwise { -0.5 } else { 0.5 };
+        let normal = cofactors * area_vectors * half;
         sums.area += area / 2.0;
-        sums.volume += (first.dot(normal) + cones * matrix.determinant().abs() / 2.0) / 3.0;
+        sums.volume += (first.dot(normal) + cones * matrix.determinant() * half) / 3.0;
         sums.centroid += (first * area + matrix * moment / 3.0) / 2.0;
         sums.normal += normal;
     })?;

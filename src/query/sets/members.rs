@@ -13,7 +13,8 @@ const BATCH: usize = 1024;
 pub struct Batch<'a> {
     pub mesh: &'a Mesh,
     pub to_world: &'a DAffine3,
-    pub is_mirrored: bool,
+    /// In the world.
+    pub is_clockwise: bool,
     pub triangles: &'a [u32],
 }
 
@@ -30,8 +31,8 @@ pub fn for_each_batch(scene: &Scene, set: Option<&TriangleSet>, visit: &mut dyn 
     let mut visit_object = |id: u32, listed: Option<&[u32]>| {
         let (object, shape) = scene.get(id)?;
         let (mesh, to_world) = (shape.mesh(), &object.to_world(shape));
-        let (total, is_mirrored) =
-            (listed.map_or(mesh.triangle_count(), <[u32]>::len), to_world.matrix3.determinant() < 0.0);
+        let (total, is_clockwise) =
+            (listed.map_or(mesh.triangle_count(), <[u32]>::len), mesh.is_clockwise_after(&to_world.matrix3));
         for start in (0..total).step_by(BATCH) {
             let end = total.min(start + BATCH);
             numbers.clear();
@@ -47,7 +48,7 @@ pub fn for_each_batch(scene: &Scene, set: Option<&TriangleSet>, visit: &mut dyn 
                 numbers.retain(|&triangle| mesh.is_finite(triangle));
             }
             if !numbers.is_empty() {
-                visit(&Batch { mesh, to_world, is_mirrored, triangles: &numbers });
+                visit(&Batch { mesh, to_world, is_clockwise, triangles: &numbers });
             }
         }
         Ok(())

@@ -18,7 +18,7 @@ pub fn normal_noise(scene: &Scene, set: Option<&TriangleSet>) -> Result<f64> {
     let mut levers = memory::filled(DVec3::ZERO, 1 << BUCKET_BITS)?;
     let mut rounding = Rounding::default();
     for_each_batch(scene, set, &mut |batch| {
-        let (to_world, mirrored, origin) = (batch.to_world, batch.is_mirrored, batch.mesh.vertices().origin);
+        let (to_world, is_clockwise, origin) = (batch.to_world, batch.is_clockwise, batch.mesh.vertices().origin);
         let matrix = to_world.matrix3;
         // The length in the world of an error of 1 along each axis.
         let stretch =
@@ -30,7 +30,8 @@ pub fn normal_noise(scene: &Scene, set: Option<&TriangleSet>) -> Result<f64> {
                     (hash ^ value.to_bits()).rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 });
                 let opposite = matrix * (corners[(at + 2) % 3] - corners[(at + 1) % 3]);
-                levers[(hash >> (64 - BUCKET_BITS)) as usize] += opposite * if mirrored { -stretch } else { stretch };
+                levers[(hash >> (64 - BUCKET_BITS)) as usize] +=
+                    opposite * if is_clockwise { -stretch } else { stretch };
                 (0..3).for_each(|axis| rounding.include(origin[axis], corner[axis]));
             }
         }

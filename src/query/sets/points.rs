@@ -14,10 +14,10 @@ pub fn corners(scene: &Scene, set: &TriangleSet, take: &mut dyn FnMut(&[[DVec3; 
     for entry in set.entries() {
         let (object, shape) = scene.get(entry.object)?;
         let to_world = object.to_world(shape);
-        let is_mirrored = to_world.matrix3.determinant() < 0.0;
+        let is_clockwise = shape.mesh().is_clockwise_after(&to_world.matrix3);
         for &triangle in &entry.triangles {
             let [a, b, c] = shape.mesh().corners(triangle).map(|corner| to_world.transform_point3(corner) + 0.0);
-            batch.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
+            batch.push(if is_clockwise { [a, c, b] } else { [a, b, c] });
             if batch.len() == BATCH {
                 take(&batch);
                 batch.clear();

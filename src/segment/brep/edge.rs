@@ -92,7 +92,7 @@ fn angle_at(source: &Source, own: HalfEdge, surfaces: [Option<Surface>; 2]) -> O
         normal * normal.dot(facet).signum()
     };
     let (first, second) = (normal(0), normal(1) * if source.topology.are_opposed(own, other) { 1.0 } else { -1.0 });
-    let is_reversed = source.topology.is_inside_out(own.triangle()) != source.is_mirrored();
+    let is_reversed = source.topology.is_inside_out(own.triangle()) != source.is_clockwise();
     let cross = first.cross(second);
     let bend = cross.length().atan2(first.dot(second)).to_degrees();
     let is_tangent =

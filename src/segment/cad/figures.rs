@@ -35,10 +35,7 @@ impl Figures {
     /// Adds what the region alone does not tell, from a face's lowest triangle.
     pub(super) fn place(&mut self, source: &Source, lowest: u32) {
         self.id = source.mesh.face_numbers().map_or(lowest, |numbers| numbers[lowest as usize]);
-        self.is_concave ^= source.is_mirrored() != source.topology.is_inside_out(lowest);
-        if self.kind == FaceKind::Plane && source.is_mirrored() {
-            self.axis = -self.axis;
-        }
+        self.is_concave ^= source.topology.is_inside_out(lowest);
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Region {
     pub triangles: Vec<u32>,
     /// Whether it is one face that the caller has numbered.
     pub is_given: bool,
+    /// Counter-clockwise from the front.
     pub corners: Vec<[u32; 3]>,
     pub points: Vec<DVec3>,
     /// For each triangle, those across its half-edges.
@@ -67,8 +68,9 @@ impl Source<'_> {
         if let Some(matrix) = &self.distortion { *matrix * point } else { point }
     }
 
-    pub fn is_mirrored(&self) -> bool {
-        self.distortion.is_some_and(|matrix| matrix.determinant() < 0.0)
+    /// Whether a front's distorted corners run clockwise.
+    pub fn is_clockwise(&self) -> bool {
+        self.distortion.as_ref().map_or(self.mesh.is_clockwise, |matrix| self.mesh.is_clockwise_after(matrix))
     }
 
     #[inline(never)]
@@ -199,7 +201,11 @@ impl Regions {
     fn copy(&mut self, source: &Source, tolerances: &Tolerances) -> Result<()> {
         let (open, region) = (&mut self.open, self.count + 1);
         let triangle = open.triangles[open.corners.len()];
-        let mut corners = source.mesh.vertices_of(triangle);
+        let (mut corners, mut sides) = (source.mesh.vertices_of(triangle), HalfEdge::of(triangle));
+        if source.is_clockwise() {
+            corners.swap(1, 2);
+            sides.swap(0, 2);
+        }
         for corner in &mut corners {
             let known = &mut self.vertices[source.topology.welded(*corner) as usize];
             if known[0] != region {
@@ -210,11 +216,11 @@ impl Regions {
         }
         open.corners.push(corners);
         let normal = source.normal(triangle, tolerances);
-        for own in HalfEdge::of(triangle) {
+        for (corner, own) in (0..).zip(sides) {
             for other in source.topology.across(own) {
                 let [other_region, number] = self.places[other.triangle() as usize];
                 if other_region == region && source.runs_into(normal, own, other, tolerances) {
-                    open.links.items.try_push(Link(number << 2 | own.corner() as u32))?;
+                    open.links.items.try_push(Link(number << 2 | corner))?;
                 }
             }
         }

@@ -71,12 +71,14 @@ pub async fn surface(pace: &Pace, mesh: &Mesh, connectivity: &Connectivity) -> R
             return Ok(false);
         }
         let corners @ [a, b, c] = mesh.corners(at as u32);
-        let normal = ((b - a) * scale).cross((c - a) * scale).as_vec3() * 0.5;
+        let normal = ((b - a) * scale).cross((c - a) * scale * mesh.front_sign()).as_vec3() * 0.5;
         let has_area = !connectivity.is_degenerate(at as u32) && normal.length().is_finite();
         normals.push(if has_area { normal } else { Vec3::ZERO });
         centres.push(if has_area { ((a + b + c) * (scale / 3.0)).as_vec3() } else { Vec3::ZERO });
         graph.areas.push(normals[at].length());
-        for (corner, own) in HalfEdge::of(at as u32).into_iter().enumerate() {
+        // The order of the links decides between equal cuts.
+        for corner in if mesh.is_clockwise { [2, 1, 0] } else { [0, 1, 2] } {
+            let own = HalfEdge::of(at as u32)[corner];
             let side = ((corners[corner] - corners[(corner + 1) % 3]) * scale).as_vec3().length();
             for other in connectivity.across(own) {
                 let (mut length, to) = (side, other.triangle());
