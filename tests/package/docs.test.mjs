@@ -45,7 +45,16 @@ test("every block of JavaScript or TypeScript type-checks against the installed 
   }
   assert.ok(Object.keys(files).length > 0);
   const app = install({
-    borrow: ["three", "react", "@types/three", "@types/react", "@types/react-dom", "@types/node"],
+    borrow: [
+      "three",
+      "react",
+      "@react-three/fiber",
+      "@babylonjs/core",
+      "@types/three",
+      "@types/react",
+      "@types/react-dom",
+      "@types/node",
+    ],
   });
   const options = { ...RESOLUTIONS.bundler, jsx: "react-jsx", skipLibCheck: true, types: ["node"] };
   assertTypeChecks(app, { "prelude.ts": PRELUDE, ...files }, options);
