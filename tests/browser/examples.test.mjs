@@ -54,6 +54,22 @@ for (const name of examples) {
   });
 }
 
+test("on a small phone, each example fits without scrolling, and its picture has most of the height", async (context) => {
+  const url = await serveFor(context, { "/": site });
+  // The large one has the same page, and takes seconds.
+  for (const name of examples.filter((name) => name !== "large")) {
+    const { page } = await openPage(context, `${url}/examples/${name}/`, { viewport: { width: 360, height: 560 } });
+    await until(async () => /^Ready/.test(await page.locator("output").textContent()));
+    const { height } = await page.locator("canvas").first().boundingBox();
+    const size = await page.evaluate(() => [
+      document.documentElement.scrollWidth,
+      document.documentElement.scrollHeight,
+    ]);
+    assert.deepEqual([size, height > 280], [[360, 560], true], name);
+    await page.close();
+  }
+});
+
 test("the React example counts what a lasso takes", async (context) => {
   const { page } = await openPage(context, `${await serveFor(context, { "/": site })}/examples/react/`);
   await page.getByLabel("Tool").selectOption("lasso");

@@ -14,8 +14,8 @@ function onProgress({ stage, fraction }: LoadProgress): void {
 const start = performance.now();
 await widget.scene.load(mesh, { onProgress });
 const count = (mesh.indices.length / 3).toLocaleString("en");
-output.value = `Ready. ${count} triangles took ${Math.round(performance.now() - start)} ms.`;
+output.value = `Ready after ${Math.round(performance.now() - start)} ms.`;
 
 widget.addEventListener("pick", ({ detail: { hit } }) => {
-  output.value = hit ? `Triangle ${hit.triangle} of ${count}.` : "Nothing there.";
+  output.value = hit ? `Triangle ${hit.triangle.toLocaleString("en")} of ${count}.` : "Nothing there.";
 });

@@ -15,15 +15,20 @@ renderer.setAnimationLoop((time) => {
   widget.view = viewOf(camera, renderer);
 });
 
-tool.addEventListener("change", () => widget.configure({ tool: tool.value as Tool }));
+tool.addEventListener("change", () => {
+  widget.configure({ tool: tool.value as Tool });
+  widget.selection = [];
+  output.value = tool.value === "distance" ? "Click two points." : "Ready.";
+});
 widget.addEventListener("pick", ({ detail: { hit } }) => {
-  const instance = hit && linked.source(hit.object).instanceId;
-  output.value = hit ? `Triangle ${hit.triangle} of instance ${instance}.` : "Nothing there.";
+  if (!hit) output.value = "Nothing there.";
+  else if (tool.value === "distance") output.value = "Now click the second point.";
+  else output.value = `Triangle ${hit.triangle} of instance ${linked.source(hit.object).instanceId}.`;
 });
 widget.addEventListener("select", ({ detail: { selection } }) => {
   if (tool.value !== "triangle") output.value = `${linked.scene.measure(selection).triangles} selected.`;
 });
 widget.addEventListener("distance", ({ detail: { distance } }) => {
-  output.value = `Distance ${distance.toFixed(3)}.`;
+  output.value = `Distance ${Number(distance.toPrecision(5))}.`;
 });
 output.value = "Ready.";
