@@ -8,7 +8,7 @@ import { isAimedAt } from "./event-source.js";
 
 /** What hosts listen to besides pointer events. */
 const MOUSE_AND_TOUCH = ["mousemove", "mouseup", "click", "touchstart", "touchmove", "touchend", "touchcancel"];
-/** What a drag starts on other elements than a canvas. Refusing it spares an event source a `touch-action`, which would keep all of it from scrolling. */
+/** What a tool's drag must not start on an event source. A `touch-action` would keep all of that from scrolling. */
 const DEFAULTS = ["touchmove", "selectstart", "dragstart"];
 /** These are the canvas's own, whatever the event source. */
 const KEYBOARD = /^(keydown|focus|blur)$/;
@@ -26,7 +26,6 @@ export interface InputConsumer extends EventListenerObject {
 export class InputInterceptor {
   readonly #host: HTMLCanvasElement;
   readonly #source: HTMLElement;
-  readonly #listening = new AbortController();
   readonly #types: readonly string[];
   readonly #consumer: InputConsumer;
   #press: PressRecord | undefined;
@@ -38,6 +37,7 @@ export class InputInterceptor {
   #hasDragged = false;
   #isReplaying = false;
   #isOver = false;
+  #isClosed = false;
 
   /** The consumer is handed the events of these types. `source` is the host, unless that takes no pointer events. */
   constructor(host: HTMLCanvasElement, source: HTMLElement, types: readonly string[], consumer: InputConsumer) {
@@ -45,17 +45,22 @@ export class InputInterceptor {
     this.#source = source;
     this.#types = types;
     this.#consumer = consumer;
-    const { signal } = this.#listening;
-    const listen = (type: string, passive: boolean) =>
-      (KEYBOARD.test(type) ? host : source).addEventListener(type, this, { capture: true, passive, signal });
-    // A second listener for a type is not added.
-    for (const type of source === host ? types : [...types, ...DEFAULTS]) listen(type, false);
-    for (const type of MOUSE_AND_TOUCH) listen(type, true);
+    this.#listen(true);
   }
 
   close(): void {
-    this.#listening.abort();
+    this.#isClosed = true;
+    this.#listen(false);
     this.#followElsewhere(false);
+  }
+
+  #listen(isOn: boolean): void {
+    const active = this.#source === this.#host ? this.#types : [...this.#types, ...DEFAULTS];
+    for (const type of new Set([...active, ...MOUSE_AND_TOUCH])) {
+      const target = KEYBOARD.test(type) ? this.#host : this.#source;
+      if (isOn) target.addEventListener(type, this, { capture: true, passive: !active.includes(type) });
+      else target.removeEventListener(type, this, true);
+    }
   }
 
   handleEvent(event: Event): void {
@@ -70,7 +75,7 @@ export class InputInterceptor {
       this.#consumer.handleEvent(event);
       this.#press = this.#consumer.press();
       const isFollowed = this.#press !== undefined && (isApart || this.#press.claimed === undefined);
-      this.#followElsewhere(isFollowed && !this.#listening.signal.aborted);
+      this.#followElsewhere(isFollowed && !this.#isClosed);
     }
     if (!isElsewhere && this.#withholds(event, before)) event.stopImmediatePropagation();
     if (!this.#press) this.#pressed = undefined;
