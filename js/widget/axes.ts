@@ -12,7 +12,7 @@ button,b,i{position:absolute;box-sizing:border-box}
 button{left:calc(var(--x)*var(--arm) - var(--target)/2);top:calc(var(--y)*var(--arm) - var(--target)/2);width:var(--target);height:var(--target);padding:0;border:0;border-radius:50%;background:none;outline:0;touch-action:manipulation;-webkit-user-select:none;user-select:none;-webkit-tap-highlight-color:transparent}
 button:enabled{pointer-events:auto;cursor:pointer}
 b{z-index:var(--z);inset:calc(50% - 10px);border-radius:50%;font:700 11px/20px system-ui,sans-serif;text-align:center;white-space:nowrap;color:#fff;background:var(--color);box-shadow:0 0 0 1px #fffd}
-.negative b{inset:calc(50% - 9px);font-size:9px;line-height:15px;color:var(--color);background:#fff;border:1.5px solid;box-shadow:none}
+.negative b{font-size:9px;color:var(--color);background:#fff;box-shadow:inset 0 0 0 1.5px}
 @media(hover:hover){button:hover b{scale:1.2}}
 button:focus-visible b{z-index:999;box-shadow:0 0 0 2px #fff,0 0 0 4px #10141f}
 i{z-index:calc(var(--z) - 1);left:50%;top:calc(50% - 1.25px);width:calc(var(--length)*var(--arm));height:2.5px;border-radius:2px;transform-origin:0;rotate:var(--angle);background:var(--color);box-shadow:0 0 0 .5px #fff9;pointer-events:none}`;

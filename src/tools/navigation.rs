@@ -111,7 +111,9 @@ impl Navigator<'_> {
     /// Scales the camera's distance, and that of what is at a position, which keeps its place.
     pub fn zoom(&mut self, at: DVec2, factor: f64) -> Result<()> {
         let (camera, css, limits) = (*self.controller.camera(), self.controller.size().css, self.options.limits);
-        let (now, depth) = (camera.distance(), self.zoom_depth(at)?);
+        let (now, (gap, depth)) = (camera.distance(), self.zoom_depths(at)?);
+        // Backing through a wall does not slow it down.
+        let depth = if factor > 1.0 && !camera.orthographic { depth.max(now / TARGET_SLACK) } else { depth };
         let near_subject = Interval { min: depth / TARGET_SLACK, max: depth * TARGET_SLACK };
         let from = if camera.orthographic { now } else { limits.distance.step(now, near_subject.clamp(now)) };
 
@@ -121,19 +123,28 @@ impl Navigator<'_> {
         let usable = Interval { min: least, max: size * ZOOM_RANGE.max };
         let factor = usable.step(from, limits.distance.step(from, from * factor)) / from;
         // At a limit, rounding is all that is left of it.
-        if (factor - 1.0).abs() > 1e-9 {
-            self.controller.steer(camera.aimed(from).zoomed((at - css / 2.0) * (2.0 / css.y), depth, factor));
+        if (factor - 1.0).abs() < 1e-9 {
+            return Ok(());
+        }
+        let zoomed = camera.aimed(from).zoomed((at - css / 2.0) * (2.0 / css.y), depth, factor);
+        self.controller.steer(zoomed);
+        if !camera.orthographic && depth * (1.0 - factor) >= gap {
+            // It has gone through, and the view is now about what lies beyond.
+            self.controller.refresh(self.scene);
+            let (_, beyond) = self.zoom_depths(at)?;
+            self.controller.steer(zoomed.aimed(limits.distance.step(zoomed.distance(), beyond)));
         }
         Ok(())
     }
 
-    /// The depth that sets the pace of zooming. In perspective it never runs out, so nothing stops the camera.
-    fn zoom_depth(&mut self, at: DVec2) -> Result<f64> {
+    /// The depth of what is at or nearest to a position, and the depth that sets the pace of zooming there. In
+    /// perspective that one never runs out, so nothing stops the camera.
+    fn zoom_depths(&mut self, at: DVec2) -> Result<(f64, f64)> {
         let (camera, whole) = (*self.controller.camera(), *self.controller.scene_bounds());
         let hit = self.drawn_near(at, if camera.orthographic { 0.0 } else { f64::INFINITY })?;
         let depth = hit.map_or(camera.distance(), |hit| camera.depth_of(hit.met().point));
         if camera.orthographic || whole.is_empty() {
-            return Ok(depth);
+            return Ok((depth, depth));
         }
         let bulk = || query::bulk_of(self.scene, whole).unwrap_or(whole).half_size().length();
         let size = *self.navigation.model_size.get_or_insert_with(bulk);
@@ -147,7 +158,7 @@ impl Navigator<'_> {
                 (size * LEAST_SURFACE_DEPTH).min(area_vector(&corners).length().sqrt() / 2.0)
             }
         };
-        Ok(depth.max(least))
+        Ok((depth, depth.max(least)))
     }
 
     pub fn wheel(&mut self, at: DVec2, pixels: f64, keys: Modifiers) -> Result<()> {

@@ -6,11 +6,15 @@ import { obj, stl } from "../package/support/models.mjs";
 import { openPage } from "../package/support/pages.mjs";
 import { countPixels } from "../package/support/pixels.mjs";
 import { serveFiles } from "../package/support/routes.mjs";
+import { las } from "./las.mjs";
 import { cube, knot, quad } from "./meshes.mjs";
+import { threeMf } from "./three-mf.mjs";
 
 const FILES = {
   "quad.stl": stl(quad()),
   "cube.obj": obj(cube()),
+  "cube.3mf": threeMf(cube()),
+  "ground.las": las(100, (index) => ({ at: [index % 10, Math.floor(index / 10), index % 3] })),
   "knot.stl": stl(knot(2000)),
   "markup.gltf": JSON.stringify({ asset: { version: "2.0" }, extensionsRequired: ["<img src=x>"] }),
 };

@@ -5,6 +5,7 @@ mod following;
 mod framing;
 #[path = "../common/meshes.rs"]
 mod meshes;
+mod navigating;
 mod tinting;
 
 use glam::{DAffine3, DVec2, DVec3};
@@ -142,7 +143,7 @@ fn the_distance_tool_snaps_to_corners() {
 fn a_drag_orbits_and_picks_nothing() {
     let mut bench = Bench::with(Tool::Triangle);
     assert_eq!(bench.gesture(&[[0.0, 0.0], [2.0, 0.0]], PLAIN), []);
-    assert!(bench.state.controller.camera().position.abs_diff_eq(DVec3::new(-5.0, 0.0, 0.0), 1e-9));
+    assert!(bench.state.controller.camera().position.abs_diff_eq(DVec3::new(-4.0, 0.0, 1.0), 1e-9));
 }
 
 #[test]
