@@ -1,4 +1,4 @@
-// Tells when an element has moved on screen, for which browsers have no event.
+// Tells when an element has moved on screen or is clipped differently, for which browsers have no event.
 
 /** A change in the share of the element that is inside its old box. */
 const NOTICED = 1e-4;
@@ -43,8 +43,9 @@ export class MovementWatcher {
     const threshold = [Math.max(share - NOTICED, 0), Math.min(share + NOTICED, 1)];
     const notice = (entries: IntersectionObserverEntry[]) => {
       const found = entries.at(-1)?.intersectionRatio ?? share;
-      if (Math.abs(found - share) >= NOTICED) this.#observe(found);
-      if (this.#measure() !== this.#margins) this.#onMove();
+      const isClippedAnew = Math.abs(found - share) >= NOTICED;
+      if (isClippedAnew) this.#observe(found);
+      if (isClippedAnew || this.#measure() !== this.#margins) this.#onMove();
     };
     const { IntersectionObserver } = root.defaultView ?? window;
     this.#observer = new IntersectionObserver(notice, { root, rootMargin: this.#margins, threshold });

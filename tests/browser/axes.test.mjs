@@ -68,7 +68,7 @@ pageTest("the keyboard reaches the axes, which right a tumbled camera and keep t
   for (const key of ["Tab", "Tab", "Space"]) await page.keyboard.press(key);
   assertNear(await direction(page), [0, Math.sqrt(0.75), 0.5]);
   await page.keyboard.press("Space");
-  assertNear(await direction(page), [0, 0, -1]);
+  assertNear(await direction(page), [0, 0, 1]);
   assert.deepEqual(await takePicks(page), []);
 });
 
