@@ -28,7 +28,7 @@ const TARGET_SLACK: f64 = 4.0;
 /// Zooming slows down toward a thing only until it is this near, in sizes of the model, and then goes on through it.
 const LEAST_SURFACE_DEPTH: f64 = 0.01;
 const LEAST_THIN_DEPTH: f64 = 1e-4;
-const LEAST_EMPTY_DEPTH: f64 = 0.1;
+const LEAST_EMPTY_DEPTH: f64 = 0.5;
 
 /// What lasts from one move to the next.
 #[derive(Default)]
