@@ -4,6 +4,7 @@ mod appearance;
 mod image_file;
 mod import;
 mod material_record;
+mod not_finite;
 mod progress;
 mod receive;
 mod section;

@@ -4,6 +4,7 @@ use bytemuck::{NoUninit, bytes_of, cast_slice};
 
 use super::Asset;
 use super::material_record::MaterialRecord;
+use super::not_finite::NotFinite;
 use super::progress::BuildProgress;
 use super::section::{Content, GroupRecord, Header, PlacementRecord, PropertyRecord, Summary};
 use crate::bvh::Tree;
@@ -20,8 +21,11 @@ pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut
     let mut progress = BuildProgress::new(progress, asset.meshes.iter().map(MeshSource::triangle_count).sum());
     let counts = [asset.meshes.len() as u32, asset.placements.len() as u32, asset.nodes.is_z_up.into()];
     stream.section(Content::Counts, &counts);
+    let mut not_finite = NotFinite::default();
     for source in asset.meshes {
-        stream.mesh(&Mesh::new(source)?, &mut progress)?;
+        let mesh = Mesh::new(source)?;
+        not_finite.count(&mesh);
+        stream.mesh(&mesh, &mut progress)?;
     }
     for list in &asset.appearance.lists {
         stream.text(list.iter().flat_map(|material| material.name.iter().chain([&material.extras])))?;
@@ -43,7 +47,7 @@ pub fn send(asset: Asset, write: &mut dyn FnMut(&[u8]), progress: &mut dyn FnMut
     }
     stream.section(Content::PartNodes, &asset.nodes.nodes);
     stream.section(Content::PartText, &asset.nodes.text);
-    for warning in &asset.warnings {
+    for warning in asset.warnings.into_iter().chain(not_finite.warnings()) {
         stream.section(Content::Warning, warning.as_bytes());
     }
     Ok(())

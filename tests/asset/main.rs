@@ -112,10 +112,10 @@ fn it_arrives_whole_however_the_stream_is_cut() {
     for piece in [1, 7, 4096, usize::MAX] {
         let arrived = carried(sent.clone(), piece);
         assert_eq!(arrived.nodes, sent.nodes);
-        assert_eq!(
-            (&arrived.placements, &arrived.warnings, arrived.meshes.len()),
-            (&sent.placements, &sent.warnings, 2)
-        );
+        assert_eq!((&arrived.placements, arrived.meshes.len()), (&sent.placements, 2));
+        let (left_out, carried) = arrived.warnings.split_last().unwrap();
+        assert_eq!(carried, sent.warnings);
+        assert!(left_out.ends_with("NaN or infinite"), "{left_out}");
         assert_eq!(arrived.appearance, sent.appearance);
         for (shape, source) in arrived.meshes.iter().zip(&sent.meshes) {
             assert_eq!(format!("{:?}", shape.mesh()), format!("{:?}", Mesh::new(source.clone()).unwrap()));
