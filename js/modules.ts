@@ -1,7 +1,7 @@
 // Compiles the package's wasm files, and makes sure that each is the one that these scripts were built with.
 
 import { makeError, RaypickError } from "./errors.js";
-import { fetchOk, nodeModule, unreadable } from "./platform.js";
+import { fetchOk, nodeModule, unreachable, unreadable } from "./platform.js";
 import { WASM_BUILD } from "./wasm/build-id.js";
 
 export const ASSET_ADVICE =
@@ -35,6 +35,9 @@ export async function compileWasm(url: URL, name: string, advice: string): Promi
   try {
     return checkBuild(await compile(url), name);
   } catch (cause) {
+    // Where nothing has answered, the file may well be in its place.
+    const unanswered = unreachable(url, cause instanceof RaypickError ? cause.cause : cause);
+    if (unanswered) throw unanswered;
     const reason = (cause instanceof RaypickError ? cause : unreadable(url, cause)).message;
     throw new RaypickError("fetch-failed", `${reason}. ${advice}`, { cause });
   }

@@ -68,7 +68,7 @@ export async function fetchOk(url: URL, signal?: AbortSignal, given?: Fetch): Pr
     if (!isResponse(response)) throw check.wrong("what `fetch` gives", "a Response", response);
   } catch (cause) {
     signal?.throwIfAborted();
-    throw unreadable(url, cause);
+    throw (!given && unreachable(url, cause)) || unreadable(url, cause);
   }
   if (response.ok && !signal?.aborted) return response;
   response.body?.cancel?.().catch(() => {});
@@ -76,5 +76,15 @@ export async function fetchOk(url: URL, signal?: AbortSignal, given?: Fetch): Pr
   throw unreadable(url, `the server answered ${response.status} ${response.statusText ?? ""}`.trim());
 }
 
-export const unreadable = (url: URL, cause: unknown): RaypickError =>
-  new RaypickError("fetch-failed", `could not read ${showUrl(url)}: ${messageOf(cause)}`, { cause });
+export const unreadable = (url: URL, cause: unknown, reason = messageOf(cause)): RaypickError =>
+  new RaypickError("fetch-failed", `could not read ${showUrl(url)}: ${reason}`, { cause });
+
+/** The error for what a download has thrown, if that is a failure of the network. Browsers say no more than "TypeError". */
+export function unreachable(url: URL, cause: unknown): RaypickError | undefined {
+  if (!url.protocol.startsWith("http") || (cause as Error | undefined)?.name !== "TypeError") return undefined;
+  const reason =
+    globalThis.navigator?.onLine === false
+      ? "the network is down. Try again once it is back"
+      : `the network or the server is down, or the request is not allowed (${messageOf(cause)})`;
+  return unreadable(url, cause, reason);
+}

@@ -3,10 +3,11 @@ import { receiveHit, receiveHits, sendRay, sendView, vectorAt } from "./block.js
 import { TableReader } from "./brep.js";
 import * as check from "./check.js";
 import { DISPOSE } from "./dispose.js";
-import { invalid, messageOf, RaypickError } from "./errors.js";
+import { invalid } from "./errors.js";
 import { readGeometry } from "./geometry.js";
 import { readPath, runJob } from "./jobs.js";
 import { SceneLabels } from "./labels.js";
+import { load } from "./load/load.js";
 import * as names from "./names.js";
 import { readNodes } from "./nodes.js";
 import { readProperty } from "./properties.js";
@@ -85,10 +86,6 @@ export class Scene {
     source: string | URL | Blob | BufferSource | (MeshData & Partial<ObjectState>),
     options?: LoadOptions,
   ): Promise<number[]> {
-    this.#store.requireLive();
-    const { load } = await import("./load/load.js").catch((cause) => {
-      throw new RaypickError("fetch-failed", `could not fetch raypick's loader: ${messageOf(cause)}`, { cause });
-    });
     return load(this.#store, source, options);
   }
 

@@ -6,6 +6,7 @@ import { ASSET_ADVICE, mismatch } from "../modules.js";
 import { unreadable } from "../platform.js";
 import { SLICE_BYTES } from "../upload.js";
 import { SCRIPT_BUILD } from "../wasm/build-id.js";
+import { importJob } from "./own-thread.js";
 import { KEPT_SLICES, MessageQueue, type Reply, type Request } from "./protocol.js";
 import { type Listener, Thread } from "./thread.js";
 
@@ -71,7 +72,7 @@ export class Connection {
   }
 
   #startWorker(): void {
-    const runHere = () => void this.#runHere().catch((error) => this.replies.fail(unreadable(workerUrl(), error)));
+    const runHere = () => void this.#runHere().catch((error) => this.replies.fail(error));
     try {
       this.#channel = new Thread(workerUrl(), this.#listener(runHere));
     } catch {
@@ -109,7 +110,7 @@ export class Connection {
   }
 
   async #runHere(): Promise<void> {
-    const { runJob } = await import("./job.js");
+    const { runJob } = await importJob(workerUrl());
     if (this.#isClosed) return;
     const requests = new MessageQueue<Request>();
     this.#channel = { post: (request) => requests.put(request), close: () => requests.fail("the load has ended") };

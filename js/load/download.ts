@@ -1,6 +1,6 @@
 // A file from the network, or from the caller's `fetch`.
 
-import { type Fetch, fetchOk, unreadable } from "../platform.js";
+import { type Fetch, fetchOk, unreachable, unreadable } from "../platform.js";
 import { readStream, type Source } from "./streams.js";
 
 /** The readers refuse a longer file, so more is never kept for them. */
@@ -24,7 +24,7 @@ export async function download(url: URL, signal: AbortSignal, fetch: Fetch | und
   const chunks = readStream(
     () => (typeof body?.getReader === "function" ? body : response.arrayBuffer()),
     signal,
-    (cause) => unreadable(url, cause),
+    (cause) => (!fetch && unreachable(url, cause)) || unreadable(url, cause),
     () => {
       for (const [listener, host] of listeners) if (host === url.host) listener();
     },

@@ -10,7 +10,7 @@ const BROWSER_MODULES = ["render", "dom", "widget", "bindings"];
 const ORDERED_MODULES = ["query"];
 /** What each folder of `js/` may import, besides itself. The empty name is the files directly in `js/`. */
 const JS_USES = { "": ["wasm"], load: ["", "wasm"], widget: ["", "wasm"], element: ["", "widget"], three: [""] };
-/** The entry points gather their folders, and `Scene.load` fetches the loader on first use. */
+/** The entry points gather their folders, and `Scene.load` calls the loader. */
 const JS_DOORS = { "js/index.ts": "widget", "js/element.ts": "element", "js/three.ts": "three", "js/scene.ts": "load" };
 
 export function readSources(folder) {

@@ -3,9 +3,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createServer } from "vite";
+import { quad } from "../support/meshes.mjs";
 import { viteBuild, webpackBuild, webpackRelativeBuild, writePage } from "./support/bundlers.mjs";
 import { install } from "./support/install.mjs";
-import { assertLoadsAndPicks, openPage, serveFor } from "./support/pages.mjs";
+import { stl } from "./support/models.mjs";
+import { assertRecovers } from "./support/outage.mjs";
+import { assertLoadsAndPicks, openPage, serveFor, until } from "./support/pages.mjs";
 
 const app = install({ borrow: ["react", "react-dom"] });
 
@@ -40,6 +43,15 @@ for (const [setup, start] of Object.entries(SETUPS)) {
     const { page } = await openPage(context, await start(context, "start-worker"));
     const answer = await page.locator("body[data-answer]").getAttribute("data-answer");
     assert.deepEqual(JSON.parse(answer), { triangle: 1, readInWorker: 1 });
+  });
+}
+
+for (const setup of ["a Vite build", "webpack 5"]) {
+  test(`${setup}: a load that fails without a network works once that is back`, async (context) => {
+    const { page } = await openPage(context, await SETUPS[setup](context, "smallest"));
+    await until(() => page.evaluate(() => "widget" in globalThis));
+    await page.evaluate(() => void Object.assign(globalThis, { scene: globalThis.widget.scene }));
+    await assertRecovers(page, "load", stl(quad()));
   });
 }
 
