@@ -23,6 +23,9 @@ pub struct Mark {
     pub color: Color,
 }
 
+/// The name of the selection's layer. Those of highlights are less, and those of strokes greater.
+pub const SELECTION: u64 = 1 << 32;
+
 /// A triangle set in one colour.
 pub struct HighlightLayer<'a> {
     /// The same from frame to frame, so that only what has changed need be uploaded.

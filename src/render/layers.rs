@@ -10,17 +10,25 @@ const MOST_PIXELS_TO_SAMPLE: i32 = 5_000_000;
 const MOST_DENSITY_TO_SAMPLE: f64 = 2.25;
 
 /// From bottom to top. The tint is under the paint, so that a triangle turns red while the mouse is still on it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Layer {
     Model,
     Hover,
-    Paint,
+    Highlights,
+    /// With what a stroke would add to it.
+    Selection,
     Edges,
     /// Those of the tint and of the paint.
     PaintedEdges,
 }
 
-const COUNT: usize = Layer::PaintedEdges as usize + 1;
+impl Layer {
+    pub fn is_paint(self) -> bool {
+        matches!(self, Self::Hover | Self::Highlights | Self::Selection)
+    }
+}
+
+pub const COUNT: usize = Layer::PaintedEdges as usize + 1;
 
 pub struct Layers {
     gl: Gl,

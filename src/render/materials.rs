@@ -87,7 +87,6 @@ fn may_be_translucent(stored: Stored) -> bool {
 pub struct MaterialTable {
     pub records: Option<Records>,
     pub needs: u8,
-    pub has_materials: bool,
     /// Each list's address, ascending, and its first record.
     lists: Vec<(*const Material, usize)>,
     /// The revision of the looks, and the journal's count, when they were written.
@@ -118,7 +117,7 @@ impl MaterialTable {
             }
         }
 
-        (self.needs, self.has_materials) = (0, false);
+        self.needs = 0;
         for (slot, entry) in layout.entries.iter_mut().enumerate() {
             let Some(stored) = scene.stored_at(slot) else { continue };
             has_changed |= self.note_needs(stored, &mut entry.is_translucent);
@@ -185,7 +184,6 @@ impl MaterialTable {
             return false;
         }
         let was_translucent = std::mem::replace(is_translucent, may_be_translucent(stored));
-        self.has_materials |= stored.object.materials.is_some();
         if *is_translucent || stored.object.side != Side::Both || stored.object.may_have_holes(stored.shape) {
             self.needs |= MATERIAL | DISCARD;
         } else if stored.object.materials.is_some() || NORMAL.attribute_of(stored.shape).is_some() {

@@ -13,6 +13,7 @@ mod cap_pass;
 mod caps;
 mod draw_list;
 mod drawn;
+mod emphasis;
 mod eye_dome;
 mod frustum;
 mod gl;

@@ -3,6 +3,7 @@
 use web_sys::WebGlVertexArrayObject;
 
 use super::cap_pass;
+use super::emphasis::{self, Emphasis};
 use super::gl::{self, Gl, Owned};
 use super::layers::{Layer, Layers};
 use super::mesh_pass::MeshPass;
@@ -10,12 +11,12 @@ use super::mesh_program::MeshProgram;
 use super::model::Model;
 use super::paint::Paint;
 use super::peels::Peels;
-use super::screen_pass::{Emphasis, ScreenPass};
+use super::screen_pass::ScreenPass;
 use super::thin_pass::ThinPass;
 use crate::error::Result;
 use crate::geom::Plane;
 use crate::memory;
-use crate::picture::{Color, Edges, Mark, Picture};
+use crate::picture::{Color, Edges, Mark, Picture, SELECTION};
 use crate::scene::Revisions;
 use crate::view::{Camera, View};
 use crate::work::Budget;
@@ -97,6 +98,8 @@ pub struct Renderer {
     layers: Option<Layers>,
     peels: Option<Peels>,
     thin: Option<ThinPass>,
+    /// None until it is asked for, after each change of looks.
+    is_all_grey: Option<bool>,
     /// Counts down from the last move.
     frames_to_rest: u8,
     model: Model,
@@ -122,6 +125,7 @@ impl Renderer {
             layers: None,
             peels: None,
             thin: None,
+            is_all_grey: None,
             frames_to_rest: 0,
             model: Model::new(&gl),
             paints: Vec::new(),
@@ -186,6 +190,8 @@ impl Renderer {
             return Ok(FrameStatus::Uploading);
         }
         let reshaped = restructured || differs(&|old| old.revisions.vertices == revisions.vertices);
+        let colors_of = |it: Revisions| [it.structure, it.attributes, it.looks];
+        self.is_all_grey.take_if(|_| differs(&|old| colors_of(old.revisions) == colors_of(revisions)));
         let (mut has_grown, mut unfinished) = (false, is_arranged);
         let is_uploaded = |old: &Shown| {
             old.status == FrameStatus::Done
@@ -341,17 +347,30 @@ impl Renderer {
         let has_content = |paint: &Paint| {
             !paint.draw_list.batches.is_empty() || (self.thin.is_some() && !paint.thin.patches.is_empty())
         };
+        let highlight_count = self.paints.iter().take_while(|paint| paint.name < SELECTION).count();
+        let (highlights, selection) = self.paints.split_at(highlight_count);
         layers.show([
             true,
             has_content(&self.hover[0]),
-            self.paints.iter().any(has_content),
+            highlights.iter().any(has_content),
+            selection.iter().any(has_content),
             picture.edges != Edges::None,
             self.hover.iter().chain(&self.paints).any(|paint| paint.edges.buffer.is_some()),
         ])?;
-        let emphasis = match self.model.materials.has_materials || self.model.labels.is_some() {
-            false => Emphasis::None,
-            true if self.model.textures.is_empty() => Emphasis::Stripes,
-            true => Emphasis::Outline,
+        let painted = self.hover.iter().chain(&self.paints).filter(|paint| has_content(paint));
+        let emphasis = if painted.clone().next().is_none() {
+            Emphasis::None
+        } else if !self.model.textures.is_empty() {
+            Emphasis::Outline
+        } else if picture.host_viewport.is_none()
+            && self.model.labels.is_none()
+            && (highlights.is_empty() || selection.is_empty())
+            && painted.clone().all(|paint| emphasis::is_colorful(paint.color))
+            && *self.is_all_grey.get_or_insert_with(|| emphasis::is_all_grey(picture.scene))
+        {
+            Emphasis::None
+        } else {
+            Emphasis::Contrast
         };
         self.screen.prepare(gl, layers, picture, emphasis)?;
 
@@ -384,9 +403,11 @@ impl Renderer {
                 caps.inspect(|caps| cap_pass::outline(&pass, caps));
             });
         }
-        for (layer, paints, changed) in
-            [(Layer::Paint, &self.paints[..], changes.paint), (Layer::Hover, &self.hover, changes.hover)]
-        {
+        for (layer, paints, changed) in [
+            (Layer::Highlights, highlights, changes.paint),
+            (Layer::Selection, selection, changes.paint),
+            (Layer::Hover, &self.hover, changes.hover),
+        ] {
             if model || changed {
                 let thin = self.thin.as_ref().filter(|_| paints.iter().any(|paint| !paint.thin.patches.is_empty()));
                 layers.redraw(layer, &mut || {
@@ -398,8 +419,8 @@ impl Renderer {
                         caps.inspect(|caps| cap_pass::fill(&pass, caps, Some(&paint.covered)));
                     }
                     thin.inspect(|thin| match layer {
-                        Layer::Paint => thin.shaded(&pass, false, &|| thin.draw_paints(&pass, paints, 1.0)),
-                        _ => thin.draw_paints(&pass, paints, 1.0),
+                        Layer::Hover => thin.draw_paints(&pass, paints, 1.0),
+                        _ => thin.shaded(&pass, false, &|| thin.draw_paints(&pass, paints, 1.0)),
                     });
                 });
             }

@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
+use super::emphasis::Emphasis;
 use super::gl::{self, Buffer, Gl, Program};
-use super::layers::{Layer, Layers};
+use super::layers::{COUNT, Layer, Layers};
 use crate::error::Result;
 use crate::memory;
 use crate::picture::Picture;
@@ -14,21 +15,15 @@ pub const SQUARE: &str = include_str!("../../shaders/layer.vert");
 /// In pixels. Widening a line costs the square of its width.
 const LEAST_WIDENED: f64 = 1.1;
 const WIDEST: f64 = 5.0;
-const STACK: [Layer; 5] = [Layer::Model, Layer::Hover, Layer::Paint, Layer::Edges, Layer::PaintedEdges];
-
-/// How paint is set off from the surfaces. Each does what those before it do.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Emphasis {
-    None,
-    /// Where a surface has the paint's colour.
-    Stripes,
-    Outline,
-}
+const STACK: [Layer; COUNT] =
+    [Layer::Model, Layer::Hover, Layer::Highlights, Layer::Selection, Layer::Edges, Layer::PaintedEdges];
 
 pub struct ScreenPass {
     layer_program: Program,
     /// For paint. It is a program apart, since software GL pays even for branches that are not taken.
     emphasised: Option<(Emphasis, Program)>,
+    /// The program outlasts its use, which may come and go with each hover.
+    is_emphasised: bool,
     /// For lines that are wider than a pixel.
     widening: Option<Program>,
     mark_program: Program,
@@ -37,7 +32,7 @@ pub struct ScreenPass {
 }
 
 fn layer_program(gl: &Gl, emphasis: Emphasis) -> Result<Program> {
-    let defines = ["", "#define STRIPES", "#define STRIPES\n#define OUTLINE"][emphasis as usize];
+    let defines = ["", "#define CONTRAST", "#define CONTRAST\n#define OUTLINE"][emphasis as usize];
     Program::new(gl, defines, SQUARE, include_str!("../../shaders/layer.frag"))
 }
 
@@ -59,6 +54,7 @@ impl ScreenPass {
         Ok(Self {
             layer_program: layer_program(gl, Emphasis::None)?,
             emphasised: None,
+            is_emphasised: false,
             widening: None,
             mark_program: Program::new(
                 gl,
@@ -73,13 +69,13 @@ impl ScreenPass {
 
     /// Makes the programs that these layers need.
     pub fn prepare(&mut self, gl: &Gl, layers: &Layers, picture: &Picture, emphasis: Emphasis) -> Result<()> {
-        self.emphasised.take_if(|made| made.0 != emphasis);
+        self.is_emphasised = emphasis != Emphasis::None;
+        if self.is_emphasised && self.emphasised.as_ref().is_none_or(|made| made.0 != emphasis) {
+            self.emphasised = Some((emphasis, layer_program(gl, emphasis)?));
+        }
         for layer in STACK[1..].iter().copied().filter(|&layer| layers.shown(layer).is_some()) {
             if widened(layer, picture).is_some() && self.widening.is_none() {
                 self.widening = Some(Program::new(gl, "", SQUARE, include_str!("../../shaders/lines.frag"))?);
-            }
-            if emphasis != Emphasis::None && matches!(layer, Layer::Hover | Layer::Paint) && self.emphasised.is_none() {
-                self.emphasised = Some((emphasis, layer_program(gl, emphasis)?));
             }
         }
         Ok(())
@@ -121,22 +117,31 @@ impl ScreenPass {
     }
 
     fn stack(&self, gl: &Gl, layers: &Layers, picture: &Picture) {
-        let mut stacked = &STACK[..];
+        let is_hosted = picture.host_viewport.is_some();
+        let shows_model = !is_hosted || picture.scene.shows_labels();
         if let Some(viewport) = picture.host_viewport.map(|host| host.intersection(picture.view.viewport).grown(0.5)) {
             let (corner, size) = (viewport.min.ceil(), (viewport.max.floor() - viewport.min.ceil()).max(DVec2::ZERO));
             gl.viewport(corner.x as i32, corner.y as i32, size.x as i32, size.y as i32);
-            stacked = &stacked[usize::from(!picture.scene.shows_labels())..];
         }
-        for &layer in stacked {
+        for &layer in &STACK[usize::from(!shows_model)..] {
             let Some(texture) = layers.shown(layer) else { continue };
             if let Some((width, program)) = widened(layer, picture).zip(self.widening.as_ref()) {
                 program.activate();
                 gl.uniform1f(program.uniform("width").as_ref(), width as f32);
-            } else if let (Some((_, program)), Layer::Hover | Layer::Paint) = (&self.emphasised, layer) {
+            } else if let Some((_, program)) =
+                self.emphasised.as_ref().filter(|_| self.is_emphasised && layer.is_paint())
+            {
+                let highlights = layers.shown(Layer::Highlights).filter(|_| layer == Layer::Selection);
                 program.activate();
-                gl::bind_texture_at(gl, 1, layers.shown(Layer::Model));
-                gl.uniform1i(program.uniform("model").as_ref(), 1);
-                gl.uniform1i(program.uniform("width").as_ref(), ((picture.density + 0.5) as i32).max(1));
+                for (unit, name, under) in [(1, "model", layers.shown(Layer::Model)), (2, "highlights", highlights)] {
+                    gl::bind_texture_at(gl, unit, under.or(Some(texture)));
+                    gl.uniform1i(program.uniform(name).as_ref(), unit as i32);
+                }
+                gl.uniform2f(program.uniform("areShown").as_ref(), shows_model.into(), highlights.is_some().into());
+                gl.uniform1f(program.uniform("isHosted").as_ref(), is_hosted.into());
+                // The selection's stripes cross those of a highlight under it.
+                let lean = if layer == Layer::Highlights { -1.0 } else { 1.0 };
+                gl.uniform2f(program.uniform("stripes").as_ref(), (picture.density as f32).round().max(1.0), lean);
             } else {
                 self.layer_program.activate();
             }

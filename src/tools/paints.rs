@@ -3,11 +3,9 @@
 use super::Mode;
 use crate::error::Result;
 use crate::memory::TryGrow;
-use crate::picture::{Color, HighlightLayer};
+use crate::picture::{Color, HighlightLayer, SELECTION};
 use crate::scene::{Scene, TriangleSet};
 
-/// The names of layers, past those of the highlights.
-const SELECTION: u64 = 1 << 32;
 const ADDITION: u64 = SELECTION + 1;
 
 struct Highlight {
