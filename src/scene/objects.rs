@@ -39,6 +39,12 @@ pub struct Placed<'a> {
 }
 
 impl Placed<'_> {
+    /// What decides between equally near elements: the lowest object, then the lowest element.
+    #[inline]
+    pub fn rank_of(&self, element: u32) -> u64 {
+        u64::from(self.object.id) << 32 | u64::from(element)
+    }
+
     /// Whether a triangle of this object can be found. Rays, `closest` and screen queries ask here, and not the mesh,
     /// since a leaf of the tree may hold triangles that cannot.
     #[inline]

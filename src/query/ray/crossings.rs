@@ -18,9 +18,8 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// What decides between equally near crossings: the lowest object, then the lowest triangle.
     pub fn rank(&self) -> u64 {
-        u64::from(self.placed.object.id) << 32 | u64::from(self.triangle)
+        self.placed.rank_of(self.triangle)
     }
 
     /// Its object, triangle and distance.

@@ -27,7 +27,7 @@ struct Passing<'a> {
 
 impl Passing<'_> {
     fn rank(&self) -> u64 {
-        u64::from(self.placed.object.id) << 32 | u64::from(self.element)
+        self.placed.rank_of(self.element)
     }
 
     fn hit(&self, ray: &Ray) -> Hit {

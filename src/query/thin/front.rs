@@ -40,7 +40,7 @@ impl<'a> Cover<'a> {
     }
 
     pub fn rank(&self) -> u64 {
-        u64::from(self.placed.object.id) << 32 | u64::from(self.element)
+        self.placed.rank_of(self.element)
     }
 
     /// Its point is on the element, and its distance is that at which the ray has the element's depth.
