@@ -7,11 +7,8 @@ use crate::error::Result;
 use crate::geom::{Plane, Polygon, Rect, Segment};
 use crate::query::ray::hit::Hit;
 use crate::query::screen::projected::{Extent, OutlineScratch};
-use crate::query::thin::front::nearest_covered;
+use crate::query::thin::front::{INSET, nearest_covered};
 use crate::query::visibility::sight::hit_under;
-
-/// How far inside its triangle, in pixels, the nearest point is tried.
-const INSET: f64 = 1.0 / 256.0;
 
 /// The most rays from the centre to the edge of the disc.
 const RIM_STEPS: i32 = 16;

@@ -15,8 +15,8 @@ use crate::view::View;
 const IN_SURFACE: f64 = 0.01;
 /// Window depths that differ by less are the same.
 pub const SAME_DEPTH: f64 = 1e-13;
-/// How far inside a capsule, in pixels, its nearest point is tried.
-const INSET: f64 = 1.0 / 256.0;
+/// How far inside a capsule or a triangle, in pixels, its nearest point is tried.
+pub const INSET: f64 = 1.0 / 256.0;
 
 /// Where an element covers a point of the screen.
 #[derive(Clone, Copy)]
