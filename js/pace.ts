@@ -6,34 +6,31 @@ import { nodeModule } from "./platform.js";
 const TURN = 8;
 const IDLE_TURN = 4;
 
-/** Shared by all loads and jobs, so that several at once do not add up their turns. */
-let turnStart = 0;
-let pause: Promise<void> | undefined;
-let idleTurnStart = 0;
-let idlePause: Promise<void> | undefined;
-
-/** For work that nobody waits for: it leaves the page at least as much time as it takes. */
-export function leaveIdleTime(): Promise<void> | undefined {
-  if (performance.now() - idleTurnStart < IDLE_TURN) return undefined;
-  idlePause ??= new Promise((resolve) => setTimeout(resolve, IDLE_TURN)).then(() => {
-    [idleTurnStart, idlePause] = [performance.now(), undefined];
-  });
-  return idlePause;
+/** Gives a function to await between slices of work. Its callers share a turn, so that several do not add theirs up. */
+function pacer(turn: number, wait: (resume: () => void) => void): () => Promise<void> | undefined {
+  let turnStart = 0;
+  let pause: Promise<void> | undefined;
+  return () => {
+    if (performance.now() - turnStart < turn) return undefined;
+    pause ??= new Promise<void>(wait).then(() => {
+      [turnStart, pause] = [performance.now(), undefined];
+    });
+    return pause;
+  };
 }
 
-/** Await it between slices of work. */
-export function yieldToEventLoop(): Promise<void> | undefined {
-  if (performance.now() - turnStart < TURN) return undefined;
-  pause ??= new Promise<void>((resolve) => {
-    // From the module, since Jest's jsdom has neither this global nor MessageChannel.
-    const timers = nodeModule("timers");
-    if (timers) return void timers.setImmediate(resolve);
-    // Unlike a timer, a message is not slowed down in a background tab.
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(0);
-  }).then(() => {
-    [turnStart, pause] = [performance.now(), undefined];
-  });
-  return pause;
-}
+/** For work that nobody waits for: its turns are shorter, and a timer ends each pause. */
+export const leaveIdleTime = pacer(IDLE_TURN, (resume) => setTimeout(resume, IDLE_TURN));
+
+export const yieldToEventLoop = pacer(TURN, (resume) => {
+  // From the module, since Jest's jsdom has neither this global nor MessageChannel.
+  const timers = nodeModule("timers");
+  if (timers) return void timers.setImmediate(resume);
+  // Unlike a timer, a message is not slowed down in a background tab.
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    resume();
+  };
+  port2.postMessage(0);
+});
