@@ -8,6 +8,7 @@ use crate::mesh::Primitive;
 use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::{Filter, Side};
 use crate::query::screen::projected::{self, Extent, OutlineScratch, ProjectedObject};
+use crate::query::screen::region_query::RegionQuery;
 use crate::query::screen::view_volume::ViewVolume;
 use crate::query::visibility::visible::VisibleProgress;
 use crate::scene::{Revisions, Scene, SetBuilder, TriangleSet};
@@ -28,7 +29,8 @@ pub struct SelectOptions {
 const ENCLOSURE_PRICE: usize = 16;
 
 pub fn select(scene: &Scene, view: &View, region: &Region, how: SelectOptions, filter: &Filter) -> Result<TriangleSet> {
-    finished(Stage::Start.step(&Selection { scene, view, region, how, filter }, &mut Budget::unlimited()))
+    let query = RegionQuery { scene, view, region, filter };
+    finished(Stage::Start.step(&Selection { query, how }, &mut Budget::unlimited()))
 }
 
 /// `select` in steps. It begins anew when the scene changes.
@@ -48,7 +50,7 @@ impl RegionSearch {
 
     pub fn step(&mut self, scene: &Scene, budget: &mut Budget) -> Result<Option<TriangleSet>> {
         let Self { view, region, how, filter, restarts, stage } = self;
-        let selection = Selection { scene, view, region, how: *how, filter };
+        let selection = Selection { query: RegionQuery { scene, view, region, filter }, how: *how };
         if restarts.is_due(scene.version()) {
             // Faces can take seconds, and are kept. So they are waited for, even in a scene that never rests.
             if restarts.are_used_up() && how.whole.is_some() && matches!(stage, Stage::Start | Stage::Visible(_)) {
@@ -69,11 +71,8 @@ impl RegionSearch {
 }
 
 struct Selection<'a> {
-    scene: &'a Scene,
-    view: &'a View,
-    region: &'a Region,
+    query: RegionQuery<'a>,
     how: SelectOptions,
-    filter: &'a Filter,
 }
 
 enum Stage {
@@ -90,7 +89,8 @@ enum Stage {
 
 impl Stage {
     fn step(&mut self, selection: &Selection, budget: &mut Budget) -> Result<Option<TriangleSet>> {
-        let &Selection { scene, view, region, how, filter } = selection;
+        let &Selection { query, how } = selection;
+        let RegionQuery { scene, view, region, filter } = query;
         loop {
             let next = match self {
                 Self::Start if region.bounds().intersection(view.viewport).is_empty() => {
@@ -101,10 +101,8 @@ impl Stage {
                     budget.take(set.triangle_count() * 2);
                     Some(selection.after_triangles(set))
                 }
-                Self::Start => Some(Self::Visible(VisibleProgress::new(scene, view, region, filter)?)),
-                Self::Visible(progress) => {
-                    progress.step(scene, view, region, filter, budget)?.map(|set| selection.after_triangles(set))
-                }
+                Self::Start => Some(Self::Visible(VisibleProgress::new(query)?)),
+                Self::Visible(progress) => progress.step(query, budget)?.map(|set| selection.after_triangles(set)),
                 Self::Enclosed(filtering) => {
                     filtering.step(selection, filter.side, budget, is_enclosed)?.map(Self::Done)
                 }
@@ -138,7 +136,7 @@ impl Selection<'_> {
     }
 
     fn through(&self) -> Result<TriangleSet> {
-        let &Self { scene, view, region, how, filter } = self;
+        let &Self { query: RegionQuery { scene, view, region, filter }, how } = self;
         let (mut chosen, mut scratch) = (SetBuilder::default(), OutlineScratch::default());
         let (all, contained) =
             (Participants { scene, filter, kinds: Kinds::All }, how.contained && how.whole.is_none());
@@ -189,7 +187,7 @@ impl Filtering {
         budget: &mut Budget,
         test: Test,
     ) -> Result<Option<TriangleSet>> {
-        let (&Selection { scene, view, region, filter, .. }, mut scratch) = (selection, OutlineScratch::default());
+        let (RegionQuery { scene, view, region, filter }, mut scratch) = (selection.query, OutlineScratch::default());
         while let Some(entry) = self.set.entries().get(self.done.0) {
             if let Some(placed) = scene.drawn_by_id(entry.object) {
                 let object_view =

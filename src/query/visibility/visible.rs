@@ -24,6 +24,7 @@ use crate::order;
 use crate::query::descent::{Kinds, Participants};
 use crate::query::filter::Filter;
 use crate::query::screen::projected::ProjectedObject;
+use crate::query::screen::region_query::RegionQuery;
 use crate::query::screen::view_volume::ViewVolume;
 use crate::query::thin::depth_tile::DepthTile;
 use crate::query::thin::front::is_hidden_by;
@@ -53,24 +54,19 @@ pub struct VisibleProgress {
 }
 
 impl VisibleProgress {
-    pub fn new(scene: &Scene, view: &View, region: &Region, filter: &Filter) -> Result<Self> {
+    pub fn new(query: RegionQuery) -> Result<Self> {
+        let RegionQuery { scene, view, region, .. } = query;
         let on_screen = region.bounds().intersection(view.viewport);
         let pixels = Rect { min: on_screen.min.floor(), max: on_screen.max.floor() + 1.0 };
         if pixels.size().element_product() > MAX_PIXELS || pixels.min.abs().max_element() > MAX_PIXELS {
             return Err(Error::new(Code::TooLarge, "the region covers over 2^30 pixels; use a smaller viewport"));
         }
         let waiting = if scene.has_surfaces() { vec![pixels] } else { Vec::new() };
-        Ok(Self { waiting, thin: ThinProgress::new(scene, view, region, filter)?, chosen: SetBuilder::default() })
+        Ok(Self { waiting, thin: ThinProgress::new(query)?, chosen: SetBuilder::default() })
     }
 
-    pub fn step(
-        &mut self,
-        scene: &Scene,
-        view: &View,
-        region: &Region,
-        filter: &Filter,
-        budget: &mut Budget,
-    ) -> Result<Option<TriangleSet>> {
+    pub fn step(&mut self, query: RegionQuery, budget: &mut Budget) -> Result<Option<TriangleSet>> {
+        let RegionQuery { scene, view, region, filter } = query;
         let mut search = VisibleSearch {
             scene,
             view,
@@ -91,8 +87,7 @@ impl VisibleProgress {
                 self.waiting.try_extend(&[second, first])?;
             }
         }
-        let is_done =
-            self.waiting.is_empty() && self.thin.step(scene, view, region, filter, &mut self.chosen, budget)?;
+        let is_done = self.waiting.is_empty() && self.thin.step(query, &mut self.chosen, budget)?;
         is_done.then(|| std::mem::take(&mut self.chosen).finish()).transpose()
     }
 }

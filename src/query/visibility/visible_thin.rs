@@ -4,13 +4,12 @@ use glam::DVec2;
 
 use super::sight::surface_under;
 use crate::error::Result;
-use crate::geom::{Overlap, Rect, Region};
-use crate::query::filter::Filter;
+use crate::geom::{Overlap, Rect};
+use crate::query::screen::region_query::RegionQuery;
 use crate::query::thin::capsule::for_each_reaching;
 use crate::query::thin::depth_tile::{DepthTile, Drawn};
 use crate::query::thin::front::is_hidden_by;
-use crate::scene::{Scene, SetBuilder};
-use crate::view::View;
+use crate::scene::SetBuilder;
 use crate::work::Budget;
 
 const TILE_PIXELS: f64 = 64.0;
@@ -29,7 +28,8 @@ pub struct ThinProgress {
 }
 
 impl ThinProgress {
-    pub fn new(scene: &Scene, view: &View, region: &Region, filter: &Filter) -> Result<Self> {
+    pub fn new(query: RegionQuery) -> Result<Self> {
+        let RegionQuery { scene, view, region, filter } = query;
         let mut reach = 0.0f64;
         if scene.has_thin() {
             for_each_reaching(scene, view, filter, region.bounds(), &mut |object| {
@@ -43,15 +43,8 @@ impl ThinProgress {
     }
 
     /// Returns whether it is done.
-    pub fn step(
-        &mut self,
-        scene: &Scene,
-        view: &View,
-        region: &Region,
-        filter: &Filter,
-        chosen: &mut SetBuilder,
-        budget: &mut Budget,
-    ) -> Result<bool> {
+    pub fn step(&mut self, query: RegionQuery, chosen: &mut SetBuilder, budget: &mut Budget) -> Result<bool> {
+        let RegionQuery { scene, view, region, filter } = query;
         let (mut tile, all) = (DepthTile::default(), self.pixels);
         while self.next.y < all.max.y && !budget.is_spent() {
             let pixels = Rect { min: self.next, max: all.max.min(self.next + TILE_PIXELS) };
