@@ -33,12 +33,12 @@ impl SurfaceTask {
         if self.restarts.is_due(version) {
             (self.search, self.answer) = (None, None);
         }
-        let budget = if self.restarts.are_used_up() { &mut Budget::unlimited() } else { budget };
         if self.answer.is_none() {
             let mut search = match self.search.take() {
                 Some(search) => search,
                 None => {
-                    let Some(copy) = shape.step_toward_scan_copy(budget)? else { return Ok(None) };
+                    let copy = self.restarts.within(budget, |budget| shape.step_toward_scan_copy(budget))?;
+                    let Some(copy) = copy else { return Ok(None) };
                     let count = if scene.hides_some_of(object) { shape.mesh().triangle_count() as u32 } else { 0 };
                     ask(
                         copy,
@@ -46,7 +46,7 @@ impl SurfaceTask {
                     )?
                 }
             };
-            self.answer = search.step(budget)?;
+            self.answer = self.restarts.within(budget, |budget| search.step(budget))?;
             self.search = self.answer.is_none().then_some(search);
         }
         Ok(self.answer.as_deref())

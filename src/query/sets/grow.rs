@@ -58,11 +58,8 @@ impl Growth {
                 flood
             }
         };
-        let budget = if self.restarts.are_used_up() { &mut unlimited } else { budget };
-        let (Some(triangles), mut set) = (flood.step(shape.mesh(), connectivity, budget)?, SetBuilder::default())
-        else {
-            return Ok(None);
-        };
+        let flooded = self.restarts.within(budget, |budget| flood.step(shape.mesh(), connectivity, budget))?;
+        let (Some(triangles), mut set) = (flooded, SetBuilder::default()) else { return Ok(None) };
         set.extend(self.object, triangles)?;
         set.finish().map(Some)
     }
