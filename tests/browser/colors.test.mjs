@@ -68,10 +68,7 @@ for (const [name, rows, isWelded] of [
             { positions: mesh.positions.map((value, at) => (at % 3 === 1 ? value - 0.5 : value)) },
             relabelled,
           );
-          const loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
-          await new Promise((lost) => [canvas.addEventListener("webglcontextlost", lost), loser.loseContext()]);
-          await frames();
-          loser.restoreContext();
+          await loseAndRestoreContext();
           await until(() => colorAt(20, 160) !== "clear");
           await step("restored", {}, relabelled);
           await step("vertex colours", { triangleColors: null }, () => "blue");

@@ -58,12 +58,7 @@ for (const [name, fill] of Object.entries(SCENES)) {
       labels.define(0, { visible: true });
       scene.remove(1);
       await compare();
-      const context = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
-      const restored = new Promise((done) => canvas.addEventListener("webglcontextrestored", done));
-      context.loseContext();
-      await frames();
-      context.restoreContext();
-      await restored;
+      await loseAndRestoreContext();
       await compare();
       return results;
     });

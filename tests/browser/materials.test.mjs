@@ -242,10 +242,8 @@ pageTest("images and translucency return after a lost context", async (page) => 
     await show(gltfOf([{ ...mapped(quad(0.5), 2), material }], [holed(WHITE)]));
     scene.add({ ...mapped(quad()), texture: quarters(), opacity: 0.8 });
     await frames();
-    const [before, loser] = [picture(), canvas.getContext("webgl2").getExtension("WEBGL_lose_context")];
-    await new Promise((lost) => [canvas.addEventListener("webglcontextlost", lost), loser.loseContext()]);
-    await frames();
-    loser.restoreContext();
+    const before = picture();
+    await loseAndRestoreContext();
     await until(() => colorAt(75, 75) === "red");
     return [before, picture()].map((data) => new Uint8Array(data).toBase64());
   });

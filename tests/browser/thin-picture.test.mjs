@@ -73,12 +73,7 @@ for (const [name, origin, options] of [
       const painted = (hit) => (hit.triangle % 2 ? "magenta" : labelled(hit));
       await compare("painted", painted);
 
-      const context = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
-      const restored = new Promise((done) => canvas.addEventListener("webglcontextrestored", done));
-      context.loseContext();
-      await frames();
-      context.restoreContext();
-      await restored;
+      await loseAndRestoreContext();
       await compare("restored", painted);
     }, origin);
     await assertAgreement(page);

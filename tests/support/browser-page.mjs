@@ -74,6 +74,18 @@ function nameOf([red, green, blue, alpha]) {
 
 const colorAt = (x, y, canvas) => nameOf(pixel(x, y, canvas));
 
+/** Takes the canvas's WebGL context away, and waits until it has been given back. */
+async function loseAndRestoreContext(canvas = window.canvas) {
+  const loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+  const heard = (type) => new Promise((done) => canvas.addEventListener(type, done, { once: true }));
+  const [lost, restored] = [heard("webglcontextlost"), heard("webglcontextrestored")];
+  loser.loseContext();
+  await lost;
+  await frames();
+  loser.restoreContext();
+  await restored;
+}
+
 function errorOf(action) {
   try {
     action();
@@ -96,6 +108,7 @@ const helpers = {
   pixel,
   nameOf,
   colorAt,
+  loseAndRestoreContext,
   errorOf,
 };
 Object.assign(window, { raypick, ...raypick, ...meshes, ...spies, ...hosts, ...helpers });
