@@ -106,6 +106,15 @@ export function raycastEach(rays, distances, cast) {
 
 export const [WIDTH, HEIGHT] = [1920, 1080];
 
+/** One step of a 16 px brush, as a region. */
+export const dabAt = (x, y) => ({
+  brush: [
+    [x, y],
+    [x + 8, y + 3],
+  ],
+  radius: 16,
+});
+
 export const viewOf = (camera, width = WIDTH, height = HEIGHT) => ({
   view: camera.matrixWorldInverse.elements,
   projection: camera.projectionMatrix.elements,

@@ -2,7 +2,7 @@
 
 import { Scene } from "raypick";
 import { knot } from "../../tests/support/meshes.mjs";
-import { boundsOf, cameraOn, HEIGHT, viewOf, WIDTH } from "../inputs.mjs";
+import { boundsOf, cameraOn, dabAt, HEIGHT, viewOf, WIDTH } from "../inputs.mjs";
 import { figure, race, table } from "../measure.mjs";
 
 export async function labels() {
@@ -16,17 +16,7 @@ export async function labels() {
   });
   const grid = Array.from({ length: 600 }, (_, cell) => [(cell % 30) * 64, Math.floor(cell / 30) * 54]);
   const spots = grid.filter(([x, y]) => scenes[0].pick(x, y, view));
-  const dab = (scene, [x, y]) =>
-    scene.select(
-      {
-        brush: [
-          [x, y],
-          [x + 8, y + 3],
-        ],
-        radius: 16,
-      },
-      view,
-    );
+  const dab = (scene, spot) => scene.select(dabAt(...spot), view);
   const dabs = spots.map((spot) => dab(scenes[0], spot));
   const rows = [];
   for (const [name, job] of Object.entries({

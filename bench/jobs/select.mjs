@@ -2,7 +2,7 @@
 
 import { MeshBVH, SAH } from "three-mesh-bvh";
 import { knot } from "../../tests/support/meshes.mjs";
-import { boundsOf, cameraOn, HEIGHT, peerGeometry, viewOf, WIDTH } from "../inputs.mjs";
+import { boundsOf, cameraOn, dabAt, HEIGHT, peerGeometry, viewOf, WIDTH } from "../inputs.mjs";
 import { compare, expectSame, figure, gainCells, table, times, withScenes } from "../measure.mjs";
 import { peerLasso } from "../peer-lasso.mjs";
 
@@ -83,17 +83,7 @@ export async function tools({ builds }) {
             rounds,
           );
         const atEachSpot = (job) => time((scene) => spots.map(([x, y]) => job(scene, x, y)).length);
-        const dab = (scene, x, y) =>
-          scene.select(
-            {
-              brush: [
-                [x, y],
-                [x + 8, y + 3],
-              ],
-              radius: 16,
-            },
-            view,
-          );
+        const dab = (scene, x, y) => scene.select(dabAt(x, y), view);
         row(`A 16 px brush step${note}`, await atEachSpot(dab), spots.length);
         row(
           `A 10 px snap${note}`,
