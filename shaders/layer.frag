@@ -66,7 +66,7 @@ void main() {
     vec4 under = texelFetch(highlights, place, 0) * areShown.y;
     under += texelFetch(model, place, 0) * areShown.x * (1.0 - under.a);
     vec3 own = paint.rgb / paint.a;
-    vec4 other = vec4(dot(own, vec3(0.3, 0.6, 0.1)) < 0.5 ? vec3(0.5) + own * 0.5 : own * own * own * 0.7, 1.0);
+    vec4 other = vec4(dot(own, vec3(0.3, 0.6, 0.1)) < 0.5 ? mix(own, vec3(1.0), 0.65) : own * own * own * 0.7, 1.0);
     float likeness = likenessOf(own, under), unknown = isHosted * (1.0 - under.a);
 #ifdef OUTLINE
     // A grey base calms a busy texture.
