@@ -126,7 +126,8 @@ for (const hasMultiDraw of [true, false]) {
       for (let step = 0; step < changes.length * 4; step++) {
         await costOf(changes[step % changes.length]);
         const paintOf = ({ object, triangle }) => ["red", "green"].find((it) => paints[it].get(object)?.has(triangle));
-        matches.push(compareColorsWithPicks((hit) => paintOf(hit) ?? colors.get(hit.object)));
+        // Where red and green paint share a pixel over yellow, they have its colour, and so get a rim.
+        matches.push(compareColorsWithPicks((hit) => paintOf(hit) ?? colors.get(hit.object), 1));
       }
       return matches;
     });
