@@ -72,12 +72,15 @@ void main() {
     // A grey base calms a busy texture.
     color += GREY * cover * (1.0 - cover);
 #endif
-    if ((pixel.x + int(stripes.y) * pixel.y + 65536) / (2 * width) % 4 == 0) {
+    int band = (pixel.x + int(stripes.y) * pixel.y + 65536) / (2 * width);
+    if (band % 4 == 0) {
       float strength = min(cover * 1.4, 1.0);
       // Stripes of a grey base hardly show on a host that is grey itself.
       color += GREY * (1.0 - color.a) * unknown * strength;
       color = mix(color, other, likeness * strength);
     }
+    // Beside points and lines the background shows, which may be light or dark.
+    if (band % 2 == 1) other.rgb = mix(own * 0.2, other.rgb, max(texelFetch(model, pixel, 0).a, isHosted));
     // A rim shows what is too small for stripes. Either it or the paint differs from whatever a host has drawn.
     color = mix(color, other, max(likeness, unknown) * min(paint.a * 1.4, 1.0) * (1.0 - cover / paint.a));
   }
