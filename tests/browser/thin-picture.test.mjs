@@ -66,11 +66,15 @@ for (const [name, origin, options] of [
       }
       const labelled = (hit) => (scene.labels.at(hit) ? "yellow" : ownColor(hit));
       await compare("labelled", labelled);
+      await loseAndRestoreContext();
+      await compare("labelled and restored", labelled);
 
       const odd = (count) => [...Array(count).keys()].filter((at) => at % 2);
       const set = scene.objects().map(({ id, triangles }) => ({ object: id, triangles: odd(triangles) }));
+      // Where red and blue share a pixel, magenta paint would be like them, and get a rim.
+      scene.labels.define(0, { color: "lime" });
       widget.highlight("odd", set, "magenta");
-      const painted = (hit) => (hit.triangle % 2 ? "magenta" : labelled(hit));
+      const painted = (hit) => (hit.triangle % 2 ? "magenta" : scene.labels.at(hit) ? "yellow" : "green");
       await compare("painted", painted);
 
       await loseAndRestoreContext();
