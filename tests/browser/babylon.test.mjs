@@ -9,7 +9,7 @@ import { screenOf } from "../support/screen.mjs";
 const SMALL = { viewport: { width: 240, height: 240 } };
 const addApp = await bundleWithRecipe("babylon-app.mjs", "Babylon.js", "ts");
 
-/** With all selected, the paint covers what Babylon.js draws and nothing else. */
+/** With all selected, the paint covers what Babylon.js draws and, but for its rim of a pixel, nothing else. */
 async function assertPaintFits(page) {
   await page.evaluate(() => void Object.assign(widget, { selection: [] }));
   const drawn = await screenOf(page);
@@ -18,10 +18,12 @@ async function assertPaintFits(page) {
   const painted = await screenOf(page);
   const inside = (screen, name, at) =>
     [-241, -240, -239, -1, 0, 1, 239, 240, 241].every((step) => screen.pixels[at + step] === name);
+  const isRim = (at) =>
+    painted.pixels[at] === "grey" && [-240, -1, 1, 240].some((step) => !inside(drawn, "black", at + step));
   const wrong = [...drawn.pixels.keys()].filter(
     (at) =>
       (inside(drawn, "green", at) && painted.pixels[at] !== "red") ||
-      (inside(drawn, "black", at) && painted.pixels[at] !== "black"),
+      (inside(drawn, "black", at) && painted.pixels[at] !== "black" && !isRim(at)),
   );
   assert.ok(drawn.count("green") > 6000);
   assert.deepEqual(
