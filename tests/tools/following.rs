@@ -16,11 +16,13 @@ fn the_journal_names_what_changed_until_it_is_too_much() {
     scene.instance(0, at(3.0)).unwrap();
     let start = scene.journal().count();
     scene.update(1, at(4.0), None).unwrap();
+    // It is there already.
+    scene.update(1, at(4.0), None).unwrap();
     scene.update(0, Change { name: Some("lid".into()), ..Change::default() }, None).unwrap();
     scene.update(0, Change { color: Some([1, 2, 3].into()), ..Change::default() }, None).unwrap();
     let since = |scene: &Scene, count| scene.journal().since(count).map(Vec::from_iter);
     assert_eq!([since(&scene, start), since(&scene, start + 1)], [Some(vec![1, 0]), Some(vec![0])]);
-    (0..5000).for_each(|step| scene.update(step % 2, at(1.0), None).unwrap());
+    (0..5000).for_each(|step| scene.update(step % 2, at(step.into()), None).unwrap());
     assert_eq!([since(&scene, start), since(&scene, scene.journal().count() - 2)], [None, Some(vec![0, 1])]);
 }
 
