@@ -2,10 +2,10 @@
 
 import type { ClientPoint, Hit, Scene, TriangleSet, Widget } from "raypick";
 import { chosen } from "./dom.js";
-import { describeFeature } from "./feature.js";
 import { formatCount, formatLength, formatVolume } from "./format.js";
+import { describeFeature } from "./inspect/feature.js";
 import type { Click, Markup } from "./markup.js";
-import type { Model } from "./model.js";
+import type { Model } from "./model/model.js";
 import { isLabelling } from "./toolbar.js";
 
 /** A page's clock is too coarse for one pick, so the pick is repeated for this many milliseconds. */

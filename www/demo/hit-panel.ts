@@ -1,11 +1,11 @@
 // The fields of the last click's hit.
 
 import type { Hit, Scene } from "raypick";
-import { className, propertyName } from "./colorings.js";
 import { element, showFields } from "./dom.js";
 import { formatDecimals, formatPoint } from "./format.js";
+import { className, propertyName } from "./label/colorings.js";
 import type { Markup } from "./markup.js";
-import type { Model } from "./model.js";
+import type { Model } from "./model/model.js";
 
 export const HEADINGS = { triangles: "Triangle", lines: "Segment", points: "Point" } as const;
 

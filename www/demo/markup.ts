@@ -1,9 +1,9 @@
 // What the user has marked on the model, with its history.
 
 import type { Hit, TriangleSet, Widget } from "raypick";
-import type { Feature } from "./feature.js";
-import { applyChange, type Group } from "./groups.js";
-import type { Measurement } from "./measurement.js";
+import { applyChange, type Group } from "./groups/groups.js";
+import type { Feature } from "./inspect/feature.js";
+import type { Measurement } from "./inspect/measurement.js";
 
 export interface Click {
   readonly hit: Hit | null;

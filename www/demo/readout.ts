@@ -2,11 +2,11 @@
 
 import type { Scene } from "raypick";
 import { chosen, followChoice, setText } from "./dom.js";
-import { describeFeature, isEdge } from "./feature.js";
 import { HEADINGS } from "./hit-panel.js";
-import type { Labelling } from "./labelling.js";
+import { describeFeature, isEdge } from "./inspect/feature.js";
+import type { Labelling } from "./label/labelling.js";
 import type { Click, Markup } from "./markup.js";
-import type { Model } from "./model.js";
+import type { Model } from "./model/model.js";
 import { type DemoTool, isLabelling, isMeasuringPaths } from "./toolbar.js";
 
 type Words = readonly [headline: string, byline?: string];

@@ -5,7 +5,7 @@ import { button, element, followSwitch, input, setText } from "./dom.js";
 import { formatLength } from "./format.js";
 import type { Markup } from "./markup.js";
 import { showMessage } from "./message.js";
-import type { Model } from "./model.js";
+import type { Model } from "./model/model.js";
 import { dot, minus, scaled } from "./vectors.js";
 
 const AXES: readonly Vec3[] = [

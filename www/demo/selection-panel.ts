@@ -6,7 +6,7 @@ import { download } from "./files.js";
 import { formatCount, formatExtent } from "./format.js";
 import type { Markup } from "./markup.js";
 import { showMessage } from "./message.js";
-import type { Model } from "./model.js";
+import type { Model } from "./model/model.js";
 import type { Section } from "./section.js";
 import { fitsBinary, writeBinaryStl, writeTextStl } from "./stl.js";
 

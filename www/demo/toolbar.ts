@@ -2,8 +2,8 @@
 
 import type { Tool, Widget, WidgetOptions } from "raypick";
 import { chosen, element, followChoice, followSwitch, input, setText } from "./dom.js";
-import type { Labelling } from "./labelling.js";
-import type { Model } from "./model.js";
+import type { Labelling } from "./label/labelling.js";
+import type { Model } from "./model/model.js";
 
 /** The demo measures by itself, with the widget's snaps and dimensions. Only paths are left to the distance tool. */
 export type DemoTool = Exclude<Tool, "distance"> | "measure";

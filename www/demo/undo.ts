@@ -1,7 +1,7 @@
 // Undo and Redo, by button and by keys: of the labels while their panel is open, and otherwise of the markup.
 
 import { button, followChoice, isTyping } from "./dom.js";
-import type { Labelling } from "./labelling.js";
+import type { Labelling } from "./label/labelling.js";
 import type { Markup } from "./markup.js";
 import { isLabelling } from "./toolbar.js";
 

@@ -1,7 +1,7 @@
 // Groups as JSON. An object is stored by its place in the load's array, since its id differs from load to load.
 
+import type { Model } from "../model/model.js";
 import { type Group, newId } from "./groups.js";
-import type { Model } from "./model.js";
 
 const VERSION = 1;
 

@@ -1,10 +1,10 @@
 // The part tree, with hide, ghost and isolate.
 
 import type { Scene } from "raypick";
-import { button, copyOf, element } from "./dom.js";
-import type { Markup } from "./markup.js";
-import type { Model } from "./model.js";
-import { objectsIn, type Part, partsOf } from "./part-tree.js";
+import { button, copyOf, element } from "../dom.js";
+import type { Markup } from "../markup.js";
+import type { Model } from "../model/model.js";
+import { objectsIn, type Part, partsOf } from "../model/part-tree.js";
 
 const GHOST = { opacity: 0.2, pickable: false };
 const SOLID = { opacity: 1, pickable: true };

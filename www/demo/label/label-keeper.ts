@@ -1,15 +1,15 @@
 // Sees to it that no label is lost unasked. They are kept in the browser for each model, and saved and opened as PLY.
 
 import type { Scene } from "raypick";
-import { button, input, setText } from "./dom.js";
-import { download } from "./files.js";
+import { button, input, setText } from "../dom.js";
+import { download } from "../files.js";
+import { showFailure, showMessage } from "../message.js";
+import type { Model } from "../model/model.js";
+import { ask } from "../question.js";
+import { noteModel } from "../reminder.js";
 import { readLabelledPly, writeLabelledPly } from "./label-ply.js";
 import { LabelStorage } from "./label-storage.js";
 import { areSameValues, isSameStyle, isSameWork, type Labelling, type LabelWork } from "./labelling.js";
-import { showFailure, showMessage } from "./message.js";
-import type { Model } from "./model.js";
-import { ask } from "./question.js";
-import { noteModel } from "./reminder.js";
 
 const WORDS = {
   storing: "Storing the labels…",

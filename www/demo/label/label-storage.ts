@@ -1,8 +1,8 @@
 // One model's labels in the browser's database, which all tabs share.
 
-import { newId } from "./groups.js";
+import { newId } from "../groups/groups.js";
+import type { Model } from "../model/model.js";
 import { isSameStyle, isSameWork, type LabelWork, noWork } from "./labelling.js";
-import type { Model } from "./model.js";
 
 const VERSION = 1;
 /** A revision stands apart from its work, so that finding nothing new reads no megabytes. */

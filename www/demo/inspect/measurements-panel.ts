@@ -1,8 +1,8 @@
 // The measurements, drawn on the model and listed with all of their figures.
 
 import type { Widget } from "raypick";
-import { chosen, copyOf, element, followChoice, showFields } from "./dom.js";
-import type { Markup } from "./markup.js";
+import { chosen, copyOf, element, followChoice, showFields } from "../dom.js";
+import type { Markup } from "../markup.js";
 import type { Measurement } from "./measurement.js";
 
 const LIT = "#ff8a0070";

@@ -1,9 +1,9 @@
 // What a machinist wants to know of two features.
 
 import type { Edge, Scene, TriangleSet, Vec3 } from "raypick";
+import { formatAngle, formatLength, formatPoint, isZero, type Scale } from "../format.js";
+import { distance, dot, minus } from "../vectors.js";
 import { type Feature, hasDiameter, isEdge, labelOf, sizeOf } from "./feature.js";
-import { formatAngle, formatLength, formatPoint, isZero, type Scale } from "./format.js";
-import { distance, dot, minus } from "./vectors.js";
 
 type Figure = readonly [name: string, text: string];
 

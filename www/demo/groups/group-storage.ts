@@ -1,7 +1,7 @@
 // One model's groups in the browser's storage, which all tabs share.
 
+import type { Model } from "../model/model.js";
 import { applyChange, areSameGroups, type Group } from "./groups.js";
-import type { Model } from "./model.js";
 import { readGroups, type SavedGroups, writeGroups } from "./saved-groups.js";
 
 const NOTHING: SavedGroups = { groups: [], deleted: [] };

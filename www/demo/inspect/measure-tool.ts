@@ -1,13 +1,13 @@
 // The Measure tool: it shows what is under the pointer, and makes a measurement of every two clicks.
 
 import type { ClientPoint, Widget } from "raypick";
-import { pointOf } from "./clicks.js";
-import { chosen, element, followChoice } from "./dom.js";
+import { pointOf } from "../clicks.js";
+import { chosen, element, followChoice } from "../dom.js";
+import type { Markup } from "../markup.js";
+import type { Model } from "../model/model.js";
+import { isMeasuringPaths } from "../toolbar.js";
 import { areSameFeatures, describeFeature, type Feature, featureAt, type Wanted } from "./feature.js";
-import type { Markup } from "./markup.js";
 import { measureAlone, measureBetween } from "./measurement.js";
-import type { Model } from "./model.js";
-import { isMeasuringPaths } from "./toolbar.js";
 
 const COLORS = { hover: "#ffb02ea0", start: "#ff8a00d0" };
 

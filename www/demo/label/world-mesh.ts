@@ -1,10 +1,10 @@
 // A model's objects as one mesh in world space, with their vertices and their triangles, segments or points in order.
 
 import type { Scene, Vec3 } from "raypick";
-import type { Model } from "./model.js";
-import { bytesOf } from "./palette.js";
+import type { Model } from "../model/model.js";
+import { bytesOf } from "../palette.js";
+import { cross, dot } from "../vectors.js";
 import type { PlyMesh } from "./ply-writer.js";
-import { cross, dot } from "./vectors.js";
 
 export function worldMeshOf(scene: Scene, { objects, primitive }: Model): PlyMesh {
   const meshes = objects.map((object) => {

@@ -1,15 +1,15 @@
 // Sees to it that no group is lost unasked. They are kept in the browser for each model, and saved and restored as files.
 
-import { button, setText } from "./dom.js";
-import { download } from "./files.js";
-import { formatCount } from "./format.js";
+import { button, setText } from "../dom.js";
+import { download } from "../files.js";
+import { formatCount } from "../format.js";
+import type { Markup } from "../markup.js";
+import { showFailure, showMessage } from "../message.js";
+import type { Model } from "../model/model.js";
+import { ask } from "../question.js";
+import { noteModel } from "../reminder.js";
 import { GroupStorage } from "./group-storage.js";
 import { areSameGroups, type Group } from "./groups.js";
-import type { Markup } from "./markup.js";
-import { showFailure, showMessage } from "./message.js";
-import type { Model } from "./model.js";
-import { ask } from "./question.js";
-import { noteModel } from "./reminder.js";
 import { readGroups, writeGroups } from "./saved-groups.js";
 
 export class GroupKeeper {

@@ -1,11 +1,11 @@
 // The colours of a point cloud, with their legend, and the size of points and lines.
 
 import type { Scene } from "raypick";
+import { chosen, element, input, setText, withText } from "../dom.js";
+import { formatDecimals } from "../format.js";
+import { showFailure } from "../message.js";
+import type { Model } from "../model/model.js";
 import { byClass, byRamp, type Coloring, GREYS, HEIGHTS, heightsOf, type Legend, propertyName } from "./colorings.js";
-import { chosen, element, input, setText, withText } from "./dom.js";
-import { formatDecimals } from "./format.js";
-import { showFailure } from "./message.js";
-import type { Model } from "./model.js";
 
 type Choice = "file" | "height" | "intensity" | "class";
 

@@ -1,12 +1,12 @@
 // The list of named colour groups, and the form that makes one from the selection.
 
 import type { Scene } from "raypick";
-import { button, copyOf, element, input } from "./dom.js";
-import { formatCount, formatExtent } from "./format.js";
+import { button, copyOf, element, input } from "../dom.js";
+import { formatCount, formatExtent } from "../format.js";
+import type { Markup } from "../markup.js";
+import type { Model } from "../model/model.js";
+import { freeColor } from "../palette.js";
 import { type Group, newId } from "./groups.js";
-import type { Markup } from "./markup.js";
-import type { Model } from "./model.js";
-import { freeColor } from "./palette.js";
 
 export function connectGroupsPanel(scene: Scene, markup: Markup, model: () => Model): void {
   element("#new-group", HTMLFormElement).addEventListener("submit", (event) => {

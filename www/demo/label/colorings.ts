@@ -1,7 +1,7 @@
 // A colour for each point of a cloud, by its height or by a property, and the legend for them.
 
 import type { Scene } from "raypick";
-import { bytesOf, labelColor } from "./palette.js";
+import { bytesOf, labelColor } from "../palette.js";
 
 export type Legend =
   | { readonly ramp: readonly string[]; readonly range: readonly [number, number] }

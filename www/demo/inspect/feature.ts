@@ -1,9 +1,9 @@
 // The point, edge or face that a pointer means, and words for it.
 
 import type { ClientPoint, Edge, Face, Vec3, Widget } from "raypick";
-import { formatArea, formatLength, type Scale } from "./format.js";
-import type { Model } from "./model.js";
-import { distance } from "./vectors.js";
+import { formatArea, formatLength, type Scale } from "../format.js";
+import type { Model } from "../model/model.js";
+import { distance } from "../vectors.js";
 
 export interface Point {
   readonly kind: "point";

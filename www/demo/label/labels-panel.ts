@@ -1,9 +1,9 @@
 // The list of labels, the form that adds one, and the number keys that choose one.
 
-import { button, copyOf, element, input, isTyping } from "./dom.js";
-import { formatCount } from "./format.js";
+import { button, copyOf, element, input, isTyping } from "../dom.js";
+import { formatCount } from "../format.js";
+import type { Model } from "../model/model.js";
 import { defaultStyle, type Labelling } from "./labelling.js";
-import type { Model } from "./model.js";
 
 /** A file may have thousands of labels, so rows are made when they are asked for. */
 const ROWS_AT_ONCE = 100;

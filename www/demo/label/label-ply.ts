@@ -1,10 +1,10 @@
 // Labels in a PLY file: a `label` property, and for each label a line such as `comment label 3 #009e73 locked "Molar"`.
 
 import type { Scene } from "raypick";
-import { formatCount } from "./format.js";
+import { formatCount } from "../format.js";
+import type { Model } from "../model/model.js";
+import { bytesOf } from "../palette.js";
 import { defaultStyle, isSameStyle, LAST_LABEL, type LabelStyle, type LabelWork } from "./labelling.js";
-import type { Model } from "./model.js";
-import { bytesOf } from "./palette.js";
 import { hasMoreLooks, readLooks, readPlyHeader } from "./ply-source.js";
 import { type Column, writePly } from "./ply-writer.js";
 import { worldMeshOf } from "./world-mesh.js";

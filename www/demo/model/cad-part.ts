@@ -1,8 +1,8 @@
 // Tells a CAD part from a scan, without working out its faces.
 
 import type { Scene, Vec3 } from "raypick";
+import { cross, distance, dot, minus, scaled } from "../vectors.js";
 import { cornersOf } from "./fingerprint.js";
-import { cross, distance, dot, minus, scaled } from "./vectors.js";
 
 /** Above this many triangles, faces are worked out only on request. */
 const MOST_TRIANGLES = 300_000;

@@ -1,12 +1,12 @@
 // The model on show, and loading another from files.
 
 import type { LoadOptions, LoadProgress, ObjectInfo, Scene } from "raypick";
+import { element, setText } from "../dom.js";
+import type { Files } from "../files.js";
+import type { Scale } from "../format.js";
+import { showFailure, showMessage, showWarnings } from "../message.js";
 import { isCadPart } from "./cad-part.js";
-import { element, setText } from "./dom.js";
-import type { Files } from "./files.js";
 import { fingerprintOf, sampledFingerprintOf } from "./fingerprint.js";
-import type { Scale } from "./format.js";
-import { showFailure, showMessage, showWarnings } from "./message.js";
 
 export interface Model extends Scale {
   readonly name: string;

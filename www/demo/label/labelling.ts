@@ -1,8 +1,8 @@
 // The model's labels: their names and looks, the one that the tools give, and their history.
 
 import type { Scene } from "raypick";
-import type { Model } from "./model.js";
-import { labelColor } from "./palette.js";
+import type { Model } from "../model/model.js";
+import { labelColor } from "../palette.js";
 
 export const LAST_LABEL = 65_535;
 

@@ -1,11 +1,11 @@
 // A model's holes, with those that are alike in one row.
 
 import type { Face, Hole, Scene, Topology, TriangleSet, Vec3 } from "raypick";
+import { formatFigure } from "../format.js";
+import type { Model } from "../model/model.js";
+import { dot } from "../vectors.js";
 import { textCell, writeCsv } from "./csv.js";
 import { isPartRound } from "./feature.js";
-import { formatFigure } from "./format.js";
-import type { Model } from "./model.js";
-import { dot } from "./vectors.js";
 
 export interface HoleRow {
   readonly part: string;

@@ -1,13 +1,13 @@
 // The hole table. A row selects its holes, which then show through the model.
 
 import type { TriangleSet, Widget } from "raypick";
-import { button, chosen, element, followChoice, setText, withText } from "./dom.js";
-import { download } from "./files.js";
-import { formatCount } from "./format.js";
+import { button, chosen, element, followChoice, setText, withText } from "../dom.js";
+import { download } from "../files.js";
+import { formatCount } from "../format.js";
+import type { Markup } from "../markup.js";
+import { showFailure } from "../message.js";
+import type { Model } from "../model/model.js";
 import { cellsOf, findHoles, type HoleRow, headingsOf, writeHoles } from "./hole-table.js";
-import type { Markup } from "./markup.js";
-import { showFailure } from "./message.js";
-import type { Model } from "./model.js";
 
 export class HolesPanel {
   readonly #widget: Widget;

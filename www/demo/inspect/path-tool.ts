@@ -1,12 +1,12 @@
 // Measuring along the surface. The widget's distance tool finds and draws the path, and the markup lists it.
 
 import type { Widget } from "raypick";
-import { formatLength } from "./format.js";
-import type { Markup } from "./markup.js";
+import { formatLength } from "../format.js";
+import type { Markup } from "../markup.js";
+import { showMessage } from "../message.js";
+import type { Model } from "../model/model.js";
+import { distance } from "../vectors.js";
 import type { Measurement } from "./measurement.js";
-import { showMessage } from "./message.js";
-import type { Model } from "./model.js";
-import { distance } from "./vectors.js";
 
 export function connectPathTool(widget: Widget, markup: Markup, model: () => Model): void {
   const format = (length: number) => formatLength(length, model());
