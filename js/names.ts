@@ -20,7 +20,7 @@ const SHARED = `${RAY} ${PICK} ${SELECT} ${MESH} ${LOAD} ${WIDGET} ${OTHERS}` as
 
 /** What else an `ObjectInfo` or a hit has. */
 const RESULT =
-  "id triangles bounds node groups properties material object triangle polygon vertices barycentric distance point normal frontFacing uv";
+  "id triangles bounds node groups parts properties material object triangle polygon vertices barycentric distance point normal frontFacing uv";
 
 type Words<Text, Found = never> = Text extends `${infer First} ${infer Rest}`
   ? Words<Rest, Found | First>

@@ -60,7 +60,7 @@ function readRows(core: SceneCore, table: ObjectTable): ObjectInfo[] {
       side: SIDES[table.sides[row] as number],
       bounds: [vectorAt(bounds, row * 6), vectorAt(bounds, row * 6 + 3)],
       transform,
-      groups: table.groups[row] ? readGroups(core, id) : [],
+      ...(table.groups[row] ? readGroups(core, id) : { groups: [] }),
       properties: table.properties[row] ? readTexts(core.properties(id).names) : [],
       ...(table.primitives[row] ? { size: table.sizes[row] } : undefined),
       ...(table.nodes[row] ? { node: table.nodes[row] - 1 } : undefined),
@@ -76,7 +76,15 @@ function readMaterials(table: ObjectTable): ObjectInfo["material"][] {
   );
 }
 
-function readGroups(core: SceneCore, id: number): ObjectInfo["groups"] {
-  const { names, starts, counts } = core.groups(id);
-  return readTexts(names).map((name, row) => ({ name, start: starts[row] as number, count: counts[row] as number }));
+function readGroups(core: SceneCore, id: number): Pick<ObjectInfo, "groups" | "parts"> {
+  const table = core.groups(id);
+  const partNames = readTexts(table.part_names);
+  const parts = new Map<number, { name: string; groups: number[] }>();
+  const groups = readTexts(table.names).map((name, row) => {
+    const first = table.parts[row] as number;
+    if (first === row) parts.set(row, { name: partNames[row] || name, groups: [] });
+    parts.get(first)?.groups.push(row);
+    return { name, start: table.starts[row] as number, count: table.counts[row] as number };
+  });
+  return { groups, parts: [...parts.values()] };
 }

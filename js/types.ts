@@ -227,6 +227,8 @@ export interface ObjectInfo extends Readonly<ObjectState> {
   readonly node?: number;
   /** Named triangle ranges: OBJ objects and groups, the solids of an STL, PrusaSlicer's parts. */
   readonly groups: readonly { readonly name: string; readonly start: number; readonly count: number }[];
+  /** Where it has `groups`: what the part tool takes, such as an OBJ's `o` with all its `g`, by their places in `groups`. */
+  readonly parts?: readonly { readonly name: string; readonly groups: readonly number[] }[];
   /** The names of the file's other scalar columns, such as a PLY's `label` or a LAS file's `classification`, for `Scene.property`. */
   readonly properties: readonly string[];
   /** Where the file gives the whole object one material. `extras` are a glTF's, as plain data. */

@@ -145,8 +145,9 @@ impl Receiver {
                 self.placements.make_room(placements as usize)?;
             }
             Content::Groups => {
-                for GroupRecord { name_bytes, start, count, part } in records(&self.records) {
-                    self.groups.try_push(Group { name: next_name(name_bytes)?, start, count, part })?;
+                for GroupRecord { name_bytes, part_name_bytes, start, count, part } in records(&self.records) {
+                    let (name, part_name) = (next_name(name_bytes)?, next_name(part_name_bytes)?);
+                    self.groups.try_push(Group { name, start, count, part, part_name })?;
                 }
             }
             Content::PropertyRecord => {

@@ -52,6 +52,7 @@ impl Header {
 #[repr(C)]
 pub struct GroupRecord {
     pub name_bytes: u32,
+    pub part_name_bytes: u32,
     pub start: u32,
     pub count: u32,
     pub part: u32,

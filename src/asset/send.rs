@@ -73,9 +73,10 @@ impl Stream<'_> {
             self.section(Content::PropertyRecord, &[PropertyRecord { is_per_triangle, number_type }]);
         }
         if !mesh.groups().is_empty() {
-            self.text(mesh.groups().iter().map(|group| &group.name))?;
+            self.text(mesh.groups().iter().flat_map(|group| [&group.name, &group.part_name]))?;
             let records = mesh.groups().iter().map(|group| GroupRecord {
                 name_bytes: group.name.len() as u32,
+                part_name_bytes: group.part_name.len() as u32,
                 start: group.start,
                 count: group.count,
                 part: group.part,

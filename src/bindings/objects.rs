@@ -58,6 +58,9 @@ record! {
         names: Texts,
         starts: Uint32Array,
         counts: Uint32Array,
+        /// As `Group::part` and `Group::part_name`.
+        parts: Uint32Array,
+        part_names: Texts,
     }
 }
 
@@ -81,6 +84,8 @@ impl SceneCore {
             names: texts(groups.len(), &|row| &groups[row].name)?,
             starts: column(groups.len(), &|row| groups[row].start)?,
             counts: column(groups.len(), &|row| groups[row].count)?,
+            parts: column(groups.len(), &|row| groups[row].part)?,
+            part_names: texts(groups.len(), &|row| &groups[row].part_name)?,
         };
         Ok(columns.into())
     }

@@ -13,8 +13,9 @@ use crate::mesh::Group;
 #[derive(Default)]
 pub struct Groups<'a> {
     finished: Vec<Group>,
-    /// For each of those, its name as it is written, and how many objects had begun.
-    places: Vec<(&'a [u8], usize)>,
+    /// For each of those, its name and its object's as they are written, and how many objects had begun.
+    places: Vec<([&'a [u8]; 2], usize)>,
+    object_name: &'a [u8],
     name: Option<&'a [u8]>,
     start: usize,
     objects: usize,
@@ -25,6 +26,7 @@ impl<'a> Groups<'a> {
     pub fn begin(&mut self, name: Option<&'a [u8]>, triangle: usize) -> Result<()> {
         self.begin_group(name, triangle)?;
         self.objects += 1;
+        self.object_name = name.unwrap_or_default();
         Ok(())
     }
 
@@ -32,8 +34,8 @@ impl<'a> Groups<'a> {
     pub fn begin_group(&mut self, name: Option<&'a [u8]>, triangle: usize) -> Result<()> {
         if let Some(name) = self.name.filter(|_| triangle > self.start) {
             let (start, count) = (self.start as u32, (triangle - self.start) as u32);
-            self.finished.try_push(Group { name: text::name(name)?, start, count, part: 0 })?;
-            self.places.try_push((name, self.objects))?;
+            self.finished.try_push(Group { name: text::name(name)?, start, count, ..Group::default() })?;
+            self.places.try_push(([name, self.object_name], self.objects))?;
         }
         (self.name, self.start) = (name, triangle);
         Ok(())
@@ -44,9 +46,12 @@ impl<'a> Groups<'a> {
         let last = self.places.last().map_or(0, |place| place.1);
         let has_several = self.places.iter().any(|&(_, object)| object != 0 && object != last);
         let (mut by_name, mut current) = (HashMap::<&[u8], u32>::new(), (0, 0));
-        for ((index, group), (name, object)) in (0..).zip(&mut self.finished).zip(self.places) {
+        for ((index, group), ([name, object_name], object)) in (0..).zip(&mut self.finished).zip(self.places) {
             current = if current.0 == object { current } else { (object, index) };
             group.part = if has_several && object != 0 {
+                if current.1 == index && object_name != name {
+                    group.part_name = text::name(object_name)?;
+                }
                 current.1
             } else {
                 by_name.try_reserve(1).map_err(|_| memory::out_of_memory())?;

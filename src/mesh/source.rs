@@ -20,13 +20,15 @@ impl Default for Coordinates {
 }
 
 /// A named range of triangles. Those of a mesh ascend, and do not overlap.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
     pub name: String,
     pub start: u32,
     pub count: u32,
     /// The groups of one part have the same number, which is the index of the first of them.
     pub part: u32,
+    /// On a part's first group, where the part is not named after that. Else empty.
+    pub part_name: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

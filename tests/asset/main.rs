@@ -69,8 +69,8 @@ fn example() -> Asset {
             bytes: vec![1, 2, 3, 4],
         }],
         groups: vec![
-            Group { name: "größe".into(), start: 0, count: 1, part: 0 },
-            Group { name: String::new(), start: 1, count: 1, part: 1 },
+            Group { name: "größe".into(), start: 0, count: 1, part: 0, part_name: "Tür".into() },
+            Group { name: String::new(), start: 1, count: 1, part: 1, part_name: String::new() },
         ],
     };
     let placement = |index: usize| Placement {

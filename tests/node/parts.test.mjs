@@ -195,6 +195,21 @@ test("an OBJ's part is an `o`, or where it has only one the groups of a name", a
   }
 });
 
+test("an object lists its parts, an `o` by its own name", async () => {
+  for (const [lines, expected] of [
+    ["o a,g x,f,g y,f,o b,f,g x,f,o c,g x,f", "a: 0 1, b: 2 3, c: 4"],
+    ["o all,g x,f,g y,f,g x,f", "x: 0 2, y: 1"],
+    ["f,g x,f,o a,f,o,g y,f", "x: 0, a: 1, y: 2"],
+    ["f,f", undefined],
+  ]) {
+    const scene = new Scene();
+    const text = `v 0 0 0,v 1 0 0,v 0 1 0,${lines},`.replaceAll("f", "f 1 2 3").replaceAll(",", "\n");
+    const [object] = await scene.load(Buffer.from(text));
+    const { parts } = scene.object(object);
+    assert.equal(parts?.map(({ name, groups }) => `${name}: ${groups.join(" ")}`).join(", "), expected);
+  }
+});
+
 test("each solid of a text STL is a part, whatever its name", async () => {
   const facet = (t) =>
     `facet normal 0 0 1\nouter loop\nvertex ${t} 0 0\nvertex ${t + 1} 0 0\nvertex ${t} 1 0\nendloop\nendfacet\n`;

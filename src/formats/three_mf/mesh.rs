@@ -156,7 +156,7 @@ fn groups_of(ranges: &[(Range<usize>, Volume)], count: usize) -> Result<Vec<Grou
     let mut groups = Vec::new();
     for (range, volume) in tidied(ranges, count).filter(|(range, volume)| !range.is_empty() && !volume.is_helper) {
         let (start, count, part) = (range.start as u32, range.len() as u32, groups.len() as u32);
-        groups.try_push(Group { name: memory::string(&volume.name)?, start, count, part })?;
+        groups.try_push(Group { name: memory::string(&volume.name)?, start, count, part, ..Group::default() })?;
     }
     Ok(if groups.len() > 1 { groups } else { Vec::new() })
 }
