@@ -95,7 +95,7 @@ pageTest("groups that overlap open whole, and labels leave them so", DEMO, async
   const groups = [groupOf("A", [0, 1, 2]), groupOf("B", [1, 2, 3])];
   await open(page, CUBE);
   await restore(page, { version: 1, model: { name: "cube.obj", triangles: [12] }, groups });
-  await choose(page, "Labels");
+  await choose(page, "Label a scan");
   await choose(page, "Object");
   await clickModel(page);
   await shows(page, '[data-label="1"]', "12 triangles");
@@ -103,6 +103,7 @@ pageTest("groups that overlap open whole, and labels leave them so", DEMO, async
   await page.reload();
   await open(page, CUBE);
   await shows(page, '[data-label="1"]', "12 triangles");
+  await choose(page, "Inspect a part");
   await choose(page, "Groups");
   assert.deepEqual(JSON.parse(await downloadBy(page, "Save JSON")).groups, groups);
 });
@@ -116,6 +117,7 @@ pageTest("groups come back after another model, a link and a reload", DEMO, asyn
   await open(page, CUBE);
   assert.deepEqual([await names(page), await census(page)], [["Front"], painted]);
 
+  await page.click("#menu");
   await page.getByRole("link", { name: "Minimal" }).click();
   await page.getByRole("link", { name: "Back to the demo" }).click();
   await shows(page, "#message", "Open cube.obj again");
@@ -140,6 +142,7 @@ pageTest("where the browser cannot keep groups, it asks before they go", DEMO, a
   await press(page, "Cancel");
   assert.deepEqual([await census(page), await names(page)], [painted, ["Front"]]);
 
+  await page.click("#menu");
   const asked = page.waitForEvent("dialog").then(async (dialog) => (await dialog.dismiss()) ?? dialog.type());
   await page.getByRole("link", { name: "Minimal" }).click({ noWaitAfter: true });
   assert.equal(await asked, "beforeunload");

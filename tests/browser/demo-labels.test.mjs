@@ -45,7 +45,7 @@ const kept = (page) => shows(page, "#labels-kept", "are kept");
 
 async function start(page, model, tool = "Surface") {
   await openWithWidget(page, model);
-  await choose(page, "Labels");
+  await choose(page, "Label a scan");
   await choose(page, tool);
 }
 
@@ -114,11 +114,11 @@ pageTest("tools label by number keys, with locks, hiding, clearing, undo and red
   await page.getByLabel("Through").uncheck();
   await drag(page, [await onModel(page, [1, 0.2, 0]), await onModel(page, [1, -0.2, 0])]);
   await has(page, 31, 2);
-  await choose(page, "Pick");
+  await choose(page, "Inspect a part");
   await choose(page, "Triangle");
   await clickAt(page, TOP);
   await shows(page, "#selection-summary", "1 triangle");
-  await choose(page, "Labels");
+  await choose(page, "Label a scan");
   await has(page, 0, 8);
 });
 
@@ -129,6 +129,7 @@ pageTest("labels come back after another model and a reload, and two tabs lose n
   await act(page, 1, "Lock");
   const first = await values(page);
   await open(page, objFile("other.obj", box([0, 0, 0], [1, 2, 3])));
+  await choose(page, "Label a scan");
   await has(page, 0, 12);
   assert.equal(await nameOf(page, 1).inputValue(), "Label 1");
   await open(page, CUBE);
@@ -137,6 +138,7 @@ pageTest("labels come back after another model and a reload, and two tabs lose n
 
   const tab = await secondTab(page, CUBE);
   await openWithWidget(tab, CUBE);
+  await choose(tab, "Label a scan");
   await has(tab, 1, 2);
   await choose(tab, "Surface");
   await labelAt(tab, 2, TOP);

@@ -47,9 +47,10 @@ function inInches(name, parts) {
 
 async function start(page, model, tool) {
   await openWithWidget(page, model);
+  await choose(page, "Inspect a part");
   await choose(page, "View");
   await choose(page, "Z");
-  await choose(page, "Pick");
+  await choose(page, "Details");
   await choose(page, tool);
 }
 
@@ -168,6 +169,7 @@ pageTest("the hole table counts holes, lights a row's, and saves names as text",
   };
   const [through, blind] = [WASHER, CUP].map((solid) => solid.map((corners) => corners.map(tip)));
   await open(page, objFile("teardrops.obj", [...through, ...moved(blind, 30)]));
+  await choose(page, "Holes");
   await shows(page, "#holes tbody", /^8.004.00Blind, part-round110.006.00Through, part-round1$/);
   await open(page, CUBE);
   await shows(page, "#holes-summary", "no round holes");
@@ -233,5 +235,6 @@ pageTest("a CAD part opens with its edges and is measured by touch; a scan waits
   // Its counterbores are 7/16 inch, which lies midway between two figures.
   await shows(page, "#holes tr", /^11\.11[23]6\.35Blind8$/);
   await open(page, dataFile("scans/hand.ply"));
+  for (const name of ["Inspect a part", "Holes"]) await choose(page, name);
   assert.deepEqual([await look(), await page.isVisible("#find-holes")], ["off", true]);
 });

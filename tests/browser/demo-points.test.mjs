@@ -1,7 +1,6 @@
 // The demo with point clouds and lines: their tools, colours, labels and PLY files.
 
 import assert from "node:assert/strict";
-import { needsData } from "../../scripts/lib/data.mjs";
 import { assertNear, pageTest } from "../support/browser.mjs";
 import { drag } from "../support/browser-input.mjs";
 import {
@@ -9,9 +8,7 @@ import {
   choose,
   clickAt,
   DEMO,
-  dataFile,
   downloadBy,
-  drop,
   file,
   hitField,
   onCanvas,
@@ -64,10 +61,10 @@ pageTest("a cloud has only the tools that suit it, and each of its colourings ha
   await openWithWidget(page, SURVEY);
   await shows(page, "#model-summary", "100 points");
   const offered = () => page.locator("#tools label:visible, #panels label:visible").allTextContents();
-  assert.equal(
-    (await offered()).join(" "),
-    "Point Object Part Box Lasso Brush Measure None Pick Labels Groups Parts View",
-  );
+  assert.equal((await offered()).join(" "), "Brush Lasso Box Point Measure Labels Details View");
+  await choose(page, "Inspect a part");
+  await page.click("#more-tools");
+  assert.equal((await offered()).join(" "), "Part Object Brush Lasso Box Point Measure None Details Groups View");
   await clickAt(page, placeOf(57));
   await shows(page, "#selection-summary", /^1 point$/);
   assert.deepEqual([await hitField(page, "Point"), await hitField(page, "Class")], ["57", "6 Building"]);
@@ -95,7 +92,7 @@ pageTest("a cloud has only the tools that suit it, and each of its colourings ha
 
 pageTest("a cloud's labels outlast a reload, and its PLY has every number of its file", SMALL, async (page) => {
   await openWithWidget(page, SURVEY);
-  for (const name of ["Class", "Labels", "Lasso"]) await choose(page, name);
+  for (const name of ["Class", "Label a scan", "Lasso"]) await choose(page, name);
   assert.ok(await page.isChecked("#through"));
   await dragOverLeft(page);
   await shows(page, '[data-label="1"] output', /^\d\d points/);
@@ -127,7 +124,7 @@ pageTest("lines, also with points among them, are labelled and saved as edges", 
     [file("both.obj", `${WIRE.buffer}v 2 1 0\np 5\n`), [0, 1, 0, 0]],
   ]) {
     await openWithWidget(page, model);
-    for (const name of ["Labels", "Line"]) await choose(page, name);
+    for (const name of ["Label a scan", "Line"]) await choose(page, name);
     await clickAt(page, [4, 1.5, 0]);
     await shows(page, '[data-label="1"] output', /^1 /);
     assert.match(await saveAndOpenAfresh(page), /element edge \d\nproperty int vertex1/);
@@ -140,24 +137,7 @@ pageTest("an OBJ's vertex colours are saved, and an address that fails is named"
   await page.goto(new URL("/?model=nowhere.laz", page.url()).href);
   await shows(page, "#message", "Could not open nowhere.laz: the server answered 404");
   await openWithWidget(page, file("painted.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3\n"));
-  await choose(page, "Labels");
+  await choose(page, "Label a scan");
   await open(page, file("saved.ply", await downloadBy(page, "Save PLY")));
   assert.deepEqual((await contents(page)).colors, [255, 0, 0, 0, 255, 0, 0, 0, 255]);
 });
-
-pageTest(
-  "a dropped LAZ stands upright, and a scan with flats is no CAD part",
-  { ...SMALL, ...needsData },
-  async (page) => {
-    for (const [path, edges] of [
-      ["scans/chair.ply", "off"],
-      ["models/bench/fandisk.obj", "faces"],
-    ]) {
-      await open(page, dataFile(path));
-      assert.equal(await page.locator("#edges :checked").inputValue(), edges);
-    }
-    await drop(page, [dataFile("points/simple.laz")]);
-    await shows(page, "#model-summary", "1,065 points");
-    assert.equal(await page.locator("#up :checked").inputValue(), "z");
-  },
-);

@@ -210,6 +210,7 @@ pageTest("a saved STL keeps far coordinates, and is binary where that does", SMA
       : corners.flat().map((_, at) => stl.readFloatLE(96 + 4 * at));
     assert.ok(corners.flat().every((value, at) => Math.abs(value - numbers[at]) < 1e-6));
     await open(page, file("saved.stl", stl));
+    for (const name of ["View", "Y", "Details"]) await choose(page, name);
     await clickModel(page, -30, 15);
     await shows(page, "#selection-summary", `area ${Number(((width * height) / 2).toPrecision(4))}`);
   }

@@ -1,28 +1,30 @@
 // The demo and the minimal page, used as a visitor would.
 
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { temporaryFolder } from "../package/support/install.mjs";
-import { pageTest } from "../support/browser.mjs";
+import { needsData } from "../../scripts/lib/data.mjs";
+import { assertNear, pageTest } from "../support/browser.mjs";
 import { drag } from "../support/browser-input.mjs";
 import {
   CUBE,
   census,
   choose,
+  clickAt,
   clickModel,
   DEMO,
+  dataFile,
   downloadBy,
-  drop,
+  exposeWidget,
   file,
   hitField,
   onCanvas,
   open,
+  openWithWidget,
   press,
   shows,
 } from "../support/demo.mjs";
-import { BOX_BUFFER, boxesGltf, obj, PUMP_NODES, plateWithHole } from "../support/files.mjs";
-import { knot } from "../support/meshes.mjs";
+import { plateWithHole } from "../support/files.mjs";
+import { cube } from "../support/meshes.mjs";
+import { threeMf } from "../support/three-mf.mjs";
 
 pageTest("the minimal page turns magenta on a hit and blue on a miss", { path: "/minimal" }, async (page) => {
   await page.locator("canvas").waitFor();
@@ -33,58 +35,6 @@ pageTest("the minimal page turns magenta on a hit and blue on a miss", { path: "
   await page.mouse.click(...(await onCanvas(page, 100, -100)));
   assert.equal((await census(page)).blue, blue);
 });
-
-/** Each control that is small, outside the window, covered or over another, or that hides the model when scrolled to. */
-function faultsOfLayout(least) {
-  const faults = [];
-  const targets = "button, a, select, label:has(input), input:not([type=radio], [type=checkbox])";
-  for (const target of document.querySelectorAll(targets)) {
-    if (!target.checkVisibility({ visibilityProperty: true })) continue;
-    target.scrollIntoView({ block: "nearest", inline: "nearest" });
-    const { x, y, width, height, right } = target.getBoundingClientRect();
-    const model = document.querySelector("canvas").getBoundingClientRect();
-    const checks = {
-      small: Math.min(width, height) < least,
-      outside: x < -1 || right > innerWidth + 1,
-      covered: !target.contains(document.elementFromPoint(x + width / 2, y + height / 2)),
-      overprinted: target.matches("button, label") && target.scrollWidth > target.clientWidth + 1,
-      "without the model": model.top < 0 || model.bottom > innerHeight || model.height < 120,
-    };
-    for (const [fault, isSo] of Object.entries(checks))
-      if (isSo) faults.push(`${target.id || target.textContent}: ${fault}`);
-  }
-  const header = document.querySelector("header");
-  return header.scrollWidth > innerWidth || document.documentElement.scrollWidth > innerWidth ? ["too wide"] : faults;
-}
-
-for (const [name, width, height, fontSize] of [
-  ["an upright phone", 320, 640, 16],
-  ["a phone on its side", 700, 340, 16],
-  ["a phone with text twice as large", 390, 800, 32],
-]) {
-  const phone = { path: "/", viewport: { width, height }, hasTouch: true, isMobile: true };
-  pageTest(`on ${name} a tap picks, and every control works with the model in view`, phone, async (page) => {
-    const session = await page.context().newCDPSession(page);
-    await session.send("Page.setFontSizes", { fontSizes: { standard: fontSize } });
-    await shows(page, "#model-summary", "Pipe elbow");
-    await open(page, CUBE);
-    assert.equal((await census(page)).red, 0);
-    await page.touchscreen.tap(...(await onCanvas(page, 0, 10)));
-    await shows(page, "#selection-summary", "1 triangle,");
-    assert.equal(await page.textContent("#headline"), `Triangle ${await hitField(page, "Triangle")}`);
-    assert.ok((await census(page)).red > 0);
-    await choose(page, "Groups");
-    await press(page, "Add group");
-    for (const panel of ["Groups", "Labels", "Holes", "Pick", "Parts", "View"]) {
-      await choose(page, panel);
-      assert.deepEqual(await page.evaluate(faultsOfLayout, 44), []);
-    }
-    await page.setInputFiles("#model-files", file("empty.stl", ""));
-    await shows(page, "#message", "Could not open empty.stl");
-    const { y, height: tall } = await page.locator("#message").boundingBox();
-    assert.ok(y > 0 && y + tall < height);
-  });
-}
 
 pageTest("the demo's tools, switches, section and undo act on the model", DEMO, async (page) => {
   await open(page, CUBE);
@@ -137,6 +87,7 @@ pageTest("the demo's tools, switches, section and undo act on the model", DEMO, 
 
 pageTest("the panel names the red triangle after Undo and Clear, and Fit view fits the model", DEMO, async (page) => {
   await open(page, CUBE);
+  await choose(page, "Triangle");
   const plain = await census(page);
   await clickModel(page, -40, 30);
   await page.mouse.move(0, 0);
@@ -160,98 +111,6 @@ pageTest("the panel names the red triangle after Undo and Clear, and Fit view fi
   assert.equal(await page.isDisabled("#undo"), true, "the same click twice is one step");
 });
 
-pageTest("a .gltf is dropped with its .bin or in a folder; alone, it leaves the model as it is", DEMO, async (page) => {
-  const gltf = boxesGltf([{ mesh: 0, name: "<b>Box</b>" }], "data/the%20box.bin");
-  await shows(page, "#model-summary", "Pipe elbow");
-  const before = await census(page);
-  await drop(page, [file("box.gltf", gltf)]);
-  await shows(
-    page,
-    "#message",
-    /Could not open box.gltf: .*box.bin.*missing\. Choose the .gltf together with its .bin\.$/,
-  );
-  assert.deepEqual([await census(page), await page.isVisible("#loading")], [before, false]);
-
-  await drop(page, [file("the box.bin", BOX_BUFFER), file("box.gltf", gltf)]);
-  await shows(page, "#model-summary", "box.gltf · 12 triangles");
-  await clickModel(page);
-  assert.equal(await hitField(page, "Object"), "0, <b>Box</b>");
-  assert.deepEqual([await page.isVisible("#message"), await page.locator("b").count()], [false, 0]);
-
-  const folder = temporaryFolder();
-  mkdirSync(join(folder, "data"));
-  writeFileSync(join(folder, "data/the box.bin"), Buffer.from(BOX_BUFFER));
-  writeFileSync(join(folder, "packed.gltf"), gltf);
-  const [[x, y], session] = [await onCanvas(page), await page.context().newCDPSession(page)];
-  const data = { items: [], files: [folder], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await session.send("Input.dispatchDragEvent", { type, x, y, data });
-  await shows(page, "#model-summary", "packed.gltf · 12 triangles");
-});
-
-pageTest("a wasm file that does not arrive is told in a visitor's words", DEMO, async (page) => {
-  await shows(page, "#model-summary", "Pipe elbow");
-  const unavailable = (route) => route.fulfill({ status: 503 });
-  await page.context().route("**/*.wasm", unavailable);
-  await page.setInputFiles("#model-files", CUBE);
-  await shows(page, "#message", /^Could not open cube.obj: a part of this page did not arrive/);
-  await page.context().unroute("**/*.wasm");
-  await open(page, CUBE);
-  await page.context().route("**/*.wasm", unavailable);
-  await page.reload();
-  await shows(page, "#message", /^The demo cannot start: a part of this page did not arrive/);
-});
-
-pageTest("the part tree selects, hides, ghosts and isolates", DEMO, async (page) => {
-  await shows(page, "#model-summary", "Pipe elbow");
-  await drop(page, [file("box.bin", BOX_BUFFER), file("pump.gltf", boxesGltf(PUMP_NODES, "box.bin"))]);
-  await shows(page, "#model-summary", "pump.gltf");
-  await choose(page, "Parts");
-  const act = (part, name) =>
-    page.locator("#parts .row", { hasText: part }).getByRole("button", { name, exact: true }).click();
-  const picked = async () => {
-    await clickModel(page);
-    const name = await hitField(page, "Object");
-    await press(page, "Undo");
-    return name;
-  };
-  const whole = await census(page);
-  assert.deepEqual(await page.locator("#parts .name").allTextContents(), ["Pump", "Housing", "Rotor"]);
-  await act("Rotor", "Parts inside");
-  await act("Shaft", "Shaft");
-  await shows(page, "#selection-summary", "12 triangles, area 2.16");
-  await press(page, "Undo");
-  assert.equal(await picked(), "0, Housing");
-
-  for (const [part, name] of [
-    ["Housing", "Hide"],
-    ["Housing", "Ghost"],
-    ["Rotor", "Isolate"],
-  ]) {
-    await act(part, name);
-    assert.equal(await picked(), "1, Shaft");
-    assert.ok((await census(page)).drawn < whole.drawn / 5, `${name} leaves only the shaft opaque`);
-    await act(part, name);
-    assert.deepEqual(await census(page), whole);
-  }
-  await act("Pump", "Hide");
-  assert.equal(await page.locator('.hide[aria-pressed="true"]').count(), 4);
-  await press(page, "Show all");
-  assert.deepEqual(await census(page), whole);
-});
-
-pageTest("a progress bar shows each stage of a load, and goes when it ends", DEMO, async (page) => {
-  await page.evaluate(() => {
-    const loading = document.querySelector("#loading");
-    window.stages = new Set();
-    const note = () => loading.hidden || stages.add(loading.textContent.split(" ")[0]);
-    new MutationObserver(note).observe(loading, { subtree: true, childList: true });
-  });
-  await open(page, file("knot.obj", obj(knot(20_000))));
-  assert.deepEqual(await page.evaluate(() => [...stages]), ["Reading", "Parsing", "Building"]);
-  assert.equal(await page.isVisible("#loading"), false);
-});
-
 pageTest("the face tool names a hole and a plane, and a selection is saved as STL", DEMO, async (page) => {
   await open(page, file("plate.obj", plateWithHole()));
   await choose(page, "Face");
@@ -264,3 +123,100 @@ pageTest("the face tool names a hole and a plane, and a selection is saved as ST
   await shows(page, "#model-summary", "64 triangles");
   await shows(page, "#readout", "Click a flat");
 });
+
+const state = (page) =>
+  page.evaluate(() =>
+    ["jobs", "tools", "panels", "edges", "up", "orbits"]
+      .map((id) => document.querySelector(`#${id} :checked`).value)
+      .join(" "),
+  );
+
+pageTest(
+  "each job has a sample, which a reload keeps; the visitor's own model stays in every job",
+  DEMO,
+  async (page) => {
+    for (const [job, sample, expected] of [
+      ["Inspect a part", "Pipe elbow", "inspect face details faces y turntable"],
+      ["Explore an assembly", "Gear motor", "explore part parts faces y turntable"],
+      ["Label a scan", "Dental arch", "label segment labels off y free"],
+    ]) {
+      await choose(page, job);
+      await shows(page, "#model-summary", sample);
+      assert.equal(await state(page), expected);
+      assert.ok((await census(page)).drawn > 30_000, "it fills the view");
+    }
+    await page.reload();
+    await shows(page, "#model-summary", "Dental arch");
+    await open(page, CUBE);
+    await shows(page, "#facts", /2.00 × 2.00 × 2.00Area24Volume8$/);
+    for (const job of ["Label a scan", "Explore an assembly"]) await choose(page, job);
+    assert.deepEqual(
+      [await page.textContent("#parts .name"), await page.evaluate(() => location.hash)],
+      ["cube.obj", ""],
+    );
+    await page.click("#menu");
+    await press(page, "Pipe elbow");
+    await shows(page, "#model-summary", "Pipe elbow");
+    assert.deepEqual(
+      [await state(page), await page.isVisible("nav")],
+      ["inspect face details faces y turntable", false],
+    );
+  },
+);
+
+pageTest("a click labels one tooth of the sample scan, and Next goes on to another label", DEMO, async (page) => {
+  await exposeWidget(page);
+  await choose(page, "Label a scan");
+  await shows(page, "#model-summary", "Dental arch");
+  // The two middle incisors, which touch at x = 0, are 6.6 wide and stand 8.6 high.
+  for (const [label, side] of [
+    [1, -1],
+    [2, 1],
+  ]) {
+    await clickAt(page, [3.3 * side, 5, 1.9]);
+    await shows(page, `[data-label="${label}"] output`, /^[1-9]/);
+    const corners = await page.evaluate((label) => [...widget.scene.corners(widget.scene.labels.get(label))], label);
+    const [across, heights] = [0, 1].map((axis) => corners.filter((_, at) => at % 3 === axis));
+    assertNear(
+      [Math.min, Math.max].map((end) => end(...across.map((x) => x * side))),
+      [0, 6.8],
+      1,
+    );
+    assertNear(
+      [Math.min, Math.max].map((end) => end(...heights)),
+      [1, 8.6],
+      1.2,
+    );
+    await press(page, "Next label");
+  }
+});
+
+pageTest("each file has its own up, whatever was open before", DEMO, async (page) => {
+  const upOf = async (model) => {
+    await openWithWidget(page, model);
+    return page.evaluate(() => widget.camera.up);
+  };
+  assert.deepEqual(await upOf(file("cube.3mf", threeMf(cube()))), [0, 0, 1]);
+  assert.deepEqual(await upOf(CUBE), [0, 1, 0]);
+  await choose(page, "View");
+  await choose(page, "Z");
+  assert.deepEqual(await upOf(file("plate.obj", plateWithHole())), [0, 1, 0]);
+});
+
+pageTest(
+  "a real file opens in the job that fits it, with its tool and look",
+  { ...DEMO, ...needsData },
+  async (page) => {
+    for (const [path, expected] of [
+      ["cad/nist-ctc-01.stl", "inspect face details faces z turntable"],
+      ["scans/chair.ply", "label segment labels off y free"],
+      ["looks/3mf/cube_gears_prod_req.3mf", "explore part parts faces z turntable"],
+      ["models/bench/fandisk.obj", "inspect face details faces y turntable"],
+      ["points/simple.laz", "label lasso labels off z turntable"],
+      ["cases/three-objects.obj", "explore part parts faces y turntable"],
+    ]) {
+      await open(page, dataFile(path));
+      assert.equal(await state(page), expected, path);
+    }
+  },
+);

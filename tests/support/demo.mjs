@@ -49,7 +49,14 @@ export async function census(page) {
   });
 }
 
-export const choose = (page, name) => page.getByRole("radio", { name, exact: true }).check();
+/** Asks for more tools where it is not among the job's own. */
+export async function choose(page, name) {
+  const radio = page.getByRole("radio", { name, exact: true });
+  await page.locator("body[data-job]").waitFor();
+  const isTool = await page.locator("#tools").getByText(name, { exact: true }).count();
+  if (isTool && !(await radio.isVisible())) await page.click("#more-tools");
+  await radio.click();
+}
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 export async function clickModel(page, right = 0, down = 0) {
@@ -79,6 +86,7 @@ export const names = (page) => valuesOf(page, "text");
 export const restore = (page, saved) => page.setInputFiles("#groups-file", file("saved.json", JSON.stringify(saved)));
 
 export async function addGroup(page, name = "") {
+  await choose(page, "Inspect a part");
   await choose(page, "Surface");
   await choose(page, "Groups");
   await clickModel(page, -40, 30);
@@ -91,6 +99,7 @@ export async function secondTab(page, model) {
   const [tab] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void window.open("/"))]);
   tab.on("pageerror", (error) => page.problems.push(error.message));
   await open(tab, model);
+  await choose(tab, "Inspect a part");
   await choose(tab, "Groups");
   return tab;
 }
@@ -105,8 +114,8 @@ export function objFile(name, triangles) {
 }
 
 /** Puts the demo's widget on `window`, by which a test finds where to click. Opening a model configures it. */
-export async function openWithWidget(page, model) {
-  await page.evaluate(async () => {
+export const exposeWidget = (page) =>
+  page.evaluate(async () => {
     const { prototype } = (await import("raypick")).Widget;
     const { configure } = prototype;
     prototype.configure = function (options) {
@@ -114,6 +123,9 @@ export async function openWithWidget(page, model) {
       return configure.call(this, options);
     };
   });
+
+export async function openWithWidget(page, model) {
+  await exposeWidget(page);
   await open(page, model);
 }
 

@@ -16,9 +16,9 @@ export function connectClicks(widget: Widget, canvas: HTMLCanvasElement, markup:
   let click: Click | undefined;
   widget.addEventListener("pick", ({ detail: { hit, source } }) => {
     const tool = chosen("#tools");
-    if (tool === "measure" || isLabelling()) return;
+    if (tool === "measure") return;
     const latest = { hit, time: timePick(widget, pointOf(source, canvas)) };
-    if (tool === "none") markup.change({ click: latest });
+    if (tool === "none" || isLabelling()) markup.change({ click: latest });
     else click = latest;
   });
   widget.addEventListener("select", ({ detail: { selection, gesture } }) => {
@@ -32,6 +32,7 @@ function describeTaken(scene: Scene, hit: Hit, taken: TriangleSet, model: Model)
   const [tool, [entry]] = [chosen("#tools"), taken];
   if (!entry) return undefined;
   if (tool === "segment") return `A part of ${formatCount(entry.triangles.length, "triangle")}`;
+  if (tool === "part") return model.isOneNode ? model.tree.leafAt(hit)?.name : nameOfPart(scene, hit, model);
   if (tool === "face") return describeFeature(scene.face(hit), model);
   if (entry.edges) {
     const edge = entry.edges.length === 1 && scene.edge(entry.object, entry.edges[0] as number);
@@ -42,6 +43,12 @@ function describeTaken(scene: Scene, hit: Hit, taken: TriangleSet, model: Model)
   const bodies = model.isCad ? scene.topology(entry.object).bodies : [];
   const body = bodies.find(({ set }) => set[0]?.triangles[0] === entry.triangles[0]);
   return body?.volume ? `Body, volume ${formatVolume(body.volume, model)}` : body ? "Body, not closed" : "Body";
+}
+
+/** The part tool takes a node with all of its meshes, whose rows are below its own. */
+function nameOfPart(scene: Scene, hit: Hit, { tree }: Model): string | undefined {
+  const leaf = tree.leafAt(hit);
+  return (!leaf?.piece.runs && scene.object(hit.object).name) || leaf?.name;
 }
 
 /** Where a pick was made. The keyboard's is at the centre. */

@@ -26,9 +26,16 @@ export function showFields(
 
 export const chosen = <T extends string>(fieldset: string) => input(`${fieldset} :checked`).value as T;
 
+/** Sends "change", also if it was chosen already, but not the "input" that the visitor's own choice sends. */
+export function choose(fieldset: string, value: string): void {
+  input(`${fieldset} [value="${value}"]`).checked = true;
+  element(fieldset, HTMLElement).dispatchEvent(new Event("change"));
+}
+
 /** Whether a key is meant for a field or a question, and so is no shortcut. */
 export const isTyping = ({ target }: Event): boolean =>
-  target instanceof Element && target.closest('[type="text"], [type="number"], dialog') !== null;
+  target instanceof Element &&
+  target.closest('[type="text"], [type="number"], [type="search"], select, dialog') !== null;
 
 /** A copy of a template's element. */
 export function copyOf(template: string): HTMLElement {

@@ -1,19 +1,23 @@
-// The line over the model that says what went wrong, in words for a visitor and not for a programmer.
+// The lines over the model that say what went wrong, in words for a visitor and not for a programmer.
 
 import { RaypickError } from "raypick";
-import { element } from "./dom.js";
+import { element, withText } from "./dom.js";
 
 const ADVICE_ON_FILES = /: pass it in the `files` option, or .*/;
 const ADVICE_ON_ASSETS = /option of init\(\)/;
 /** The model of the other unit is the one that is about to go. */
 const ADVICE_ON_UNITS = /the same `unit` option/;
+const MOST_LINES = 4;
 
-/** Empty text hides it. */
+/** Adds a line, since opening files can have several things to tell. */
 export function showMessage(text: string): void {
   const message = element("#message", HTMLElement);
-  message.textContent = text;
-  message.hidden = !text;
+  for (const line of [...message.children]) if (line.textContent === text) line.remove();
+  message.append(withText("p", text));
+  while (message.childElementCount > MOST_LINES) message.firstElementChild?.remove();
 }
+
+export const clearMessages = (): void => element("#message", HTMLElement).replaceChildren();
 
 export function showWarnings(file: string, warnings: readonly string[]): void {
   const [first, ...rest] = warnings.filter((warning) => !ADVICE_ON_UNITS.test(warning));

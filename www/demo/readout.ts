@@ -17,13 +17,16 @@ const ORBIT = HAS_FINGERS ? "Two fingers turn the model." : "The right button tu
 const SEEDS = HAS_FINGERS ? "Then Extend or Trim it." : "Shift-click extends it, and Alt-click trims it.";
 const PATH: Words = [`${CLICK} two points on one piece.`, "It takes the shortest way over the surface."];
 const PROMPTS: Record<DemoTool, Words> = {
-  triangle: [`${CLICK} a triangle.`, HAS_FINGERS ? "Drag to turn." : "Drag to turn, or drop a model of your own here."],
-  face: [`${CLICK} a flat, a hole or a fillet.`],
+  triangle: [`${CLICK} a triangle.`, "Drag to turn."],
+  face: [
+    `${CLICK} a flat, a hole or a fillet.`,
+    HAS_FINGERS ? "Drag to turn." : "Drag to turn, or drop a file of your own here.",
+  ],
   edge: [`${CLICK} an edge.`, "Twice takes all that runs on from it."],
   surface: [`${CLICK} a surface.`, "It goes on up to its sharp edges."],
   body: [`${CLICK} a body.`, "It is one solid, also where a file has several."],
   object: [`${CLICK} an object.`],
-  part: [`${CLICK} a part.`, "It comes with all of its materials."],
+  part: [`${CLICK} a part.`, "The tree follows, and can hide it."],
   segment: [`${CLICK} a tooth, a finger or a handle.`, SEEDS],
   box: ["Drag a box.", ORBIT],
   lasso: ["Draw round what you want.", ORBIT],
@@ -56,7 +59,7 @@ export function connectReadout(scene: Scene, markup: Markup, labelling: Labellin
     show(found && !isLabelling() ? found : prompt());
   }
   for (const choice of ["#tools", "#wanted"]) followChoice(choice, () => show(prompt()));
-  followChoice("#panels", update);
+  followChoice("#jobs", () => show(prompt()));
   markup.addEventListener("change", update);
   labelling.addEventListener("change", () => isLabelling() && update());
 }

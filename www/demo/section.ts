@@ -4,7 +4,7 @@ import type { Hit, Vec3, Widget } from "raypick";
 import { button, element, followSwitch, input, setText } from "./dom.js";
 import { formatLength } from "./format.js";
 import type { Markup } from "./markup.js";
-import { showMessage } from "./message.js";
+import { clearMessages, showMessage } from "./message.js";
 import type { Model } from "./model/model.js";
 import { dot, minus, scaled } from "./vectors.js";
 
@@ -49,8 +49,9 @@ export class Section extends EventTarget {
     followSwitch("#cap", (cap) => widget.configure({ cap }));
     button("#section-here").addEventListener("click", () => {
       const hit = markup.click?.hit;
-      showMessage(hit && !hit.cap ? "" : "First pick a flat or a hole, with the Face tool.");
+      clearMessages();
       if (hit && !hit.cap) this.#pick(this.#planeAt(hit));
+      else showMessage("First pick a flat or a hole, with the Face tool.");
     });
     button("#section-off").addEventListener("click", () => {
       this.#slider.valueAsNumber = this.#uncut;

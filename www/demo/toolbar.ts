@@ -1,7 +1,8 @@
-// The switches that choose the tool, its options and the panel on show.
+// The switches that choose the tool and its options.
 
 import type { Tool, Widget, WidgetOptions } from "raypick";
-import { chosen, element, followChoice, followSwitch, input, setText } from "./dom.js";
+import { button, chosen, element, followChoice, followSwitch, input } from "./dom.js";
+import { currentJob } from "./jobs.js";
 import type { Labelling } from "./label/labelling.js";
 import type { Model } from "./model/model.js";
 
@@ -10,29 +11,20 @@ export type DemoTool = Exclude<Tool, "distance"> | "measure";
 
 export const isMeasuringPaths = (): boolean => chosen("#tools") === "measure" && chosen("#wanted") === "path";
 
-/** While the Labels panel is open, the tools that take triangles label them. */
+/** In that job, the tools that take triangles label them. */
 export const isLabelling = (): boolean =>
-  chosen("#panels") === "labels" && !["edge", "measure", "none"].includes(chosen("#tools"));
+  currentJob() === "label" && !["edge", "measure", "none"].includes(chosen("#tools"));
 
-/** Hides what only triangles have. A choice that is among it falls back to the first of its row. */
-export function offerToolsFor({ primitive }: Model): void {
-  // Most points of a dense cloud are hidden by their neighbours, and a lasso would leave them as specks.
-  const [isCloud, wasCloud] = [primitive === "points", document.body.dataset.primitive === "points"];
-  if (isCloud !== wasCloud && input("#through").checked !== isCloud) input("#through").click();
-  document.body.dataset.primitive = primitive;
-  setText("#single-tool", { triangles: "Triangle", lines: "Line", points: "Point" }[primitive]);
-  if (primitive === "triangles") return;
-  for (const choice of ["#tools", "#wanted", "#panels"]) {
-    if (input(`${choice} :checked`).closest(".of-triangles")) input(`${choice} input`).click();
-  }
-}
-
-export function connectToolbar(widget: Widget, labelling: Labelling): void {
+export function connectToolbar(widget: Widget, labelling: Labelling, model: () => Model): void {
   let given: Partial<WidgetOptions> = {};
   function configure(): void {
     const tool = chosen<DemoTool>("#tools");
+    const part = model().isOneNode ? "object" : "part";
     const options: Partial<WidgetOptions> = {
-      tool: isMeasuringPaths() ? "distance" : tool === "measure" ? "none" : tool,
+      tool: isMeasuringPaths() ? "distance" : tool === "measure" ? "none" : tool === "part" ? part : tool,
+      // It lies over what the Measure tool marks.
+      selectionColor: tool === "measure" ? "rgb(255 0 0 / 0.2)" : "rgb(255 0 0 / 0.7)",
+      whole: currentJob() === "explore" ? part : null,
       mode: tool === "segment" ? chosen("#seeds") : isLabelling() ? "replace" : chosen("#modes"),
       label: isLabelling() ? labelling.current : null,
     };
@@ -46,15 +38,18 @@ export function connectToolbar(widget: Widget, labelling: Labelling): void {
     configure();
   }
   for (const choice of ["#modes", "#seeds", "#wanted"]) followChoice(choice, configure);
-  for (const choice of ["#tools", "#panels"]) followChoice(choice, startAfresh);
+  for (const choice of ["#tools", "#jobs"]) followChoice(choice, startAfresh);
   labelling.addEventListener("change", () => isLabelling() && given.label !== labelling.current && startAfresh());
 
   followSwitch("#through", (through) => widget.configure({ through }));
   const sizeBrush = () => widget.configure({ brushRadius: input("#brush-size").valueAsNumber });
   input("#brush-size").addEventListener("input", sizeBrush);
   sizeBrush();
-  followChoice("#panels", (name) => {
-    for (const panel of document.querySelectorAll("section")) panel.hidden = panel.dataset.panel !== name;
-    element("#sheet", HTMLElement).scrollTop = 0;
-  });
+
+  const more = button("#more-tools");
+  const showAll = (isShown: boolean) => more.setAttribute("aria-expanded", String(isShown));
+  more.addEventListener("click", () => showAll(more.getAttribute("aria-expanded") !== "true"));
+  element("#jobs", HTMLElement).addEventListener("change", () => showAll(false));
+  // Where they lie over the model, they make way once the visitor goes there.
+  element("#stage", HTMLElement).addEventListener("pointerdown", () => showAll(false));
 }

@@ -1,4 +1,4 @@
-// Undo and Redo, by button and by keys: of the labels while their panel is open, and otherwise of the markup.
+// Undo and Redo, by button and by keys: of the labels while the tools give them, and otherwise of the markup.
 
 import { button, followChoice, isTyping } from "./dom.js";
 import type { Labelling } from "./label/labelling.js";
@@ -13,7 +13,7 @@ export function connectUndo(markup: Markup, labelling: Labelling): void {
     redo.hidden = !isLabelling();
   }
   for (const source of [markup, labelling]) source.addEventListener("change", show);
-  for (const choice of ["#panels", "#tools"]) followChoice(choice, show);
+  for (const choice of ["#jobs", "#tools"]) followChoice(choice, show);
 
   undo.addEventListener("click", () => (isLabelling() ? labelling.step("undo") : markup.undo()));
   redo.addEventListener("click", () => labelling.step("redo"));

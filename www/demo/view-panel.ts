@@ -1,7 +1,10 @@
 // The edges and the camera.
 
-import type { Camera, Widget } from "raypick";
-import { button, chosen, element, followChoice, input } from "./dom.js";
+import type { Camera, Widget, WidgetOptions } from "raypick";
+import { button, choose, chosen, element, followChoice } from "./dom.js";
+import { frame } from "./framing.js";
+import { currentJob } from "./jobs.js";
+import type { Model, Up } from "./model/model.js";
 
 const EDGES = { off: false, faces: "faces", creases: "creases", all: true } as const;
 /** The same three-quarter view for either axis. */
@@ -9,29 +12,28 @@ const STANCES = {
   y: { up: [0, 1, 0], direction: [0.7, 0.45, 1] },
   z: { up: [0, 0, 1], direction: [0.7, -1, 0.45] },
 } as const;
-type Up = keyof typeof STANCES;
 
-/** Returns the function that frames a new model: upright if its format says which way is up, and a CAD part with its edges. */
-export function connectViewPanel(widget: Widget): (isCad: boolean, up?: Up) => void {
-  const drawEdges = () => widget.configure({ edges: EDGES[chosen<keyof typeof EDGES>("#edges")] });
-
+/** Returns the function that frames a new model. */
+export function connectViewPanel(widget: Widget, model: () => Model): () => void {
   function stand(): void {
     const { up, direction } = STANCES[chosen<Up>("#up")];
     widget.camera = { up, fov: 25 };
-    widget.fit(undefined, { direction });
+    frame(widget, (chosen("#up") === model().up && model().direction) || direction);
   }
 
-  element("#edges", HTMLElement).addEventListener("change", drawEdges);
+  followChoice<keyof typeof EDGES>("#edges", (edges) => widget.configure({ edges: EDGES[edges] }));
+  followChoice<WidgetOptions["orbit"] & string>("#orbits", (orbit) => widget.configure({ orbit }));
   followChoice<Camera["projection"]>("#projections", (projection) => {
     widget.camera = { projection };
   });
   element("#up", HTMLElement).addEventListener("change", stand);
-  button("#fit").addEventListener("click", () => widget.fit());
+  button("#fit").addEventListener("click", () => frame(widget));
 
-  return (isCad, up) => {
-    input(`#edges [value="${isCad ? "faces" : "off"}"]`).checked = true;
-    drawEdges();
-    if (up) input(`#up [value="${up}"]`).checked = true;
-    stand();
+  return () => {
+    const { isCad, primitive, up } = model();
+    choose("#edges", isCad ? "faces" : "off");
+    // A scanner leaves its mesh lying any way round.
+    choose("#orbits", currentJob() === "label" && primitive === "triangles" && !isCad ? "free" : "turntable");
+    choose("#up", up);
   };
 }

@@ -26,7 +26,7 @@ export class GroupKeeper {
     this.#storage = new GroupStorage(model());
     markup.addEventListener("change", () => markup.groups !== this.#synced && this.#sync());
     button("#save").addEventListener("click", () => this.#save());
-    addEventListener("pagehide", () => this.#storage.isKept && this.#synced.length > 0 && noteModel(model().name));
+    addEventListener("pagehide", () => this.#storage.isKept && this.#synced.length > 0 && noteModel(model()));
     addEventListener("beforeunload", (event) => this.#isAtRisk() && event.preventDefault());
     // Another key's change may have made room, and a page that waited in the history has heard of none.
     for (const type of ["storage", "pageshow"]) addEventListener(type, () => this.#sync());

@@ -7,6 +7,7 @@ import { formatCount } from "../format.js";
 import type { Markup } from "../markup.js";
 import { showFailure } from "../message.js";
 import type { Model } from "../model/model.js";
+import type { Xray } from "../xray.js";
 import { cellsOf, findHoles, type HoleRow, headingsOf, writeHoles } from "./hole-table.js";
 
 export class HolesPanel {
@@ -19,7 +20,7 @@ export class HolesPanel {
   #rows: readonly HoleRow[] = [];
   #search?: AbortController;
 
-  constructor(widget: Widget, markup: Markup, model: () => Model) {
+  constructor(widget: Widget, markup: Markup, xray: Xray, model: () => Model) {
     this.#widget = widget;
     this.#markup = markup;
     this.#model = model;
@@ -30,7 +31,7 @@ export class HolesPanel {
     });
     markup.addEventListener("change", () => {
       for (const [row, set] of this.#selections) row.setAttribute("aria-pressed", String(set === markup.selection));
-      widget.configure({ xray: [...this.#selections.values()].includes(markup.selection) });
+      xray.want("holes", [...this.#selections.values()].includes(markup.selection));
     });
   }
 

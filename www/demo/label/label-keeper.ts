@@ -1,7 +1,7 @@
 // Sees to it that no label is lost unasked. They are kept in the browser for each model, and saved and opened as PLY.
 
 import type { Scene } from "raypick";
-import { button, input, setText } from "../dom.js";
+import { button, setText } from "../dom.js";
 import { download } from "../files.js";
 import { showFailure, showMessage } from "../message.js";
 import type { Model } from "../model/model.js";
@@ -41,7 +41,7 @@ export class LabelKeeper {
     });
     button("#save-ply").addEventListener("click", () => this.#save());
     addEventListener("beforeunload", (event) => this.#isAtRisk() && event.preventDefault());
-    addEventListener("pagehide", () => this.#isKept && !labelling.isEmpty && noteModel(model().name));
+    addEventListener("pagehide", () => this.#isKept && !labelling.isEmpty && noteModel(model()));
     // Another tab may have worked on the same model meanwhile.
     for (const type of ["focus", "pageshow"]) addEventListener(type, () => this.#sync());
   }
@@ -64,7 +64,6 @@ export class LabelKeeper {
     if (model !== this.#model() || labelling.isEmpty) return;
     const used = labelling.listed.find((label) => labelling.countOf(label) > 0);
     if (used) labelling.choose(used);
-    input('#panels [value="labels"]').click();
   }
 
   /** Whether the model on show may go. */

@@ -72,9 +72,8 @@ function byTriangle(labels: Uint16Array, indices: Uint32Array): Uint16Array {
 }
 
 /** Several objects become one mesh, in which each face has its object's place, and its colour unless the vertices have one. */
-function objectColumns(scene: Scene, { objects, triangles }: Model, hasColors: boolean): Column[] {
+function objectColumns(scene: Scene, { objects, triangles, total }: Model, hasColors: boolean): Column[] {
   if (objects.length === 1) return [];
-  const total = triangles.reduce((sum, count) => sum + count, 0);
   const rows = objects.map((object, place) => [...(hasColors ? [] : bytesOf(scene.object(object).color)), place]);
   return [...(hasColors ? [] : ["red", "green", "blue"]), "object"].map((name, column) => {
     const values = new Uint32Array(total);

@@ -49,7 +49,7 @@ export class LabelStorage {
 
   constructor(model: Model) {
     this.#model = model;
-    this.#key = `${model.fingerprint} ${model.triangles.length} ${model.triangles.reduce((sum, count) => sum + count, 0)}`;
+    this.#key = `${model.fingerprint} ${model.triangles.length} ${model.total}`;
   }
 
   /**

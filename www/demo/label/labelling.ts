@@ -2,7 +2,9 @@
 
 import type { Scene } from "raypick";
 import type { Model } from "../model/model.js";
+import type { Piece } from "../model/part-tree.js";
 import { labelColor } from "../palette.js";
+import { Cover } from "./cover.js";
 
 export const LAST_LABEL = 65_535;
 
@@ -42,7 +44,7 @@ export const isSameWork = (a: LabelWork, b: LabelWork): boolean =>
   areSameValues(a.values, b.values);
 
 export const noWork = (model: Model): LabelWork => ({
-  values: new Uint16Array(model.triangles.reduce((sum, count) => sum + count, 0)),
+  values: new Uint16Array(model.total),
   styles: new Map(),
 });
 
@@ -58,11 +60,13 @@ export class Labelling extends EventTarget {
   /** At most so many steps each way: the scene drops the oldest when its history is full. */
   #steps = { undo: 0, redo: 0 };
   #isStepping = false;
+  #cover: Cover;
 
   constructor(scene: Scene, model: () => Model) {
     super();
     this.#scene = scene;
     this.#model = model;
+    this.#cover = new Cover(scene.labels);
     scene.labels.addEventListener("change", () => {
       if (this.#isStepping) return;
       this.#steps = { undo: this.#steps.undo + 1, redo: 0 };
@@ -87,7 +91,7 @@ export class Labelling extends EventTarget {
   /** A copy. */
   get work(): LabelWork {
     const { values } = noWork(this.#model());
-    for (const [object, part] of this.#partsOf(values)) part.set(this.#scene.labels.array(object));
+    for (const [object, part] of this.#partsOf(values)) part.set(this.#cover.array(object));
     return { values, styles: new Map(this.#styles) };
   }
 
@@ -136,6 +140,8 @@ export class Labelling extends EventTarget {
 
   /** Replaces everything, as one step for each object that changes. */
   replace({ values, styles }: LabelWork): void {
+    const { pieces } = this.#cover;
+    this.hide([]);
     this.#styles = new Map(styles);
     const { labels } = this.#scene;
     this.#isStepping = true;
@@ -149,6 +155,22 @@ export class Labelling extends EventTarget {
       this.#isStepping = false;
     }
     this.#refresh("edit");
+    this.hide(pieces);
+  }
+
+  /** Hides these pieces of objects, and no others. That ends the history, whose steps know nothing of it. */
+  hide(pieces: readonly Piece[]): void {
+    if (pieces.length + this.#cover.pieces.length === 0) return;
+    const taken = new Set(this.listed);
+    let free = LAST_LABEL;
+    while (free > 0 && taken.has(free)) free--;
+    this.#isStepping = true;
+    try {
+      this.#cover.lay(free > 0 ? pieces : [], free);
+    } finally {
+      this.#isStepping = false;
+    }
+    this.clearHistory();
   }
 
   clearHistory(): void {
@@ -161,6 +183,7 @@ export class Labelling extends EventTarget {
   reset(): void {
     this.#styles.clear();
     this.#current = 1;
+    this.#cover = new Cover(this.#scene.labels);
     this.clearHistory();
   }
 
@@ -175,9 +198,11 @@ export class Labelling extends EventTarget {
 
   #refresh(also?: "edit"): void {
     const { labels } = this.#scene;
-    this.#counts = new Map(labels.counts().map(({ label, triangles }) => [label, triangles]));
-    for (const label of new Set([...this.listed, ...this.#defined.keys()])) {
-      const style = this.styleOf(label);
+    this.#counts = this.#cover.counts();
+    if (this.listed.some((label) => label === this.#cover.label)) this.hide(this.#cover.pieces);
+    const covering = this.#cover.label;
+    for (const label of new Set([...this.listed, ...this.#defined.keys(), covering ?? 0])) {
+      const style = { ...this.styleOf(label), ...(label === covering && { visible: false }) };
       if (isSameStyle(style, this.#defined.get(label))) continue;
       const { color, visible, locked } = style;
       labels.define(label, { visible, locked, ...(label > 0 && { color }) });

@@ -1,9 +1,10 @@
-// The list of labels, the form that adds one, and the number keys that choose one.
+// The list of labels, the form that adds one, and the keys that choose one.
 
 import { button, copyOf, element, input, isTyping } from "../dom.js";
 import { formatCount } from "../format.js";
+import { currentJob } from "../jobs.js";
 import type { Model } from "../model/model.js";
-import { defaultStyle, type Labelling } from "./labelling.js";
+import { defaultStyle, LAST_LABEL, type Labelling } from "./labelling.js";
 
 /** A file may have thousands of labels, so rows are made when they are asked for. */
 const ROWS_AT_ONCE = 100;
@@ -19,8 +20,7 @@ export function connectLabelsPanel(labelling: Labelling, model: () => Model): vo
   function show(): void {
     const { listed, current } = labelling;
     const shown = listed.filter((label, place) => place < mostRows || label === current);
-    const total = model().triangles.reduce((sum, count) => sum + count, 0);
-    const unlabelled = listed.reduce((rest, label) => rest - labelling.countOf(label), total);
+    const unlabelled = listed.reduce((rest, label) => rest - labelling.countOf(label), model().total);
     const earlier = rows;
     rows = new Map(shown.map((label) => [label, earlier.get(label) ?? rowOf(label, labelling)]));
     for (const [label, row] of earlier) if (!rows.has(label)) row.remove();
@@ -30,6 +30,7 @@ export function connectLabelsPanel(labelling: Labelling, model: () => Model): vo
     });
     button("#more-labels").hidden = shown.length === listed.length;
     button("#more-labels").textContent = `${(listed.length - shown.length).toLocaleString("en")} more`;
+    document.body.style.setProperty("--label", current > 0 ? labelling.styleOf(current).color : "transparent");
     input("#label-number").placeholder = String(freeNumber(listed));
   }
   labelling.addEventListener("change", show);
@@ -40,9 +41,14 @@ export function connectLabelsPanel(labelling: Labelling, model: () => Model): vo
 
   function reveal(label: number): void {
     labelling.choose(label);
-    input('#panels [value="labels"]').click();
     rows.get(label)?.scrollIntoView({ block: "nearest" });
   }
+
+  function next(): void {
+    const { current, listed } = labelling;
+    reveal(listed.find((label) => label > current) ?? (current % LAST_LABEL) + 1);
+  }
+  button("#next-label").addEventListener("click", next);
 
   const form = element("#new-label", HTMLFormElement);
   form.addEventListener("submit", (event) => {
@@ -62,7 +68,9 @@ export function connectLabelsPanel(labelling: Labelling, model: () => Model): vo
     const { key, code, ctrlKey, metaKey, altKey, repeat, timeStamp: time } = event;
     // On a French keyboard the digits need Shift.
     const digit = /^\d$/.test(key) ? key : /^[+\-=_]$/.test(key) ? undefined : /^Digit(\d)$/.exec(code)?.[1];
-    if (!digit || ctrlKey || metaKey || altKey || repeat || isTyping(event)) return;
+    if (currentJob() !== "label" || ctrlKey || metaKey || altKey || repeat || isTyping(event)) return;
+    if (key === "n") next();
+    if (!digit) return;
     const longer = Number(`${typed.number}${digit}`);
     const goesOn = time - typed.time < TYPING_PAUSE && labelling.listed.includes(longer);
     typed = { number: goesOn ? longer : Number(digit), time };

@@ -43,7 +43,7 @@ export function connectPointsPanel(scene: Scene, model: () => Model): () => void
   }
 
   element("#colorings", HTMLElement).addEventListener("change", recolor);
-  element("#up", HTMLElement).addEventListener("change", () => chosen("#colorings") === "height" && recolor());
+  element("#up", HTMLElement).addEventListener("input", () => chosen("#colorings") === "height" && recolor());
   input("#point-size").addEventListener("input", resize);
 
   return () => {

@@ -5,7 +5,9 @@ import { cross, distance, dot, minus, scaled } from "../vectors.js";
 import { cornersOf } from "./fingerprint.js";
 
 /** Above this many triangles, faces are worked out only on request. */
-const MOST_TRIANGLES = 300_000;
+export const MOST_TRIANGLES = 300_000;
+/** Of a larger model, about so many are looked at. */
+const SAMPLED_TRIANGLES = 100_000;
 /** A part has this share of its area in so many directions: its flats, or the facets of a shaft. A scan's face every way. */
 const [SHARE, DIRECTIONS] = [0.25, 24];
 const STEPS = 500;
@@ -21,13 +23,14 @@ interface Triangle {
 }
 
 export function isCadPart(scene: Scene, objects: readonly number[], count: number): boolean {
-  const all = () => trianglesOf(scene, objects);
+  const stride = count > MOST_TRIANGLES ? Math.ceil(count / SAMPLED_TRIANGLES) : 1;
+  const all = () => trianglesOf(cornersOf(scene, objects, stride));
   // A scan of furniture has flats too.
-  return count <= MOST_TRIANGLES && hasFlats(all()) && (hasSlivers(all()) || hasSharpEdges(all()));
+  return hasFlats(all()) && (hasSlivers(all()) || hasSharpEdges(all()));
 }
 
-function* trianglesOf(scene: Scene, objects: readonly number[]): Generator<Triangle> {
-  for (const corners of cornersOf(scene, objects)) {
+function* trianglesOf(batches: Iterable<Float64Array>): Generator<Triangle> {
+  for (const corners of batches) {
     const corner = (at: number) => [corners[at], corners[at + 1], corners[at + 2]] as Vec3;
     for (let at = 0; at < corners.length; at += 9) {
       const [a, b, c] = [corner(at), corner(at + 3), corner(at + 6)];

@@ -7,12 +7,12 @@ const SAMPLES = 32;
 
 const numbers = (first: number, count: number) => new Uint32Array(count).map((_, at) => first + at);
 
-/** The corners of all of the objects' triangles in order, a few megabytes at a time. */
-export function* cornersOf(scene: Scene, objects: readonly number[]): Generator<Float64Array> {
+/** The corners of all of the objects' triangles in order, a few megabytes at a time; or of one part in `stride` of each batch. */
+export function* cornersOf(scene: Scene, objects: readonly number[], stride = 1): Generator<Float64Array> {
   for (const object of objects) {
     const count = scene.object(object).triangles;
     for (let first = 0; first < count; first += BATCH) {
-      yield scene.corners([{ object, triangles: numbers(first, Math.min(BATCH, count - first)) }]);
+      yield scene.corners([{ object, triangles: numbers(first, Math.ceil(Math.min(BATCH, count - first) / stride)) }]);
     }
   }
 }

@@ -1,0 +1,20 @@
+// The panel on show, and the menu. On a phone the panels lie folded below the model until one is asked for.
+
+import { button, element, followChoice } from "./dom.js";
+
+export function connectSheet(): void {
+  followChoice("#panels", (name) => {
+    for (const panel of document.querySelectorAll("section")) panel.hidden = panel.dataset.panel !== name;
+    element("#sheet", HTMLElement).scrollTop = 0;
+  });
+
+  const fold = button("#fold");
+  const unfold = (isOpen: boolean) => fold.setAttribute("aria-expanded", String(isOpen));
+  element("#panels", HTMLElement).addEventListener("click", () => unfold(true));
+  fold.addEventListener("click", () => unfold(fold.getAttribute("aria-expanded") !== "true"));
+
+  const menu = element("#menu", HTMLDetailsElement);
+  const close = () => menu.removeAttribute("open");
+  addEventListener("click", ({ target }) => (target as Element).closest("summary") || close());
+  addEventListener("keydown", ({ key }) => key === "Escape" && close());
+}
