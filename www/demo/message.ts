@@ -4,7 +4,7 @@ import { RaypickError } from "raypick";
 import { element, withText } from "./dom.js";
 
 const ADVICE_ON_FILES = /: pass it in the `files` option, or .*/;
-const ADVICE_ON_ASSETS = /option of init\(\)/;
+const OWN_FILES = /option of init\(\)|^could not read \S+\.(wasm|js):/;
 /** The model of the other unit is the one that is about to go. */
 const ADVICE_ON_UNITS = /the same `unit` option/;
 const MOST_LINES = 4;
@@ -35,7 +35,6 @@ function wordsFor(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const code = error instanceof RaypickError ? error.code : undefined;
   if (code === "no-webgl2") return "this browser has no WebGL2, or has it turned off.";
-  if (ADVICE_ON_ASSETS.test(error.message))
-    return "a part of this page did not arrive. Check the connection, and try again.";
+  if (OWN_FILES.test(error.message)) return "a part of this page did not arrive. Check the connection, and try again.";
   return error.message.replace(ADVICE_ON_FILES, ". Choose the .gltf together with its .bin.");
 }
