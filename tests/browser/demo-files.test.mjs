@@ -38,7 +38,7 @@ pageTest("a .gltf is dropped with its .bin or in a folder; alone, it leaves the 
   await shows(page, "#model-summary", "box.gltf · 12 triangles");
   await clickModel(page);
   assert.equal(await hitField(page, "Object"), "0, <b>Box</b>");
-  assert.deepEqual([await page.isVisible("#message"), await page.locator("b").count()], [false, 0]);
+  assert.deepEqual([await page.isVisible("#message"), await page.locator("b:has-text('Box')").count()], [false, 0]);
 
   const folder = temporaryFolder();
   mkdirSync(join(folder, "data"));

@@ -80,9 +80,10 @@ async function load(scene: Scene, name: string, open: (signal: AbortSignal) => P
       onWarning: (warning) => warnings.push(warning),
     });
     // Coordinates that are not finite load, with a warning, so that the rest keep their numbers.
-    if (warnings.length > 0 && scene.measure(objects.map((object) => ({ object }))).triangles === 0) {
+    const refusal = warnings.find((warning) => warning.startsWith("nothing of the model can be shown"));
+    if (refusal) {
       for (const object of objects) scene.remove(object);
-      throw new Error(warnings.at(-1));
+      throw new Error(refusal);
     }
     showWarnings(file.name, warnings);
     return { ...describeModel(scene, file.name, objects), file };
