@@ -40,10 +40,10 @@ test("downloads", async (context) => {
   }
 
   const count = (urls, pattern) => urls.filter((url) => pattern.test(url)).length;
-  await context.test("the loader, the worker and the readers come with the first load", () => {
-    const pattern = /\/(load|worker|readers)-/;
+  await context.test("the worker and the readers come with the first load", () => {
+    const pattern = /\/(worker|readers)-/;
     assert.equal(count(stages["to draw and pick"], pattern), 0);
-    assert.equal(count(stages["with an STL loaded"], pattern), 3);
+    assert.equal(count(stages["with an STL loaded"], pattern), 2);
   });
 
   await context.test("the code of `segment` comes with its first call", async () => {
