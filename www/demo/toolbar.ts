@@ -22,8 +22,6 @@ export function connectToolbar(widget: Widget, labelling: Labelling, model: () =
     const part = model().isOneNode ? "object" : "part";
     const options: Partial<WidgetOptions> = {
       tool: isMeasuringPaths() ? "distance" : tool === "measure" ? "none" : tool === "part" ? part : tool,
-      // It lies over what the Measure tool marks.
-      selectionColor: tool === "measure" ? "rgb(255 0 0 / 0.2)" : "rgb(255 0 0 / 0.7)",
       whole: currentJob() === "explore" ? part : null,
       mode: tool === "segment" ? chosen("#seeds") : isLabelling() ? "replace" : chosen("#modes"),
       label: isLabelling() ? labelling.current : null,

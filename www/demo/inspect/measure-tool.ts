@@ -10,6 +10,7 @@ import { areSameFeatures, describeFeature, type Feature, featureAt, type Wanted 
 import { measureAlone, measureBetween } from "./measurement.js";
 
 const COLORS = { hover: "#ffb02ea0", start: "#ff8a00d0" };
+const SELECTION = { usual: "#ff0000b3", faint: "#ff000033" };
 
 export function connectMeasureTool(widget: Widget, markup: Markup, model: () => Model): void {
   const canvas = element("#canvas", HTMLCanvasElement);
@@ -54,16 +55,21 @@ export function connectMeasureTool(widget: Widget, markup: Markup, model: () => 
     if (measurement) markup.change({ start: undefined, measurements: [...measurements, measurement] });
   });
 
+  // What was last clicked is often measured next, and the selection would cover its marks.
+  const fadeSelection = () =>
+    widget.configure({ selectionColor: SELECTION[isOn() && markup.click ? "faint" : "usual"] });
   const cancel = () => markup.start && markup.change({ start: undefined });
   addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
   followChoice("#tools", () => {
     cancel();
     hover();
+    fadeSelection();
   });
   followChoice("#wanted", () => isMeasuringPaths() && cancel());
   markup.addEventListener("change", () => {
     pointer = undefined;
     mark("hover", undefined);
     mark("start", markup.start);
+    fadeSelection();
   });
 }

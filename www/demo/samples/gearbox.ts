@@ -9,7 +9,7 @@ const STEPS = 48;
 const [MODULE, TEETH, RING_TEETH, FACE] = [1.6, 18, 54, 14];
 const ORBIT = MODULE * TEETH;
 const CASING = { hub: 50, rim: 64, bolts: 6, boltCircle: 57, boltHole: 2.75, steps: STEPS };
-const [STEEL, DARK, BRASS, BLUE, RED, GREEN] = ["#d5dae2", "#6b7482", "#e0b354", "#7fb0e6", "#d9604f", "#6fbf9a"];
+const [STEEL, DARK, BRASS, BLUE, VIOLET, GREEN] = ["#d5dae2", "#6b7482", "#e0b354", "#7fb0e6", "#a98be0", "#6fbf9a"];
 
 /** A profile as radius, height, radius, height…, from the underside outward and up. */
 const turned = (profile: readonly number[], steps = STEPS): Vec3[] =>
@@ -109,7 +109,7 @@ export function addGearbox(scene: Scene): Sample {
       "Gear stage",
       shape(flange(CASING, FACE), BLUE)("Housing", 0),
       shape(ring, STEEL)("Ring gear", 0),
-      shape(gear(4), RED)("Sun gear", 0),
+      shape(gear(4), VIOLET)("Sun gear", 0),
       ...planets.map((centre, place) =>
         group(
           `Planet ${place + 1}`,
