@@ -16,7 +16,9 @@ impl State {
 
     pub(super) fn click_part(&mut self, seed: Option<Anchor>, keys: Modifiers) -> Result<()> {
         let (mode, label) = (self.options.mode.with_keys(keys), self.options.label);
-        let corrects = (keys.shift || keys.alt) && self.open_part().is_some();
+        // A finger has no keys, so a change to their modes does the same.
+        let is_changed = |part: &Part| mode != part.mode && matches!(mode, Mode::Add | Mode::Remove);
+        let corrects = self.open_part().is_some_and(|part| keys.shift || keys.alt || is_changed(part));
         self.part.take_if(|_| !corrects);
         let Some(seed) = seed else {
             return if corrects { Ok(()) } else { self.commit(TriangleSet::default(), mode, label) };
@@ -30,7 +32,7 @@ impl State {
             }
         };
         part.seeds.retain(|(old, _)| (old.object, old.triangle) != (seed.object, seed.triangle));
-        part.seeds.try_push((seed, !(corrects && keys.alt)))?;
+        part.seeds.try_push((seed, !(corrects && mode == Mode::Remove)))?;
         let mut sets = [SetBuilder::default(), SetBuilder::default()];
         part.seeds.iter().try_for_each(|&(seed, is_in)| sets[usize::from(is_in)].push(seed.object, seed.triangle))?;
         let [exclude, include] = sets;

@@ -253,6 +253,24 @@ pageTest("a corrected part gives back the labels that it had covered", async (pa
   assert.deepEqual(await labels(), [1, 1, 0]);
 });
 
+pageTest("a change of mode corrects a part as the keys do, but one mode throughout adds new parts", async (page) => {
+  await page.evaluate(mountDomes, { tool: "segment" });
+  const parts = () => read(page, () => events.select.splice(0).map(({ gesture }) => gesture[0].triangles.length));
+  async function clickIn(mode, x) {
+    await page.evaluate((mode) => widget.configure({ mode }), mode);
+    await clickAndWait(page, x, 101);
+  }
+  await clickIn("replace", 41);
+  await holding(page, "Shift", () => clickAndWait(page, 101, 101));
+  await holding(page, "Alt", () => clickAndWait(page, 41, 101));
+  const byKeys = await parts();
+  for (const [mode, x] of Object.entries({ replace: 41, add: 101, remove: 41 })) await clickIn(mode, x);
+  assert.deepEqual(await parts(), byKeys);
+  await page.keyboard.press("Escape");
+  for (const x of [41, 161]) await clickIn("add", x);
+  assert.ok((await parts()).every((count) => count < byKeys[1]));
+});
+
 pageTest("over another renderer, labels are painted where its surfaces are in front", async (page) => {
   await page.evaluate(async () => {
     await overRaw({ label: 1 });
