@@ -5,6 +5,7 @@ import { needsData } from "../../scripts/lib/data.mjs";
 import { assertNear, pageTest } from "../support/browser.mjs";
 import { drag, holding } from "../support/browser-input.mjs";
 import {
+  addGroup,
   CUBE,
   census,
   choose,
@@ -14,6 +15,7 @@ import {
   dataFile,
   downloadBy,
   file,
+  names,
   objFile,
   onCanvas,
   onModel,
@@ -24,7 +26,9 @@ import {
   shows,
 } from "../support/demo.mjs";
 import { BOX_BUFFER, boxesGltf } from "../support/files.mjs";
+import { cube } from "../support/meshes.mjs";
 import { box } from "../support/solids.mjs";
+import { threeMf } from "../support/three-mf.mjs";
 
 const SMALL = { ...DEMO, viewport: { width: 900, height: 520 } };
 const [FRONT, TOP, SIDE] = [
@@ -247,39 +251,63 @@ pageTest("a PLY's labels open by vertex or by face, and its colours and columns 
   }
 });
 
-for (const isTouch of [false, true]) {
-  const options = { ...SMALL, ...needsData, ...(isTouch && { viewport: { width: 390, height: 800 }, hasTouch: true }) };
-  pageTest(
-    `a part is labelled, extended and trimmed by ${isTouch ? "touch" : "Shift and Alt"}`,
-    options,
-    async (page) => {
-      await start(page, dataFile("scans/teddy.ply"), "Segment");
-      const labelUnder = async ([clientX, clientY], label) =>
-        page.waitForFunction(
-          ([point, label]) => widget.scene.labels.at(widget.pick(point)) === label,
-          [{ clientX, clientY }, label],
-        );
-      async function seed(point, key, choice) {
-        if (!isTouch) return holding(page, key, () => page.mouse.click(...point));
-        await choose(page, choice);
-        await page.touchscreen.tap(...point);
-      }
-      const middle = await onCanvas(page);
-      await (isTouch ? page.touchscreen.tap(...middle) : clickModel(page));
-      await labelUnder(middle, 1);
-      const elsewhere = await page.evaluate(() => {
-        for (let clientY = 0; clientY < innerHeight; clientY += 4)
-          for (let clientX = 0; clientX < innerWidth; clientX += 4) {
-            const hits = [-6, 0, 6].map((by) => widget.pick({ clientX: clientX + by, clientY: clientY + by }));
-            if (hits.every((hit) => hit && widget.scene.labels.at(hit) === 0)) return [clientX, clientY];
-          }
-      });
-      await seed(elsewhere, "Shift", "Extend");
-      await labelUnder(elsewhere, 1);
-      await labelUnder(middle, 1);
-      await seed(middle, "Alt", "Trim");
-      await labelUnder(middle, 0);
-      await labelUnder(elsewhere, 1);
-    },
-  );
-}
+pageTest("Extend and Trim correct a part just as Shift and Alt do", { ...SMALL, ...needsData }, async (page) => {
+  await start(page, dataFile("scans/teddy.ply"), "Segment");
+  const labelUnder = ([clientX, clientY], label) =>
+    page.waitForFunction(
+      ([point, label]) => widget.scene.labels.at(widget.pick(point)) === label,
+      [{ clientX, clientY }, label],
+    );
+  const byKey = (point, key) => holding(page, key, () => page.mouse.click(...point));
+  const byButton = (point, key) =>
+    choose(page, { Shift: "Extend", Alt: "Trim" }[key]).then(() => page.mouse.click(...point));
+  const results = [];
+  for (const seed of [byKey, byButton]) {
+    assert.equal(await page.getByRole("radio", { name: "Trim" }).isDisabled(), true, "there is no part to trim");
+    const middle = await onCanvas(page);
+    await clickModel(page);
+    await labelUnder(middle, 1);
+    const elsewhere = await page.evaluate(() => {
+      for (let clientY = 0; clientY < innerHeight; clientY += 4)
+        for (let clientX = 0; clientX < innerWidth; clientX += 4) {
+          const hits = [-6, 0, 6].map((by) => widget.pick({ clientX: clientX + by, clientY: clientY + by }));
+          if (hits.every((hit) => hit && widget.scene.labels.at(hit) === 0)) return [clientX, clientY];
+        }
+    });
+    await seed(elsewhere, "Shift");
+    await labelUnder(elsewhere, 1);
+    await labelUnder(middle, 1);
+    const extended = await values(page);
+    await seed(middle, "Alt");
+    await labelUnder(middle, 0);
+    await labelUnder(elsewhere, 1);
+    results.push([extended, await values(page)].map((labels) => labels.join("")));
+    await act(page, 1, "Clear");
+  }
+  assert.ok(results[0].every((labels, step) => labels === results[1][step]));
+});
+
+pageTest("groups do not cover labels, and no undo among labels reaches one", SMALL, async (page) => {
+  await openWithWidget(page, CUBE);
+  await addGroup(page, "Front");
+  await clickAt(page, TOP);
+  await choose(page, "Label a scan");
+  await page.mouse.move(0, 0);
+  const { yellow, red } = await census(page);
+  assert.deepEqual([yellow, red], [0, 0]);
+  await labelAt(page, 2, FRONT);
+  await has(page, 2, 2);
+  await choose(page, "Measure");
+  for (let step = 0; step < 4; step++) await page.keyboard.press("Control+z");
+  await has(page, 0, 12);
+  await choose(page, "Inspect a part");
+  await press(page, "Undo");
+  await shows(page, "#selection-summary", "2 triangles");
+  assert.deepEqual([await names(page), (await census(page)).yellow > 1000], [["Front"], true]);
+});
+
+pageTest("a saved PLY opens the same way up", SMALL, async (page) => {
+  await start(page, file("cube.3mf", threeMf(cube())));
+  await open(page, file("saved.ply", await downloadBy(page, "Save PLY")));
+  assert.deepEqual(await page.evaluate(() => widget.camera.up), [0, 0, 1]);
+});

@@ -30,7 +30,7 @@ function faultsOfLayout(least) {
 for (const [name, width, height, fontSize] of [
   ["a narrow phone", 320, 640, 16],
   ["a short phone", 360, 560, 16],
-  ["a phone on its side", 700, 340, 16],
+  ["a phone on its side", 560, 360, 16],
   ["a phone with text twice as large", 390, 800, 32],
 ]) {
   const phone = { path: "/", viewport: { width, height }, hasTouch: true, isMobile: true };
@@ -56,7 +56,6 @@ for (const [name, width, height, fontSize] of [
       await choose(page, job);
       for (const panel of panels) await choose(page, panel).then(check);
     }
-    if (height > width) await page.click("#fold");
     await choose(page, "Label a scan");
     for (const tool of ["Segment", "Brush"]) await choose(page, tool).then(check);
     await page.click("#menu summary");

@@ -73,6 +73,7 @@ pageTest("the part tree selects, hides, ghosts and isolates", DEMO, async (page)
   await act(page, "Rotor", "Parts inside");
   await act(page, "Shaft", "Shaft");
   await shows(page, "#selection-summary", "12 triangles, area 2.16");
+  assert.equal(await page.textContent("#headline"), "Shaft");
   await press(page, "Undo");
   assert.equal(await picked(), "0, Housing");
 
@@ -180,16 +181,29 @@ pageTest("each `o` of an OBJ has a row, and hiding one leaves its labels whole",
   await act(page, "Seat", "Hide");
   assert.deepEqual(await seen(), [true, false, false, true]);
 
-  // The last label is the one that hides, until the visitor wants it.
+  // It is a label that hides them, of which the visitor's own must know nothing.
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  const { drawn } = await census(page);
+  await act(page, "Leg", "Isolate");
+  await press(page, "Fit view");
+  assert.ok((await census(page)).drawn > drawn, "the view fits what shows");
   await choose(page, "Label a scan");
+  await press(page, "Fit view");
+  assert.deepEqual(await seen(), [true, true, true, true]);
   assert.deepEqual(await downloadBy(page, "Save PLY"), saved);
+  await press(page, "Undo");
+  await shows(page, '[data-label="0"] output', /^48 /);
+  await press(page, "Redo");
+  assert.equal(await page.isDisabled("#redo"), true);
   await page.fill("#label-number", "65535");
   await press(page, "Add label");
   await choose(page, "Part");
-  await clickAt(page, [10, 1, 2]);
+  await clickAt(page, [1, 1, 2]);
   await shows(page, '[data-label="65535"] output', /^12 /);
-  assert.deepEqual(await seen(), [true, false, false, true]);
-  await shows(page, "#labels-kept", "are kept");
+  await choose(page, "Explore an assembly");
+  assert.deepEqual(await seen(), [false, false, false, true]);
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await page.locator("#labels-kept", { hasText: "are kept" }).waitFor({ state: "attached" });
   await page.reload();
   await open(page, model);
   for (const [label, count] of [

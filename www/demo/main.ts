@@ -46,7 +46,7 @@ function start(): void {
   const parts = new PartsPanel(widget, markup, labelling, xray);
   const holes = new HolesPanel(widget, markup, xray, model);
   const section = new Section(widget, markup, model);
-  const frame = connectViewPanel(widget, model);
+  const frame = connectViewPanel(widget, labelling, model);
   const presentPoints = connectPointsPanel(scene, model);
   const presentFacts = connectFacts(scene, model);
 

@@ -21,6 +21,8 @@ export interface Marks {
   readonly start?: Feature;
   /** The click that led to the selection, so that an undo brings back both. */
   readonly click?: Click;
+  /** The name of a selection that was made in a list. */
+  readonly title?: string;
 }
 
 interface Step {
@@ -49,6 +51,8 @@ export class Markup extends EventTarget {
   readonly #widget: Widget;
   #marks = NO_MARKS;
   #history: Step[] = [];
+  #painted: readonly Group[] = [];
+  #aside?: { readonly lastStep?: Step };
 
   constructor(widget: Widget) {
     super();
@@ -75,8 +79,21 @@ export class Markup extends EventTarget {
     return this.#marks.click;
   }
 
+  get title(): string | undefined {
+    return this.#marks.title;
+  }
+
   get canUndo(): boolean {
-    return this.#history.length > 0 || this.start !== undefined;
+    const last = this.#history.at(-1);
+    return (last !== undefined && last !== this.#aside?.lastStep) || this.start !== undefined;
+  }
+
+  /** Meanwhile groups are not painted, and the steps so far cannot be undone. It begins without a selection. */
+  setAside(isAside: boolean): void {
+    if (isAside === (this.#aside !== undefined)) return;
+    if (isAside) this.change({ selection: [] });
+    this.#aside = isAside ? { lastStep: this.#history.at(-1) } : undefined;
+    this.#show(this.#marks);
   }
 
   /**
@@ -84,7 +101,7 @@ export class Markup extends EventTarget {
    * with one `gesture`, such as the letters of a name, are one step.
    */
   change(change: Partial<Marks>, gesture?: object): void {
-    const marks = { ...this.#marks, ...(change.selection && { click: undefined }), ...change };
+    const marks = { ...this.#marks, ...(change.selection && { click: undefined, title: undefined }), ...change };
     const areListsSame = marks.groups === this.groups && marks.measurements === this.measurements;
     if (!areListsSame || !areSame(marks.selection, this.selection)) {
       const last = this.#history.at(-1);
@@ -120,11 +137,13 @@ export class Markup extends EventTarget {
   }
 
   #show(marks: Marks): void {
-    for (let place = 0; place < Math.max(marks.groups.length, this.groups.length); place++) {
-      const [group, painted] = [marks.groups[place], this.groups[place]];
+    const groups = this.#aside ? [] : marks.groups;
+    for (let place = 0; place < Math.max(groups.length, this.#painted.length); place++) {
+      const [group, painted] = [groups[place], this.#painted[place]];
       if (group?.set === painted?.set && group?.color === painted?.color) continue;
       this.#widget.highlight(`group ${place}`, group?.set ?? null, group && group.color + GROUP_ALPHA);
     }
+    this.#painted = groups;
     if (marks.selection !== this.selection) this.#widget.selection = marks.selection;
     this.#marks = marks;
     this.dispatchEvent(new Event("change"));

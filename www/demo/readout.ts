@@ -5,7 +5,7 @@ import { chosen, followChoice, setText } from "./dom.js";
 import { HEADINGS } from "./hit-panel.js";
 import { describeFeature, isEdge } from "./inspect/feature.js";
 import type { Labelling } from "./label/labelling.js";
-import type { Click, Markup } from "./markup.js";
+import type { Markup } from "./markup.js";
 import type { Model } from "./model/model.js";
 import { type DemoTool, isLabelling, isMeasuringPaths } from "./toolbar.js";
 
@@ -55,7 +55,7 @@ export function connectReadout(scene: Scene, markup: Markup, labelling: Labellin
     return [`${what}.`, tool() === "segment" ? `${CLICK} a part. ${SEEDS}` : instruction().join(" ")];
   }
   function update(): void {
-    const found = tool() === "measure" ? measured(markup, model()) : markup.click && findings(markup.click, scene);
+    const found = tool() === "measure" ? measured(markup, model()) : selected(markup, scene);
     show(found && !isLabelling() ? found : prompt());
   }
   for (const choice of ["#tools", "#wanted"]) followChoice(choice, () => show(prompt()));
@@ -73,7 +73,9 @@ function measured({ start, measurements }: Markup, model: Model): Words | undefi
   return first ? [first, second] : undefined;
 }
 
-function findings({ hit, words }: Click, scene: Scene): Words | undefined {
+function selected({ click, title }: Markup, scene: Scene): Words | undefined {
+  if (title) return [title];
+  const { hit, words } = click ?? {};
   if (!hit) return undefined;
   if (words) return [words, chosen("#tools") === "segment" ? SEEDS : ""];
   const { name, primitive } = scene.object(hit.object);

@@ -11,6 +11,7 @@ export function connectSheet(): void {
   const fold = button("#fold");
   const unfold = (isOpen: boolean) => fold.setAttribute("aria-expanded", String(isOpen));
   element("#panels", HTMLElement).addEventListener("click", () => unfold(true));
+  element("#jobs", HTMLElement).addEventListener("change", () => unfold(false));
   fold.addEventListener("click", () => unfold(fold.getAttribute("aria-expanded") !== "true"));
 
   const menu = element("#menu", HTMLDetailsElement);

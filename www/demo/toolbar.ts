@@ -9,6 +9,8 @@ import type { Model } from "./model/model.js";
 /** The demo measures by itself, with the widget's snaps and dimensions. Only paths are left to the distance tool. */
 export type DemoTool = Exclude<Tool, "distance"> | "measure";
 
+const ENDS_A_PART = "#undo, #redo, #clear, #labels .clear";
+
 export const isMeasuringPaths = (): boolean => chosen("#tools") === "measure" && chosen("#wanted") === "path";
 
 /** In that job, the tools that take triangles label them. */
@@ -33,8 +35,16 @@ export function connectToolbar(widget: Widget, labelling: Labelling, model: () =
   }
   function startAfresh(): void {
     input('#seeds [value="replace"]').checked = true;
+    offerCorrections(false);
     configure();
   }
+  // With no part in progress, Trim would erase a whole one.
+  function offerCorrections(isOffered: boolean): void {
+    for (const seed of ["add", "remove"]) input(`#seeds [value="${seed}"]`).disabled = !isOffered;
+  }
+  widget.addEventListener("pick", ({ detail: { hit } }) => chosen("#seeds") === "replace" && offerCorrections(!!hit));
+  addEventListener("click", ({ target }) => (target as Element).closest(ENDS_A_PART) && startAfresh());
+  addEventListener("keydown", ({ key }) => key === "Escape" && startAfresh());
   for (const choice of ["#modes", "#seeds", "#wanted"]) followChoice(choice, configure);
   for (const choice of ["#tools", "#jobs"]) followChoice(choice, startAfresh);
   labelling.addEventListener("change", () => isLabelling() && given.label !== labelling.current && startAfresh());

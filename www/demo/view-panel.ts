@@ -4,6 +4,7 @@ import type { Camera, Widget, WidgetOptions } from "raypick";
 import { button, choose, chosen, element, followChoice } from "./dom.js";
 import { frame } from "./framing.js";
 import { currentJob } from "./jobs.js";
+import type { Labelling } from "./label/labelling.js";
 import type { Model, Up } from "./model/model.js";
 
 const EDGES = { off: false, faces: "faces", creases: "creases", all: true } as const;
@@ -14,11 +15,11 @@ const STANCES = {
 } as const;
 
 /** Returns the function that frames a new model. */
-export function connectViewPanel(widget: Widget, model: () => Model): () => void {
+export function connectViewPanel(widget: Widget, labelling: Labelling, model: () => Model): () => void {
   function stand(): void {
     const { up, direction } = STANCES[chosen<Up>("#up")];
     widget.camera = { up, fov: 25 };
-    frame(widget, (chosen("#up") === model().up && model().direction) || direction);
+    frame(widget, (chosen("#up") === model().up && model().direction) || direction, labelling.shown());
   }
 
   followChoice<keyof typeof EDGES>("#edges", (edges) => widget.configure({ edges: EDGES[edges] }));
@@ -27,7 +28,7 @@ export function connectViewPanel(widget: Widget, model: () => Model): () => void
     widget.camera = { projection };
   });
   element("#up", HTMLElement).addEventListener("change", stand);
-  button("#fit").addEventListener("click", () => frame(widget));
+  button("#fit").addEventListener("click", () => frame(widget, undefined, labelling.shown()));
 
   return () => {
     const { isCad, primitive, up } = model();

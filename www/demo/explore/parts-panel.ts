@@ -63,13 +63,17 @@ export class PartsPanel {
       "keydown",
       ({ key }) => key === "Enter" && this.#select([...(this.#rows.matches ?? [])]),
     );
+    element("#jobs", HTMLElement).addEventListener("change", () => {
+      this.#visibility.cover();
+      this.#refresh();
+    });
     button("#show-all").addEventListener("click", () => this.#showAll());
     const hide = button("#hide-selected");
     // The second of a double click would bring back all that is hidden.
     hide.addEventListener("click", ({ detail: clicks }) => this.#hideSelected() || clicks > 1 || this.#showAll());
     addEventListener("keydown", (event) => {
       const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || isTyping(event));
-      if (event.key === "h" && isPlain && currentJob() === "explore") this.#hideSelected();
+      if (event.key === "h" && isPlain) this.#hideSelected();
     });
   }
 
@@ -89,9 +93,13 @@ export class PartsPanel {
     this.#refresh();
   }
 
-  /** False if nothing is selected. */
+  get #canHide(): boolean {
+    return currentJob() === "explore" && this.#selected.size > 0;
+  }
+
+  /** False if it cannot. */
   #hideSelected(): boolean {
-    if (this.#selected.size === 0) return false;
+    if (!this.#canHide) return false;
     this.#visibility.hideAlso(this.#selected);
     this.#markup.change({ selection: [] });
     return true;
@@ -163,7 +171,8 @@ export class PartsPanel {
     const before = mode === "replace" ? [] : this.#markup.selection;
     this.#made = this.#widget.scene.combine(before, set, mode === "remove" ? mode : "add");
     [this.#current] = parts;
-    this.#markup.change({ selection: this.#made });
+    const title = mode === "replace" && parts.length === 1 ? parts[0]?.name : undefined;
+    this.#markup.change({ selection: this.#made, title });
   }
 
   #rowOf(part: Part): HTMLElement {
@@ -211,7 +220,7 @@ export class PartsPanel {
     this.#list.refresh();
     const [{ isAllShown }, hide] = [this.#visibility, button("#hide-selected")];
     button("#show-all").disabled = isAllShown;
-    hide.hidden = isAllShown && this.#selected.size === 0;
-    hide.textContent = this.#selected.size > 0 ? "Hide it" : "Bring back";
+    hide.hidden = isAllShown && !this.#canHide;
+    hide.textContent = this.#canHide ? "Hide it" : "Bring back";
   }
 }

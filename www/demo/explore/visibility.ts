@@ -1,8 +1,9 @@
 // Which parts are hidden, ghosted or isolated. It keeps the scene to match.
 
 import type { Scene } from "raypick";
+import { currentJob } from "../jobs.js";
 import type { Labelling } from "../label/labelling.js";
-import type { Part, PartTree, Piece } from "../model/part-tree.js";
+import type { Leaf, Part, PartTree } from "../model/part-tree.js";
 import { isWithin, LeafSet } from "./leaf-set.js";
 
 const GHOST = { opacity: 0.2, pickable: false };
@@ -67,19 +68,26 @@ export class Visibility {
     this.#apply(new LeafSet(this.#tree), new LeafSet(this.#tree));
   }
 
+  /** Hides the hidden parts of objects that show. That takes a label, so it waits while the job is to label. */
+  cover(): void {
+    const hidden = this.#hidden;
+    const leaves = this.#tree.leaves.filter((leaf) => hidden.hasAll(leaf) && !hidden.hasAll(wholeOf(leaf)));
+    this.#labelling.hide(currentJob() === "label" ? [] : leaves.map(({ piece }) => piece));
+  }
+
   #apply(hidden: LeafSet, ghosts: LeafSet): void {
-    const covered: Piece[] = [];
     for (const leaf of this.#tree.leaves) {
-      const { object, runs } = leaf.piece;
-      const whole = runs ? (leaf.parent as Part) : leaf;
+      const [{ object }, whole] = [leaf.piece, wholeOf(leaf)];
       const [isHidden, isGhost] = [hidden.hasAll(whole), ghosts.hasAll(whole)];
-      if (!isHidden && hidden.hasAll(leaf)) covered.push(leaf.piece);
       if (leaf.first > whole.first) continue;
       if (isHidden !== this.#hidden.hasAll(whole)) this.#scene.update(object, { visible: !isHidden });
       if (isGhost !== this.#ghosts.hasAll(whole)) this.#scene.update(object, isGhost ? GHOST : SOLID);
     }
-    if (hidden !== this.#hidden) this.#labelling.hide(covered);
     this.#hidden = hidden;
     this.#ghosts = ghosts;
+    this.cover();
   }
 }
+
+/** The part that is the leaf's whole object. */
+const wholeOf = (leaf: Leaf): Part => (leaf.piece.runs ? (leaf.parent as Part) : leaf);

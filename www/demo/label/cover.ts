@@ -3,57 +3,34 @@
 import type { Labels } from "raypick";
 import type { Piece } from "../model/part-tree.js";
 
+/** While it lies, its steps are the last of the labels' history, so nothing else may assign any. */
 export class Cover {
+  readonly pieces: readonly Piece[];
+  readonly label: number;
+  /** The labels of each object that has some covered. */
+  readonly beneath = new Map<number, Uint16Array>();
   readonly #labels: Labels;
-  #pieces: readonly Piece[] = [];
-  #label?: number;
-  /** The labels of each object that has some covered, as they were then. */
-  #beneath = new Map<number, Uint16Array>();
-  #counts = new Map<number, number>();
 
-  constructor(labels: Labels) {
+  /** No triangle may have this label. */
+  constructor(labels: Labels, pieces: readonly Piece[], label: number) {
     this.#labels = labels;
+    this.pieces = pieces;
+    this.label = label;
+    for (const object of new Set(pieces.map(({ object }) => object))) this.beneath.set(object, labels.array(object));
   }
 
-  get pieces(): readonly Piece[] {
-    return this.#pieces;
-  }
-
-  /** Undefined while nothing is covered. */
-  get label(): number | undefined {
-    return this.#label;
-  }
-
-  /** An object's labels as if nothing were covered. */
-  array(object: number): Uint16Array {
-    const [values, beneath] = [this.#labels.array(object), this.#beneath.get(object)];
-    return beneath ? values.map((value, at) => (value === this.#label ? (beneath[at] as number) : value)) : values;
-  }
-
-  /** The triangles of each label but 0, likewise. */
-  counts(): Map<number, number> {
-    const counts = new Map(this.#counts);
-    for (const { label, triangles } of this.#labels.counts()) {
-      if (label !== this.#label) counts.set(label, (counts.get(label) ?? 0) + triangles);
+  lay(): void {
+    const covered = new Map([...this.beneath].map(([object, values]) => [object, values.slice()]));
+    for (const { object, runs = [] } of this.pieces) {
+      for (const { start, count } of runs) covered.get(object)?.fill(this.label, start, start + count);
     }
-    return counts;
+    for (const [object, values] of covered) this.#labels.setArray(object, values);
   }
 
-  /** In place of what was covered before. No triangle may have this label. */
-  lay(pieces: readonly Piece[], label: number): void {
-    const covered = new Set(pieces.map(({ object }) => object));
-    const arrays = new Map([...this.#beneath.keys(), ...covered].map((object) => [object, this.array(object)]));
-    this.#beneath = new Map([...covered].map((object) => [object, (arrays.get(object) as Uint16Array).slice()]));
-    this.#counts = new Map();
-    for (const { object, runs = [] } of pieces) {
-      for (const { start, count } of runs) {
-        const run = (arrays.get(object) as Uint16Array).subarray(start, start + count);
-        for (const value of run) if (value > 0) this.#counts.set(value, (this.#counts.get(value) ?? 0) + 1);
-        run.fill(label);
-      }
-    }
-    this.#pieces = pieces;
-    this.#label = pieces.length > 0 ? label : undefined;
-    for (const [object, values] of arrays) this.#labels.setArray(object, values);
+  /** By undoing, so that the visitor's steps before it can still be undone. Where the history has gone, by a new step. */
+  lift(): void {
+    const objects = [...this.beneath].reverse();
+    const isUndone = objects.every(() => this.#labels.undo());
+    if (!isUndone) for (const [object, values] of objects) this.#labels.setArray(object, values);
   }
 }

@@ -1,7 +1,7 @@
 // Sees to it that no label is lost unasked. They are kept in the browser for each model, and saved and opened as PLY.
 
 import type { Scene } from "raypick";
-import { button, setText } from "../dom.js";
+import { button, chosen, setText } from "../dom.js";
 import { download } from "../files.js";
 import { showFailure, showMessage } from "../message.js";
 import type { Model } from "../model/model.js";
@@ -98,7 +98,7 @@ export class LabelKeeper {
   async #save(): Promise<boolean> {
     const [model, { work }] = [this.#model(), this.#labelling];
     try {
-      const { content, warning } = await writeLabelledPly(this.#scene, model, work);
+      const { content, warning } = await writeLabelledPly(this.#scene, model, work, chosen("#up"));
       download(`${model.name.replace(/(\.labels)?\.\w+$/, "")}.labels.ply`, content);
       if (model === this.#model()) this.#filed = work;
       if (warning) showMessage(warning);

@@ -2,10 +2,11 @@
 
 import type { Scene } from "raypick";
 import { formatCount } from "../format.js";
-import type { Model } from "../model/model.js";
+import type { Model, Up } from "../model/model.js";
+import { readPlyHeader } from "../model/ply-header.js";
 import { bytesOf } from "../palette.js";
 import { defaultStyle, isSameStyle, LAST_LABEL, type LabelStyle, type LabelWork } from "./labelling.js";
-import { hasMoreLooks, readLooks, readPlyHeader } from "./ply-source.js";
+import { hasMoreLooks, readLooks } from "./ply-source.js";
 import { type Column, writePly } from "./ply-writer.js";
 import { worldMeshOf } from "./world-mesh.js";
 
@@ -91,6 +92,7 @@ export async function writeLabelledPly(
   scene: Scene,
   model: Model,
   { values, styles }: LabelWork,
+  up: Up,
 ): Promise<{ content: Blob; warning?: string }> {
   const { objects, file } = model;
   const [object = 0] = objects;
@@ -119,5 +121,5 @@ export async function writeLabelledPly(
   }
   const listed = [...new Set([...labelsIn(values), ...styles.keys()])].sort((a, b) => a - b);
   const comments = listed.map((label) => commentOf(label, styles.get(label) ?? defaultStyle(label)));
-  return { content: writePly(mesh, columns, comments), warning };
+  return { content: writePly(mesh, columns, [`up ${up}`, ...comments]), warning };
 }

@@ -1,6 +1,6 @@
 // The model's labels: their names and looks, the one that the tools give, and their history.
 
-import type { Scene } from "raypick";
+import type { Scene, TriangleSetInput } from "raypick";
 import type { Model } from "../model/model.js";
 import type { Piece } from "../model/part-tree.js";
 import { labelColor } from "../palette.js";
@@ -60,13 +60,12 @@ export class Labelling extends EventTarget {
   /** At most so many steps each way: the scene drops the oldest when its history is full. */
   #steps = { undo: 0, redo: 0 };
   #isStepping = false;
-  #cover: Cover;
+  #cover?: Cover;
 
   constructor(scene: Scene, model: () => Model) {
     super();
     this.#scene = scene;
     this.#model = model;
-    this.#cover = new Cover(scene.labels);
     scene.labels.addEventListener("change", () => {
       if (this.#isStepping) return;
       this.#steps = { undo: this.#steps.undo + 1, redo: 0 };
@@ -91,7 +90,8 @@ export class Labelling extends EventTarget {
   /** A copy. */
   get work(): LabelWork {
     const { values } = noWork(this.#model());
-    for (const [object, part] of this.#partsOf(values)) part.set(this.#cover.array(object));
+    for (const [object, part] of this.#partsOf(values))
+      part.set(this.#cover?.beneath.get(object) ?? this.#scene.labels.array(object));
     return { values, styles: new Map(this.#styles) };
   }
 
@@ -140,7 +140,7 @@ export class Labelling extends EventTarget {
 
   /** Replaces everything, as one step for each object that changes. */
   replace({ values, styles }: LabelWork): void {
-    const { pieces } = this.#cover;
+    const pieces = this.#cover?.pieces ?? [];
     this.hide([]);
     this.#styles = new Map(styles);
     const { labels } = this.#scene;
@@ -158,19 +158,30 @@ export class Labelling extends EventTarget {
     this.hide(pieces);
   }
 
-  /** Hides these pieces of objects, and no others. That ends the history, whose steps know nothing of it. */
+  /** Hides these pieces of objects, and no others. Not while the tools label. */
   hide(pieces: readonly Piece[]): void {
-    if (pieces.length + this.#cover.pieces.length === 0) return;
+    if (!this.#cover && pieces.length === 0) return;
     const taken = new Set(this.listed);
     let free = LAST_LABEL;
     while (free > 0 && taken.has(free)) free--;
     this.#isStepping = true;
     try {
-      this.#cover.lay(free > 0 ? pieces : [], free);
+      this.#cover?.lift();
+      this.#cover = pieces.length > 0 && free > 0 ? new Cover(this.#scene.labels, pieces, free) : undefined;
+      this.#cover?.lay();
     } finally {
       this.#isStepping = false;
     }
-    this.clearHistory();
+    this.#steps.redo = 0;
+    this.#refresh();
+  }
+
+  /** What no label hides. Undefined where that is everything. */
+  shown(): TriangleSetInput | undefined {
+    const { listed } = this;
+    const visible = listed.filter((label) => this.styleOf(label).visible);
+    if (!this.#cover && visible.length === listed.length) return undefined;
+    return visible.flatMap((label) => this.#scene.labels.get(label));
   }
 
   clearHistory(): void {
@@ -183,7 +194,7 @@ export class Labelling extends EventTarget {
   reset(): void {
     this.#styles.clear();
     this.#current = 1;
-    this.#cover = new Cover(this.#scene.labels);
+    this.#cover = undefined;
     this.clearHistory();
   }
 
@@ -198,9 +209,8 @@ export class Labelling extends EventTarget {
 
   #refresh(also?: "edit"): void {
     const { labels } = this.#scene;
-    this.#counts = this.#cover.counts();
-    if (this.listed.some((label) => label === this.#cover.label)) this.hide(this.#cover.pieces);
-    const covering = this.#cover.label;
+    if (!this.#cover) this.#counts = new Map(labels.counts().map(({ label, triangles }) => [label, triangles]));
+    const covering = this.#cover?.label;
     for (const label of new Set([...this.listed, ...this.#defined.keys(), covering ?? 0])) {
       const style = { ...this.styleOf(label), ...(label === covering && { visible: false }) };
       if (isSameStyle(style, this.#defined.get(label))) continue;

@@ -1,20 +1,9 @@
-// What only a model's PLY file can tell: its comments, colours and normals.
+// What only a model's PLY file can tell: its colours and normals.
 
 import { Scene } from "raypick";
 import type { Column } from "./ply-writer.js";
 
 const LOOKS = /^([ \t]*property[ \t]+(\w+)[ \t]+)((?:diffuse_)?(?:red|green|blue)|[rgb]|alpha|n[xyz])(?=[ \t]*$)/gim;
-
-/** Up to `end_header`, with one character for each byte. Undefined for a file of another format. */
-export async function readPlyHeader(file: Blob): Promise<string | undefined> {
-  for (let size = 1 << 12; ; size *= 8) {
-    const text = new TextDecoder("latin1").decode(await file.slice(0, size).arrayBuffer());
-    if (!/^\W*ply\s/i.test(text)) return undefined;
-    const end = text.search(/^[ \t]*end_header/im);
-    if (end >= 0) return text.slice(0, end);
-    if (size >= file.size) return undefined;
-  }
-}
 
 /** Whether it has any beside a colour of three bytes for each vertex, which `Scene.geometry` gives. */
 export function hasMoreLooks(header: string): boolean {

@@ -4,7 +4,8 @@ import type { LoadOptions, LoadProgress, Scene } from "raypick";
 import { element, setText } from "../dom.js";
 import type { Files } from "../files.js";
 import { showFailure, showWarnings } from "../message.js";
-import { describeModel, type Model } from "./model.js";
+import { describeModel, type Model, type Up } from "./model.js";
+import { readPlyHeader } from "./ply-header.js";
 
 const STAGES = { download: "Reading", parse: "Parsing", build: "Building" };
 
@@ -71,6 +72,7 @@ async function load(scene: Scene, name: string, open: (signal: AbortSignal) => P
   try {
     const warnings: string[] = [];
     const { file, source, ...options } = await open(signal);
+    const up = /^comment up ([yz])$/m.exec((await readPlyHeader(file)) ?? "")?.[1] as Up | undefined;
     const objects = await scene.load(source, {
       ...options,
       // A table may begin with a title, which tells nothing.
@@ -86,7 +88,7 @@ async function load(scene: Scene, name: string, open: (signal: AbortSignal) => P
       throw new Error(refusal);
     }
     showWarnings(file.name, warnings);
-    return { ...describeModel(scene, file.name, objects), file };
+    return { ...describeModel(scene, file.name, objects), file, ...(up && { up }) };
   } catch (error) {
     if (signal.aborted) return "overtaken";
     showFailure(`Could not open ${name}`, error);
