@@ -85,13 +85,13 @@ pageTest("select leaves out an object that a pick listener has removed", async (
   ]);
 });
 
-pageTest("a finished measurement outlasts Escape and a new colour, but not a move", async (page) => {
+pageTest("a finished measurement outlasts Escape and a new colour, and moves with its object", async (page) => {
   await page.evaluate(() => mount({ tool: "distance", markerColor: "blue" }).then(() => {}));
   await page.mouse.click(70, 80);
   await page.mouse.click(130, 80);
   await page.keyboard.press("Escape");
   await page.evaluate(() => scene.update(0, { color: "lime" }));
   assert.deepEqual(await colorsAt(page, [90, 80]), ["blue"]);
-  await page.evaluate(() => scene.update(0, { transform: placement([0.1, 0, 0]) }));
-  assert.deepEqual(await colorsAt(page, [90, 80]), ["green"]);
+  await page.evaluate(() => scene.update(0, { transform: placement([0, -0.2, 0]) }));
+  assert.deepEqual(await colorsAt(page, [90, 80], [90, 90]), ["green", "blue"]);
 });

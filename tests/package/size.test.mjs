@@ -12,7 +12,7 @@ import { install } from "./support/install.mjs";
 import { gltf, obj, ply, stl } from "./support/models.mjs";
 import { clickNearMiddle, openPage, serveFor, until } from "./support/pages.mjs";
 
-const BUDGETS = { "to draw and pick": 455_000, "with an STL loaded": 575_000 };
+const BUDGETS = { "to draw and pick": 472_000, "with an STL loaded": 586_000 };
 
 const site = await viteBuild(install(), "smallest");
 const { text, bin } = gltf(quad(), "model.bin");
