@@ -70,7 +70,7 @@ function start(): void {
 
   async function replaceWith(next: Model, job?: Job): Promise<boolean> {
     // Asked only now, since groups and labels can be made while a model loads. It waits unseen meanwhile.
-    const visible = next.objects.filter((id) => scene.object(id).visible);
+    const visible = next.infos.flatMap(({ id, visible }) => (visible ? [id] : []));
     for (const id of visible) scene.update(id, { visible: false });
     const mayLeave = (await keeper.mayLeave()) && (await labelKeeper.mayLeave());
     for (const id of (mayLeave ? shown : next).objects) scene.remove(id);

@@ -11,7 +11,7 @@ type Choice = "file" | "height" | "intensity" | "class";
 
 /** Returns the function that sets up a new model. */
 export function connectPointsPanel(scene: Scene, model: () => Model): () => void {
-  const clouds = () => model().objects.filter((id) => scene.object(id).primitive === "points");
+  const clouds = () => model().infos.flatMap(({ id, primitive }) => (primitive === "points" ? [id] : []));
   const has = (kind: "intensity" | "class") => clouds().every((id) => propertyName(scene, id, kind));
 
   function coloringBy(choice: Choice): Coloring | undefined {

@@ -1,6 +1,6 @@
 // Tells a CAD part from a scan, without working out its faces.
 
-import type { Scene, Vec3 } from "raypick";
+import type { ObjectInfo, Scene, Vec3 } from "raypick";
 import { cross, distance, dot, minus, scaled } from "../vectors.js";
 import { cornersOf } from "./fingerprint.js";
 
@@ -22,7 +22,7 @@ interface Triangle {
   readonly area: number;
 }
 
-export function isCadPart(scene: Scene, objects: readonly number[], count: number): boolean {
+export function isCadPart(scene: Scene, objects: readonly ObjectInfo[], count: number): boolean {
   const stride = count > MOST_TRIANGLES ? Math.ceil(count / SAMPLED_TRIANGLES) : 1;
   const all = () => trianglesOf(cornersOf(scene, objects, stride));
   // A scan of furniture has flats too.

@@ -15,6 +15,8 @@ export interface Model extends Scale {
   readonly file?: File;
   /** The ids that the load gave. They differ from load to load, but an object's place here does not. */
   readonly objects: readonly number[];
+  /** Those objects as they were then. */
+  readonly infos: readonly ObjectInfo[];
   /** "lines" may have points among them. */
   readonly primitive: ObjectInfo["primitive"];
   /** What one of its `triangles` is called. */
@@ -78,7 +80,8 @@ export function describeModel(
   objects: readonly number[],
   outline?: readonly Outline[],
 ): Model {
-  const infos = objects.map((id) => scene.object(id));
+  const own = new Set(objects);
+  const infos = scene.objects().filter(({ id }) => own.has(id));
   const [first] = infos as [ObjectInfo];
   const sizes = infos.map(({ bounds: [min, max] }) => distance(min, max));
   const triangles = infos.map((info) => info.triangles);
@@ -86,11 +89,12 @@ export function describeModel(
   const kinds = new Set(infos.map((info) => info.primitive));
   const primitive = kinds.has("triangles") ? "triangles" : kinds.has("lines") ? "lines" : "points";
   const hasFaces = primitive === "triangles";
-  const isMachined = hasFaces && isCadPart(scene, objects, total);
-  const fingerprint = fingerprintOf(scene, objects);
+  const isMachined = hasFaces && isCadPart(scene, infos, total);
+  const fingerprint = fingerprintOf(scene, infos);
   return {
     name,
     objects,
+    infos,
     primitive,
     noun: kinds.size > 1 ? "element" : NOUNS[primitive],
     triangles,
@@ -105,6 +109,6 @@ export function describeModel(
     hasEdge: (object, id) => hasFaces && scene.edge(object, id) !== null,
     size: sizes.filter(Number.isFinite).reduce((most, size) => Math.max(most, size), 0) || 1,
     fingerprint,
-    sampledFingerprint: hasFaces ? sampledFingerprintOf(scene, objects) : fingerprint,
+    sampledFingerprint: hasFaces ? sampledFingerprintOf(scene, infos) : fingerprint,
   };
 }

@@ -23,14 +23,19 @@ export function surfaceNet(field: Field, min: Vec3, max: Vec3, cell: number) {
 
   /** The mean of the points where the surface crosses the cell's edges, within the cell. */
   function crossingIn(at: number): number[] {
-    const crossings = corners.flatMap((offset, bits) =>
-      [0, 1, 2].flatMap((axis) => {
+    const sum = [0, 0, 0];
+    let count = 0;
+    for (const [bits, offset] of corners.entries()) {
+      for (let axis = 0; axis < 3; axis++) {
         const [from, to] = [valueAt(at + offset), valueAt(at + offset + strideOf(axis))];
-        if ((bits >> axis) & 1 || from < 0 === to < 0) return [];
-        return [[0, 1, 2].map((other) => (other === axis ? from / (from - to) : (bits >> other) & 1))];
-      }),
-    );
-    return [0, 1, 2].map((axis) => crossings.reduce((sum, one) => sum + (one[axis] as number), 0) / crossings.length);
+        if ((bits >> axis) & 1 || from < 0 === to < 0) continue;
+        for (let other = 0; other < 3; other++) {
+          sum[other] = (sum[other] as number) + (other === axis ? from / (from - to) : (bits >> other) & 1);
+        }
+        count++;
+      }
+    }
+    return sum.map((total) => total / count);
   }
 
   const vertexOf = new Uint32Array(values.length);
