@@ -92,8 +92,8 @@ pageTest(
     await shows(page, "#message", "Left out");
     assert.deepEqual(await page.locator("#message p").allTextContents(), [
       "Could not open a.stl: the file is empty",
-      "One model is shown at a time. The list below it has plate <i>.obj.",
-      "Left out, as no format that raypick reads: part.step.",
+      "One model is shown at a time. The list below also has plate <i>.obj.",
+      "Left out, since raypick does not read the format: part.step.",
     ]);
     await page.selectOption("#given-models", "plate <i>.obj");
     await shows(page, "#model-summary", "plate <i>.obj");

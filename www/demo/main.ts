@@ -33,7 +33,7 @@ import { Xray } from "./xray.js";
 
 function start(): void {
   const canvas = element("#canvas", HTMLCanvasElement);
-  const widget = new Widget(canvas, { axes: true });
+  const widget = new Widget(canvas);
   const { scene } = widget;
   let shown = addSample(scene, jobInAddress());
   const model = () => shown;

@@ -61,10 +61,10 @@ export function connectOpening(scene: Scene, keeper: GroupKeeper, { model, repla
       list.replaceChildren(...models.map((one) => new Option(nameOf(one), one, false, one === path)));
       list.hidden = models.length < 2;
       const rest = models.slice(place + 1);
-      if (rest.length > 0) showMessage(`One model is shown at a time. The list below it has ${listed(rest)}.`);
+      if (rest.length > 0) showMessage(`One model is shown at a time. The list below also has ${listed(rest)}.`);
       break;
     }
-    if (unknown.length > 0) showMessage(`Left out, as no format that raypick reads: ${listed(unknown)}.`);
+    if (unknown.length > 0) showMessage(`Left out, since raypick does not read the format: ${listed(unknown)}.`);
     if (models.length > 0 && given?.files !== files) return;
     for (const path of groups) await keeper.restore(files.get(path) as File);
   }

@@ -14,6 +14,9 @@ const STANCES = {
   z: { up: [0, 0, 1], direction: [0.7, -1, 0.45] },
 } as const;
 
+/** In CSS pixels. In a lower picture they would lie over the model. */
+const LEAST_HEIGHT_FOR_AXES = 220;
+
 /** Returns the function that frames a new model. */
 export function connectViewPanel(widget: Widget, labelling: Labelling, model: () => Model): () => void {
   function stand(): void {
@@ -28,6 +31,8 @@ export function connectViewPanel(widget: Widget, labelling: Labelling, model: ()
     widget.camera = { projection };
   });
   element("#up", HTMLElement).addEventListener("change", stand);
+  const canvas = element("#canvas", HTMLCanvasElement);
+  new ResizeObserver(() => widget.configure({ axes: canvas.clientHeight >= LEAST_HEIGHT_FOR_AXES })).observe(canvas);
   button("#fit").addEventListener("click", () => frame(widget, undefined, labelling.shown()));
 
   return () => {
