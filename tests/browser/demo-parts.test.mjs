@@ -140,6 +140,8 @@ pageTest("among 2,500 parts the tree follows picks and hovers, and the picture f
   assert.deepEqual(await selected(), ["Größe <17, 49>"]);
   await page.getByRole("searchbox").fill("nothing");
   await shows(page, "#parts-summary", "No part has that name");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await selected(), ["Größe <17, 49>"]);
   await clickAt(page, [15, 15, 0]);
   await isInView(page, ".current", "Größe <5, 5>");
   assert.equal(await page.getByRole("searchbox").inputValue(), "");

@@ -1,7 +1,7 @@
 // Puts another model on show: one of the visitor's files, one from the web, or a job's sample.
 
 import type { Scene } from "raypick";
-import { element } from "./dom.js";
+import { choose, element } from "./dom.js";
 import { type Files, onChosen, onDropped } from "./files.js";
 import type { GroupKeeper } from "./groups/group-keeper.js";
 import { currentJob, type Job } from "./jobs.js";
@@ -66,6 +66,7 @@ export function connectOpening(scene: Scene, keeper: GroupKeeper, { model, repla
     }
     if (unknown.length > 0) showMessage(`Left out, since raypick does not read the format: ${listed(unknown)}.`);
     if (models.length > 0 && given?.files !== files) return;
+    if (groups.length > 0 && currentJob() === "label") choose("#jobs", "inspect");
     for (const path of groups) await keeper.restore(files.get(path) as File);
   }
 

@@ -59,10 +59,9 @@ export class PartsPanel {
       );
     }
     this.#search.addEventListener("input", () => this.#find(this.#search.value));
-    this.#search.addEventListener(
-      "keydown",
-      ({ key }) => key === "Enter" && this.#select([...(this.#rows.matches ?? [])]),
-    );
+    this.#search.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter" && this.#rows.matches?.size) this.#select([...this.#rows.matches]);
+    });
     element("#jobs", HTMLElement).addEventListener("change", () => {
       this.#visibility.cover();
       this.#refresh();
