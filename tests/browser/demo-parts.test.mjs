@@ -14,6 +14,7 @@ import {
   drop,
   file,
   hitField,
+  objLines,
   onModel,
   open,
   openWithWidget,
@@ -47,16 +48,7 @@ const isInView = (page, mark, name) =>
 
 /** Boxes in a row along x, 3 apart, each after its own lines. */
 const boxesObj = (...heads) =>
-  file(
-    "boxes.obj",
-    heads
-      .map((head, at) => {
-        const facets = box([3 * at, 0, 0], [3 * at + 2, 2, 2]);
-        const facet = (corners) => `${corners.map((corner) => `v ${corner.join(" ")}\n`).join("")}f -3 -2 -1\n`;
-        return `${head}\n${facets.map(facet).join("")}`;
-      })
-      .join(""),
-  );
+  file("boxes.obj", heads.map((head, at) => `${head}\n${objLines(box([3 * at, 0, 0], [3 * at + 2, 2, 2]))}`).join(""));
 
 pageTest("the part tree selects, hides, ghosts and isolates", DEMO, async (page) => {
   await shows(page, "#model-summary", "Pipe elbow");

@@ -108,9 +108,11 @@ export async function secondTab(page, model) {
 export const dataFile = (path) => file(basename(path), readFileSync(join(dataFolder, path)));
 
 /** Triangles, each three points, as an OBJ file with all of their digits. */
-export function objFile(name, triangles) {
+export const objFile = (name, triangles) => file(name, objLines(triangles));
+
+export function objLines(triangles) {
   const facet = (corners) => `${corners.map((corner) => `v ${corner.join(" ")}\n`).join("")}f -3 -2 -1\n`;
-  return file(name, triangles.map(facet).join(""));
+  return triangles.map(facet).join("");
 }
 
 /** Puts the demo's widget on `window`, by which a test finds where to click. Opening a model configures it. */

@@ -54,3 +54,11 @@ export function followSwitch(selector: string, use: (on: boolean) => void): void
   input(selector).addEventListener("change", update);
   update();
 }
+
+/** Lets a button flip its `aria-expanded`, which the styles go by. Returns the function that sets it. */
+export function connectDisclosure(selector: string): (isOpen: boolean) => void {
+  const control = button(selector);
+  const set = (isOpen: boolean) => control.setAttribute("aria-expanded", String(isOpen));
+  control.addEventListener("click", () => set(control.getAttribute("aria-expanded") !== "true"));
+  return set;
+}

@@ -3,9 +3,10 @@
 import type { Hit, Scene } from "raypick";
 import { element, showFields } from "./dom.js";
 import { formatDecimals, formatPoint } from "./format.js";
-import { className, propertyName } from "./label/colorings.js";
+import { className } from "./label/colorings.js";
 import type { Markup } from "./markup.js";
 import type { Model } from "./model/model.js";
+import { propertyName } from "./model/properties.js";
 
 export const HEADINGS = { triangles: "Triangle", lines: "Segment", points: "Point" } as const;
 
@@ -23,7 +24,8 @@ export function connectHitPanel(scene: Scene, markup: Markup, model: () => Model
 const formatVector = (values: readonly number[]) => values.map((value) => formatDecimals(value, 4)).join(", ");
 
 function describe(hit: Hit, scene: Scene, model: Model): Record<string, string | undefined> {
-  const { name, material, primitive } = scene.object(hit.object);
+  const info = scene.object(hit.object);
+  const { name, material, primitive } = info;
   const place = model.objects.indexOf(hit.object);
   const object = { Object: name ? `${place}, ${name}` : String(place), Material: material?.name };
   if (hit.cap) return { Triangle: "none, the section's cut", ...object, Point: formatPoint(hit.cap.point, model) };
@@ -32,7 +34,7 @@ function describe(hit: Hit, scene: Scene, model: Model): Record<string, string |
     return { Segment: number, ...object, Vertices: hit.vertices.slice(0, 2).join(", "), Point: position };
   if (primitive === "points") {
     const [kind, intensity] = (["class", "intensity"] as const).map((kind) => {
-      const property = propertyName(scene, hit.object, kind);
+      const property = propertyName(info, kind);
       return property ? scene.property(hit.object, property).values[hit.triangle] : undefined;
     });
     return {

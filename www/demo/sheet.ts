@@ -1,6 +1,6 @@
 // The panel on show, and the menu. On a phone the panels lie folded below the model until one is asked for.
 
-import { button, element, followChoice } from "./dom.js";
+import { connectDisclosure, element, followChoice } from "./dom.js";
 
 export function connectSheet(): void {
   followChoice("#panels", (name) => {
@@ -8,11 +8,9 @@ export function connectSheet(): void {
     element("#sheet", HTMLElement).scrollTop = 0;
   });
 
-  const fold = button("#fold");
-  const unfold = (isOpen: boolean) => fold.setAttribute("aria-expanded", String(isOpen));
+  const unfold = connectDisclosure("#fold");
   element("#panels", HTMLElement).addEventListener("click", () => unfold(true));
   element("#jobs", HTMLElement).addEventListener("change", () => unfold(false));
-  fold.addEventListener("click", () => unfold(fold.getAttribute("aria-expanded") !== "true"));
 
   const menu = element("#menu", HTMLDetailsElement);
   const close = () => menu.removeAttribute("open");

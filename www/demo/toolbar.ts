@@ -1,7 +1,7 @@
 // The switches that choose the tool and its options.
 
 import type { Tool, Widget, WidgetOptions } from "raypick";
-import { button, chosen, element, followChoice, followSwitch, input } from "./dom.js";
+import { chosen, connectDisclosure, element, followChoice, followSwitch, input } from "./dom.js";
 import { currentJob } from "./jobs.js";
 import type { Labelling } from "./label/labelling.js";
 import type { Model } from "./model/model.js";
@@ -54,9 +54,7 @@ export function connectToolbar(widget: Widget, labelling: Labelling, model: () =
   input("#brush-size").addEventListener("input", sizeBrush);
   sizeBrush();
 
-  const more = button("#more-tools");
-  const showAll = (isShown: boolean) => more.setAttribute("aria-expanded", String(isShown));
-  more.addEventListener("click", () => showAll(more.getAttribute("aria-expanded") !== "true"));
+  const showAll = connectDisclosure("#more-tools");
   element("#jobs", HTMLElement).addEventListener("change", () => showAll(false));
   // Where they lie over the model, they make way once the visitor goes there.
   element("#stage", HTMLElement).addEventListener("pointerdown", () => showAll(false));

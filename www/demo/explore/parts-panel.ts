@@ -41,7 +41,7 @@ export class PartsPanel {
     this.#markup = markup;
     this.#labelling = labelling;
     this.#xray = xray;
-    this.#visibility = new Visibility(widget.scene, labelling, this.#tree);
+    this.#visibility = new Visibility(widget.scene, labelling, this.#tree, []);
     const list = element("#parts", HTMLElement);
     this.#list = new VirtualList(
       list,
@@ -76,10 +76,10 @@ export class PartsPanel {
     });
   }
 
-  show({ tree }: Model): void {
+  show({ tree, infos }: Model): void {
     this.#tree = tree;
     this.#rows = new PartRows(tree);
-    this.#visibility = new Visibility(this.#widget.scene, this.#labelling, tree);
+    this.#visibility = new Visibility(this.#widget.scene, this.#labelling, tree, infos);
     this.#selected = new LeafSet(tree);
     this.#hovered = this.#current = undefined;
     this.#search.placeholder = `Search ${formatCount(tree.leaves.length, "part")}`;

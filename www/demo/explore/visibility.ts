@@ -1,6 +1,6 @@
 // Which parts are hidden, ghosted or isolated. It keeps the scene to match.
 
-import type { Scene } from "raypick";
+import type { ObjectInfo, Scene } from "raypick";
 import { currentJob } from "../jobs.js";
 import type { Labelling } from "../label/labelling.js";
 import type { Leaf, Part, PartTree } from "../model/part-tree.js";
@@ -17,11 +17,11 @@ export class Visibility {
   #ghosts: LeafSet;
   #isolation?: { part: Part; hiddenBefore: LeafSet };
 
-  constructor(scene: Scene, labelling: Labelling, tree: PartTree) {
+  constructor(scene: Scene, labelling: Labelling, tree: PartTree, infos: readonly ObjectInfo[]) {
     this.#scene = scene;
     this.#labelling = labelling;
     this.#tree = tree;
-    const unseen = new Set(scene.objects().flatMap(({ id, visible }) => (visible ? [] : [id])));
+    const unseen = new Set(infos.flatMap(({ id, visible }) => (visible ? [] : [id])));
     this.#hidden = new LeafSet(tree, ({ piece }) => unseen.has(piece.object));
     this.#ghosts = new LeafSet(tree);
   }
@@ -78,14 +78,15 @@ export class Visibility {
   #apply(hidden: LeafSet, ghosts: LeafSet): void {
     for (const leaf of this.#tree.leaves) {
       const [{ object }, whole] = [leaf.piece, wholeOf(leaf)];
-      const [isHidden, isGhost] = [hidden.hasAll(whole), ghosts.hasAll(whole)];
       if (leaf.first > whole.first) continue;
+      const [isHidden, isGhost] = [hidden.hasAll(whole), ghosts.hasAll(whole)];
       if (isHidden !== this.#hidden.hasAll(whole)) this.#scene.update(object, { visible: !isHidden });
       if (isGhost !== this.#ghosts.hasAll(whole)) this.#scene.update(object, isGhost ? GHOST : SOLID);
     }
+    const hidesOthers = hidden !== this.#hidden;
     this.#hidden = hidden;
     this.#ghosts = ghosts;
-    this.cover();
+    if (hidesOthers) this.cover();
   }
 }
 

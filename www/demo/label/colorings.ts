@@ -46,11 +46,6 @@ const RAMP_STEPS = 256;
 const MOST_CLASSES = 256;
 
 /** CloudCompare puts `scalar_` before a name. */
-const PROPERTIES = { intensity: /^(scalar_)?intensity$/i, class: /^(scalar_)?class(ification)?$/i };
-
-export const propertyName = (scene: Scene, object: number, kind: keyof typeof PROPERTIES): string | undefined =>
-  scene.object(object).properties.find((name) => PROPERTIES[kind].test(name));
-
 export const className = (value: number): string => `${value} ${CLASSES[value]?.[0] ?? ""}`.trim();
 
 export function heightsOf(scene: Scene, object: number, axis: number): Float64Array {

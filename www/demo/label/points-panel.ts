@@ -5,31 +5,32 @@ import { chosen, element, input, setText, withText } from "../dom.js";
 import { formatDecimals } from "../format.js";
 import { showFailure } from "../message.js";
 import type { Model } from "../model/model.js";
-import { byClass, byRamp, type Coloring, GREYS, HEIGHTS, heightsOf, type Legend, propertyName } from "./colorings.js";
+import { propertyName } from "../model/properties.js";
+import { byClass, byRamp, type Coloring, GREYS, HEIGHTS, heightsOf, type Legend } from "./colorings.js";
 
 type Choice = "file" | "height" | "intensity" | "class";
 
 /** Returns the function that sets up a new model. */
 export function connectPointsPanel(scene: Scene, model: () => Model): () => void {
-  const clouds = () => model().infos.flatMap(({ id, primitive }) => (primitive === "points" ? [id] : []));
-  const has = (kind: "intensity" | "class") => clouds().every((id) => propertyName(scene, id, kind));
+  const clouds = () => model().infos.filter(({ primitive }) => primitive === "points");
+  const has = (kind: "intensity" | "class") => clouds().every((cloud) => propertyName(cloud, kind));
 
   function coloringBy(choice: Choice): Coloring | undefined {
     if (choice === "file") return undefined;
     if (choice === "height") {
       return byRamp(
-        clouds().map((id) => heightsOf(scene, id, "xyz".indexOf(chosen("#up")))),
+        clouds().map(({ id }) => heightsOf(scene, id, "xyz".indexOf(chosen("#up")))),
         HEIGHTS,
       );
     }
-    const columns = clouds().map((id) => scene.property(id, propertyName(scene, id, choice) as string).values);
+    const columns = clouds().map((cloud) => scene.property(cloud.id, propertyName(cloud, choice) as string).values);
     return choice === "class" ? byClass(columns) : byRamp(columns, GREYS);
   }
 
   function recolor(): void {
     try {
       const coloring = coloringBy(chosen<Choice>("#colorings"));
-      for (const [place, id] of clouds().entries())
+      for (const [place, { id }] of clouds().entries())
         scene.update(id, { triangleColors: coloring?.colors[place] ?? null });
       element("#legend", HTMLElement).replaceChildren(...(coloring ? partsOf(coloring.legend) : []));
     } catch (error) {
@@ -53,7 +54,7 @@ export function connectPointsPanel(scene: Scene, model: () => Model): () => void
     setText("#size-caption", isCloud ? "Size" : "Width");
     for (const kind of ["intensity", "class"] as const) option(kind).disabled = !has(kind);
     // A glTF's points may have a material's colour.
-    const hasColors = clouds().some((id) => scene.object(id).material || scene.colors(id));
+    const hasColors = clouds().some(({ id, material }) => material || scene.colors(id));
     option(isCloud && !hasColors ? "height" : "file").checked = true;
     recolor();
     resize();

@@ -1,11 +1,12 @@
 // The model on show, and what the demo has found out about it.
 
-import type { ObjectInfo, Scene, Vec3 } from "raypick";
+import type { ObjectInfo, Scene, SceneNode, Vec3 } from "raypick";
 import type { Scale } from "../format.js";
 import { distance } from "../vectors.js";
 import { isCadPart, MOST_TRIANGLES } from "./cad-part.js";
 import { fingerprintOf, sampledFingerprintOf } from "./fingerprint.js";
 import { nodesFrom, type Outline, outlineOf, PartTree } from "./part-tree.js";
+import { propertyName } from "./properties.js";
 
 export type Up = "y" | "z";
 
@@ -53,15 +54,14 @@ const UNITS: Record<string, string> = {
 };
 
 /** A 3MF states its unit, and a glTF is in metres. STL, OBJ and PLY do not say. */
-function unitOf(scene: Scene, name: string, object: number): string | undefined {
+function unitOf(name: string, top: SceneNode | undefined): string | undefined {
   if (/\.gl(b|tf)$/i.test(name)) return "m";
-  const [top] = nodesFrom(scene, scene.object(object).node);
   return UNITS[Object(top?.extras).unit];
 }
 
 /** STL, OBJ and PLY do not say. Slicers take an STL's z as up, and a survey's points have an intensity or a class. */
-function upOf(name: string, { primitive, properties }: ObjectInfo): Up {
-  const isSurvey = primitive === "points" && properties.some((property) => /intensity|class/i.test(property));
+function upOf(name: string, info: ObjectInfo): Up {
+  const isSurvey = info.primitive === "points" && (propertyName(info, "intensity") || propertyName(info, "class"));
   return isSurvey || /\.(stl|3mf|la[sz]|xyz|pts|csv)$/i.test(name) ? "z" : "y";
 }
 
@@ -83,6 +83,7 @@ export function describeModel(
   const own = new Set(objects);
   const infos = scene.objects().filter(({ id }) => own.has(id));
   const [first] = infos as [ObjectInfo];
+  const nodes = nodesFrom(scene, first.node);
   const sizes = infos.map(({ bounds: [min, max] }) => distance(min, max));
   const triangles = infos.map((info) => info.triangles);
   const total = triangles.reduce((sum, count) => sum + count, 0);
@@ -101,8 +102,8 @@ export function describeModel(
     total,
     extent: extentOf(infos),
     up: upOf(name, first),
-    unit: unitOf(scene, name, first.id),
-    tree: new PartTree(outline ?? outlineOf(scene, infos, name)),
+    unit: unitOf(name, nodes[0]),
+    tree: new PartTree(outline ?? outlineOf(nodes, infos, name)),
     isOneNode: infos.length > 1 && first.node !== undefined && infos.every(({ node }) => node === first.node),
     isMachined,
     isCad: isMachined && total <= MOST_TRIANGLES,

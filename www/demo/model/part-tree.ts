@@ -89,11 +89,10 @@ export function nodesFrom(scene: Scene, node: number | undefined): readonly Scen
 }
 
 /** The file's nodes where it has them, and otherwise its objects. */
-export function outlineOf(scene: Scene, objects: readonly ObjectInfo[], modelName: string): Outline[] {
+export function outlineOf(nodes: readonly SceneNode[], objects: readonly ObjectInfo[], modelName: string): Outline[] {
   const byId = new Map(objects.map((info) => [info.id, info]));
   const tops: Outline[] = [];
   const inside = new Map<number | null, Outline[]>();
-  const nodes = nodesFrom(scene, objects[0]?.node);
   const parents = new Set(nodes.map(({ parent }) => parent));
   for (const node of nodes) {
     const own = node.objects.flatMap((id) => byId.get(id) ?? []);
