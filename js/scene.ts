@@ -92,7 +92,7 @@ export class Scene {
   /**
    * Changes what is given. The arrays and the texture change every instance, and the arrays keep their lengths.
    * Null removes any of them but `positions`, which refits the tree, or rebuilds it where it has become slow.
-   * A `texture` replaces a loaded material's base colour image. `indices` and `faces` are refused.
+   * A `texture` replaces a loaded material's base colour image. `indices`, `winding` and `faces` are refused.
    */
   update(
     object: number,

@@ -419,7 +419,7 @@ export interface Between extends Gap {
 
 /**
  * What the primary pointer selects. "face" is `Scene.face` and "surface" is `Scene.grow`; "distance" measures between two snapped points;
- * "segment" is `Scene.segment`: a click starts a part, Shift adds a seed to it and Alt excludes one;
+ * "segment" is `Scene.segment`: a click starts a part, Shift adds a seed to it and Alt excludes one, as does a change of `mode` to "add" or "remove";
  * "part" takes the hit's OBJ object or STL solid, or every object of its node, or else the object; "none" paints nothing. `pick` and `hover` fire with every tool.
  */
 export type Tool =
